@@ -1,0 +1,76 @@
+#include "coreblas/blas.hpp"
+
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double std::complex<double>
+#include <cblas.h>
+#include <lapacke.h>
+
+#include "coreblas/scalar.hpp"
+
+namespace anole::coreblas {
+namespace {
+
+// Each argument in the form that CBLAS takes.
+int convert(Index size) { return static_cast<int>(size); }
+auto convert(Op op) { return static_cast<CBLAS_TRANSPOSE>(op); }
+auto convert(Uplo uplo) { return static_cast<CBLAS_UPLO>(uplo); }
+auto convert(Side side) { return static_cast<CBLAS_SIDE>(side); }
+auto convert(Diag diag) { return static_cast<CBLAS_DIAG>(diag); }
+auto convert(const Complex auto& scalar) { return &scalar; }
+auto convert(std::floating_point auto scalar) { return scalar; }
+auto convert(auto* data) { return data; }
+
+void call(auto routine, const auto&... arguments) { routine(CblasColMajor, convert(arguments)...); }
+
+}  // namespace
+
+template <Scalar T>
+void gemm(Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta, Tile<T> c) {
+  const Index k = opa == Op::NoTrans ? a.cols : a.rows;
+  call(pick<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm), opa, opb, c.rows, c.cols, k,
+       alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
+}
+
+template <Scalar T>
+void rank_k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, Tile<T> c) {
+  const Index k = op == Op::NoTrans ? a.cols : a.rows;
+  if (hermitian) {
+    call(pick<T>(cblas_ssyrk, cblas_dsyrk, cblas_cherk, cblas_zherk), uplo, op, c.rows, k,
+         std::real(alpha), a.data, a.ld, std::real(beta), c.data, c.ld);
+  } else {
+    call(pick<T>(cblas_ssyrk, cblas_dsyrk, cblas_csyrk, cblas_zsyrk), uplo, op, c.rows, k, alpha,
+         a.data, a.ld, beta, c.data, c.ld);
+  }
+}
+
+template <Scalar T>
+void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b) {
+  call(pick<T>(cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm), side, uplo, op, diag, b.rows,
+       b.cols, alpha, a.data, a.ld, b.data, b.ld);
+}
+
+template <Scalar T>
+Index potrf(Uplo uplo, Tile<T> a) {
+  const auto routine =
+      pick<T>(LAPACKE_spotrf_work, LAPACKE_dpotrf_work, LAPACKE_cpotrf_work, LAPACKE_zpotrf_work);
+  const Index info = routine(LAPACK_COL_MAJOR, uplo == Uplo::Lower ? 'L' : 'U', convert(a.rows),
+                             a.data, convert(a.ld));
+  // Unlike reference LAPACK, OpenBLAS goes on after a NaN.
+  for (Index k = 0; k < (info == 0 ? a.rows : info); ++k) {
+    if (std::isnan(std::real(a(k, k)))) return k + 1;
+  }
+  return info;
+}
+
+int exchange_threads(int threads) {
+  const int former = openblas_get_num_threads();
+  openblas_set_num_threads(threads);
+  return former;
+}
+
+ANOLE_INSTANTIATE(gemm);
+ANOLE_INSTANTIATE(rank_k);
+ANOLE_INSTANTIATE(trsm);
+ANOLE_INSTANTIATE(potrf);
+
+}  // namespace anole::coreblas

@@ -1,0 +1,25 @@
+// BLAS 3 and LAPACK on one tile, on the calling core.
+#pragma once
+
+#include "coreblas/options.hpp"
+
+namespace anole::coreblas {
+
+template <Scalar T>
+void gemm(Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta, Tile<T> c);
+
+/// herk or syrk.
+template <Scalar T>
+void rank_k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, Tile<T> c);
+
+template <Scalar T>
+void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b);
+
+/// Returns LAPACK's info. A NaN pivot is a failure.
+template <Scalar T>
+Index potrf(Uplo uplo, Tile<T> a);
+
+/// Sets how many threads the BLAS uses inside one call, and returns the former number.
+int exchange_threads(int threads);
+
+}  // namespace anole::coreblas

@@ -1,0 +1,79 @@
+#include "coreblas/elementwise.hpp"
+
+#include <algorithm>
+
+#include "coreblas/scalar.hpp"
+
+namespace anole::coreblas {
+namespace {
+
+// Visits `part` in strips of `height` rows.
+template <class T>
+void for_each(Part part, Tile<T> a, Index height, auto visit) {
+  for (Index top = 0; top < a.rows; top += height) {
+    for (Index j = 0; j < a.cols; ++j) {
+      Index first = top;
+      Index last = std::min(top + height, a.rows);
+      if (part.uplo == Uplo::Lower) first = std::max(first, j - part.shift);
+      if (part.uplo == Uplo::Upper) last = std::min(last, j - part.shift + 1);
+      for (Index i = first; i < last; ++i) visit(i, j);
+    }
+  }
+}
+
+}  // namespace
+
+template <Scalar T>
+void laset(Part part, T off_diagonal, T diagonal, Tile<T> a) {
+  for_each(part, a, a.rows,
+           [=](Index i, Index j) { a(i, j) = part.on_diagonal(i, j) ? diagonal : off_diagonal; });
+}
+
+template <Scalar T>
+void lascal(Part part, bool hermitian, T alpha, Tile<T> a) {
+  for_each(part, a, a.rows, [=](Index i, Index j) {
+    a(i, j) = alpha * (hermitian && part.on_diagonal(i, j) ? std::real(a(i, j)) : a(i, j));
+  });
+}
+
+template <Scalar T>
+void geadd(Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T> b) {
+  constexpr Index cached_lines = 64;  // of A, while it is read across its columns
+  for_each(part, b, reading.transposed ? cached_lines : b.rows, [=](Index i, Index j) {
+    T x = reading.transposed ? a(j, i) : a(i, j);
+    if (reading.conjugated) x = conjugate(x);
+    if (alpha != T{1}) x *= alpha;
+    if (beta != T{0}) x += beta == T{1} ? b(i, j) : beta * b(i, j);
+    b(i, j) = x;
+  });
+}
+
+template <Scalar T>
+void generate(const Random<T>& random, Tile<T> a) {
+  const Tile<Real<T>> parts{reinterpret_cast<Real<T>*>(a.data), a.rows, a.cols, a.ld};
+  for (Index j = 0; j < a.cols; ++j) random.fill(parts, 0, j, 1, 0, a.rows);
+}
+
+template <Scalar T>
+void tally(Measure measure, bool by_rows, Tile<const T> a, Tally* tallies) {
+  for_each({}, a, a.rows, [=](Index i, Index j) {
+    const T x = a(i, j);
+    tallies[by_rows ? i : j].add(measure, std::real(x), std::imag(x), [x] { return std::abs(x); });
+  });
+}
+
+template <Scalar T>
+void tally_log_diagonal(Part part, Tile<const T> a, Tally* tallies) {
+  for (Index j = std::max<Index>(part.shift, 0); j < std::min(a.cols, a.rows + part.shift); ++j) {
+    tallies[j].middle += std::log(static_cast<double>(std::real(a(j - part.shift, j))));
+  }
+}
+
+ANOLE_INSTANTIATE(laset);
+ANOLE_INSTANTIATE(lascal);
+ANOLE_INSTANTIATE(geadd);
+ANOLE_INSTANTIATE(generate);
+ANOLE_INSTANTIATE(tally);
+ANOLE_INSTANTIATE(tally_log_diagonal);
+
+}  // namespace anole::coreblas

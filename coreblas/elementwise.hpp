@@ -1,0 +1,33 @@
+// Kernels that touch each element of a tile once, on the calling core.
+#pragma once
+
+#include "coreblas/options.hpp"
+#include "coreblas/random.hpp"
+#include "coreblas/tally.hpp"
+
+namespace anole::coreblas {
+
+template <Scalar T>
+void laset(Part part, T off_diagonal, T diagonal, Tile<T> a);
+
+/// A = alpha A. With `hermitian`, the diagonal loses its imaginary part.
+template <Scalar T>
+void lascal(Part part, bool hermitian, T alpha, Tile<T> a);
+
+/// B = alpha A + beta B. B is not read if beta = 0, and a factor of 1 is not applied, so that a
+/// copy keeps every bit.
+template <Scalar T>
+void geadd(Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T> b);
+
+template <Scalar T>
+void generate(const Random<T>& random, Tile<T> a);
+
+/// Adds each column of A, or each row, to its own tally.
+template <Scalar T>
+void tally(Measure measure, bool by_rows, Tile<const T> a, Tally* tallies);
+
+/// Adds the logarithm of each diagonal element's real part to its column's tally.
+template <Scalar T>
+void tally_log_diagonal(Part part, Tile<const T> a, Tally* tallies);
+
+}  // namespace anole::coreblas

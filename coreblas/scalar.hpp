@@ -1,0 +1,34 @@
+// What lets one source serve four precisions.
+#pragma once
+
+#include <anole/types.hpp>
+#include <tuple>
+
+/// Instantiates a function template whose only parameter is the scalar, without restating its type.
+#define ANOLE_INSTANTIATE(function)                                               \
+  template decltype(function<float>) function<float>;                             \
+  template decltype(function<double>) function<double>;                           \
+  template decltype(function<std::complex<float>>) function<std::complex<float>>; \
+  template decltype(function<std::complex<double>>) function<std::complex<double>>
+
+namespace anole {
+
+/// The argument that goes with T's precision.
+template <Scalar T>
+constexpr auto pick(auto s, auto d, auto c, auto z) {
+  constexpr int index = (Complex<T> ? 2 : 0) + (sizeof(Real<T>) == sizeof(double) ? 1 : 0);
+  return std::get<index>(std::tuple{s, d, c, z});
+}
+
+/// Unlike std::conj, keeps a real number real.
+template <Scalar T>
+constexpr T conjugate(T x) {
+  if constexpr (Complex<T>) return std::conj(x);
+  return x;
+}
+
+/// Real operations in one multiply-add.
+template <Scalar T>
+constexpr double flops_per_fma = Complex<T> ? 8 : 2;
+
+}  // namespace anole

@@ -1,0 +1,25 @@
+// BLAS 3 and LAPACK on one tile in device memory: the twins of coreblas/blas.hpp.
+#pragma once
+
+#include "coreblas/options.hpp"
+#include "cudablas/queue.hpp"
+
+namespace anole::cudablas {
+
+template <Scalar T>
+void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta,
+          Tile<T> c);
+
+template <Scalar T>
+void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta,
+            Tile<T> c);
+
+template <Scalar T>
+void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
+          Tile<T> b);
+
+/// On failure, stores `offset` + LAPACK's info in `queue.info()`.
+template <Scalar T>
+void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset);
+
+}  // namespace anole::cudablas

@@ -1,0 +1,27 @@
+// The GPUs of this host. In a build without CUDA, there are none.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace anole::cudablas {
+
+struct Device {
+  int index;        ///< CUDA's number for it in this process.
+  std::string bus;  ///< The PCI address, the same in every process.
+  std::string name;
+  int multiprocessors;
+  double memory;     ///< Bytes.
+  double flops;      ///< Per second, in double precision: an estimate from the data sheet.
+  double bandwidth;  ///< Bytes per second, likewise.
+};
+
+/// Empty if there is no GPU or no driver.
+std::vector<Device> devices();
+
+/// Page-locks host memory, so that copies run at the link's speed. False if the driver refuses.
+bool pin(int device, void* memory, std::size_t bytes);
+void unpin(void* memory);
+
+}  // namespace anole::cudablas

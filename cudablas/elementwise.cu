@@ -1,0 +1,171 @@
+#include "cudablas/elementwise.hpp"
+
+#include "coreblas/scalar.hpp"
+#include "cudablas/launch.cuh"
+
+namespace anole::cudablas {
+namespace {
+
+constexpr int warp = 32;
+
+// A block visits a square of warp x warp elements. That keeps the transposed reads of geadd in
+// cache.
+constexpr int warps_per_square = 8;
+
+template <class N, class Visit>
+__global__ void visit_part(Part part, Tile<N> a, Visit visit) {
+  const Index squares_down = (a.rows + warp - 1) / warp;
+  const Index i = blockIdx.x % squares_down * warp + threadIdx.x;
+  const Index left = blockIdx.x / squares_down * warp;
+  for (Index j = left + threadIdx.y; j < left + warp; j += warps_per_square) {
+    if (i < a.rows && j < a.cols && part.holds(i, j)) visit(a(i, j), i, j, part.on_diagonal(i, j));
+  }
+}
+
+template <class N, class Visit>
+void for_each(Queue& queue, Part part, Tile<N> a, Visit visit) {
+  launch(queue, blocks(a.rows, warp) * blocks(a.cols, warp), {warp, warps_per_square},
+         visit_part<N, Visit>, part, a, visit);
+}
+
+template <class N>
+struct Set {
+  N off_diagonal, diagonal;
+  __device__ void operator()(N& x, Index /*i*/, Index /*j*/, bool on_diagonal) const {
+    x = on_diagonal ? diagonal : off_diagonal;
+  }
+};
+
+template <class N>
+struct Scale {
+  bool hermitian;
+  N alpha;
+  __device__ void operator()(N& x, Index /*i*/, Index /*j*/, bool on_diagonal) const {
+    x = alpha * (hermitian && on_diagonal ? compose<N>(parts(x).real) : x);
+  }
+};
+
+template <class N>
+struct Add {
+  Reading reading;
+  N alpha, beta;
+  Tile<const N> a;
+  __device__ void operator()(N& y, Index i, Index j, bool /*on_diagonal*/) const {
+    N x = reading.transposed ? a(j, i) : a(i, j);
+    if (reading.conjugated) x = compose<N>(parts(x).real, -parts(x).imag);
+    if (alpha != compose<N>(1)) x = alpha * x;
+    if (beta != compose<N>(0)) x = x + (beta == compose<N>(1) ? y : beta * y);
+    y = x;
+  }
+};
+
+// Reaching its place in the stream costs a thread about as much as this many elements.
+constexpr Index run_length = 128;
+constexpr int threads = 128;
+
+template <class R, int Parts>
+__global__ void fill_runs(RandomTile<R, Parts> random, Tile<R> a) {
+  const Index thread = Index{blockIdx.x} * threads + threadIdx.x;
+  const Index j = thread / a.rows * run_length;
+  const Index left = a.cols - j;
+  if (left > 0) random.fill(a, thread % a.rows, j, 0, 1, left < run_length ? left : run_length);
+}
+
+// A block tallies `warp` lines, each with `warp` threads; threadIdx.x runs down the columns.
+template <class N>
+__global__ void __launch_bounds__(warp* warp)
+    tally_lines(Measure measure, bool by_rows, Tile<const N> a, Tally* tallies) {
+  __shared__ Tally partial[warp][warp + 1];
+  const unsigned slot = by_rows ? threadIdx.x : threadIdx.y;
+  const unsigned lane = by_rows ? threadIdx.y : threadIdx.x;
+  const Index line = Index{blockIdx.x} * warp + slot;
+  const bool inside = line < (by_rows ? a.rows : a.cols);
+  Tally mine{};
+  for (Index k = lane; inside && k < (by_rows ? a.cols : a.rows); k += warp) {
+    const auto x = parts(by_rows ? a(line, k) : a(k, line));
+    const double real = x.real;
+    const double imag = x.imag;
+    mine.add(measure, real, imag, [=] { return imag == 0 ? fabs(real) : hypot(real, imag); });
+  }
+  partial[slot][lane] = mine;
+  __syncthreads();
+  if (!inside || lane != 0) return;
+  for (int k = 1; k < warp; ++k) mine.merge(measure, partial[slot][k]);
+  tallies[line].merge(measure, mine);
+}
+
+template <class N>
+__global__ void tally_logs(Part part, Tile<const N> a, Tally* tallies) {
+  const Index j = Index{blockIdx.x} * threads + threadIdx.x;
+  const Index i = j - part.shift;
+  if (j < a.cols && i >= 0 && i < a.rows) {
+    tallies[j].middle += log(static_cast<double>(parts(a(i, j)).real));
+  }
+}
+
+template <class N>
+__global__ void find_failure(Tile<const N> factor, const int* info, Index offset, Index* result) {
+  __shared__ int first;
+  const int none = static_cast<int>(factor.rows) + 1;
+  if (threadIdx.x == 0) first = *info > 0 ? *info : none;
+  __syncthreads();
+  for (int k = static_cast<int>(threadIdx.x); k < factor.rows; k += static_cast<int>(blockDim.x)) {
+    const auto pivot = parts(factor(k, k)).real;
+    if (pivot != pivot) atomicMin(&first, k + 1);
+  }
+  __syncthreads();
+  if (threadIdx.x == 0 && first != none) *result = offset + first;
+}
+
+}  // namespace
+
+template <Scalar T>
+void laset(Queue& queue, Part part, T off_diagonal, T diagonal, Tile<T> a) {
+  for_each(queue, part, on_device(a), Set<Number<T>>{on_device(off_diagonal), on_device(diagonal)});
+}
+
+template <Scalar T>
+void lascal(Queue& queue, Part part, bool hermitian, T alpha, Tile<T> a) {
+  for_each(queue, part, on_device(a), Scale<Number<T>>{hermitian, on_device(alpha)});
+}
+
+template <Scalar T>
+void geadd(Queue& queue, Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T> b) {
+  for_each(queue, part, on_device(b),
+           Add<Number<T>>{reading, on_device(alpha), on_device(beta), on_device(a)});
+}
+
+template <Scalar T>
+void generate(Queue& queue, const Random<T>& random, Tile<T> a) {
+  launch(queue, blocks(a.rows * blocks(a.cols, run_length), threads), threads,
+         fill_runs<Real<T>, sizeof(T) / sizeof(Real<T>)>, random,
+         {reinterpret_cast<Real<T>*>(a.data), a.rows, a.cols, a.ld});
+}
+
+template <Scalar T>
+void tally(Queue& queue, Measure measure, bool by_rows, Tile<const T> a, Tally* tallies) {
+  launch(queue, blocks(by_rows ? a.rows : a.cols, warp), {warp, warp}, tally_lines<Number<T>>,
+         measure, by_rows, on_device(a), tallies);
+}
+
+template <Scalar T>
+void tally_log_diagonal(Queue& queue, Part part, Tile<const T> a, Tally* tallies) {
+  launch(queue, blocks(a.cols, threads), threads, tally_logs<Number<T>>, part, on_device(a),
+         tallies);
+}
+
+template <Scalar T>
+void report_pivots(Queue& queue, Tile<const T> factor, const int* info, Index offset) {
+  launch(queue, 1, 4 * threads, find_failure<Number<T>>, on_device(factor), info, offset,
+         queue.info());
+}
+
+ANOLE_INSTANTIATE(laset);
+ANOLE_INSTANTIATE(lascal);
+ANOLE_INSTANTIATE(geadd);
+ANOLE_INSTANTIATE(generate);
+ANOLE_INSTANTIATE(tally);
+ANOLE_INSTANTIATE(tally_log_diagonal);
+ANOLE_INSTANTIATE(report_pivots);
+
+}  // namespace anole::cudablas

@@ -1,0 +1,34 @@
+// Kernels that touch each element of a tile once: the twins of coreblas/elementwise.hpp.
+#pragma once
+
+#include "coreblas/options.hpp"
+#include "coreblas/random.hpp"
+#include "coreblas/tally.hpp"
+#include "cudablas/queue.hpp"
+
+namespace anole::cudablas {
+
+template <Scalar T>
+void laset(Queue& queue, Part part, T off_diagonal, T diagonal, Tile<T> a);
+
+template <Scalar T>
+void lascal(Queue& queue, Part part, bool hermitian, T alpha, Tile<T> a);
+
+template <Scalar T>
+void geadd(Queue& queue, Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T> b);
+
+template <Scalar T>
+void generate(Queue& queue, const Random<T>& random, Tile<T> a);
+
+template <Scalar T>
+void tally(Queue& queue, Measure measure, bool by_rows, Tile<const T> a, Tally* tallies);
+
+template <Scalar T>
+void tally_log_diagonal(Queue& queue, Part part, Tile<const T> a, Tally* tallies);
+
+/// Stores in `queue.info()` `offset` plus the first failure of a Cholesky factorization, if there
+/// is one: the library's `info`, which is in device memory, or an earlier NaN pivot.
+template <Scalar T>
+void report_pivots(Queue& queue, Tile<const T> factor, const int* info, Index offset);
+
+}  // namespace anole::cudablas

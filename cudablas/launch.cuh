@@ -1,0 +1,74 @@
+// What our own CUDA kernels share: scalars as the device sees them, and launching.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+
+#include "coreblas/options.hpp"
+#include "cudablas/check.hpp"
+#include "cudablas/queue.hpp"
+
+namespace anole::cudablas {
+
+/// std::complex does not work in device code.
+template <class R>
+struct alignas(2 * sizeof(R)) Pair {
+  R real, imag;
+
+  friend constexpr bool operator==(Pair x, Pair y) { return x.real == y.real && x.imag == y.imag; }
+  friend constexpr Pair operator+(Pair x, Pair y) { return {x.real + y.real, x.imag + y.imag}; }
+  friend constexpr Pair operator*(Pair x, Pair y) {
+    return {x.real * y.real - x.imag * y.imag, x.real * y.imag + x.imag * y.real};
+  }
+};
+
+template <class T>
+using Number = std::conditional_t<Complex<T>, Pair<Real<T>>, T>;
+
+/// Any number as a Pair, to get at its parts.
+template <class R>
+constexpr Pair<R> parts(Pair<R> x) {
+  return x;
+}
+template <std::floating_point R>
+constexpr Pair<R> parts(R x) {
+  return {x, 0};
+}
+
+/// The number N with these parts; a real N drops the second.
+template <class N, class R>
+constexpr N compose(R real, [[maybe_unused]] R imag = 0) {
+  if constexpr (std::floating_point<N>) {
+    return static_cast<N>(real);
+  } else {
+    return {static_cast<decltype(N::real)>(real), static_cast<decltype(N::real)>(imag)};
+  }
+}
+
+template <Scalar T>
+Number<T> on_device(T x) {
+  return compose<Number<T>>(std::real(x), std::imag(x));
+}
+template <Scalar T>
+Tile<Number<T>> on_device(Tile<T> a) {
+  return {reinterpret_cast<Number<T>*>(a.data), a.rows, a.cols, a.ld};
+}
+template <Scalar T>
+Tile<const Number<T>> on_device(Tile<const T> a) {
+  return {reinterpret_cast<const Number<T>*>(a.data), a.rows, a.cols, a.ld};
+}
+
+inline unsigned blocks(Index count, Index per_block) {
+  return static_cast<unsigned>((count + per_block - 1) / per_block);
+}
+
+template <class... Parameters>
+void launch(Queue& queue, dim3 grid, dim3 block, void (*kernel)(Parameters...),
+            std::type_identity_t<Parameters>... arguments) {
+  void* addresses[] = {&arguments...};
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid, block, addresses, 0,
+                         queue.stream()));
+}
+
+}  // namespace anole::cudablas

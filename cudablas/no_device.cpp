@@ -1,0 +1,10 @@
+// Stands in for device.cpp in a build without CUDA.
+#include "cudablas/device.hpp"
+
+namespace anole::cudablas {
+
+std::vector<Device> devices() { return {}; }
+bool pin(int /*device*/, void* /*memory*/, std::size_t /*bytes*/) { return false; }
+void unpin(void* /*memory*/) {}
+
+}  // namespace anole::cudablas

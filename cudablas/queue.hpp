@@ -1,0 +1,67 @@
+// Where GPU kernels run. This header needs no CUDA toolkit.
+#pragma once
+
+#include <anole/types.hpp>
+#include <cstddef>
+#include <memory>
+
+struct CUstream_st;
+struct CUevent_st;
+struct cublasContext;
+struct cusolverDnContext;
+
+namespace anole {
+
+/// A stream, with library handles and scratch memory bound to it. One thread uses it at a time,
+/// with its device current. Kernels only enqueue work on it; none waits for the GPU.
+class Queue {
+ public:
+  /// Borrows `stream`, which belongs to the current device.
+  explicit Queue(CUstream_st* stream);
+
+  [[nodiscard]] CUstream_st* stream() const { return stream_; }
+  [[nodiscard]] cublasContext* blas() const { return blas_.get(); }
+  [[nodiscard]] cusolverDnContext* solver() const { return solver_.get(); }
+
+  /// Device memory for the work that is enqueued before the next request.
+  void* scratch(std::size_t bytes);
+
+  /// Where a kernel stores LAPACK's info if it fails. The host can read it once the work has run.
+  [[nodiscard]] Index* info() const { return infos_.get() + current_info_; }
+  /// Moves `info()` on to a cleared place. The last `infos_in_flight` places stay valid.
+  const Index* next_info();
+  static constexpr int infos_in_flight = 16;
+
+  /// While this lives, work overtakes that of other queues. A panel is a chain of small kernels,
+  /// each of which would otherwise wait for every large product that was launched before it.
+  class Urgent {
+   public:
+    explicit Urgent(Queue& queue);
+    ~Urgent();
+    Urgent(const Urgent&) = delete;
+    Urgent& operator=(const Urgent&) = delete;
+
+   private:
+    Queue& queue_;
+    CUstream_st* usual_;
+  };
+
+ private:
+  template <class Resource>
+  using Owned = std::unique_ptr<Resource, void (*)(Resource*)>;
+
+  void continue_on(CUstream_st* stream);
+
+  CUstream_st* stream_;
+  Owned<CUstream_st> urgent_;
+  Owned<CUevent_st> handover_;
+  Owned<cublasContext> blas_;
+  Owned<cusolverDnContext> solver_;
+  Owned<void> blas_workspace_;
+  Owned<void> scratch_;
+  std::size_t scratch_bytes_ = 0;
+  Owned<Index> infos_;
+  int current_info_ = 0;
+};
+
+}  // namespace anole

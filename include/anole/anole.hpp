@@ -1,0 +1,11 @@
+// Anole's C++ interface.
+#pragma once
+
+#include <anole/blas.hpp>
+#include <anole/cholesky.hpp>
+#include <anole/context.hpp>
+#include <anole/elementwise.hpp>
+#include <anole/error.hpp>
+#include <anole/matrix.hpp>
+#include <anole/norms.hpp>
+#include <anole/sequence.hpp>

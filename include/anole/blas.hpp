@@ -1,0 +1,57 @@
+// BLAS 3. Pass `transpose(A)` or `adjoint(A)` where BLAS takes a `trans`; `uplo` always speaks of
+// the view that is passed. Operands may differ in tile size, offset and distribution.
+// An output with beta = 0 is not read, nor are the inputs with alpha = 0.
+#pragma once
+
+#include <anole/sequence.hpp>
+
+namespace anole {
+
+namespace async {
+
+/// C = alpha A B + beta C.
+template <Scalar T>
+ANOLE_API void gemm(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> b, Value<T> beta,
+                    Matrix<T> c);
+
+/// C = alpha A A^H + beta C, on the `uplo` triangle of the Hermitian C.
+template <Scalar T>
+ANOLE_API void herk(Sequence& sequence, Uplo uplo, Real<T> alpha, Matrix<T> a, Real<T> beta,
+                    Matrix<T> c);
+
+/// C = alpha A A^T + beta C, on the `uplo` triangle of the symmetric C.
+template <Scalar T>
+ANOLE_API void syrk(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta,
+                    Matrix<T> c);
+
+/// Solves A X = alpha B (Left) or X A = alpha B (Right) with a triangular A. X replaces B.
+template <Scalar T>
+ANOLE_API void trsm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> alpha,
+                    Matrix<T> a, Matrix<T> b);
+
+}  // namespace async
+
+// The same routines, blocking.
+
+template <Scalar T>
+void gemm(Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b, Value<T> beta,
+          const Matrix<T>& c) {
+  detail::blocking(c, [&](Sequence& s) { async::gemm(s, alpha, a, b, beta, c); });
+}
+
+template <Scalar T>
+void herk(Uplo uplo, Real<T> alpha, const Matrix<T>& a, Real<T> beta, const Matrix<T>& c) {
+  detail::blocking(c, [&](Sequence& s) { async::herk(s, uplo, alpha, a, beta, c); });
+}
+
+template <Scalar T>
+void syrk(Uplo uplo, Value<T> alpha, const Matrix<T>& a, Value<T> beta, const Matrix<T>& c) {
+  detail::blocking(c, [&](Sequence& s) { async::syrk(s, uplo, alpha, a, beta, c); });
+}
+
+template <Scalar T>
+void trsm(Side side, Uplo uplo, Diag diag, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b) {
+  detail::blocking(b, [&](Sequence& s) { async::trsm(s, side, uplo, diag, alpha, a, b); });
+}
+
+}  // namespace anole

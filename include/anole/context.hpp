@@ -1,0 +1,64 @@
+// The workers and ranks that run the routines.
+#pragma once
+
+#include <anole/config.h>
+#include <anole/mpi.h>
+
+#include <anole/types.hpp>
+#include <memory>
+#include <string>
+
+namespace anole {
+
+namespace detail {
+class Engine;
+struct Internals;
+}  // namespace detail
+
+/// Workers per rank; -1 takes this rank's share of the host.
+struct Options {
+  int cpus = -1;
+  int gpus = -1;
+};
+
+/// Starts the runtime, and ends it on destruction. One context exists at a time.
+///
+/// Every rank makes the same calls on a context and its matrices, in the same order, from one
+/// thread at a time. A matrix may outlive its context, but can then only be destroyed.
+class ANOLE_API Context {
+ public:
+  /// Spans `MPI_COMM_WORLD`. If the program has not started MPI, the context starts and ends it.
+  explicit Context(Options options = {});
+#ifdef ANOLE_USE_MPI
+  /// Spans the ranks of `comm`, through a duplicate of it.
+  explicit Context(MPI_Comm comm, Options options = {});
+#endif
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  [[nodiscard]] int rank() const;
+  /// The number of ranks.
+  [[nodiscard]] int size() const;
+  /// The CPU workers of this rank.
+  [[nodiscard]] int cpus() const;
+  /// The GPUs of this rank.
+  [[nodiscard]] int gpus() const;
+
+  /// The tile size that a matrix of this order gets by default.
+  [[nodiscard]] Index tile_size(Index order) const;
+  /// Fixes the default tile size; 0 lets it follow the hardware and the matrix again.
+  void set_tile_size(Index size);
+
+  /// Waits for all tasks, on all ranks.
+  void barrier();
+
+  /// The runtime, the scheduler, and each rank's workers and cores: a few lines for people.
+  [[nodiscard]] std::string describe() const;
+
+ private:
+  friend detail::Internals;
+  std::shared_ptr<detail::Engine> engine_;
+};
+
+}  // namespace anole

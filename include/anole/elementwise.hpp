@@ -1,0 +1,89 @@
+// Filling, copying and adding matrices. `uplo` selects a triangle or trapezoid, diagonal included;
+// the rest of the output is left alone. Operands may have any two tilings and distributions.
+#pragma once
+
+#include <anole/sequence.hpp>
+#include <cstdint>
+#include <functional>
+
+namespace anole {
+
+/// Gets a tile in host memory, and the row and column of the matrix at which the tile starts.
+template <class T>
+using TileFunction = std::function<void(Tile<T> tile, Index row, Index col)>;
+
+namespace async {
+
+/// Sets A to `off_diagonal`, and its diagonal to `diagonal`.
+template <Scalar T>
+ANOLE_API void laset(Sequence& sequence, Uplo uplo, Value<T> off_diagonal, Value<T> diagonal,
+                     Matrix<T> a);
+
+/// B = A. This is also how to change a matrix's tiling or distribution.
+template <Scalar T>
+ANOLE_API void lacpy(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
+
+/// B = alpha A + beta B.
+template <Scalar T>
+ANOLE_API void geadd(Sequence& sequence, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b);
+
+/// Calls `function` on each tile that meets `uplo`, on the tile's rank, from several threads at
+/// once. An exception from it becomes an Error on every rank. A is not transposed or conjugated.
+template <Scalar T>
+ANOLE_API void map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> function);
+
+// Random matrices, uniform in [-0.5, 0.5]. The bits depend on the seed and the position alone, not
+// on tiles, grid or workers. A is not transposed or conjugated.
+
+/// A general matrix.
+template <Scalar T>
+ANOLE_API void plrnt(Sequence& sequence, Matrix<T> a, std::uint64_t seed);
+
+/// A symmetric matrix, with `bump` added to its diagonal. Tiles that meet `uplo` are set in full.
+template <Scalar T>
+ANOLE_API void plgsy(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed);
+
+/// As plgsy, but Hermitian. With its order for `bump`, it is positive definite.
+template <Scalar T>
+ANOLE_API void plghe(Sequence& sequence, Real<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed);
+
+}  // namespace async
+
+// The same routines, blocking.
+
+template <Scalar T>
+void laset(Uplo uplo, Value<T> off_diagonal, Value<T> diagonal, const Matrix<T>& a) {
+  detail::blocking(a, [&](Sequence& s) { async::laset(s, uplo, off_diagonal, diagonal, a); });
+}
+
+template <Scalar T>
+void lacpy(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
+  detail::blocking(b, [&](Sequence& s) { async::lacpy(s, uplo, a, b); });
+}
+
+template <Scalar T>
+void geadd(Value<T> alpha, const Matrix<T>& a, Value<T> beta, const Matrix<T>& b) {
+  detail::blocking(b, [&](Sequence& s) { async::geadd(s, alpha, a, beta, b); });
+}
+
+template <Scalar T>
+void map(Uplo uplo, const Matrix<T>& a, const Value<TileFunction<T>>& function) {
+  detail::blocking(a, [&](Sequence& s) { async::map(s, uplo, a, function); });
+}
+
+template <Scalar T>
+void plrnt(const Matrix<T>& a, std::uint64_t seed) {
+  detail::blocking(a, [&](Sequence& s) { async::plrnt(s, a, seed); });
+}
+
+template <Scalar T>
+void plgsy(Value<T> bump, Uplo uplo, const Matrix<T>& a, std::uint64_t seed) {
+  detail::blocking(a, [&](Sequence& s) { async::plgsy(s, bump, uplo, a, seed); });
+}
+
+template <Scalar T>
+void plghe(Real<T> bump, Uplo uplo, const Matrix<T>& a, std::uint64_t seed) {
+  detail::blocking(a, [&](Sequence& s) { async::plghe(s, bump, uplo, a, seed); });
+}
+
+}  // namespace anole

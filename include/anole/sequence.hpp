@@ -1,0 +1,42 @@
+// Asynchronous calls.
+#pragma once
+
+#include <anole/matrix.hpp>
+#include <memory>
+
+namespace anole {
+
+namespace detail {
+class Status;
+}
+
+/// Collects the outcome of calls in `anole::async`, which return once their tasks are submitted.
+/// Tasks are ordered by the tiles that they touch, across calls and across sequences.
+class ANOLE_API Sequence {
+ public:
+  explicit Sequence(const Context& context);
+  /// A sequence in the context of `matrix`.
+  explicit Sequence(const MatrixBase& matrix);
+
+  /// Waits for all tasks of the context; collective. The first failure in this sequence then
+  /// reaches every rank: a numerical one is returned as LAPACK's `info`, any other is thrown.
+  /// Returns 0 if there was none.
+  Index wait();
+
+ private:
+  friend detail::Internals;
+  std::shared_ptr<detail::Engine> engine_;
+  std::shared_ptr<detail::Status> status_;
+};
+
+namespace detail {
+/// Makes a blocking call out of an asynchronous one.
+template <class Call>
+Index blocking(const MatrixBase& operand, Call call) {
+  Sequence sequence(operand);
+  call(sequence);
+  return sequence.wait();
+}
+}  // namespace detail
+
+}  // namespace anole

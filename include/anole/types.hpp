@@ -1,0 +1,52 @@
+// Scalars, the options of BLAS and LAPACK, and a plain tile.
+#pragma once
+
+#include <complex>
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+namespace anole {
+
+/// Sizes, offsets and tile indices.
+using Index = std::int64_t;
+
+template <class T>
+concept Complex = std::same_as<T, std::complex<float>> || std::same_as<T, std::complex<double>>;
+
+/// The four precisions: s, d, c and z.
+template <class T>
+concept Scalar = std::same_as<T, float> || std::same_as<T, double> || Complex<T>;
+
+/// `float` or `double`, as T is of single or double precision.
+template <class T>
+using Real = decltype(std::real(T{}));
+
+/// A scalar argument: it takes the matrices' type, so `1` and `-0.5` serve in every precision.
+template <class T>
+using Value = std::type_identity_t<T>;
+
+// The values are those of CBLAS and of the C interface.
+enum class Uplo { Upper = 121, Lower = 122, General = 123 };
+enum class Diag { NonUnit = 131, Unit = 132 };
+enum class Side { Left = 141, Right = 142 };
+enum class Norm { One = 171, Frobenius = 174, Inf = 175, Max = 177 };
+
+/// The part of the transpose that holds the same elements.
+constexpr Uplo flip(Uplo uplo) {
+  if (uplo == Uplo::General) return uplo;
+  return uplo == Uplo::Lower ? Uplo::Upper : Uplo::Lower;
+}
+constexpr Side flip(Side side) { return side == Side::Left ? Side::Right : Side::Left; }
+
+/// A column-major block of memory that someone else owns.
+template <class T>
+struct Tile {
+  T* data;
+  Index rows, cols;
+  Index ld;  ///< Elements from one column to the next.
+
+  constexpr auto& operator()(Index i, Index j) const { return data[i + j * ld]; }
+};
+
+}  // namespace anole
