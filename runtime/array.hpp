@@ -1,0 +1,55 @@
+// The tiles of one matrix, as a back end sees them.
+#pragma once
+
+#include <algorithm>
+#include <anole/types.hpp>
+#include <functional>
+
+namespace anole::runtime {
+
+/// A tile's place in host memory. Without an address, the back end allocates the tile on demand.
+struct Home {
+  void* address = nullptr;
+  Index ld = 0;
+};
+
+struct Array {
+  Index rows, cols;
+  Index tile_rows, tile_cols;
+  Index element;  ///< Bytes.
+  std::function<int(Index, Index)> owner;
+  std::function<Home(Index, Index)> home{};  ///< Asked for this rank's tiles only; may be empty.
+  Index first_id = 0;  ///< Tiles are numbered alike on all ranks, and no number is used twice.
+
+  [[nodiscard]] Index mt() const { return (rows + tile_rows - 1) / tile_rows; }
+  [[nodiscard]] Index nt() const { return (cols + tile_cols - 1) / tile_cols; }
+};
+
+struct TileRef {
+  const Array* array;
+  Index i, j;
+
+  [[nodiscard]] Index id() const { return array->first_id + i + j * array->mt(); }
+  [[nodiscard]] Index rows() const {
+    return std::min(array->tile_rows, array->rows - i * array->tile_rows);
+  }
+  [[nodiscard]] Index cols() const {
+    return std::min(array->tile_cols, array->cols - j * array->tile_cols);
+  }
+  [[nodiscard]] Index bytes() const { return rows() * cols() * array->element; }
+  [[nodiscard]] int owner() const { return array->owner(i, j); }
+  [[nodiscard]] Home home() const { return array->home ? array->home(i, j) : Home{}; }
+};
+
+/// The part of a tile that a task sees.
+struct Window {
+  Index row, col, rows, cols;
+
+  /// This part of the tile at `home`.
+  [[nodiscard]] Tile<void> of(Home home, Index element) const {
+    return {static_cast<char*>(home.address) + (row + col * home.ld) * element, rows, cols,
+            home.ld};
+  }
+};
+
+}  // namespace anole::runtime

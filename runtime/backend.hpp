@@ -1,0 +1,71 @@
+// What the algorithms need from a runtime.
+#pragma once
+
+#include <anole/context.hpp>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cudablas/device.hpp"
+#include "runtime/communicator.hpp"
+#include "runtime/placement.hpp"
+#include "runtime/task.hpp"
+
+namespace anole::runtime {
+
+/// The workers of this rank.
+struct Topology {
+  std::string runtime;  ///< Its name and scheduler, for people.
+  int cpus = 0;
+  std::vector<cudablas::Device> gpus{};
+  int streams = 0;  ///< Per GPU.
+};
+
+/// Every rank submits every task, in the same order. A back end runs the tasks of its own rank, as
+/// if one after the other, and moves the tiles that they need.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  /// Waits for all tasks, and releases all arrays.
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual const Topology& topology() const = 0;
+
+  /// Returns at once, unless too many tasks are in flight.
+  virtual void submit(const Task& task) = 0;
+
+  /// Says that the tile will not be needed soon: its partial tiles are summed, its copies on other
+  /// ranks are dropped, and it is sent home if it has one.
+  virtual void flush(TileRef tile) = 0;
+
+  /// Ends a step of an algorithm. Buffers for remote tiles are allocated at submission, so this
+  /// waits while more than `steps` steps hold a notable amount of them.
+  virtual void pace(int steps) = 0;
+
+  /// Forgets an array. Waits for the tasks on tiles that have a home, and frees the others when
+  /// their tasks end.
+  virtual void release(const Array& array) = 0;
+
+  /// Flushes all tiles and waits for all tasks. A tile's home is then its only copy, so the
+  /// program may change it. Every rank waits at the same point of the task stream.
+  virtual void wait() = 0;
+
+  /// While held, tasks are only queued; `wait` still runs them.
+  virtual void hold(bool held) = 0;
+};
+
+/// Runs each task at once on the calling thread. For one rank only.
+std::unique_ptr<Backend> make_serial();
+
+struct Request {
+  Options workers;
+  Share share;
+  std::function<void()> prepare_worker;  ///< Runs once on each worker's thread.
+};
+
+std::unique_ptr<Backend> make_starpu(const Communicator& communicator, const Request& request);
+
+}  // namespace anole::runtime

@@ -1,0 +1,104 @@
+// Derives a Kernel from a codelet: a struct whose fields are the task's arguments, with
+//
+//   static constexpr auto name;
+//   auto access() const;                     an array with an Access per operand
+//   double flops(Shape...) const;            optional: without it, memory traffic sets the cost
+//   void cpu(Tile<T>...) const;              or Index, to return LAPACK's info
+//   void cuda(Queue&, Tile<T>...) const;     optional; enqueues, never waits
+//
+// A last parameter of type Tiles<T> takes any number of operands.
+#pragma once
+
+#include <anole/config.h>
+
+#include <utility>
+
+#include "runtime/task.hpp"
+
+namespace anole::runtime {
+
+struct Shape {
+  double rows, cols;
+};
+
+template <class T>
+struct Tiles {
+  std::span<const Tile<void>> untyped;
+
+  [[nodiscard]] std::size_t size() const { return untyped.size(); }
+  Tile<T> operator[](std::size_t k) const {
+    return {static_cast<T*>(untyped[k].data), untyped[k].rows, untyped[k].cols, untyped[k].ld};
+  }
+};
+
+namespace derive {
+
+// Becomes whichever kind of parameter the body has at its position.
+struct Argument {
+  std::span<const Tile<void>> rest;
+  template <class T>
+  operator Tile<T>() const {
+    return Tiles<T>{rest}[0];
+  }
+  template <class T>
+  operator Tiles<T>() const {
+    return {rest};
+  }
+};
+
+template <class Codelet, class Result, class... Parameters>
+constexpr std::size_t arity(Result (Codelet::* /*body*/)(Parameters...) const) {
+  return sizeof...(Parameters);
+}
+
+template <class Codelet>
+auto call(const void* arguments, std::span<const Tile<void>> tiles, auto body, auto&... queue) {
+  return [&]<std::size_t... K>(std::index_sequence<K...>) {
+    if constexpr (std::is_empty_v<Codelet>) {
+      return (Codelet{}.*body)(queue..., Argument{tiles.subspan(K)}...);
+    } else {
+      return (static_cast<const Codelet*>(arguments)->*body)(queue...,
+                                                             Argument{tiles.subspan(K)}...);
+    }
+  }
+  (std::make_index_sequence<arity(&Codelet::cpu)>{});
+}
+
+template <class Codelet>
+std::shared_ptr<const void> keep(const void* arguments) {
+  if constexpr (std::is_empty_v<Codelet>) {
+    return nullptr;
+  } else {
+    return std::make_shared<const Codelet>(*static_cast<const Codelet*>(arguments));
+  }
+}
+
+template <class Codelet>
+Index cpu(const void* arguments, std::span<const Tile<void>> tiles) {
+  if constexpr (std::is_void_v<decltype(call<Codelet>(arguments, tiles, &Codelet::cpu))>) {
+    call<Codelet>(arguments, tiles, &Codelet::cpu);
+    return 0;
+  } else {
+    return call<Codelet>(arguments, tiles, &Codelet::cpu);
+  }
+}
+
+template <class Codelet>
+constexpr decltype(Kernel::cuda) cuda() {
+#ifdef ANOLE_USE_CUDA
+  if constexpr (requires { &Codelet::cuda; }) {
+    return [](const void* arguments, Queue& queue, std::span<const Tile<void>> tiles) {
+      call<Codelet>(arguments, tiles, &Codelet::cuda, queue);
+    };
+  }
+#endif
+  return nullptr;
+}
+
+}  // namespace derive
+
+template <class Codelet>
+inline constexpr Kernel kernel_of{Codelet::name, derive::keep<Codelet>, derive::cpu<Codelet>,
+                                  derive::cuda<Codelet>()};
+
+}  // namespace anole::runtime

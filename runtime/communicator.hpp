@@ -1,0 +1,62 @@
+// The few collective operations that are not tasks.
+#pragma once
+
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace anole::runtime {
+
+/// A private duplicate of an MPI communicator; one rank in a build without MPI.
+class Communicator {
+ public:
+  /// `comm` points to an MPI_Comm, or is null for MPI_COMM_WORLD. If MPI has not been started,
+  /// this object starts it, and ends it on destruction.
+  explicit Communicator(const void* comm);
+  ~Communicator();
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+  /// Points to the MPI_Comm.
+  [[nodiscard]] const void* native() const;
+
+  enum class Threads { One, InTurn, Concurrent };
+  /// Which threads the MPI library lets call it.
+  [[nodiscard]] Threads threads() const;
+
+  /// Has `function` called if the program ends MPI while this object lives.
+  void before_mpi_ends(std::function<void()> function);
+
+  [[nodiscard]] bool any(bool mine) const;
+  /// Replaces each value by its sum over the ranks.
+  void sum(std::span<double> values) const;
+
+  enum class Among { All, Host };
+  struct Gathered {
+    std::vector<std::string> bytes;
+    std::size_t mine;
+  };
+  [[nodiscard]] Gathered gather_bytes(const std::string& mine, Among among = Among::All) const;
+
+  /// Every rank's value.
+  template <class T>
+  requires std::is_trivially_copyable_v<T>
+  [[nodiscard]] std::vector<T> gather(const T& mine) const {
+    const Gathered all = gather_bytes({reinterpret_cast<const char*>(&mine), sizeof(T)});
+    std::vector<T> values(size_);
+    for (int r = 0; r < size_; ++r) std::memcpy(&values[r], all.bytes[r].data(), sizeof(T));
+    return values;
+  }
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+  int rank_ = 0, size_ = 1;
+};
+
+}  // namespace anole::runtime

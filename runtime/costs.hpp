@@ -1,0 +1,55 @@
+// How long a task takes on each kind of worker.
+#pragma once
+
+#include <array>
+#include <atomic>
+
+#include "runtime/backend.hpp"
+
+namespace anole::runtime {
+
+enum class Unit { Cpu, Gpu };
+
+struct Work {
+  double flops;
+  double bytes;      ///< Of the operands' windows.
+  double footprint;  ///< Bytes of their whole tiles, which is what has to be moved and held.
+};
+
+/// A first guess from the hardware alone, so that the very first task is placed well.
+class Rates {
+ public:
+  Rates(const Topology& topology, const Share& share);
+
+  /// For one worker: a core, or one of the streams that share a GPU.
+  [[nodiscard]] double seconds(Unit unit, const Work& work) const;
+
+  /// Whether a core would hold up the GPUs by taking this task. On a large tile, it can need
+  /// longer than they need for the whole routine.
+  [[nodiscard]] bool cpu_straggles(const Work& work) const;
+
+  /// Of all workers together, per second.
+  [[nodiscard]] double total_flops() const { return total_flops_; }
+
+ private:
+  struct Worker {
+    double latency, flops, bandwidth;
+  };
+  std::array<Worker, 2> workers_;
+  double total_flops_;
+};
+
+/// The factor by which one kernel's measured times differ from the guess, per unit and size.
+class Corrections {
+ public:
+  [[nodiscard]] double corrected(Unit unit, double guess) const;
+  /// May be called from any thread; of two calls at once, one may be lost.
+  void learn(Unit unit, double guess, double measured);
+
+ private:
+  static constexpr int size_classes = 16;
+  static int slot(Unit unit, double guess);
+  std::array<std::atomic<double>, std::size_t{2} * size_classes> log_factors_{};
+};
+
+}  // namespace anole::runtime

@@ -1,0 +1,163 @@
+#include "runtime/placement.hpp"
+
+#include <fmt/format.h>
+#include <hwloc.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iterator>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "runtime/environment.hpp"
+#include "runtime/report.hpp"
+
+namespace anole::runtime {
+namespace {
+
+using Bitmap = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
+Bitmap new_bitmap() { return {hwloc_bitmap_alloc(), hwloc_bitmap_free}; }
+
+// Unless told otherwise, Open MPI binds each rank to one core or socket, which suits programs
+// without threads. Such a binding is not the user's wish, so the launcher's own stands in for it.
+Bitmap usable_threads(hwloc_topology_t host) {
+  Bitmap mine = new_bitmap();
+  hwloc_get_cpubind(host, mine.get(), HWLOC_CPUBIND_THREAD);
+  const auto applied = environment::word("OMPI_MCA_orte_base_applied_binding");
+  const auto chosen = [](const char* name) { return environment::word(name).has_value(); };
+  if (!applied || chosen("OMPI_MCA_hwloc_base_binding_policy") ||
+      chosen("OMPI_MCA_rmaps_base_mapping_policy") || chosen("OMPI_MCA_hwloc_base_cpu_set") ||
+      chosen("OMPI_MCA_hwloc_base_cpu_list") || chosen("OMPI_MCA_rmaps_rank_file_path")) {
+    return mine;
+  }
+  const Bitmap launched = new_bitmap();
+  hwloc_bitmap_list_sscanf(launched.get(), applied->c_str());
+  if (hwloc_bitmap_isequal(launched.get(), mine.get()) != 0) {
+    hwloc_get_proc_cpubind(host, getppid(), mine.get(), HWLOC_CPUBIND_PROCESS);
+  }
+  return mine;
+}
+
+struct Cores {
+  std::vector<std::string> names;  // the same in every process
+  std::vector<int> threads;
+  int on_host = 0;
+};
+
+Cores usable_cores() {
+  hwloc_topology_t host = nullptr;
+  hwloc_topology_init(&host);
+  hwloc_topology_load(host);
+  const Bitmap usable = usable_threads(host);
+  const Bitmap common = new_bitmap();
+  const int depth = hwloc_get_type_or_below_depth(host, HWLOC_OBJ_CORE);
+  Cores cores;
+  for (hwloc_obj_t core = nullptr;
+       (core = hwloc_get_next_obj_by_depth(host, depth, core)) != nullptr;) {
+    ++cores.on_host;
+    hwloc_bitmap_and(common.get(), core->cpuset, usable.get());
+    if (hwloc_bitmap_iszero(common.get()) != 0) continue;
+    cores.names.push_back(std::to_string(hwloc_bitmap_first(core->cpuset)));
+    cores.threads.push_back(hwloc_bitmap_first(common.get()));
+  }
+  hwloc_topology_destroy(host);
+  return cores;
+}
+
+struct Portion {
+  std::vector<std::size_t> positions;  // in this rank's list
+  int sharers = 1;                     // the most ranks on one of them
+  int ranks = 0;                       // on the host
+  int visible = 0;                     // items that any of those can use
+  bool first = false;                  // this is the host's first rank
+};
+
+// Items that the same ranks can use are dealt among those ranks, in runs, so that neighbours stay
+// together. Where there are fewer items than ranks, neighbouring ranks share one.
+Portion deal(const Communicator& communicator, const std::vector<std::string>& usable) {
+  const auto [lists, me] = communicator.gather_bytes(fmt::format("{}", fmt::join(usable, " ")),
+                                                     Communicator::Among::Host);
+  std::map<std::string, std::vector<std::size_t>> users;
+  for (std::size_t rank = 0; rank < lists.size(); ++rank) {
+    std::istringstream list(lists[rank]);
+    for (std::string item; list >> item;) users[item].push_back(rank);
+  }
+  std::map<std::vector<std::size_t>, std::vector<std::size_t>> pools;
+  for (std::size_t k = 0; k < usable.size(); ++k) pools[users[usable[k]]].push_back(k);
+
+  Portion portion{{}, 1, static_cast<int>(lists.size()), static_cast<int>(users.size()), me == 0};
+  for (const auto& [ranks, items] : pools) {
+    const std::size_t place = std::find(ranks.begin(), ranks.end(), me) - ranks.begin();
+    const std::size_t begin = place * items.size() / ranks.size();
+    const std::size_t end = std::max(begin + 1, (place + 1) * items.size() / ranks.size());
+    for (std::size_t k = begin; k < end; ++k) portion.positions.push_back(items[k]);
+    portion.sharers =
+        std::max(portion.sharers, static_cast<int>((ranks.size() - 1) / items.size()) + 1);
+  }
+  return portion;
+}
+
+// Ranks of the same job that are outside our communicator, and so take no part in the deal.
+int strangers(int ours) {
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"}) {
+    if (const char* all = std::getenv(name)) {
+      return std::max(static_cast<int>(std::strtol(all, nullptr, 10)) - ours, 0);
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+Share share_host(const Communicator& communicator, bool with_gpus) {
+  Share share;
+  const Cores cores = usable_cores();
+  const Portion mine = deal(communicator, cores.names);
+  const int others = strangers(mine.ranks);
+  const int usable = static_cast<int>(cores.threads.size());
+  share.exclusive = mine.sharers == 1 && others == 0;
+  if (share.exclusive) {
+    for (const std::size_t k : mine.positions) share.cores.push_back(cores.threads[k]);
+    share.capacity = static_cast<int>(share.cores.size());
+  } else {
+    share.cores = cores.threads;
+    share.capacity = std::clamp(cores.on_host / (mine.ranks + others), 1, usable);
+  }
+  share.confined = others == 0 && mine.visible < cores.on_host;
+  if (share.confined && mine.first && 2 * mine.visible < cores.on_host) {
+    warn(
+        "the binding leaves {} of this host's {} cores unused; to use them, launch with "
+        "'mpirun --bind-to none' or 'srun --cpus-per-task'",
+        cores.on_host - mine.visible, cores.on_host);
+  }
+  share.host_memory =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  share.memory = share.host_memory / mine.ranks;
+
+  const auto gpus = with_gpus ? cudablas::devices() : std::vector<cudablas::Device>{};
+  std::vector<std::string> buses;
+  buses.reserve(gpus.size());
+  for (const auto& gpu : gpus) buses.push_back(gpu.bus);
+  const Portion my_gpus = deal(communicator, buses);
+  for (const std::size_t k : my_gpus.positions) share.gpus.push_back(gpus[k]);
+  share.ranks_per_gpu = my_gpus.sharers + others;
+  return share;
+}
+
+std::vector<int> bind_thread(const std::vector<int>& threads) {
+  cpu_set_t set;
+  std::vector<int> former;
+  sched_getaffinity(0, sizeof set, &set);
+  for (int thread = 0; thread < CPU_SETSIZE; ++thread) {
+    if (CPU_ISSET(thread, &set)) former.push_back(thread);
+  }
+  CPU_ZERO(&set);
+  for (const int thread : threads) CPU_SET(thread, &set);
+  sched_setaffinity(0, sizeof set, &set);
+  return former;
+}
+
+}  // namespace anole::runtime

@@ -1,0 +1,32 @@
+// How the ranks on one host share out its cores and GPUs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cudablas/device.hpp"
+#include "runtime/communicator.hpp"
+
+namespace anole::runtime {
+
+/// This rank's part of its host.
+struct Share {
+  /// One hardware thread of each core, by the operating system's number.
+  std::vector<int> cores{};
+  /// How many of those cores this rank can count on; fewer if other ranks run on them too.
+  int capacity = 1;
+  bool exclusive = true;  ///< No other rank runs on `cores`.
+  bool confined = false;  ///< The binding leaves cores of the host unused.
+  std::vector<cudablas::Device> gpus{};
+  int ranks_per_gpu = 1;
+  double memory = 0;  ///< Bytes of host memory, divided evenly among the host's ranks.
+  double host_memory = 0;
+};
+
+/// Collective.
+Share share_host(const Communicator& communicator, bool with_gpus);
+
+/// Restricts the calling thread to these hardware threads, and returns the ones that it had.
+std::vector<int> bind_thread(const std::vector<int>& threads);
+
+}  // namespace anole::runtime

@@ -1,0 +1,46 @@
+// The reference back end: no threads, no copies, no reordering.
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/backend.hpp"
+
+namespace anole::runtime {
+namespace {
+
+class Serial final : public Backend {
+ public:
+  const Topology& topology() const override { return topology_; }
+
+  void submit(const Task& task) override {
+    task.origin->status->watch(task.origin->call, [&] {
+      std::vector<Tile<void>> tiles;
+      for (const Operand& operand : task.operands) {
+        tiles.push_back(operand.window.of(locate(operand.tile), operand.tile.array->element));
+      }
+      return task.kernel->cpu(task.arguments, tiles);
+    });
+  }
+
+  void flush(TileRef /*tile*/) override {}
+  void pace(int /*steps*/) override {}
+  void release(const Array& array) override { allocated_.erase(&array); }
+  void wait() override {}
+  void hold(bool /*held*/) override {}
+
+ private:
+  Home locate(TileRef tile) {
+    if (const Home home = tile.home(); home.address != nullptr) return home;
+    std::vector<std::byte>& memory = allocated_[tile.array][tile.id()];
+    memory.resize(tile.bytes());
+    return {memory.data(), tile.rows()};
+  }
+
+  Topology topology_{.runtime = "serial", .cpus = 1};
+  std::unordered_map<const Array*, std::unordered_map<Index, std::vector<std::byte>>> allocated_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_serial() { return std::make_unique<Serial>(); }
+
+}  // namespace anole::runtime

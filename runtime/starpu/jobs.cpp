@@ -1,0 +1,205 @@
+#include "runtime/starpu/jobs.hpp"
+
+#include <algorithm>
+
+#include "runtime/report.hpp"
+
+namespace anole::runtime::starpu {
+namespace {
+
+constexpr double microsecond = 1e-6;
+constexpr std::size_t most_operands = 4096;  // of a task on a driver thread
+
+starpu_data_access_mode mode(Access access) {
+  return access == Access::Read ? STARPU_R : access == Access::Write ? STARPU_W : STARPU_RW;
+}
+
+Tile<void> view(void* buffer, const Window* window) {
+  const auto& matrix = *static_cast<const starpu_matrix_interface*>(buffer);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
+  const Home home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
+  return (window != nullptr ? *window : Window{0, 0, matrix.nx, matrix.ny})
+      .of(home, static_cast<Index>(matrix.elemsize));
+}
+
+}  // namespace
+
+struct Jobs::Codelet : starpu_codelet {
+  Jobs* jobs;
+  const Kernel* kernel;
+  Corrections* corrections;
+  starpu_perfmodel cost;
+  std::vector<int> host_nodes;
+
+  // The bodies of a reducer. A failure in one shows in the next task on the same worker.
+  static void reduce(void** buffers, Unit unit) {
+    const auto& self = *static_cast<const Codelet*>(starpu_task_get_current()->cl);
+    const std::array tiles{view(buffers[0], nullptr), view(buffers[1], nullptr)};
+    detail::Status().watch(0, [&] {
+      if (unit == Unit::Cpu) return self.kernel->cpu(nullptr, tiles);
+      self.kernel->cuda(nullptr, self.jobs->workers_->queue(), tiles);
+      return Index{0};
+    });
+  }
+};
+
+// Lives from a task's submission to its end.
+struct Jobs::Job {
+  const Codelet& codelet;
+  std::shared_ptr<const void> arguments;
+  std::vector<Window> windows;
+  Work work;
+  Origin origin;
+  std::shared_ptr<Step> step;
+  Unit unit = Unit::Cpu;
+  int worker = 0;
+  double start = 0;
+  const Index* info = nullptr;  // filled in by the GPU
+
+  template <Unit On>
+  static void run(void** buffers, void* self) {
+    auto& job = *static_cast<Job*>(self);
+    job.unit = On;
+    job.worker = starpu_worker_get_id();
+    job.start = starpu_timing_now();
+    job.origin.status->watch(job.origin.call, [&] {
+      std::vector<Tile<void>> tiles(job.windows.size());
+      for (std::size_t k = 0; k < tiles.size(); ++k) tiles[k] = view(buffers[k], &job.windows[k]);
+#ifdef ANOLE_USE_CUDA
+      if constexpr (On == Unit::Gpu) {
+        Queue& queue = job.codelet.jobs->workers_->queue();
+        job.info = queue.next_info();
+        job.codelet.kernel->cuda(job.arguments.get(), queue, tiles);
+        return Index{0};
+      }
+#endif
+      return job.codelet.kernel->cpu(job.arguments.get(), tiles);
+    });
+  }
+
+  static void finish(void* self) {
+    const std::unique_ptr<Job> job(static_cast<Job*>(self));
+    if (job->info != nullptr && *job->info != 0) {
+      job->origin.status->record({job->origin.call, *job->info});
+    }
+    // On a stream, a task starts when the one before it ends.
+    Jobs& jobs = *job->codelet.jobs;
+    const double end = starpu_timing_now();
+    const double start = std::max(job->start, std::exchange(jobs.last_end_[job->worker], end));
+    job->codelet.corrections->learn(job->unit, jobs.rates_->seconds(job->unit, job->work),
+                                    (end - start) * microsecond);
+    if (job->step && --job->step->unfinished == 0) job->step->unfinished.notify_all();
+  }
+
+  static double cost(starpu_task* task, starpu_perfmodel_arch* arch, unsigned /*implementation*/) {
+    const auto& job = *static_cast<const Job*>(task->cl_arg);
+    const Unit unit = arch->devices[0].type == STARPU_CUDA_WORKER ? Unit::Gpu : Unit::Cpu;
+    const double guess = job.codelet.jobs->rates_->seconds(unit, job.work);
+    return job.codelet.corrections->corrected(unit, guess) / microsecond;
+  }
+};
+
+Jobs::Jobs() = default;
+Jobs::~Jobs() = default;
+
+void Jobs::attach(const Workers& workers, const Share& share) {
+  workers_ = &workers;
+  rates_.emplace(workers.topology(), share);
+  last_end_.assign(starpu_worker_get_count(), 0);
+}
+
+Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
+  const Topology& topology = workers_->topology();
+  const Place host = topology.cpus > 0 ? Place::Cpu : Place::Driver;
+  if (topology.gpus.empty() || kernel.cuda == nullptr) return host;
+  if (work.footprint > workers_->gpu_task_limit()) return host;
+  if (topology.cpus == 0) return Place::Gpu;
+  if (on_host && work.flops == 0) return host;  // the trip would take longer than the task
+  return rates_->cpu_straggles(work) ? Place::Gpu : Place::Anywhere;
+}
+
+Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer) {
+  std::unique_ptr<Codelet>& known = codelets_[{&kernel, place, reducer}];
+  if (known) return *known;
+  known = std::make_unique<Codelet>();
+  Codelet& codelet = *known;
+  codelet.jobs = this;
+  codelet.kernel = &kernel;
+  codelet.corrections = &corrections_[&kernel];
+  codelet.name = kernel.name;
+
+  starpu_cpu_func_t cpu = Job::run<Unit::Cpu>;
+  starpu_cuda_func_t gpu = Job::run<Unit::Gpu>;
+  if (reducer) {
+    cpu = [](void** buffers, void* /*none*/) { Codelet::reduce(buffers, Unit::Cpu); };
+    gpu = [](void** buffers, void* /*none*/) { Codelet::reduce(buffers, Unit::Gpu); };
+    codelet.nbuffers = 2;
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the modes are bit flags
+    codelet.modes[0] = static_cast<starpu_data_access_mode>(STARPU_RW | STARPU_COMMUTE);
+    codelet.modes[1] = STARPU_R;
+  } else {
+    codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
+    codelet.cost.type = STARPU_PER_ARCH;
+    codelet.cost.symbol = kernel.name;
+    codelet.cost.arch_cost_function = Job::cost;
+    codelet.model = &codelet.cost;
+  }
+
+  if (place == Place::Cpu || place == Place::Anywhere) codelet.cpu_funcs[0] = cpu;
+  if (place != Place::Cpu) {
+    codelet.cuda_funcs[0] = place == Place::Driver ? cpu : gpu;
+    codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
+  }
+  if (place == Place::Driver) {
+    codelet.host_nodes.assign(most_operands, STARPU_SPECIFIC_NODE_CPU);
+    codelet.specific_nodes = 1;
+    codelet.dyn_nodes = codelet.host_nodes.data();
+  }
+  return codelet;
+}
+
+Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handles, bool on_host,
+                   const std::shared_ptr<Step>& step) {
+  Work work{task.flops, 0, 0};
+  std::vector<Window> windows;
+  windows.reserve(handles.size());
+  for (const auto& [tile, window, access, owner, monoid] : task.operands) {
+    windows.push_back(window);
+    work.bytes += static_cast<double>(window.rows * window.cols * tile.array->element);
+    work.footprint += static_cast<double>(tile.bytes());
+  }
+  const Place where = place(*task.kernel, work, on_host);
+  Codelet& chosen = codelet(*task.kernel, where, false);
+
+  starpu_task* submitted = starpu_task_create();
+  submitted->cl = &chosen;
+  submitted->nbuffers = static_cast<int>(handles.size());
+  if (handles.size() > STARPU_NMAXBUFS) {  // StarPU frees these
+    submitted->dyn_handles =
+        static_cast<starpu_data_handle_t*>(std::calloc(handles.size(), sizeof(void*)));
+    submitted->dyn_modes = static_cast<starpu_data_access_mode*>(
+        std::calloc(handles.size(), sizeof(starpu_data_access_mode)));
+  }
+  for (std::size_t k = 0; k < handles.size(); ++k) {
+    STARPU_TASK_SET_HANDLE(submitted, handles[k], k);
+    STARPU_TASK_SET_MODE(submitted, mode(task.operands[k].access), static_cast<int>(k));
+  }
+  submitted->priority =
+      std::clamp(task.priority, starpu_sched_get_min_priority(), starpu_sched_get_max_priority());
+  submitted->flops = task.flops;
+  submitted->cl_arg = submitted->callback_arg = new Job{
+      chosen, task.kernel->keep(task.arguments), std::move(windows), work, *task.origin, step};
+  submitted->callback_func = Job::finish;
+  if (step) ++step->unfinished;
+  if (starpu_task_submit(submitted) != 0) {
+    fail(Code::Unexpected, "no worker can run {}", task.kernel->name);
+  }
+  return where;
+}
+
+starpu_codelet* Jobs::reducer(const Kernel& add, Index bytes) {
+  const auto both = 2 * static_cast<double>(bytes);
+  return &codelet(add, place(add, {0, both, both}, false), true);
+}
+
+}  // namespace anole::runtime::starpu

@@ -1,0 +1,60 @@
+// The tasks of this rank, as StarPU runs them.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <span>
+
+#include "runtime/costs.hpp"
+#include "runtime/starpu/api.hpp"
+#include "runtime/starpu/workers.hpp"
+
+namespace anole::runtime::starpu {
+
+/// The workers that may take a task. This is settled at submission, by the codelet's `where`, so it
+/// holds under every scheduler.
+enum class Place {
+  Cpu,
+  Gpu,
+  Anywhere,
+  Driver,  ///< The CPU body, on a GPU's driver thread, for a rank that has no CPU worker.
+};
+
+/// The tasks that were submitted between two calls of Backend::pace.
+struct Step {
+  std::atomic<int> unfinished = 0;
+  Index borrowed_bytes = 0;
+};
+
+/// Owns the codelets and their cost models, which StarPU uses until it has shut down.
+class Jobs {
+ public:
+  Jobs();
+  ~Jobs();
+  Jobs(const Jobs&) = delete;
+  Jobs& operator=(const Jobs&) = delete;
+
+  void attach(const Workers& workers, const Share& share);
+
+  /// `on_host` says that all operands are in host memory. Returns where the task may run.
+  Place submit(const Task& task, std::span<const starpu_data_handle_t> handles, bool on_host,
+               const std::shared_ptr<Step>& step);
+
+  /// The codelet that StarPU-MPI's reduction tree runs, without arguments, on tiles of this size.
+  starpu_codelet* reducer(const Kernel& add, Index bytes);
+
+ private:
+  struct Codelet;
+  struct Job;
+
+  [[nodiscard]] Place place(const Kernel& kernel, const Work& work, bool on_host) const;
+  Codelet& codelet(const Kernel& kernel, Place place, bool reducer);
+
+  const Workers* workers_ = nullptr;
+  std::optional<Rates> rates_;
+  std::map<const Kernel*, Corrections> corrections_;
+  std::map<std::tuple<const Kernel*, Place, bool>, std::unique_ptr<Codelet>> codelets_;
+  std::vector<double> last_end_;  // by worker
+};
+
+}  // namespace anole::runtime::starpu

@@ -1,0 +1,78 @@
+#include "runtime/starpu/registry.hpp"
+
+#include <utility>
+
+namespace anole::runtime::starpu {
+namespace {
+
+bool may_wander(const Slot& slot) { return slot.has_home && starpu_memory_nodes_get_count() > 1; }
+
+}  // namespace
+
+Registry::~Registry() {
+  for (auto& [array, slots] : arrays_) unregister(slots);
+}
+
+Slot* Registry::find(TileRef tile) {
+  const auto slots = arrays_.find(tile.array);
+  if (slots == arrays_.end()) return nullptr;
+  const auto slot = slots->second.by_id.find(tile.id());
+  return slot == slots->second.by_id.end() ? nullptr : &slot->second;
+}
+
+Slot& Registry::use(TileRef tile, int owner) {
+  Slots& slots = arrays_[tile.array];
+  const auto [entry, fresh] = slots.by_id.try_emplace(tile.id());
+  Slot& slot = entry->second;
+  if (fresh) {
+    const Home home = owner == communicator_.rank() ? tile.home() : Home{};
+    slot.has_home = slot.defined = home.address != nullptr;
+    starpu_matrix_data_register(&slot.handle, slot.has_home ? STARPU_MAIN_RAM : -1,
+                                reinterpret_cast<uintptr_t>(home.address),
+                                slot.has_home ? home.ld : tile.rows(), tile.rows(), tile.cols(),
+                                tile.array->element);
+#ifdef ANOLE_USE_MPI
+    constexpr Index first_tag = Index{1} << 40;  // far from the tags of a program's own handles
+    starpu_mpi_data_register_comm(slot.handle, first_tag + tile.id(), owner, native(communicator_));
+#endif
+  }
+  if (!std::exchange(slot.in_use, true)) slots.in_use.push_back(&slot);
+  return slot;
+}
+
+void Registry::send_home(Slot& slot) {
+  if (!may_wander(slot) || !std::exchange(slot.dirty, false)) return;
+  starpu_data_acquire_cb(
+      slot.handle, STARPU_R,
+      [](void* handle) { starpu_data_release(static_cast<starpu_data_handle_t>(handle)); },
+      slot.handle);
+}
+
+void Registry::reclaim() {
+  for_each_in_use([](Slot& slot) {
+    slot.in_use = false;
+    if (!may_wander(slot)) return;
+    slot.away = false;
+    starpu_data_acquire(slot.handle, STARPU_RW);
+    starpu_data_release(slot.handle);
+  });
+  for (auto& [array, slots] : arrays_) slots.in_use.clear();
+}
+
+bool Registry::in_use(const Array& array) const {
+  const auto slots = arrays_.find(&array);
+  return slots != arrays_.end() && !slots->second.in_use.empty();
+}
+
+void Registry::release(const Array& array) {
+  if (auto node = arrays_.extract(&array)) unregister(node.mapped());
+}
+
+void Registry::unregister(Slots& slots) {
+  for (auto& [id, slot] : slots.by_id) {
+    slot.has_home ? starpu_data_unregister(slot.handle)
+                  : starpu_data_unregister_submit(slot.handle);
+  }
+}
+
+}  // namespace anole::runtime::starpu

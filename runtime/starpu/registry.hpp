@@ -1,0 +1,60 @@
+// StarPU's handles for the tiles that this rank has dealt with.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/array.hpp"
+#include "runtime/starpu/api.hpp"
+
+namespace anole::runtime::starpu {
+
+struct Slot {
+  starpu_data_handle_t handle;
+  bool has_home;
+  bool defined;         ///< It has a value: it has a home, or has been written.
+  bool away = false;    ///< It is probably on a GPU.
+  bool dirty = false;   ///< It has been written since it was last sent home.
+  bool shared = false;  ///< Another rank has a copy of it, or it is a copy.
+  bool in_use = false;  ///< Since the last wait.
+};
+
+/// A tile gets its handle on first use, so a rank pays only for the tiles that concern it.
+class Registry {
+ public:
+  explicit Registry(const Communicator& communicator) : communicator_(communicator) {}
+  ~Registry();
+  Registry(const Registry&) = delete;
+  Registry& operator=(const Registry&) = delete;
+
+  /// Null if this rank has not used the tile.
+  Slot* find(TileRef tile);
+  Slot& use(TileRef tile, int owner);
+
+  /// Calls `visit` on each slot that is in use.
+  void for_each_in_use(auto visit) {
+    for (auto& [array, slots] : arrays_) {
+      for (Slot* slot : slots.in_use) visit(*slot);
+    }
+  }
+
+  /// Once a slot's tasks have ended, starts copying it to its home.
+  static void send_home(Slot& slot);
+  /// Ends the use of all slots. Waits until each that has a home is there, and nowhere else.
+  void reclaim();
+  /// Whether `release` would need the workers.
+  [[nodiscard]] bool in_use(const Array& array) const;
+  void release(const Array& array);
+
+ private:
+  struct Slots {
+    std::unordered_map<Index, Slot> by_id;
+    std::vector<Slot*> in_use;
+  };
+  static void unregister(Slots& slots);
+
+  const Communicator& communicator_;
+  std::unordered_map<const Array*, Slots> arrays_;
+};
+
+}  // namespace anole::runtime::starpu

@@ -1,0 +1,46 @@
+// StarPU itself: starting it, its threads, and stopping it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "runtime/backend.hpp"
+
+namespace anole::runtime::starpu {
+
+class Workers {
+ public:
+  Workers(const Communicator& communicator, const Request& request);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  [[nodiscard]] const Topology& topology() const { return topology_; }
+  /// The most bytes that a task's tiles may have for all streams of a GPU to make progress.
+  [[nodiscard]] double gpu_task_limit() const { return gpu_task_limit_; }
+  /// The queue of the CUDA worker that calls this.
+  [[nodiscard]] Queue& queue() const;
+
+  /// Idle workers spin, so they sleep between calls.
+  void set_awake(bool awake);
+  [[nodiscard]] bool awake() const { return awake_; }
+
+  /// Waits for all tasks and messages.
+  void drain() const;
+
+ private:
+  void start(const Request& request);
+  void prepare_threads(const Request& request);
+  void stop();
+
+  const Communicator& communicator_;
+  Topology topology_;
+  double gpu_task_limit_ = 0;
+  std::vector<std::shared_ptr<Queue>> queues_;  // by worker
+  std::filesystem::path temporary_home_;
+  int yield_hook_ = -1;
+  bool awake_ = true;
+};
+
+}  // namespace anole::runtime::starpu

@@ -1,0 +1,67 @@
+// One unit of work, with its types erased.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "cudablas/queue.hpp"
+#include "runtime/array.hpp"
+#include "runtime/status.hpp"
+
+namespace anole::runtime {
+
+enum class Access {
+  Read,
+  Write,  ///< The whole window is overwritten, and not read.
+  Update,
+  /// The task only adds to the tile, so it may run on any rank. A rank that does not own the tile
+  /// adds to a partial tile. Those are summed at the tile's next other use or flush, which
+  /// the same call must make.
+  Accumulate,
+};
+
+/// A codelet's bodies. `arguments` is the codelet itself, or null if it has no fields.
+struct Kernel {
+  const char* name;
+  std::shared_ptr<const void> (*keep)(const void* arguments);
+  Index (*cpu)(const void* arguments, std::span<const Tile<void>> tiles);  ///< Returns info.
+  void (*cuda)(const void* arguments, Queue& queue,
+               std::span<const Tile<void>> tiles);  ///< Or null.
+};
+
+/// Two codelets without fields, which start and combine partial tiles of one type of element.
+struct Monoid {
+  const Kernel* zero;  ///< (Write). Also makes a tile that was never written read as zeros.
+  const Kernel* add;   ///< (Update, Read).
+};
+
+struct Operand {
+  TileRef tile;
+  Window window;
+  Access access;
+  int owner;
+  const Monoid* monoid;
+
+  static Operand whole(TileRef tile, Access access, const Monoid* monoid) {
+    return {tile, {0, 0, tile.rows(), tile.cols()}, access, tile.owner(), monoid};
+  }
+};
+
+/// The call that a task belongs to.
+struct Origin {
+  std::shared_ptr<detail::Status> status;
+  Index call;
+};
+
+/// Borrows everything, for the duration of Backend::submit.
+struct Task {
+  const Kernel* kernel;
+  const void* arguments;
+  std::span<const Operand> operands;
+  double flops;
+  int rank;      ///< Where it runs. This rank owns every operand in Write or Update mode.
+  int priority;  ///< Higher runs sooner.
+  const Origin* origin;
+};
+
+}  // namespace anole::runtime
