@@ -1,0 +1,48 @@
+// C = alpha A B + beta C on tiles. Algorithms reach it through compute/product.hpp.
+#pragma once
+
+#include "compute/tasks.hpp"
+#include "coreblas/blas.hpp"
+#include "cudablas/blas.hpp"
+
+namespace anole::detail {
+
+template <Scalar T>
+struct Gemm {
+  static constexpr auto name = "gemm";
+  Op opa, opb;
+  T alpha, beta;
+  bool partial;
+
+  auto access() const {
+    return std::array{Read, Read, partial ? Accumulate : beta == T{0} ? Write : Update};
+  }
+  double flops(Shape a, Shape /*b*/, Shape c) const {
+    return flops_per_fma<T> * c.rows * c.cols * (opa == Op::NoTrans ? a.cols : a.rows);
+  }
+  void cpu(Tile<const T> a, Tile<const T> b, Tile<T> c) const {
+    coreblas::gemm(opa, opb, alpha, a, b, beta, c);
+  }
+  void cuda(Queue& queue, Tile<const T> a, Tile<const T> b, Tile<T> c) const {
+    cudablas::gemm(queue, opa, opb, alpha, a, b, beta, c);
+  }
+};
+
+namespace tile {
+
+/// On a `rank` other than `at_output`, the product is formed there and summed into C later; beta
+/// must be 1.
+template <Scalar T>
+void gemm(Tasks& tasks, int rank, T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
+          const Matrix<T>& c) {
+  if (c.conjugated()) {
+    return gemm(tasks, rank, conjugate(alpha), conjugate(a), conjugate(b), conjugate(beta),
+                conjugate(c));
+  }
+  if (c.transposed())
+    return gemm(tasks, rank, alpha, transpose(b), transpose(a), beta, transpose(c));
+  tasks.submit_on(rank, Gemm<T>{op(a), op(b), alpha, beta, rank != at_output}, a, b, c);
+}
+
+}  // namespace tile
+}  // namespace anole::detail

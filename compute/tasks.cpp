@@ -1,0 +1,90 @@
+#include "compute/tasks.hpp"
+
+#include <limits>
+
+#include "runtime/report.hpp"
+
+namespace anole::detail {
+namespace {
+
+// The sides of a view as its tiles are stored.
+std::pair<Axis, Axis> stored(const MatrixBase& a) {
+  return a.transposed() ? std::pair(cols_of(a), rows_of(a)) : std::pair(rows_of(a), cols_of(a));
+}
+
+// Tiles are allocated while tasks run, when it is too late to refuse.
+void require_room(const Tasks::Use& use, const Machine& machine) {
+  const Storage& storage = Internals::storage(use.matrix);
+  const auto rows = static_cast<double>(use.matrix.rows());
+  const auto cols = static_cast<double>(use.matrix.cols());
+  const double side = std::min(rows, cols);
+  const double elements = use.uplo == Uplo::General ? rows * cols : side * side / 2;
+  const double needed = elements * static_cast<double>(storage.element);
+  if (needed > machine.memory) {
+    fail(Code::OutOfResources,
+         "out of memory: a {} x {} matrix needs {:.1f} GiB, and the ranks have {:.1f} GiB", rows,
+         cols, needed / 0x1p30, machine.memory / 0x1p30);
+  }
+}
+
+}  // namespace
+
+Tasks::Tasks(Sequence& sequence, std::initializer_list<Use> uses)
+    : sequence_(sequence),
+      engine_(*Internals::engine(sequence)),
+      backend_(engine_.backend()),
+      origin_{Internals::status(sequence), 0} {
+  for (const Use& use : uses) {
+    require(Internals::storage(use.matrix).engine.get() == &engine_,
+            "a matrix belongs to another context");
+    require_room(use, engine_.machine());
+  }
+  origin_.call = engine_.begin_call();
+}
+
+Tasks::~Tasks() { engine_.end_call(); }
+
+void Tasks::order(Index stage, Index place) {
+  constexpr Index places = 4096;
+  priority_ = -static_cast<int>(std::min<Index>(stage * places + std::min(place, places - 1),
+                                                std::numeric_limits<int>::max()));
+}
+
+Index Tasks::due(Index step, Index needed) const {
+  if (engine_.machine().ranks == 1) return needed;
+  return std::min(needed, step + engine_.settings.lookahead + 1);
+}
+
+void Tasks::flush(const MatrixBase& tiles) {
+  const auto [rows, cols] = stored(tiles);
+  for (Index j = 0; j < cols.tiles(); ++j) {
+    for (Index i = 0; i < rows.tiles(); ++i) {
+      backend_.flush(
+          {&Internals::storage(tiles), rows.offset / rows.tile + i, cols.offset / cols.tile + j});
+    }
+  }
+}
+
+void Tasks::end_step() { backend_.pace(engine_.settings.lookahead + 1); }
+
+runtime::Operand Tasks::operand(const MatrixBase& tile, runtime::Access access,
+                                const runtime::Monoid& monoid) {
+  const auto [rows, cols] = stored(tile);
+  const runtime::TileRef where{&Internals::storage(tile), rows.offset / rows.tile,
+                               cols.offset / cols.tile};
+  if (access == runtime::Access::Write && (rows.size < where.rows() || cols.size < where.cols())) {
+    access = runtime::Access::Update;  // the rest of the tile must survive
+  }
+  return {where,
+          {rows.offset % rows.tile, cols.offset % cols.tile, rows.size, cols.size},
+          access,
+          where.owner(),
+          &monoid};
+}
+
+runtime::Shape Tasks::shape(const MatrixBase& tile) {
+  const auto [rows, cols] = stored(tile);
+  return {static_cast<double>(rows.size), static_cast<double>(cols.size)};
+}
+
+}  // namespace anole::detail

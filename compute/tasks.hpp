@@ -1,0 +1,80 @@
+// How an algorithm submits its tasks.
+#pragma once
+
+#include <array>
+#include <initializer_list>
+
+#include "compute/codelets/gersum.hpp"
+#include "control/tiling.hpp"
+#include "runtime/codelet.hpp"
+
+namespace anole::detail {
+
+/// In place of a rank: wherever the output lives.
+inline constexpr int at_output = -1;
+
+/// One call's stream of tasks. An operand is a view that lies within one tile; its body sees the
+/// elements as they are stored, so a codelet's fields must account for the view's two bits.
+class Tasks {
+ public:
+  /// A matrix of the call, and the part of it that the call touches.
+  struct Use {
+    Use(const MatrixBase& matrix, Uplo uplo = Uplo::General) : matrix(matrix), uplo(uplo) {}
+    const MatrixBase& matrix;
+    Uplo uplo;
+  };
+
+  /// Throws if a matrix belongs to another context, or cannot fit in memory.
+  Tasks(Sequence& sequence, std::initializer_list<Use> uses);
+  ~Tasks();
+  Tasks(const Tasks&) = delete;
+  Tasks& operator=(const Tasks&) = delete;
+
+  [[nodiscard]] Sequence& sequence() const { return sequence_; }
+  [[nodiscard]] Engine& engine() const { return engine_; }
+
+  /// Runs the codelet where its last operand, the output, lives.
+  template <class Codelet, class... T>
+  void submit(const Codelet& codelet, const Matrix<T>&... tiles) {
+    submit_on(at_output, codelet, tiles...);
+  }
+
+  /// Runs it on `rank`, which owns each output that is not in Accumulate mode.
+  template <class Codelet, class... T>
+  void submit_on(int rank, const Codelet& codelet, const Matrix<T>&... tiles) {
+    const std::array<runtime::Access, sizeof...(T)> access = codelet.access();
+    std::size_t k = 0;
+    const std::array operands{operand(tiles, access[k++], monoid<T>)...};
+    double flops = 0;
+    if constexpr (requires { &Codelet::flops; }) flops = codelet.flops(shape(tiles)...);
+    backend_.submit({&runtime::kernel_of<Codelet>, &codelet, operands, flops,
+                     rank == at_output ? operands.back().owner : rank, priority_, &origin_});
+  }
+
+  /// Orders the tasks that follow: those of an earlier stage run first, then those of a lower
+  /// place within it.
+  void order(Index stage, Index place = 0);
+
+  /// The stage of an update that is submitted at `step` and not needed before step `needed`.
+  /// Across ranks it must not be put off for long, or its panel would stay in memory.
+  [[nodiscard]] Index due(Index step, Index needed) const;
+
+  /// Says that this call is done with these tiles.
+  void flush(const MatrixBase& tiles);
+
+  /// Ends a step of the outer loop, after its panels have been flushed.
+  void end_step();
+
+ private:
+  static runtime::Operand operand(const MatrixBase& tile, runtime::Access access,
+                                  const runtime::Monoid& monoid);
+  static runtime::Shape shape(const MatrixBase& tile);
+
+  Sequence& sequence_;
+  Engine& engine_;
+  runtime::Backend& backend_;
+  runtime::Origin origin_;
+  int priority_ = 0;
+};
+
+}  // namespace anole::detail

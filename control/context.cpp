@@ -1,0 +1,45 @@
+#include <anole/context.hpp>
+#include <anole/sequence.hpp>
+
+#include "control/storage.hpp"
+#include "runtime/report.hpp"
+
+namespace anole {
+
+using detail::Internals;
+
+Context::Context(Options options) : engine_(std::make_shared<detail::Engine>(nullptr, options)) {}
+
+#ifdef ANOLE_USE_MPI
+Context::Context(MPI_Comm comm, Options options)
+    : engine_(std::make_shared<detail::Engine>(&comm, options)) {}
+#endif
+
+Context::~Context() { engine_->close(); }
+
+int Context::rank() const { return engine_->communicator().rank(); }
+int Context::size() const { return engine_->communicator().size(); }
+int Context::cpus() const { return engine_->backend().topology().cpus; }
+int Context::gpus() const { return static_cast<int>(engine_->backend().topology().gpus.size()); }
+Index Context::tile_size(Index order) const { return engine_->tile_size(order); }
+
+void Context::set_tile_size(Index size) {
+  require(size >= 0, "the tile size {} is negative", size);
+  engine_->settings.tile_size = size;
+}
+
+void Context::barrier() { engine_->barrier(); }
+std::string Context::describe() const { return engine_->description(); }
+
+Sequence::Sequence(const Context& context)
+    : engine_(Internals::engine(context)), status_(std::make_shared<detail::Status>()) {}
+
+Sequence::Sequence(const MatrixBase& matrix)
+    : engine_(Internals::storage(matrix).engine), status_(std::make_shared<detail::Status>()) {}
+
+Index Sequence::wait() {
+  engine_->wait();
+  return detail::outcome(engine_->agree(status_->first()));
+}
+
+}  // namespace anole

@@ -1,0 +1,203 @@
+#include "control/engine.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "coreblas/blas.hpp"
+#include "runtime/costs.hpp"
+#include "runtime/report.hpp"
+
+namespace anole::detail {
+namespace {
+
+using Threads = runtime::Communicator::Threads;
+
+std::string describe_rank(int rank, const runtime::Topology& topology,
+                          const runtime::Share& share) {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  std::string line =
+      fmt::format("rank {} on {}: {} CPU workers; cores {}{}", rank, host.data(), topology.cpus,
+                  fmt::join(share.cores, ","), share.exclusive ? "" : " (shared with other ranks)");
+  for (const cudablas::Device& gpu : topology.gpus) {
+    line += fmt::format("; GPU {} ({}, {} streams{})", gpu.index, gpu.name, topology.streams,
+                        share.ranks_per_gpu > 1 ? ", shared with other ranks" : "");
+  }
+  return line;
+}
+
+}  // namespace
+
+Engine::Engine(const void* comm, Options options) : communicator_(std::in_place, comm) {
+  on_all_ranks([&] {
+    require(options.cpus >= -1 && options.gpus >= -1,
+            "{} CPU workers and {} GPUs were asked for; each must be -1 or more", options.cpus,
+            options.gpus);
+    settings = Settings::from_environment();
+    if (settings.serial && communicator_->size() > 1) {
+      fail(Code::NotSupported, "ANOLE_RUNTIME=serial works on one rank, not on {}",
+           communicator_->size());
+    }
+  });
+  require_same_variables();
+  share_ = runtime::share_host(*communicator_, !settings.serial);
+  on_all_ranks([&] { start_backend(options); });
+  survey();
+  communicator_->before_mpi_ends([this] { stop_backend(); });
+}
+
+Engine::~Engine() { close(); }
+
+void Engine::require_same_variables() {
+  const auto all = communicator_->gather_bytes(shared_variables()).bytes;
+  for (std::size_t rank = 1; rank < all.size(); ++rank) {
+    std::istringstream first(all[0]);
+    std::istringstream other(all[rank]);
+    for (std::string a, b; std::getline(first, a) && std::getline(other, b);) {
+      require(a == b, "rank 0 has {} but rank {} has {}; pass it to all, as with 'mpirun -x'", a,
+              rank, b);
+    }
+  }
+}
+
+void Engine::start_backend(Options options) {
+  if (settings.serial) {
+    backend_ = runtime::make_serial();
+    return;
+  }
+  // An OpenMP build of the BLAS keeps its thread count per thread.
+  callers_blas_threads_ = coreblas::exchange_threads(1);
+  try {
+    backend_ = runtime::make_starpu(*communicator_,
+                                    {options, share_, [] { coreblas::exchange_threads(1); }});
+  } catch (...) {
+    restore_blas_threads();
+    throw;
+  }
+  restore_blas_threads();
+}
+
+void Engine::survey() {
+  const runtime::Topology& topology = backend_->topology();
+  struct Rank {
+    int cpus, gpus;
+    double flops, flops_alone, memory;
+    Threads threads;
+  };
+  double gpu_memory = 0;
+  for (const cudablas::Device& gpu : topology.gpus) gpu_memory += gpu.memory;
+  const auto ranks = communicator_->gather(Rank{
+      topology.cpus, static_cast<int>(topology.gpus.size()),
+      runtime::Rates(topology, share_).total_flops(), runtime::Rates(topology, {}).total_flops(),
+      share_.memory + gpu_memory / share_.ranks_per_gpu, communicator_->threads()});
+  machine_ = {.ranks = communicator_->size(), .first_rank_flops = ranks[0].flops_alone};
+  for (const Rank& rank : ranks) {
+    machine_.cpus += rank.cpus;
+    machine_.gpus += rank.gpus;
+    machine_.flops += rank.flops;
+    machine_.memory += rank.memory;
+    threads_ = std::min(threads_, rank.threads);
+  }
+
+  const int me = communicator_->rank();
+  const auto lines = communicator_->gather_bytes(describe_rank(me, topology, share_)).bytes;
+  description_ = fmt::format("runtime: {}\n{}", topology.runtime, fmt::join(lines, "\n"));
+  if (me == 0) remark("runtime: {}", topology.runtime);
+  remark("{}", lines[me]);
+}
+
+void Engine::stop_backend() {
+  if (!backend_) return;
+  barrier();
+  backend_.reset();
+}
+
+void Engine::close() {
+  stop_backend();
+  communicator_.reset();
+}
+
+runtime::Backend& Engine::backend() const {
+  if (!backend_) fail(Code::NotInitialized, "the context has ended");
+  return *backend_;
+}
+
+const runtime::Communicator& Engine::communicator() const {
+  static_cast<void>(backend());
+  return *communicator_;
+}
+
+Index Engine::tile_size(Index order) const {
+  return settings.tile_size != 0 ? settings.tile_size : default_tile_size(machine_, order);
+}
+
+Index Engine::begin_call() {
+  // Each task has one core, so the BLAS must not start threads of its own.
+  if (!callers_blas_threads_) callers_blas_threads_ = coreblas::exchange_threads(1);
+  return calls_++;
+}
+
+void Engine::end_call() {
+  // The program may call MPI as soon as we return, and StarPU's thread must not do so meanwhile.
+  if (threads_ == Threads::One) wait();
+}
+
+void Engine::restore_blas_threads() {
+  if (const auto threads = std::exchange(callers_blas_threads_, std::nullopt)) {
+    coreblas::exchange_threads(*threads);
+  }
+}
+
+void Engine::wait() {
+  backend().wait();
+  restore_blas_threads();
+}
+
+void Engine::barrier() {
+  wait();
+  static_cast<void>(communicator_->any(false));
+}
+
+std::optional<Failure> Engine::agree(const std::optional<Failure>& mine) {
+  if (threads_ != Threads::Concurrent) wait();
+  if (!communicator_->any(mine.has_value())) return std::nullopt;
+  std::optional<Failure> first;
+  const std::string text = mine ? fmt::format("{} {} {}", mine->call, mine->code, mine->cause) : "";
+  for (const std::string& theirs : communicator_->gather_bytes(text).bytes) {
+    std::istringstream fields(theirs);
+    Failure failure{};
+    if (!(fields >> failure.call >> failure.code)) continue;
+    std::getline(fields >> std::ws, failure.cause, '\0');
+    if (!first || failure < *first) first = failure;
+  }
+  return first;
+}
+
+void Engine::on_all_ranks(const std::function<void()>& action) {
+  std::optional<Failure> mine;
+  try {
+    action();
+  } catch (...) {
+    mine = Failure::caught(0);
+  }
+  outcome(agree(mine));
+}
+
+void Engine::enrol(runtime::Array& array) {
+  array.first_id = std::exchange(tiles_, tiles_ + array.mt() * array.nt());
+}
+
+void Engine::release(const runtime::Array& array) {
+  if (backend_) backend_->release(array);
+}
+
+Index outcome(const std::optional<Failure>& failure) {
+  if (failure && failure->code < 0) throw Error(static_cast<Code>(failure->code), failure->cause);
+  return failure ? failure->code : 0;
+}
+
+}  // namespace anole::detail

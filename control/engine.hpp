@@ -1,0 +1,74 @@
+// The state behind a Context: ranks, back end and settings.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "control/settings.hpp"
+#include "control/tuning.hpp"
+#include "runtime/backend.hpp"
+
+namespace anole::detail {
+
+/// Matrices and sequences keep it alive, but it stops working when its Context ends.
+class Engine {
+ public:
+  /// `comm` is as for runtime::Communicator.
+  Engine(const void* comm, Options options);
+  ~Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  /// Waits for all ranks' tasks, and stops the runtime.
+  void close();
+
+  /// These two throw once the engine is closed.
+  [[nodiscard]] runtime::Backend& backend() const;
+  [[nodiscard]] const runtime::Communicator& communicator() const;
+
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+  [[nodiscard]] const runtime::Share& share() const { return share_; }
+  [[nodiscard]] const std::string& description() const { return description_; }
+  [[nodiscard]] Index tile_size(Index order) const;
+
+  /// Bracket the submission of a routine's tasks. The first returns the call's number.
+  Index begin_call();
+  void end_call();
+  [[nodiscard]] Index next_call() const { return calls_; }
+  /// Waits for this rank's tasks. Every rank must call it.
+  void wait();
+  void barrier();
+
+  /// The first of all ranks' failures.
+  std::optional<Failure> agree(const std::optional<Failure>& mine);
+  /// Runs something that may fail on some ranks only, and throws the same Error on all if it does.
+  void on_all_ranks(const std::function<void()>& action);
+
+  /// Numbers the tiles of a new array, and forgets them.
+  void enrol(runtime::Array& array);
+  void release(const runtime::Array& array);
+
+  Settings settings;
+
+ private:
+  void require_same_variables();
+  void start_backend(Options options);
+  void survey();
+  void stop_backend();
+  void restore_blas_threads();
+
+  std::optional<runtime::Communicator> communicator_;
+  std::unique_ptr<runtime::Backend> backend_;
+  runtime::Share share_;
+  Machine machine_;
+  std::string description_;
+  runtime::Communicator::Threads threads_ = runtime::Communicator::Threads::Concurrent;
+  std::optional<int> callers_blas_threads_;  // while tasks may be running
+  Index calls_ = 0;
+  Index tiles_ = 0;
+};
+
+/// Throws an error; returns a numerical failure's info, or 0.
+Index outcome(const std::optional<Failure>& failure);
+
+}  // namespace anole::detail

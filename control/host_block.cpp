@@ -1,0 +1,35 @@
+#include "control/host_block.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "runtime/report.hpp"
+
+namespace anole::detail {
+
+HostBlock::HostBlock(const Engine& engine, std::size_t bytes)
+    : bytes_(std::max<std::size_t>(bytes, 1)), memory_(MAP_FAILED) {
+  // Linux may promise more than it has, and kill the process later.
+  const double available = engine.share().host_memory;
+  if (static_cast<double>(bytes) <= available) {
+    memory_ = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  }
+  if (memory_ == MAP_FAILED) {
+    fail(Code::OutOfResources,
+         "out of memory: rank {} cannot allocate {:.1f} GiB for its tiles; its host has {:.1f} GiB",
+         engine.communicator().rank(), static_cast<double>(bytes) / 0x1p30, available / 0x1p30);
+  }
+  madvise(memory_, bytes_, MADV_HUGEPAGE);
+  const auto& gpus = engine.backend().topology().gpus;
+  if (gpus.empty() || bytes == 0) return;
+  pinned_ = cudablas::pin(gpus.front().index, memory_, bytes_);
+  if (!pinned_) warn("{} bytes could not be pinned; their copies to the GPU will be slow", bytes);
+}
+
+HostBlock::~HostBlock() {
+  if (pinned_) cudablas::unpin(memory_);
+  munmap(memory_, bytes_);
+}
+
+}  // namespace anole::detail

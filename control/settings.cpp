@@ -1,0 +1,56 @@
+#include "control/settings.hpp"
+
+#include <array>
+
+#include "runtime/environment.hpp"
+#include "runtime/report.hpp"
+
+namespace anole::detail {
+
+Settings Settings::from_environment() {
+  using environment::choice;
+  using environment::flag;
+  using environment::integer;
+  warn.enabled = flag("CHAMELEON_WARNINGS").value_or(true);
+  remark.enabled = flag("ANOLE_VERBOSE").value_or(false);
+  gemm_algorithm();
+
+  Settings settings;
+  settings.serial = choice("ANOLE_RUNTIME", {"starpu", "serial"}) == 1;
+  settings.tile_size = integer("CHAMELEON_TILE_SIZE", 1).value_or(0);
+  settings.lookahead = integer("CHAMELEON_LOOKAHEAD", 1).value_or(settings.lookahead);
+  settings.generic = flag("CHAMELEON_GENERIC").value_or(false);
+  settings.inner_block = integer("CHAMELEON_INNER_BLOCK_SIZE", 1).value_or(settings.inner_block);
+  settings.householder_size =
+      integer("CHAMELEON_HOUSEHOLDER_SIZE", 1).value_or(settings.householder_size);
+  // In these two lists, the default's spellings come first in each pair.
+  const auto second = [](std::optional<std::size_t> position) {
+    return position.value_or(0) % 2 == 1;
+  };
+  settings.in_place =
+      !second(choice("CHAMELEON_TRANSLATION_MODE", {"in", "out", "inplace", "outofplace",
+                                                    "chaminplace", "chamoutofplace", "1", "2"}));
+  settings.tree_householder =
+      second(choice("CHAMELEON_HOUSEHOLDER_MODE",
+                    {"flat", "tree", "chamflathouseholder", "chamtreehouseholder", "1", "2"}));
+  return settings;
+}
+
+GemmAlgorithm gemm_algorithm() {
+  using enum GemmAlgorithm;
+  constexpr std::array meanings{Auto, KeepC, KeepA, KeepB, KeepC};
+  return meanings.at(environment::choice("CHAMELEON_GEMM_ALGO",
+                                         {"auto", "generic", "summa_a", "summa_b", "summa_c"})
+                         .value_or(0));
+}
+
+std::string shared_variables() {
+  std::string lines;
+  for (const char* name : {"CHAMELEON_TILE_SIZE", "CHAMELEON_GEMM_ALGO", "CHAMELEON_GENERIC",
+                           "CHAMELEON_TRANSLATION_MODE", "STARPU_MPI_CACHE"}) {
+    lines += fmt::format("{}={}\n", name, environment::word(name).value_or(""));
+  }
+  return lines;
+}
+
+}  // namespace anole::detail

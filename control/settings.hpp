@@ -1,0 +1,32 @@
+// What the user can choose, through the environment or through the C interface.
+#pragma once
+
+#include <anole/types.hpp>
+#include <string>
+
+namespace anole::detail {
+
+enum class GemmAlgorithm { Auto, KeepA, KeepB, KeepC };
+
+struct Settings {
+  bool serial = false;
+  Index tile_size = 0;  ///< 0 follows the hardware and the problem.
+  int lookahead = 1;
+  bool generic = false;  ///< Never move a computation away from its output's owner.
+  bool in_place = true;  ///< LAPACK-layout calls work on the caller's array, not on a tiled copy.
+  // Kept for programs that set them and read them back; no routine depends on them.
+  int inner_block = 48;
+  bool tree_householder = false;
+  int householder_size = 4;
+
+  /// Also switches warnings and remarks on or off.
+  static Settings from_environment();
+};
+
+/// CHAMELEON_GEMM_ALGO, which is read at each call.
+GemmAlgorithm gemm_algorithm();
+
+/// A line for each variable that shapes the task stream, and so must be the same on all ranks.
+std::string shared_variables();
+
+}  // namespace anole::detail

@@ -1,0 +1,88 @@
+#include "control/storage.hpp"
+
+#include "runtime/report.hpp"
+
+namespace anole::detail {
+namespace {
+
+constexpr Index most_rows = Index{1} << 40;
+constexpr Index most_tiles = Index{1} << 26;
+constexpr Index most_tile_bytes = (Index{1} << 31) - 1;  // MPI and StarPU count in 32 bits
+
+Grid checked(Grid grid, int ranks) {
+  if (grid.p == 0 && grid.q == 0) return default_grid(ranks);
+  require(grid.p > 0 && grid.q > 0, "the grid is {} x {}; both sides must be positive", grid.p,
+          grid.q);
+  require(Index{grid.p} * grid.q <= ranks,
+          "the {} x {} grid is larger than the communicator, "
+          "which has {} ranks",
+          grid.p, grid.q, ranks);
+  return grid;
+}
+
+void check_limits(const runtime::Array& array) {
+  if (array.mt() > 0 && array.nt() > most_tiles / array.mt()) {
+    fail(Code::InternalLimit, "{} x {} tiles are more than the limit of {}; use larger tiles",
+         array.mt(), array.nt(), most_tiles);
+  }
+  const runtime::TileRef first{&array, 0, 0};
+  if (first.rows() > 0 && first.cols() > most_tile_bytes / array.element / first.rows()) {
+    fail(Code::InternalLimit, "a tile of {} x {} exceeds the limit of 2 GiB; use smaller tiles",
+         first.rows(), first.cols());
+  }
+}
+
+// Asks the user's function once per tile, so that it need not be fast, or outlive the call.
+auto tabulate(const std::function<int(Index, Index)>& owner, Index mt, Index nt, int ranks) {
+  std::vector<int> table;
+  table.reserve(mt * nt);
+  for (Index j = 0; j < nt; ++j) {
+    for (Index i = 0; i < mt; ++i) {
+      const int rank = table.emplace_back(owner(i, j));
+      require(0 <= rank && rank < ranks,
+              "tile ({}, {}) is given to rank {}, but there are {} ranks", i, j, rank, ranks);
+    }
+  }
+  return [table = std::move(table), mt](Index i, Index j) { return table[i + j * mt]; };
+}
+
+}  // namespace
+
+Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index element,
+                 const Layout& layout)
+    : runtime::Array{rows, cols, layout.tile, layout.tile_cols, element, {}},
+      engine(std::move(engine)),
+      grid(checked(layout.grid, this->engine->communicator().size())) {
+  require(rows >= 0 && cols >= 0, "the matrix is {} x {}; sizes must not be negative", rows, cols);
+  require(tile_rows >= 0 && tile_cols >= 0, "the tile size {} is negative",
+          std::min(tile_rows, tile_cols));
+  if (std::max({rows, cols, tile_rows, tile_cols}) > most_rows) {
+    fail(Code::InternalLimit, "a matrix or a tile has at most {} rows and columns", most_rows);
+  }
+  if (tile_rows == 0) tile_rows = this->engine->tile_size(std::max(rows, cols));
+  if (tile_cols == 0) tile_cols = tile_rows;
+  check_limits(*this);
+
+  if (layout.owner) {
+    owner = tabulate(layout.owner, mt(), nt(), this->engine->machine().ranks);
+  } else {
+    owner = [g = grid](Index i, Index j) { return static_cast<int>(i % g.p * g.q + j % g.q); };
+  }
+  this->engine->enrol(*this);
+}
+
+void Storage::alias(void* data, Index ld) {
+  check_stride(ld, element);
+  home = [this, data, ld](Index i, Index j) {
+    return runtime::Home{static_cast<char*>(data) + (i * tile_rows + j * tile_cols * ld) * element,
+                         ld};
+  };
+}
+
+void check_stride(Index ld, Index element) {
+  if (ld > most_tile_bytes / element) {
+    fail(Code::InternalLimit, "the leading dimension {} exceeds the limit of 2 GiB per column", ld);
+  }
+}
+
+}  // namespace anole::detail

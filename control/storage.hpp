@@ -1,0 +1,46 @@
+// The tiles that a matrix and its views share.
+#pragma once
+
+#include <anole/matrix.hpp>
+#include <anole/sequence.hpp>
+
+#include "control/engine.hpp"
+
+namespace anole::detail {
+
+class Storage : public runtime::Array {
+ public:
+  /// Checks the sizes and the distribution. Tiles are allocated on demand, unless the caller sets
+  /// `home` before their first use. `layout.memory` is the caller's business.
+  Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index element,
+          const Layout& layout);
+  ~Storage() { engine->release(*this); }
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+
+  /// Makes the tiles those of a column-major array.
+  void alias(void* data, Index ld);
+
+  std::shared_ptr<Engine> engine;
+  Grid grid;  ///< Also with another distribution: workspaces use it.
+};
+
+/// Refuses a leading dimension that the copies between memories cannot handle.
+void check_stride(Index ld, Index element);
+
+/// The library's way into the public classes.
+struct Internals {
+  static const std::shared_ptr<Engine>& engine(const Context& context) { return context.engine_; }
+  static const std::shared_ptr<Engine>& engine(const Sequence& s) { return s.engine_; }
+  static const std::shared_ptr<Status>& status(const Sequence& s) { return s.status_; }
+  static Storage& storage(const MatrixBase& a) { return *a.storage_; }
+  static const Axis& rows(const MatrixBase& a) { return a.rows_; }
+  static const Axis& cols(const MatrixBase& a) { return a.cols_; }
+
+  template <Scalar T>
+  static Matrix<T> matrix(std::shared_ptr<Storage> storage) {
+    return Matrix<T>(MatrixBase(std::move(storage)));
+  }
+};
+
+}  // namespace anole::detail

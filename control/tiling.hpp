@@ -1,0 +1,80 @@
+// How views are cut into tiles.
+#pragma once
+
+#include <algorithm>
+
+#include "control/storage.hpp"
+#include "coreblas/options.hpp"
+
+namespace anole::detail {
+
+inline const Axis& rows_of(const MatrixBase& a) { return Internals::rows(a); }
+inline const Axis& cols_of(const MatrixBase& a) { return Internals::cols(a); }
+
+/// Whether two sides of equal length are cut at the same places.
+inline bool aligned(const Axis& a, const Axis& b) {
+  return a.start(1) == b.start(1) && a.start(2) == b.start(2);
+}
+
+/// Whether some tile holds elements of both views.
+inline bool share_tiles(const MatrixBase& a, const MatrixBase& b) {
+  const auto meet = [](const Axis& x, const Axis& y) {
+    const Index x0 = x.offset / x.tile;
+    const Index y0 = y.offset / y.tile;
+    return std::max(x0, y0) < std::min(x0 + x.tiles(), y0 + y.tiles());
+  };
+  const bool crossed = a.transposed() != b.transposed();
+  return &Internals::storage(a) == &Internals::storage(b) &&
+         meet(rows_of(a), crossed ? cols_of(b) : rows_of(b)) &&
+         meet(cols_of(a), crossed ? rows_of(b) : cols_of(b));
+}
+
+/// The `uplo` part of the block at (row, col): General if that is all of it, nothing if none.
+inline std::optional<Part> part_of(Uplo uplo, Index row, Index col, Index rows, Index cols) {
+  const Part part{uplo, row - col};
+  const int corners = (part.holds(rows - 1, 0) ? 1 : 0) + (part.holds(0, cols - 1) ? 1 : 0);
+  if (corners == 0) return std::nullopt;
+  return corners == 2 ? Part{Uplo::General, part.shift} : part;
+}
+
+/// Calls `visit(tile, part, row, col)` for each tile that meets the `uplo` part of A.
+template <Scalar T>
+void for_each_tile(Uplo uplo, const Matrix<T>& a, auto visit) {
+  for (Index j = 0; j < a.nt(); ++j) {
+    for (Index i = 0; i < a.mt(); ++i) {
+      const Matrix<T> tile = a(i, j);
+      const Index row = a.row_start(i);
+      const Index col = a.col_start(j);
+      if (const auto part = part_of(uplo, row, col, tile.rows(), tile.cols())) {
+        visit(tile, *part, row, col);
+      }
+    }
+  }
+}
+
+/// Tile rows [first, last) of A, and likewise tile columns.
+template <Scalar T>
+Matrix<T> tile_rows(const Matrix<T>& a, Index first, Index last) {
+  return a.view(a.row_start(first), 0, a.row_start(last) - a.row_start(first), a.cols());
+}
+template <Scalar T>
+Matrix<T> tile_cols(const Matrix<T>& a, Index first, Index last) {
+  return a.view(0, a.col_start(first), a.rows(), a.col_start(last) - a.col_start(first));
+}
+
+/// A new matrix that is cut as `rows` and `cols` are, and has the grid and the two bits of `like`.
+template <Scalar T>
+Matrix<T> workspace(Axis rows, Axis cols, const MatrixBase& like) {
+  const Storage& model = Internals::storage(like);
+  if (like.transposed()) std::swap(rows, cols);
+  const Index top = rows.offset % rows.tile;
+  const Index left = cols.offset % cols.tile;
+  Matrix<T> w = Internals::matrix<T>(
+                    std::make_shared<Storage>(model.engine, top + rows.size, left + cols.size,
+                                              sizeof(T), Layout{rows.tile, cols.tile, model.grid}))
+                    .view(top, left, rows.size, cols.size);
+  if (like.transposed()) w = transpose(w);
+  return like.conjugated() ? conjugate(w) : w;
+}
+
+}  // namespace anole::detail

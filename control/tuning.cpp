@@ -1,0 +1,35 @@
+#include "control/tuning.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace anole::detail {
+
+Index default_tile_size(const Machine& machine, Index order) {
+  const auto n = static_cast<double>(order);
+  if (machine.gpus > 0) {
+    // A GPU needs large tiles to reach its rate, and a dozen per side to hide the panels.
+    const double side = n / std::sqrt(machine.gpus);
+    return side >= 24000 ? 2048 : side >= 3000 ? 1024 : 512;
+  }
+  // Enough tiles per side to keep every core busy along a factorization's critical path.
+  constexpr Index multiple = 64;
+  const double tile = n / (8 * std::sqrt(machine.cpus));
+  return std::clamp<Index>(std::llround(tile / multiple) * multiple, 192, 768);
+}
+
+Grid default_grid(int ranks) {
+  int p = static_cast<int>(std::sqrt(ranks));
+  while (ranks % p != 0) --p;
+  return {p, ranks / p};
+}
+
+bool spreading_pays(const Machine& machine, double flops, double bytes) {
+  constexpr double network = 2e9;  // bytes per second through rank 0, each way
+  constexpr double efficiency = 0.8;
+  constexpr double overhead = 2e-3;  // seconds
+  return overhead + 2 * bytes / network + flops / (efficiency * machine.flops) <
+         flops / machine.first_rank_flops;
+}
+
+}  // namespace anole::detail
