@@ -1,0 +1,178 @@
+// <chameleon/control.h>
+#include "api/chameleon/door.hpp"
+
+namespace anole::door {
+namespace {
+
+// Never destroyed at exit: ending a context is collective, and the other ranks may be gone.
+Context* current = nullptr;
+MPI_Comm current_communicator;
+
+int start(const char* function, Options options, int threads_per_worker, MPI_Comm comm) {
+  return guarded(function, [&] {
+    if (current != nullptr) fail(Code::Reinitialized, "already initialized");
+    if (threads_per_worker != 1 && threads_per_worker != -1) {
+      fail(Code::NotSupported, "threads_per_worker is {}, but a worker has one thread",
+           threads_per_worker);
+    }
+#ifdef ANOLE_USE_MPI
+    current = new Context(comm, options);
+#else
+    current = new Context(options);
+#endif
+    current_communicator = comm;
+  });
+}
+
+int query(int (Context::*property)() const) {
+  try {
+    return (context().*property)();
+  } catch (const Error&) {
+    return -1;
+  }
+}
+
+void switch_option(int option, bool on) {
+  detail::Settings& settings = engine().settings;
+  switch (option) {
+    case CHAMELEON_WARNINGS: warn.enabled = on; return;
+    case CHAMELEON_GENERIC: settings.generic = on; return;
+    case CHAMELEON_AUTOTUNING:      // defaults always follow the hardware
+    case CHAMELEON_GEMM3M: return;  // a permission, not a demand
+    case CHAMELEON_GENERATE_TRACE:
+    case CHAMELEON_GENERATE_STATS:
+    case CHAMELEON_PARALLEL_KERNEL:
+    case CHAMELEON_BOUND:
+    case CHAMELEON_PROGRESS:
+      if (on) fail(Code::NotSupported, "option {} is not supported", option);
+      return;
+    default: fail(Code::IllegalValue, "there is no option {}", option);
+  }
+}
+
+void set(int parameter, int value) {
+  detail::Settings& settings = engine().settings;
+  const auto positive = [value](const char* name) {
+    require(value > 0, "the {} is {}, but must be positive", name, value);
+    return value;
+  };
+  const auto second_of_two = [value](const char* name) {
+    require(value == 1 || value == 2, "{} is not a {}", value, name);
+    return value == 2;
+  };
+  switch (parameter) {
+    case CHAMELEON_TILE_SIZE: settings.tile_size = positive("tile size"); break;
+    case CHAMELEON_INNER_BLOCK_SIZE: settings.inner_block = positive("inner block size"); break;
+    case CHAMELEON_HOUSEHOLDER_MODE:
+      settings.tree_householder = second_of_two("Householder mode");
+      break;
+    case CHAMELEON_HOUSEHOLDER_SIZE:
+      settings.householder_size = positive("Householder size");
+      break;
+    case CHAMELEON_TRANSLATION_MODE: settings.in_place = !second_of_two("translation mode"); break;
+    case CHAMELEON_LOOKAHEAD: settings.lookahead = positive("lookahead"); break;
+    default: fail(Code::IllegalValue, "there is no parameter {} to set", parameter);
+  }
+}
+
+Index get(int parameter) {
+  const detail::Settings& settings = engine().settings;
+  // Without a matrix in sight: the size for one that keeps this machine busy.
+  const Index tile = engine().tile_size(engine().machine().gpus > 0 ? 32768 : 4096);
+  switch (parameter) {
+    case CHAMELEON_TILE_SIZE: return tile;
+    case CHAMELEON_INNER_BLOCK_SIZE: return std::min<Index>(settings.inner_block, tile);
+    case CHAMELEON_HOUSEHOLDER_MODE:
+      return settings.tree_householder ? ChamTreeHouseholder : ChamFlatHouseholder;
+    case CHAMELEON_HOUSEHOLDER_SIZE: return settings.householder_size;
+    case CHAMELEON_TRANSLATION_MODE: return settings.in_place ? ChamInPlace : ChamOutOfPlace;
+    case CHAMELEON_LOOKAHEAD: return settings.lookahead;
+    case CHAMELEON_RUNTIME: return RUNTIME_SCHED_STARPU;
+    default: fail(Code::IllegalValue, "there is no parameter {} to get", parameter);
+  }
+}
+
+}  // namespace
+
+Context& context() {
+  if (current == nullptr) fail(Code::NotInitialized, "not initialized: call CHAMELEON_Init first");
+  return *current;
+}
+
+MPI_Comm users_communicator() { return current_communicator; }
+
+int report(const char* function, const detail::Failure& failure) noexcept {
+  if (failure.code < 0) {
+    std::fprintf(stderr, "CHAMELEON ERROR: %s(): %s\n", function, failure.cause.c_str());
+  }
+  return static_cast<int>(failure.code);
+}
+
+}  // namespace anole::door
+
+using namespace anole;
+using namespace anole::door;
+
+int CHAMELEON_Init(int ncpus, int ngpus) {
+  return start(__func__, {ncpus, ngpus}, 1, MPI_COMM_WORLD);
+}
+int CHAMELEON_InitPar(int ncpus, int ngpus, int threads_per_worker) {
+  return start(__func__, {ncpus, ngpus}, threads_per_worker, MPI_COMM_WORLD);
+}
+int CHAMELEON_InitParComm(int ncpus, int ngpus, int threads_per_worker, MPI_Comm comm) {
+  return start(__func__, {ncpus, ngpus}, threads_per_worker, comm);
+}
+
+int CHAMELEON_Finalize(void) {
+  return guarded(__func__, [] {
+    delete &context();
+    current = nullptr;
+  });
+}
+
+int CHAMELEON_Initialized(void) { return current != nullptr ? 1 : 0; }
+
+int CHAMELEON_Version(int* major, int* minor, int* micro) {
+  return guarded(__func__, [&] {
+    require(major != nullptr || minor != nullptr || micro != nullptr, "all arguments are NULL");
+    if (major != nullptr) *major = CHAMELEON_VERSION_MAJOR;
+    if (minor != nullptr) *minor = CHAMELEON_VERSION_MINOR;
+    if (micro != nullptr) *micro = CHAMELEON_VERSION_MICRO;
+  });
+}
+
+int CHAMELEON_Comm_rank(void) { return query(&Context::rank); }
+int CHAMELEON_My_Mpi_Rank(void) { return query(&Context::rank); }
+int CHAMELEON_Comm_size(void) { return query(&Context::size); }
+int CHAMELEON_GetThreadNbr(void) { return query(&Context::cpus); }
+int CHAMELEON_GetGpuNbr(void) { return query(&Context::gpus); }
+
+int CHAMELEON_Distributed_start(void) {
+  return guarded(__func__, [] { context().barrier(); });
+}
+int CHAMELEON_Distributed_stop(void) {
+  return guarded(__func__, [] { context().barrier(); });
+}
+
+int CHAMELEON_Pause(void) {
+  return guarded(__func__, [] { engine().backend().hold(true); });
+}
+int CHAMELEON_Resume(void) {
+  return guarded(__func__, [] { engine().backend().hold(false); });
+}
+
+int CHAMELEON_Enable(int option) {
+  return guarded(__func__, [&] { switch_option(option, true); });
+}
+int CHAMELEON_Disable(int option) {
+  return guarded(__func__, [&] { switch_option(option, false); });
+}
+int CHAMELEON_Set(int parameter, int value) {
+  return guarded(__func__, [&] { set(parameter, value); });
+}
+int CHAMELEON_Get(int parameter, int* value) {
+  return guarded(__func__, [&] { given(value, "value") = static_cast<int>(get(parameter)); });
+}
+int CHAMELEON_Tile_Size(int order) {
+  return guarded(__func__, [&] { return context().tile_size(order); });
+}

@@ -1,0 +1,91 @@
+// <chameleon/elementwise.h>
+#include "api/chameleon/conversion.hpp"
+#include "api/chameleon/precision.hpp"
+
+namespace {
+
+void run_geadd(Sequence& s, Op op, T alpha, Mat a, T beta, Mat b) {
+  async::geadd(s, alpha, apply(op, a), beta, b);
+}
+
+}  // namespace
+
+int NAME(laset)(cham_uplo_t uplo, int M, int N, T alpha, T beta, T* A, int lda) {
+  return Level::lapack(__func__, 0, async::laset<T>, uplo, M, N, alpha, beta, output(A, lda, M, N));
+}
+int NAME(laset_Tile)(cham_uplo_t uplo, T alpha, T beta, Desc A) {
+  return Level::tile(__func__, async::laset<T>, uplo, alpha, beta, A);
+}
+int NAME(laset_Tile_Async)(cham_uplo_t uplo, T alpha, T beta, Desc A, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, async::laset<T>, uplo, alpha, beta, A);
+}
+
+int NAME(lacpy)(cham_uplo_t uplo, int M, int N, T* A, int lda, T* B, int ldb) {
+  return Level::lapack(__func__, 0, async::lacpy<T>, uplo, M, N, input(A, lda, M, N),
+                       output(B, ldb, M, N));
+}
+int NAME(lacpy_Tile)(cham_uplo_t uplo, Desc A, Desc B) {
+  return Level::tile(__func__, async::lacpy<T>, uplo, A, B);
+}
+int NAME(lacpy_Tile_Async)(cham_uplo_t uplo, Desc A, Desc B, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, async::lacpy<T>, uplo, A, B);
+}
+
+int NAME(geadd)(cham_trans_t trans, int M, int N, T alpha, T* A, int lda, T beta, T* B, int ldb) {
+  return Level::lapack(__func__, 0, run_geadd, trans, M, N, alpha, input(A, lda, M, N, trans), beta,
+                       output(B, ldb, M, N));
+}
+int NAME(geadd_Tile)(cham_trans_t trans, T alpha, Desc A, T beta, Desc B) {
+  return Level::tile(__func__, run_geadd, trans, alpha, A, beta, B);
+}
+int NAME(geadd_Tile_Async)(cham_trans_t trans, T alpha, Desc A, T beta, Desc B, Seq sequence,
+                           Req request) {
+  return Level::async(__func__, sequence, request, run_geadd, trans, alpha, A, beta, B);
+}
+
+int NAME(plrnt)(int M, int N, T* A, int lda, unsigned long long seed) {
+  return Level::lapack(__func__, 0, async::plrnt<T>, M, N, output(A, lda, M, N), seed);
+}
+int NAME(plrnt_Tile)(Desc A, unsigned long long seed) {
+  return Level::tile(__func__, async::plrnt<T>, A, seed);
+}
+int NAME(plrnt_Tile_Async)(Desc A, unsigned long long seed, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, async::plrnt<T>, A, seed);
+}
+
+int NAME(plgsy)(T bump, cham_uplo_t uplo, int N, T* A, int lda, unsigned long long seed) {
+  return Level::lapack(__func__, 0, async::plgsy<T>, bump, uplo, N, output(A, lda, N, N), seed);
+}
+int NAME(plgsy_Tile)(T bump, cham_uplo_t uplo, Desc A, unsigned long long seed) {
+  return Level::tile(__func__, async::plgsy<T>, bump, uplo, A, seed);
+}
+int NAME(plgsy_Tile_Async)(T bump, cham_uplo_t uplo, Desc A, unsigned long long seed, Seq sequence,
+                           Req request) {
+  return Level::async(__func__, sequence, request, async::plgsy<T>, bump, uplo, A, seed);
+}
+
+#if IS_COMPLEX
+int NAME(plghe)(R bump, cham_uplo_t uplo, int N, T* A, int lda, unsigned long long seed) {
+  return Level::lapack(__func__, 0, async::plghe<T>, bump, uplo, N, output(A, lda, N, N), seed);
+}
+int NAME(plghe_Tile)(R bump, cham_uplo_t uplo, Desc A, unsigned long long seed) {
+  return Level::tile(__func__, async::plghe<T>, bump, uplo, A, seed);
+}
+int NAME(plghe_Tile_Async)(R bump, cham_uplo_t uplo, Desc A, unsigned long long seed, Seq sequence,
+                           Req request) {
+  return Level::async(__func__, sequence, request, async::plghe<T>, bump, uplo, A, seed);
+}
+#endif
+
+int NAME(Lap2Desc)(cham_uplo_t uplo, T* array, int lda, Desc A) {
+  return transfer(__func__, flttype<T>, Direction::ToTiles, uplo, array, lda, A);
+}
+int NAME(Desc2Lap)(cham_uplo_t uplo, Desc A, T* array, int lda) {
+  return transfer(__func__, flttype<T>, Direction::ToArray, uplo, array, lda, A);
+}
+int NAME(Lapack_to_Tile)(T* array, int lda, Desc A) {
+  return transfer(__func__, flttype<T>, Direction::ToTiles, ChamUpperLower, array, lda, A);
+}
+int NAME(Tile_to_Lapack)(Desc A, T* array, int lda) {
+  return transfer(__func__, flttype<T>, Direction::ToArray, ChamUpperLower, array, lda, A);
+}

@@ -1,0 +1,117 @@
+// <chameleon/sequence.h>
+#include "api/chameleon/sequence.hpp"
+
+#include <map>
+
+namespace anole::door {
+namespace {
+
+using detail::Failure;
+using detail::Internals;
+
+struct State : RUNTIME_sequence_t {
+  Sequence sequence{context()};
+  std::map<Index, RUNTIME_request_t*> requests;  // since the last wait, by their first call
+};
+
+State& state_of(RUNTIME_sequence_t* sequence) {
+  const detail::Engine& current = engine();
+  auto& state = static_cast<State&>(given(sequence, "the sequence", Code::Unallocated));
+  require(Internals::engine(state.sequence).get() == &current,
+          "the sequence was created before the last CHAMELEON_Finalize");
+  return state;
+}
+
+// A failure that every rank sees at once. The wait may yet find an earlier one.
+int fail_now(State& state, RUNTIME_request_t& request, Failure failure) {
+  request.status = static_cast<int>(failure.code);
+  if (state.status == CHAMELEON_SUCCESS) {
+    state.status = request.status;
+    state.request = &request;
+    Internals::status(state.sequence)->record(std::move(failure));
+  }
+  return request.status;
+}
+
+}  // namespace
+
+int submit(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t* request,
+           const std::function<void(Sequence&)>& call) noexcept {
+  return guarded(function, [&] {
+    State& state = state_of(sequence);
+    RUNTIME_request_t& own = given(request, "the request", Code::Unallocated);
+    if (state.status != CHAMELEON_SUCCESS) {
+      if (&own != state.request) own.status = CHAMELEON_ERR_SEQUENCE_FLUSHED;
+      return CHAMELEON_ERR_SEQUENCE_FLUSHED;
+    }
+    own.status = CHAMELEON_SUCCESS;
+    const Index first_call = engine().next_call();
+    if (state.requests.empty() || state.requests.rbegin()->second != &own) {
+      state.requests[first_call] = &own;
+    }
+    try {
+      call(state.sequence);
+      return CHAMELEON_SUCCESS;
+    } catch (...) {
+      const Failure failure = Failure::caught(first_call);
+      report(function, failure);
+      return fail_now(state, own, failure);
+    }
+  });
+}
+
+}  // namespace anole::door
+
+using namespace anole;
+using namespace anole::door;
+
+int CHAMELEON_Sequence_Create(RUNTIME_sequence_t** sequence) {
+  return guarded(__func__, [&] {
+    RUNTIME_sequence_t*& result = given(sequence, "the address for the sequence");
+    result = new State();
+    result->comm = users_communicator();
+  });
+}
+
+int CHAMELEON_Sequence_Destroy(RUNTIME_sequence_t* sequence) {
+  return guarded(__func__, [&] {
+    delete &static_cast<State&>(given(sequence, "the sequence", Code::Unallocated));
+  });
+}
+
+int CHAMELEON_Sequence_Wait(RUNTIME_sequence_t* sequence) {
+  const char* const function = __func__;
+  return guarded(function, [&] {
+    State& state = state_of(sequence);
+    engine().wait();
+    const auto failure = engine().agree(Internals::status(state.sequence)->first());
+    if (failure && failure->code != state.status) {
+      state.status = report(function, *failure);
+      const auto later = state.requests.upper_bound(failure->call);
+      if (later != state.requests.begin()) {
+        state.request = std::prev(later)->second;
+        state.request->status = state.status;
+      }
+    }
+    state.requests.clear();
+    return state.status;
+  });
+}
+
+int CHAMELEON_Sequence_Flush(RUNTIME_sequence_t* sequence, RUNTIME_request_t* request) {
+  return guarded(__func__, [&] {
+    fail_now(state_of(sequence), given(request, "the request", Code::Unallocated),
+             {engine().next_call(), CHAMELEON_ERR_SEQUENCE_FLUSHED, "the sequence was flushed"});
+  });
+}
+
+int CHAMELEON_Request_Create(RUNTIME_request_t** request) {
+  return guarded(__func__, [&] {
+    RUNTIME_request_t*& result = given(request, "the address for the request");
+    result = new RUNTIME_request_t{};
+  });
+}
+
+int CHAMELEON_Request_Destroy(RUNTIME_request_t* request) {
+  return guarded(__func__, [&] { delete &given(request, "the request", Code::Unallocated); });
+}

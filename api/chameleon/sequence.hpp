@@ -1,0 +1,20 @@
+// Asynchronous calls of the C interface.
+#pragma once
+
+#include <functional>
+
+#include "api/chameleon/door.hpp"
+
+namespace anole::door {
+
+/// Submits a call to the user's sequence, unless that has failed. Returns the call's status.
+int submit(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t* request,
+           const std::function<void(Sequence&)>& call) noexcept;
+
+/// What a WS_Alloc returns. Routines make their own workspaces, but programs test this for NULL.
+inline void* no_workspace() {
+  static char token;
+  return &token;
+}
+
+}  // namespace anole::door

@@ -1,0 +1,46 @@
+# Everything but StarPU. Sets ANOLE_USE_MPI and ANOLE_USE_CUDA.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt 8 REQUIRED)
+pkg_check_modules(ANOLE_HWLOC REQUIRED IMPORTED_TARGET hwloc>=2)
+
+# Debian keeps LAPACKE in a library of its own; other builds of OpenBLAS contain it.
+pkg_check_modules(ANOLE_OPENBLAS REQUIRED openblas)
+find_library(ANOLE_LAPACKE_LIBRARY lapacke HINTS ${ANOLE_OPENBLAS_LIBRARY_DIRS})
+find_path(ANOLE_LAPACKE_INCLUDE_DIR lapacke.h HINTS ${ANOLE_OPENBLAS_INCLUDE_DIRS} REQUIRED)
+set(ANOLE_BLAS_LIBRARIES ${ANOLE_OPENBLAS_LINK_LIBRARIES} m)
+if(ANOLE_LAPACKE_LIBRARY)
+  list(PREPEND ANOLE_BLAS_LIBRARIES ${ANOLE_LAPACKE_LIBRARY})
+endif()
+set(ANOLE_BLAS_INCLUDE_DIRS ${ANOLE_OPENBLAS_INCLUDE_DIRS} ${ANOLE_LAPACKE_INCLUDE_DIR})
+list(REMOVE_ITEM ANOLE_BLAS_INCLUDE_DIRS ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
+
+set(ANOLE_USE_MPI OFF)
+if(ANOLE_MPI)
+  find_package(MPI COMPONENTS C)
+  set(ANOLE_USE_MPI ${MPI_C_FOUND})
+  if(NOT ANOLE_USE_MPI AND NOT ANOLE_MPI STREQUAL "AUTO")
+    message(FATAL_ERROR "ANOLE_MPI is ON, but no MPI was found")
+  endif()
+endif()
+
+set(ANOLE_USE_CUDA OFF)
+if(ANOLE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+      # Other cards compile our few kernels from the PTX when they first run.
+      set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
+    endif()
+    set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+    enable_language(CUDA)
+    find_package(CUDAToolkit 12 REQUIRED)
+    set(ANOLE_USE_CUDA ON)
+  elseif(NOT ANOLE_CUDA STREQUAL "AUTO")
+    message(FATAL_ERROR "ANOLE_CUDA is ON, but nvcc was not found")
+  endif()
+endif()
+
+message(STATUS "Anole: MPI ${ANOLE_USE_MPI}, CUDA ${ANOLE_USE_CUDA}")

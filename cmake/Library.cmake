@@ -1,0 +1,95 @@
+# libanole, from its layers. A layer can include only the layers that it names.
+
+configure_file(include/anole/config.h.in include/anole/config.h)
+
+add_library(anole_headers INTERFACE)
+target_include_directories(anole_headers INTERFACE ${PROJECT_SOURCE_DIR}/include
+                                                   ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(anole_headers INTERFACE fmt::fmt $<$<BOOL:${ANOLE_USE_MPI}>:MPI::MPI_C>)
+
+add_library(anole SHARED)
+
+# anole_layer(<target> <folder> SOURCES ... [BELOW <layers>] [USES <private libraries>])
+# Each folder is reached through a link in an include directory of its own.
+function(anole_layer target folder)
+  cmake_parse_arguments(layer "" "" "SOURCES;BELOW;USES" ${ARGN})
+  list(TRANSFORM layer_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
+  list(TRANSFORM layer_BELOW PREPEND anole_)
+  set(root ${PROJECT_BINARY_DIR}/layers/${folder})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+
+  add_library(anole_${target} OBJECT ${layer_SOURCES})
+  target_include_directories(anole_${target} PUBLIC ${root})
+  target_link_libraries(anole_${target} PUBLIC anole_headers ${layer_BELOW} PRIVATE ${layer_USES})
+  set_target_properties(anole_${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_sources(anole PRIVATE $<TARGET_OBJECTS:anole_${target}>)
+  target_link_libraries(anole PRIVATE ${layer_USES})
+endfunction()
+
+anole_layer(coreblas coreblas SOURCES blas.cpp elementwise.cpp)
+target_include_directories(anole_coreblas SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DIRS})
+
+if(ANOLE_USE_CUDA)
+  anole_layer(cudablas cudablas SOURCES blas.cpp device.cpp elementwise.cu queue.cpp
+              BELOW coreblas USES CUDA::cusolver CUDA::cublas CUDA::cudart)
+  # CMake before 3.25.2 does not know that nvcc has C++20.
+  target_compile_options(anole_cudablas PRIVATE
+                         "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr>")
+else()
+  anole_layer(cudablas cudablas SOURCES no_device.cpp BELOW coreblas)
+endif()
+
+set(communicator no_communicator.cpp)
+if(ANOLE_USE_MPI)
+  set(communicator communicator.cpp)
+endif()
+anole_layer(runtime runtime
+  SOURCES ${communicator} costs.cpp environment.cpp placement.cpp serial/serial.cpp
+  BELOW cudablas USES PkgConfig::ANOLE_HWLOC)
+anole_layer(starpu runtime
+  SOURCES starpu/backend.cpp starpu/configuration.cpp starpu/jobs.cpp starpu/messages.cpp
+          starpu/registry.cpp starpu/workers.cpp
+  BELOW runtime USES PkgConfig::ANOLE_STARPU Threads::Threads)
+
+anole_layer(control control
+  SOURCES context.cpp engine.cpp host_block.cpp matrix.cpp settings.cpp storage.cpp tuning.cpp
+  BELOW runtime)
+
+anole_layer(compute compute
+  SOURCES elementwise.cpp fill.cpp gemm.cpp norms.cpp posv.cpp potrf.cpp product.cpp rank_k.cpp
+          tasks.cpp trsm.cpp
+  BELOW control)
+
+anole_layer(chameleon api
+  SOURCES chameleon/control.cpp chameleon/conversion.cpp chameleon/descriptor.cpp
+          chameleon/layout.cpp chameleon/sequence.cpp
+  BELOW control)
+foreach(precision s d c z)
+  anole_layer(chameleon_${precision} api
+    SOURCES chameleon/routines/blas.cpp chameleon/routines/cholesky.cpp
+            chameleon/routines/elementwise.cpp chameleon/routines/norms.cpp
+    BELOW control)
+  target_compile_definitions(anole_chameleon_${precision} PRIVATE ANOLE_PRECISION=${precision})
+endforeach()
+
+# Programs get MPI, CBLAS and LAPACKE along with the library: its headers offer them.
+target_include_directories(anole INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_BINARY_DIR}/include>"
+  $<INSTALL_INTERFACE:include>)
+target_include_directories(anole SYSTEM INTERFACE ${ANOLE_BLAS_INCLUDE_DIRS} ${MPI_C_INCLUDE_DIRS})
+target_link_libraries(anole PRIVATE fmt::fmt PUBLIC ${ANOLE_BLAS_LIBRARIES} ${MPI_C_LIBRARIES})
+set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+target_link_options(anole PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+set_target_properties(anole PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      LINK_DEPENDS ${exports} LINKER_LANGUAGE CXX EXPORT_NAME chameleon)
+
+# The same library for C++ programs, which need C++20.
+add_library(anole_cxx INTERFACE)
+target_link_libraries(anole_cxx INTERFACE anole)
+target_compile_features(anole_cxx INTERFACE cxx_std_20)
+set_target_properties(anole_cxx PROPERTIES EXPORT_NAME anole)
+
+add_library(anole::anole ALIAS anole_cxx)
+add_library(CHAMELEON::chameleon ALIAS anole)

@@ -1,0 +1,57 @@
+/* The context: one per process, between CHAMELEON_Init and CHAMELEON_Finalize. */
+#ifndef CHAMELEON_CONTROL_H
+#define CHAMELEON_CONTROL_H
+
+#include <chameleon/types.h>
+
+BEGIN_C_DECLS
+
+/* Starts this many workers on each rank of MPI_COMM_WORLD; -1 takes the rank's share of its host.
+ * If the program has not started MPI, Init starts it and Finalize ends it. */
+ANOLE_API int CHAMELEON_Init(int ncpus, int ngpus);
+/* Each worker has one thread: `threads_per_worker` must be 1 or -1. */
+ANOLE_API int CHAMELEON_InitPar(int ncpus, int ngpus, int threads_per_worker);
+/* Ranks and grids are then those of `comm`. */
+ANOLE_API int CHAMELEON_InitParComm(int ncpus, int ngpus, int threads_per_worker, MPI_Comm comm);
+/* Waits for all ranks' tasks, and stops the workers. Init may follow while MPI is alive. */
+ANOLE_API int CHAMELEON_Finalize(void);
+
+/* 1 or 0. */
+ANOLE_API int CHAMELEON_Initialized(void);
+/* The version of the interface. Null pointers are skipped. */
+ANOLE_API int CHAMELEON_Version(int* major, int* minor, int* micro);
+/* Bytes. */
+ANOLE_API int CHAMELEON_Element_Size(cham_flttype_t type);
+
+/* These return the value, or -1 without a context. */
+ANOLE_API int CHAMELEON_Comm_rank(void);
+ANOLE_API int CHAMELEON_My_Mpi_Rank(void);
+ANOLE_API int CHAMELEON_Comm_size(void);
+ANOLE_API int CHAMELEON_GetThreadNbr(void); /* this rank's CPU workers */
+ANOLE_API int CHAMELEON_GetGpuNbr(void);    /* this rank's GPUs; not in Chameleon */
+
+/* Both wait for all tasks, on all ranks. */
+ANOLE_API int CHAMELEON_Distributed_start(void);
+ANOLE_API int CHAMELEON_Distributed_stop(void);
+
+/* While paused, tasks are only queued; a wait still runs them. */
+ANOLE_API int CHAMELEON_Pause(void);
+ANOLE_API int CHAMELEON_Resume(void);
+
+/* The options and parameters of <chameleon/constants.h>. All ranks must set the same values. */
+ANOLE_API int CHAMELEON_Enable(int option);
+ANOLE_API int CHAMELEON_Disable(int option);
+ANOLE_API int CHAMELEON_Set(int parameter, int value);
+ANOLE_API int CHAMELEON_Get(int parameter, int* value);
+/* The tile size that suits a matrix of this order, or the one that was set; not in Chameleon. */
+ANOLE_API int CHAMELEON_Tile_Size(int order);
+
+/* Does nothing: message tags never run out. */
+static inline void CHAMELEON_user_tag_size(int width, int separator) {
+  (void)width;
+  (void)separator;
+}
+
+END_C_DECLS
+
+#endif

@@ -1,0 +1,53 @@
+/* Descriptors: matrices cut into tiles and spread over the ranks. */
+#ifndef CHAMELEON_DESCRIPTOR_H
+#define CHAMELEON_DESCRIPTOR_H
+
+#include <chameleon/struct.h>
+
+BEGIN_C_DECLS
+
+/* An lm x ln matrix in tiles of mb x nb on a p x q grid; routines use its m x n part at (i, j).
+ * `bsiz` is ignored. `mat` is one of:
+ *   CHAMELEON_MAT_ALLOC_GLOBAL  one block per rank, pinned if there is a GPU, at (*desc)->mat;
+ *   CHAMELEON_MAT_ALLOC_TILE    each tile is allocated where it is first used, and may stay on a
+ *                               GPU between calls;
+ *   the program's buffer for this rank's tiles, in the layout of chameleon_getaddr_ccrb.
+ * A block or buffer is the program's to read and write after any wait or blocking call. */
+ANOLE_API int CHAMELEON_Desc_Create(CHAM_desc_t** desc, void* mat, cham_flttype_t dtyp, int mb,
+                                    int nb, int bsiz, int lm, int ln, int i, int j, int m, int n,
+                                    int p, int q);
+
+/* The same, with the program's own layout or distribution. A null callback is the default one. Each
+ * is asked once per tile, here; a tile whose address is null is allocated on demand. */
+ANOLE_API int CHAMELEON_Desc_Create_User(CHAM_desc_t** desc, void* mat, cham_flttype_t dtyp, int mb,
+                                         int nb, int bsiz, int lm, int ln, int i, int j, int m,
+                                         int n, int p, int q, blkaddr_fct_t get_blkaddr,
+                                         blkldd_fct_t get_blkldd, blkrankof_fct_t get_rankof,
+                                         void* get_rankof_arg);
+
+/* A descriptor of the same shape, type and distribution; no value is copied. NULL on error. */
+ANOLE_API CHAM_desc_t* CHAMELEON_Desc_Copy(const CHAM_desc_t* A, void* mat);
+/* The same on a 1 x 1 grid. */
+ANOLE_API CHAM_desc_t* CHAMELEON_Desc_CopyOnZero(const CHAM_desc_t* A, void* mat);
+
+/* The m x n view at element (i, j) of A, which may be anywhere; NULL on error. Release it with
+ * free() or CHAMELEON_Desc_Destroy; neither affects A. */
+ANOLE_API CHAM_desc_t* CHAMELEON_Desc_SubMatrix(CHAM_desc_t* A, int i, int j, int m, int n);
+
+/* Waits for the tasks on a block or buffer, and sets *desc to NULL. Also works after Finalize. */
+ANOLE_API int CHAMELEON_Desc_Destroy(CHAM_desc_t** desc);
+
+/* Without blocking, drops other ranks' copies of the tiles, and starts returning them from GPUs
+ * to their buffer. Every wait does so too. */
+ANOLE_API int CHAMELEON_Desc_Flush(const CHAM_desc_t* A, const RUNTIME_sequence_t* sequence);
+
+/* Copy the `uplo` part between rank 0's column-major array and a descriptor. They block. */
+ANOLE_API int CHAMELEON_Lap2Desc(cham_uplo_t uplo, void* array, int lda, CHAM_desc_t* A);
+ANOLE_API int CHAMELEON_Desc2Lap(cham_uplo_t uplo, CHAM_desc_t* A, void* array, int lda);
+/* The same, for the whole matrix. */
+ANOLE_API int CHAMELEON_Lapack_to_Tile(void* array, int lda, CHAM_desc_t* A);
+ANOLE_API int CHAMELEON_Tile_to_Lapack(CHAM_desc_t* A, void* array, int lda);
+
+END_C_DECLS
+
+#endif

@@ -1,0 +1,20 @@
+/* The numerical routines. Each comes in the precisions s, d, c and z, and at three levels:
+ *
+ *   CHAMELEON_zpotrf             takes rank 0's column-major arrays. The other ranks' arrays are
+ *                                ignored, but all ranks call it with the same sizes. Returns -k if
+ *                                the k-th argument is bad.
+ *   CHAMELEON_zpotrf_Tile        takes descriptors, which may differ in tile size, offset and grid.
+ *   CHAMELEON_zpotrf_Tile_Async  returns once the tasks are submitted. CHAMELEON_Sequence_Wait
+ *                                reports numerical failures.
+ *
+ * A positive result is LAPACK's info, the same on every rank. After a bad argument, outputs are
+ * untouched. An output with beta = 0 is not read, nor are the inputs with alpha = 0. */
+#ifndef CHAMELEON_ROUTINES_H
+#define CHAMELEON_ROUTINES_H
+
+#include <chameleon/blas.h>
+#include <chameleon/cholesky.h>
+#include <chameleon/elementwise.h>
+#include <chameleon/norms.h>
+
+#endif

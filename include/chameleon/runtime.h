@@ -1,0 +1,2 @@
+/* Programs include this name for what <chameleon/sequence.h> declares. */
+#include <chameleon/sequence.h>

@@ -1,0 +1,27 @@
+/* Sequences collect the outcome of _Tile_Async calls. Tasks are ordered by the tiles that they
+ * touch, across calls and sequences. A call on a sequence whose status is not 0 submits nothing,
+ * and returns CHAMELEON_ERR_SEQUENCE_FLUSHED. */
+#ifndef CHAMELEON_SEQUENCE_H
+#define CHAMELEON_SEQUENCE_H
+
+#include <chameleon/struct.h>
+
+BEGIN_C_DECLS
+
+ANOLE_API int CHAMELEON_Sequence_Create(RUNTIME_sequence_t** sequence);
+/* Does not wait. */
+ANOLE_API int CHAMELEON_Sequence_Destroy(RUNTIME_sequence_t* sequence);
+/* Waits for all tasks, whatever their sequence; collective. Returns the sequence's first failure,
+ * which is the same on all ranks: LAPACK's info, an error code, or 0. */
+ANOLE_API int CHAMELEON_Sequence_Wait(RUNTIME_sequence_t* sequence);
+/* Marks the sequence and the request as flushed. Tasks that were submitted still run. */
+ANOLE_API int CHAMELEON_Sequence_Flush(RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+
+/* A request may also be a variable set to RUNTIME_REQUEST_INITIALIZER. It may serve many calls,
+ * and must live until the wait. */
+ANOLE_API int CHAMELEON_Request_Create(RUNTIME_request_t** request);
+ANOLE_API int CHAMELEON_Request_Destroy(RUNTIME_request_t* request);
+
+END_C_DECLS
+
+#endif

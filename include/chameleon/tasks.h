@@ -1,0 +1,2 @@
+/* Programs include this name for what <chameleon/struct.h> declares. */
+#include <chameleon/struct.h>

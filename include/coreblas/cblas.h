@@ -1,0 +1,2 @@
+/* The CBLAS that Anole uses. Linking with Anole links it too. */
+#include <cblas.h>

@@ -1,0 +1,30 @@
+// The subcommands. Each returns the exit status, and throws an exception that names a bad option.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace anole::testing {
+
+struct RunOptions {
+  std::string op;
+  char precision = 0;  ///< Fixed by the program's name; 0 if `op` may choose.
+  int threads = -1, gpus = -1, p = 1, iterations = 1, format = 0, api = 0;
+  bool human = false, check = false, no_warmup = false, async = false, split = false;
+  bool force_gpu = false, generic = false;
+  std::map<std::string, std::vector<std::string>> lists;  ///< As typed, by parameter.
+};
+int run(const RunOptions& options);
+
+struct BenchOptions {
+  std::vector<std::string> cases;
+  int repeats = 5;
+  int n = 0, tile = 0, threads = -1;
+  bool csv = false, list = false;
+};
+int bench(const BenchOptions& options);
+
+int info(int threads, int gpus);
+
+}  // namespace anole::testing

@@ -1,0 +1,46 @@
+// The parameters that `anole run` sweeps over: how they are typed, and how they are printed.
+#pragma once
+
+#include <complex>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace anole::testing {
+
+/// A size, a seed or an enumerator; or a scalar.
+using Setting = std::variant<long long, std::complex<double>>;
+
+struct Enumerator {
+  int value;
+  std::string_view word;     ///< For output.
+  std::string_view synonym;  ///< Its name in the C interface, where that differs.
+};
+
+struct Parameter {
+  enum Kind { Size, Seed, Scalar, Choice };
+
+  std::string_view name;
+  char letter;  ///< Of the short option, or 0.
+  Kind kind;
+  std::string_view meaning;
+  std::span<const Enumerator> choices{};
+
+  /// Reads `a,b,c` or `start:end[:step]`. Throws std::invalid_argument, which names the cause.
+  [[nodiscard]] std::vector<Setting> parse(std::string_view list) const;
+  [[nodiscard]] std::string format(const Setting& setting, bool complex, bool human) const;
+  /// Of its column, for people.
+  [[nodiscard]] int width(bool complex) const;
+};
+
+std::span<const Parameter> parameters();
+const Parameter& parameter(std::string_view name);
+
+std::string lower_case(std::string_view text);
+
+/// The pieces between separators, without the blanks around them. Parentheses protect a separator.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+}  // namespace anole::testing

@@ -1,0 +1,36 @@
+// One run of one routine: its parameters, and what came of it.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+
+#include "commands.hpp"
+#include "parameters.hpp"
+
+namespace anole::testing {
+
+struct Point {
+  const RunOptions& options;
+  int p, q;
+  /// Those that the user gave; the routine adds the defaults that it uses.
+  std::map<std::string_view, Setting> settings;
+
+  double submission = 0, time = 0, flops = 0;
+  int status = 0;                 ///< Of the call.
+  std::vector<double> figures{};  ///< For the routine's check columns; on rank 0.
+  bool passed = true;             ///< On rank 0.
+};
+
+struct Routine {
+  std::string_view name;
+  std::string_view columns;        ///< Its parameters after `nb`, separated by blanks.
+  std::string_view check_columns;  ///< Likewise.
+  std::array<void (*)(Point&), 4> by_precision;  ///< s, d, c, z; null where there is none.
+};
+
+std::span<const Routine> blas_routines();
+std::span<const Routine> cholesky_routines();
+std::span<const Routine> elementwise_routines();
+
+}  // namespace anole::testing
