@@ -32,7 +32,7 @@ if(ANOLE_CUDA)
   if(CMAKE_CUDA_COMPILER)
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
       # Other cards compile our few kernels from the PTX when they first run.
-      set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real)
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 80 90-real)
     endif()
     set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
     enable_language(CUDA)

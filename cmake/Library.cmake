@@ -9,11 +9,16 @@ target_link_libraries(anole_headers INTERFACE fmt::fmt $<$<BOOL:${ANOLE_USE_MPI}
 
 add_library(anole SHARED)
 
-# anole_layer(<target> <folder> SOURCES ... [BELOW <layers>] [USES <private libraries>])
+# anole_layer(<target> <folder> SOURCES <patterns> [EXCEPT <file>]
+#             [BELOW <layers>] [USES <private libraries>])
 # Each folder is reached through a link in an include directory of its own.
 function(anole_layer target folder)
-  cmake_parse_arguments(layer "" "" "SOURCES;BELOW;USES" ${ARGN})
+  cmake_parse_arguments(layer "" EXCEPT "SOURCES;BELOW;USES" ${ARGN})
   list(TRANSFORM layer_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
+  file(GLOB layer_SOURCES CONFIGURE_DEPENDS ${layer_SOURCES})
+  if(layer_EXCEPT)
+    list(FILTER layer_SOURCES EXCLUDE REGEX "/${layer_EXCEPT}$")
+  endif()
   list(TRANSFORM layer_BELOW PREPEND anole_)
   set(root ${PROJECT_BINARY_DIR}/layers/${folder})
   file(MAKE_DIRECTORY ${root})
@@ -28,11 +33,11 @@ function(anole_layer target folder)
   target_link_libraries(anole PRIVATE ${layer_USES})
 endfunction()
 
-anole_layer(coreblas coreblas SOURCES blas.cpp elementwise.cpp)
+anole_layer(coreblas coreblas SOURCES *.cpp)
 target_include_directories(anole_coreblas SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DIRS})
 
 if(ANOLE_USE_CUDA)
-  anole_layer(cudablas cudablas SOURCES blas.cpp device.cpp elementwise.cu queue.cpp
+  anole_layer(cudablas cudablas SOURCES *.cpp *.cu EXCEPT no_device.cpp
               BELOW coreblas USES CUDA::cusolver CUDA::cublas CUDA::cudart)
   # CMake before 3.25.2 does not know that nvcc has C++20.
   target_compile_options(anole_cudablas PRIVATE
@@ -41,36 +46,21 @@ else()
   anole_layer(cudablas cudablas SOURCES no_device.cpp BELOW coreblas)
 endif()
 
-set(communicator no_communicator.cpp)
+set(unused communicator.cpp)
 if(ANOLE_USE_MPI)
-  set(communicator communicator.cpp)
+  set(unused no_communicator.cpp)
 endif()
-anole_layer(runtime runtime
-  SOURCES ${communicator} costs.cpp environment.cpp placement.cpp serial/serial.cpp
-  BELOW cudablas USES PkgConfig::ANOLE_HWLOC)
-anole_layer(starpu runtime
-  SOURCES starpu/backend.cpp starpu/configuration.cpp starpu/jobs.cpp starpu/messages.cpp
-          starpu/registry.cpp starpu/workers.cpp
-  BELOW runtime USES PkgConfig::ANOLE_STARPU Threads::Threads)
+anole_layer(runtime runtime SOURCES *.cpp serial/*.cpp EXCEPT ${unused}
+            BELOW cudablas USES PkgConfig::ANOLE_HWLOC ${CMAKE_DL_LIBS})
+anole_layer(starpu runtime SOURCES starpu/*.cpp
+            BELOW runtime USES PkgConfig::ANOLE_STARPU Threads::Threads)
 
-anole_layer(control control
-  SOURCES context.cpp engine.cpp host_block.cpp matrix.cpp settings.cpp storage.cpp tuning.cpp
-  BELOW runtime)
+anole_layer(control control SOURCES *.cpp BELOW runtime)
+anole_layer(compute compute SOURCES *.cpp BELOW control)
 
-anole_layer(compute compute
-  SOURCES elementwise.cpp fill.cpp gemm.cpp norms.cpp posv.cpp potrf.cpp product.cpp rank_k.cpp
-          tasks.cpp trsm.cpp
-  BELOW control)
-
-anole_layer(chameleon api
-  SOURCES chameleon/control.cpp chameleon/conversion.cpp chameleon/descriptor.cpp
-          chameleon/layout.cpp chameleon/sequence.cpp
-  BELOW control)
+anole_layer(chameleon api SOURCES chameleon/*.cpp BELOW compute)
 foreach(precision s d c z)
-  anole_layer(chameleon_${precision} api
-    SOURCES chameleon/routines/blas.cpp chameleon/routines/cholesky.cpp
-            chameleon/routines/elementwise.cpp chameleon/routines/norms.cpp
-    BELOW control)
+  anole_layer(chameleon_${precision} api SOURCES chameleon/routines/*.cpp BELOW compute)
   target_compile_definitions(anole_chameleon_${precision} PRIVATE ANOLE_PRECISION=${precision})
 endforeach()
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <sstream>
+#include <utility>
 
 #include "coreblas/blas.hpp"
 #include "runtime/costs.hpp"

@@ -8,9 +8,9 @@ namespace anole::detail {
 Index default_tile_size(const Machine& machine, Index order) {
   const auto n = static_cast<double>(order);
   if (machine.gpus > 0) {
-    // A GPU needs large tiles to reach its rate, and a dozen per side to hide the panels.
+    // Below 2048, one thread cannot launch kernels as fast as a large GPU runs them.
     const double side = n / std::sqrt(machine.gpus);
-    return side >= 24000 ? 2048 : side >= 3000 ? 1024 : 512;
+    return side >= 4096 ? 2048 : side >= 1536 ? 1024 : 512;
   }
   // Enough tiles per side to keep every core busy along a factorization's critical path.
   constexpr Index multiple = 64;

@@ -1,8 +1,11 @@
 #include "cudablas/blas.hpp"
 
+#include <array>
+
 #include "coreblas/scalar.hpp"
 #include "cudablas/check.hpp"
 #include "cudablas/elementwise.hpp"
+#include "cudablas/substitution.hpp"
 
 namespace anole::cudablas {
 namespace {
@@ -35,7 +38,7 @@ struct Factor {
 };
 template <Scalar T>
 Factor<T> convert(T scalar) {
-  return {scalar};
+  return {scalar == T{0} ? T{0} : scalar};  // with a negative zero for beta, cgemm reads C
 }
 
 void call(auto routine, auto* handle, auto... arguments) {
@@ -65,9 +68,42 @@ void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const 
   }
 }
 
+namespace {
+
+// Halves the triangle until it is small, which leaves nearly all the work to gemm.
+void solve_halves(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha,
+                  Tile<const double> a, Tile<double> b) {
+  if (a.rows <= substitution_order) return substitute(queue, side, uplo, op, diag, alpha, a, b);
+  const Index top = (a.rows + substitution_order - 1) / substitution_order / 2 * substitution_order;
+  const Index bottom = a.rows - top;
+  const bool left = side == Side::Left;
+  std::array triangles{a.view(0, 0, top, top), a.view(top, top, bottom, bottom)};
+  std::array sides{left ? b.view(0, 0, top, b.cols) : b.view(0, 0, b.rows, top),
+                   left ? b.view(top, 0, bottom, b.cols) : b.view(0, top, b.rows, bottom)};
+  const Tile<const double> coupling =
+      uplo == Uplo::Lower ? a.view(top, 0, bottom, top) : a.view(0, top, top, bottom);
+  if (((uplo == Uplo::Lower) == (op == Op::NoTrans)) != left) {  // the last unknowns come first
+    std::swap(triangles[0], triangles[1]);
+    std::swap(sides[0], sides[1]);
+  }
+
+  solve_halves(queue, side, uplo, op, diag, alpha, triangles[0], sides[0]);
+  if (left) {
+    gemm<double>(queue, op, Op::NoTrans, -1, coupling, sides[0].as_const(), alpha, sides[1]);
+  } else {
+    gemm<double>(queue, Op::NoTrans, op, -1, sides[0].as_const(), coupling, alpha, sides[1]);
+  }
+  solve_halves(queue, side, uplo, op, diag, 1, triangles[1], sides[1]);
+}
+
+}  // namespace
+
 template <Scalar T>
 void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
           Tile<T> b) {
+  if constexpr (std::same_as<T, double>) {
+    if (can_substitute()) return solve_halves(queue, side, uplo, op, diag, alpha, a, b);
+  }
   call(pick<T>(cublasStrsm, cublasDtrsm, cublasCtrsm, cublasZtrsm), queue.blas(), side, uplo, op,
        diag, b.rows, b.cols, alpha, a.data, a.ld, b.data, b.ld);
 }
@@ -77,12 +113,21 @@ void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset) {
   int length = 0;
   call(pick<T>(cusolverDnSpotrf_bufferSize, cusolverDnDpotrf_bufferSize,
                cusolverDnCpotrf_bufferSize, cusolverDnZpotrf_bufferSize),
-       queue.solver(), uplo, a.rows, a.data, a.ld, &length);
-  auto* work = static_cast<T*>(queue.scratch((length + 1) * sizeof(T)));
-  auto* info = reinterpret_cast<int*>(work + length);
+       queue.solver(), Uplo::Lower, a.rows, a.data, a.ld, &length);
+  // cuSOLVER factors a lower triangle in one kernel, and an upper one in hundreds.
+  const bool mirrored = uplo == Uplo::Upper;
+  constexpr Index alignment = 64;
+  const Index room = mirrored ? (a.rows * a.rows / alignment + 1) * alignment : 0;
+  auto* scratch = static_cast<T*>(queue.scratch((room + length + 1) * sizeof(T)));
+  auto* info = reinterpret_cast<int*>(scratch + room + length);
+  const Tile<T> lower = mirrored ? Tile<T>{scratch, a.rows, a.rows, a.rows} : a;
+
+  if (mirrored) geadd<T>(queue, {Uplo::Lower}, {true, true}, 1, a.as_const(), 0, lower);
   call(pick<T>(cusolverDnSpotrf, cusolverDnDpotrf, cusolverDnCpotrf, cusolverDnZpotrf),
-       queue.solver(), uplo, a.rows, a.data, a.ld, work, Index{length}, info);
-  report_pivots<T>(queue, {a.data, a.rows, a.cols, a.ld}, info, offset);
+       queue.solver(), Uplo::Lower, a.rows, lower.data, lower.ld, scratch + room, Index{length},
+       info);
+  if (mirrored) geadd<T>(queue, {Uplo::Upper}, {true, true}, 1, lower.as_const(), 0, a);
+  report_pivots<T>(queue, a.as_const(), info, offset);
 }
 
 ANOLE_INSTANTIATE(gemm);

@@ -21,21 +21,10 @@ auto device_memory(std::size_t bytes) {
   return own<void, cudaFree>([bytes](void** memory) { return cudaMalloc(memory, bytes); });
 }
 
-cudaError_t create_urgent_stream(cudaStream_t* stream) {
-  int least = 0;
-  int greatest = 0;
-  check(cudaDeviceGetStreamPriorityRange(&least, &greatest));
-  return cudaStreamCreateWithPriority(stream, cudaStreamNonBlocking, greatest);
-}
-
 }  // namespace
 
 Queue::Queue(CUstream_st* stream)
     : stream_(stream),
-      urgent_(own<CUstream_st, cudaStreamDestroy>(create_urgent_stream)),
-      handover_(own<CUevent_st, cudaEventDestroy>([](cudaEvent_t* event) {
-        return cudaEventCreateWithFlags(event, cudaEventDisableTiming);
-      })),
       blas_(own<cublasContext, cublasDestroy>(cublasCreate)),
       solver_(own<cusolverDnContext, cusolverDnDestroy>(cusolverDnCreate)),
       blas_workspace_(device_memory(blas_workspace_bytes)),
@@ -44,14 +33,7 @@ Queue::Queue(CUstream_st* stream)
         return cudaHostAlloc(reinterpret_cast<void**>(infos), infos_in_flight * sizeof(Index),
                              cudaHostAllocMapped);
       })) {
-  continue_on(stream);
-}
-
-void Queue::continue_on(CUstream_st* stream) {
-  check(cudaEventRecord(handover_.get(), stream_));
-  check(cudaStreamWaitEvent(stream, handover_.get()));
-  stream_ = stream;
-  check(cublasSetStream(blas(), stream));  // also forgets the workspace
+  check(cublasSetStream(blas(), stream));
   check(cublasSetWorkspace(blas(), blas_workspace_.get(), blas_workspace_bytes));
   check(cusolverDnSetStream(solver(), stream));
 }
@@ -68,18 +50,6 @@ const Index* Queue::next_info() {
   current_info_ = (current_info_ + 1) % infos_in_flight;
   *info() = 0;
   return info();
-}
-
-Queue::Urgent::Urgent(Queue& queue) : queue_(queue), usual_(queue.stream_) {
-  queue.continue_on(queue.urgent_.get());
-}
-
-Queue::Urgent::~Urgent() {
-  try {
-    queue_.continue_on(usual_);
-  } catch (const Error&) {
-    queue_.stream_ = usual_;  // the device is lost, and the next call on it will say so
-  }
 }
 
 }  // namespace anole

@@ -6,7 +6,6 @@
 #include <memory>
 
 struct CUstream_st;
-struct CUevent_st;
 struct cublasContext;
 struct cusolverDnContext;
 
@@ -32,29 +31,11 @@ class Queue {
   const Index* next_info();
   static constexpr int infos_in_flight = 16;
 
-  /// While this lives, work overtakes that of other queues. A panel is a chain of small kernels,
-  /// each of which would otherwise wait for every large product that was launched before it.
-  class Urgent {
-   public:
-    explicit Urgent(Queue& queue);
-    ~Urgent();
-    Urgent(const Urgent&) = delete;
-    Urgent& operator=(const Urgent&) = delete;
-
-   private:
-    Queue& queue_;
-    CUstream_st* usual_;
-  };
-
  private:
   template <class Resource>
   using Owned = std::unique_ptr<Resource, void (*)(Resource*)>;
 
-  void continue_on(CUstream_st* stream);
-
   CUstream_st* stream_;
-  Owned<CUstream_st> urgent_;
-  Owned<CUevent_st> handover_;
   Owned<cublasContext> blas_;
   Owned<cusolverDnContext> solver_;
   Owned<void> blas_workspace_;

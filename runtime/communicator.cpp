@@ -1,6 +1,7 @@
 #include "runtime/communicator.hpp"
 
 #include <anole/mpi.h>
+#include <dlfcn.h>
 
 #include <numeric>
 
@@ -8,8 +9,19 @@
 
 namespace anole::runtime {
 
+namespace {
+
+// Open MPI yields by itself only if there are more ranks than cores, and MPI has no call for it.
+// Returns the former setting.
+bool exchange_yielding(bool yield) {
+  void* const set = dlsym(RTLD_DEFAULT, "opal_progress_set_yield_when_idle");
+  return set != nullptr && reinterpret_cast<bool (*)(bool)>(set)(yield);
+}
+
+}  // namespace
+
 struct Communicator::State {
-  bool started_mpi = false;
+  bool started_mpi = false, made_polite = false;
   MPI_Comm all = MPI_COMM_NULL, host = MPI_COMM_NULL;
   int farewell_key = MPI_KEYVAL_INVALID;
   std::function<void()> farewell;
@@ -18,6 +30,7 @@ struct Communicator::State {
   static int leave(MPI_Comm /*self*/, int /*key*/, void* value, void* /*extra*/) {
     auto& state = *static_cast<State*>(value);
     if (state.farewell) state.farewell();
+    if (state.made_polite) exchange_yielding(false);
     MPI_Comm_free(&state.host);
     MPI_Comm_free(&state.all);
     return MPI_SUCCESS;
@@ -70,6 +83,8 @@ Communicator::Threads Communicator::threads() const {
 void Communicator::before_mpi_ends(std::function<void()> function) {
   state_->farewell = std::move(function);
 }
+
+void Communicator::poll_politely() const { state_->made_polite = !exchange_yielding(true); }
 
 bool Communicator::any(bool mine) const {
   if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &mine, 1, MPI_CXX_BOOL, MPI_LOR, state_->all);

@@ -32,6 +32,9 @@ class Communicator {
   /// Has `function` called if the program ends MPI while this object lives.
   void before_mpi_ends(std::function<void()> function);
 
+  /// Until this object ends, threads that poll for messages give way to those with work to do.
+  void poll_politely() const;
+
   [[nodiscard]] bool any(bool mine) const;
   /// Replaces each value by its sum over the ranks.
   void sum(std::span<double> values) const;

@@ -11,6 +11,7 @@ Communicator::~Communicator() = default;
 const void* Communicator::native() const { return nullptr; }
 Communicator::Threads Communicator::threads() const { return Threads::Concurrent; }
 void Communicator::before_mpi_ends(std::function<void()> /*function*/) {}
+void Communicator::poll_politely() const {}
 bool Communicator::any(bool mine) const { return mine; }
 void Communicator::sum(std::span<double> /*values*/) const {}
 Communicator::Gathered Communicator::gather_bytes(const std::string& mine, Among /*among*/) const {

@@ -6,10 +6,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
-#include <iterator>
 #include <map>
-#include <set>
 #include <sstream>
 
 #include "runtime/environment.hpp"
@@ -21,21 +20,24 @@ namespace {
 using Bitmap = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
 Bitmap new_bitmap() { return {hwloc_bitmap_alloc(), hwloc_bitmap_free}; }
 
-// Unless told otherwise, Open MPI binds each rank to one core or socket, which suits programs
-// without threads. Such a binding is not the user's wish, so the launcher's own stands in for it.
-Bitmap usable_threads(hwloc_topology_t host) {
+// 0 if the launcher has not set the variable.
+int launchers_count(const char* name) {
+  return static_cast<int>(std::strtol(environment::word(name).value_or("").c_str(), nullptr, 10));
+}
+
+// Unless told otherwise, Open MPI binds each of up to two ranks to one core, which suits programs
+// without threads. That is not the user's wish, so the launcher's own binding stands in for it.
+Bitmap usable_threads(hwloc_topology_t host, int core_depth) {
   Bitmap mine = new_bitmap();
   hwloc_get_cpubind(host, mine.get(), HWLOC_CPUBIND_THREAD);
-  const auto applied = environment::word("OMPI_MCA_orte_base_applied_binding");
-  const auto chosen = [](const char* name) { return environment::word(name).has_value(); };
-  if (!applied || chosen("OMPI_MCA_hwloc_base_binding_policy") ||
-      chosen("OMPI_MCA_rmaps_base_mapping_policy") || chosen("OMPI_MCA_hwloc_base_cpu_set") ||
-      chosen("OMPI_MCA_hwloc_base_cpu_list") || chosen("OMPI_MCA_rmaps_rank_file_path")) {
-    return mine;
-  }
-  const Bitmap launched = new_bitmap();
-  hwloc_bitmap_list_sscanf(launched.get(), applied->c_str());
-  if (hwloc_bitmap_isequal(launched.get(), mine.get()) != 0) {
+  const auto set = [](const char* name) { return environment::word(name).has_value(); };
+  constexpr std::array wishes{"OMPI_MCA_hwloc_base_binding_policy",
+                              "OMPI_MCA_rmaps_base_mapping_policy", "OMPI_MCA_hwloc_base_cpu_set",
+                              "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_rank_file_path"};
+  if (!set("OMPI_MCA_orte_bound_at_launch") || std::ranges::any_of(wishes, set)) return mine;
+  const int rank = launchers_count("OMPI_COMM_WORLD_LOCAL_RANK");
+  const hwloc_obj* by_default = hwloc_get_obj_by_depth(host, core_depth, rank);
+  if (by_default != nullptr && hwloc_bitmap_isequal(by_default->cpuset, mine.get()) != 0) {
     hwloc_get_proc_cpubind(host, getppid(), mine.get(), HWLOC_CPUBIND_PROCESS);
   }
   return mine;
@@ -51,9 +53,9 @@ Cores usable_cores() {
   hwloc_topology_t host = nullptr;
   hwloc_topology_init(&host);
   hwloc_topology_load(host);
-  const Bitmap usable = usable_threads(host);
-  const Bitmap common = new_bitmap();
   const int depth = hwloc_get_type_or_below_depth(host, HWLOC_OBJ_CORE);
+  const Bitmap usable = usable_threads(host, depth);
+  const Bitmap common = new_bitmap();
   Cores cores;
   for (hwloc_obj_t core = nullptr;
        (core = hwloc_get_next_obj_by_depth(host, depth, core)) != nullptr;) {
@@ -102,12 +104,9 @@ Portion deal(const Communicator& communicator, const std::vector<std::string>& u
 
 // Ranks of the same job that are outside our communicator, and so take no part in the deal.
 int strangers(int ours) {
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"}) {
-    if (const char* all = std::getenv(name)) {
-      return std::max(static_cast<int>(std::strtol(all, nullptr, 10)) - ours, 0);
-    }
-  }
-  return 0;
+  return std::max({ours, launchers_count("OMPI_COMM_WORLD_LOCAL_SIZE"),
+                   launchers_count("MPI_LOCALNRANKS")}) -
+         ours;
 }
 
 }  // namespace

@@ -47,6 +47,13 @@ struct Tile {
   Index ld;  ///< Elements from one column to the next.
 
   constexpr auto& operator()(Index i, Index j) const { return data[i + j * ld]; }
+
+  /// The `height` x `width` block that starts at (row, col).
+  [[nodiscard]] constexpr Tile view(Index row, Index col, Index height, Index width) const {
+    return {data + row + col * ld, height, width, ld};
+  }
+  /// The same memory, for reading.
+  [[nodiscard]] constexpr Tile<const T> as_const() const { return {data, rows, cols, ld}; }
 };
 
 }  // namespace anole

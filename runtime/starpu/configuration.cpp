@@ -98,6 +98,8 @@ Topology choose_workers(const Request& request, int ranks) {
   topology.cpus =
       choose_cpus(variable("STARPU_NCPU", variable("STARPU_NCPUS", request.workers.cpus)), gpus,
                   request.share, ranks);
+  // While there is a core, this policy offers a GPU nothing but gemm, and the rest would never run.
+  if (gpus > 0 && environment::word("STARPU_SCHED") == "modular-gemm") topology.cpus = 0;
   for (const char* limit : {"STARPU_LIMIT_CUDA_MEM", "STARPU_LIMIT_CPU_MEM"}) {
     environment::integer(limit, 0);
   }
@@ -132,6 +134,11 @@ void configure(environment::Overrides& variables, const Topology& topology, cons
   if (!environment::word("STARPU_MPI_THREAD_CPUID") &&
       !environment::word("STARPU_MPI_THREAD_COREID")) {
     variables.suggest("STARPU_MPI_NOBIND", "1");
+  }
+  // Small tiles are carved from chunks of 32 MiB, and a task waits forever if none can be had.
+  constexpr int many_chunks = 1024;
+  if (environment::integer("STARPU_LIMIT_CUDA_MEM", 0).value_or(many_chunks) < many_chunks) {
+    variables.suggest("STARPU_SUBALLOCATOR", "0");
   }
   for (const cudablas::Device& gpu : topology.gpus) {
     constexpr double usable = 0.85;  // the rest is for each rank's CUDA context and workspaces

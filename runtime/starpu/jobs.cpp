@@ -1,6 +1,7 @@
 #include "runtime/starpu/jobs.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/report.hpp"
 
@@ -27,6 +28,7 @@ Tile<void> view(void* buffer, const Window* window) {
 struct Jobs::Codelet : starpu_codelet {
   Jobs* jobs;
   const Kernel* kernel;
+  std::atomic<int>* backlog;  // that counts its tasks, or null
   Corrections* corrections;
   starpu_perfmodel cost;
   std::vector<int> host_nodes;
@@ -88,6 +90,7 @@ struct Jobs::Job {
     const double start = std::max(job->start, std::exchange(jobs.last_end_[job->worker], end));
     job->codelet.corrections->learn(job->unit, jobs.rates_->seconds(job->unit, job->work),
                                     (end - start) * microsecond);
+    if (job->codelet.backlog != nullptr) --*job->codelet.backlog;
     if (job->step && --job->step->unfinished == 0) job->step->unfinished.notify_all();
   }
 
@@ -145,7 +148,10 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer) {
     codelet.model = &codelet.cost;
   }
 
-  if (place == Place::Cpu || place == Place::Anywhere) codelet.cpu_funcs[0] = cpu;
+  if (place == Place::Cpu || place == Place::Anywhere) {
+    codelet.cpu_funcs[0] = cpu;
+    codelet.backlog = &workers_->cpu_backlog();
+  }
   if (place != Place::Cpu) {
     codelet.cuda_funcs[0] = place == Place::Driver ? cpu : gpu;
     codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
@@ -191,6 +197,7 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
       chosen, task.kernel->keep(task.arguments), std::move(windows), work, *task.origin, step};
   submitted->callback_func = Job::finish;
   if (step) ++step->unfinished;
+  if (chosen.backlog != nullptr) ++*chosen.backlog;
   if (starpu_task_submit(submitted) != 0) {
     fail(Code::Unexpected, "no worker can run {}", task.kernel->name);
   }

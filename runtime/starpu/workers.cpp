@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
+#include <utility>
 
 #include "runtime/report.hpp"
 #include "runtime/starpu/api.hpp"
@@ -104,10 +106,12 @@ void Workers::prepare_threads(const Request& request) {
     request.prepare_worker();
   });
 
-  if (crowded || (communicator_.size() > 1 && gpus + topology_.cpus == std::ssize(cores))) {
-    // An idle worker must not spin away the time of a thread with which it shares a core.
-    yield_hook_ = starpu_progression_hook_register(
-        [](void* /*unused*/) { return sched_yield(), 1U; }, nullptr);
+  shares_cores_ =
+      crowded || (communicator_.size() > 1 && gpus + topology_.cpus == std::ssize(cores));
+  if (shares_cores_) communicator_.poll_politely();
+  if (shares_cores_ || gpus > 0) {
+    idle_hook_ = starpu_progression_hook_register(
+        [](void* self) { return static_cast<const Workers*>(self)->between_tasks(), 1U; }, this);
   }
 
   gpu_task_limit_ = std::numeric_limits<double>::infinity();
@@ -118,13 +122,24 @@ void Workers::prepare_threads(const Request& request) {
   }
 }
 
+// Spinning workers take time from the threads that share their cores, and locks from the thread
+// that drives a GPU, whose launches then take half as long again.
+void Workers::between_tasks() const {
+  const int worker = starpu_worker_get_id();
+  if (worker >= 0 && !topology_.gpus.empty() && cpu_backlog_ == 0 && !is_gpu(worker)) {
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  } else if (shares_cores_) {
+    sched_yield();
+  }
+}
+
 Workers::~Workers() { stop(); }
 
 void Workers::stop() {
   set_awake(true);
   drain();
   on_each_worker([this](int worker) { queues_[worker].reset(); });
-  if (yield_hook_ >= 0) starpu_progression_hook_deregister(yield_hook_);
+  if (idle_hook_ >= 0) starpu_progression_hook_deregister(idle_hook_);
 #ifdef ANOLE_USE_MPI
   starpu_mpi_shutdown_comm(native(communicator_));
 #endif

@@ -1,6 +1,7 @@
 // StarPU itself: starting it, its threads, and stopping it.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <vector>
@@ -26,12 +27,16 @@ class Workers {
   void set_awake(bool awake);
   [[nodiscard]] bool awake() const { return awake_; }
 
+  /// Unfinished tasks that a CPU worker may take. Without any, those workers nap.
+  [[nodiscard]] std::atomic<int>& cpu_backlog() const { return cpu_backlog_; }
+
   /// Waits for all tasks and messages.
   void drain() const;
 
  private:
   void start(const Request& request);
   void prepare_threads(const Request& request);
+  void between_tasks() const;
   void stop();
 
   const Communicator& communicator_;
@@ -39,7 +44,9 @@ class Workers {
   double gpu_task_limit_ = 0;
   std::vector<std::shared_ptr<Queue>> queues_;  // by worker
   std::filesystem::path temporary_home_;
-  int yield_hook_ = -1;
+  mutable std::atomic<int> cpu_backlog_ = 0;
+  bool shares_cores_ = false;
+  int idle_hook_ = -1;
   bool awake_ = true;
 };
 

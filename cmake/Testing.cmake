@@ -1,0 +1,35 @@
+# anole_test(<name> [RANKS n] [GPU] [LABELS ...] [ENVIRONMENT ...] COMMAND ...)
+#
+# A GPU test reports as skipped on a machine without one. A test of more ranks than the build allows
+# is left out. Scripts find the programs on the PATH, and the launcher in MPIRUN.
+
+set(ANOLE_MPIRUN "")
+if(ANOLE_USE_MPI)
+  set(ANOLE_MPIRUN ${MPIEXEC_EXECUTABLE})
+endif()
+
+# Open MPI: allow containers and small machines, and stay on this host.
+set(ANOLE_TEST_ENVIRONMENT
+  MPIRUN=${ANOLE_MPIRUN} OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
+  OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_vader_single_copy_mechanism=none
+  STARPU_HOME=${PROJECT_BINARY_DIR}/starpu-home)
+
+function(anole_test name)
+  cmake_parse_arguments(test GPU RANKS "LABELS;ENVIRONMENT;COMMAND" ${ARGN})
+  if(test_RANKS GREATER 1 AND NOT ANOLE_USE_MPI OR test_GPU AND NOT ANOLE_USE_CUDA)
+    return()
+  endif()
+  if(test_RANKS AND ANOLE_USE_MPI)
+    list(PREPEND test_COMMAND ${ANOLE_MPIRUN} -np ${test_RANKS})
+  endif()
+  if(test_GPU)
+    list(PREPEND test_COMMAND ${PROJECT_SOURCE_DIR}/testing/tests/with_gpu.sh)
+    list(APPEND test_LABELS gpu)
+  endif()
+  add_test(NAME ${name} COMMAND env ${test_COMMAND})
+  set_tests_properties(${name} PROPERTIES
+    TIMEOUT 600 SKIP_RETURN_CODE 77 LABELS "${test_LABELS}"
+    ENVIRONMENT "${ANOLE_TEST_ENVIRONMENT};${test_ENVIRONMENT}"
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endfunction()

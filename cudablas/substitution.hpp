@@ -1,0 +1,19 @@
+// Real triangular solves of small order with many right-hand sides, in one kernel. cuBLAS needs
+// dozens of launches for the same, and the thread that drives the GPU cannot keep up with those.
+#pragma once
+
+#include "coreblas/options.hpp"
+#include "cudablas/queue.hpp"
+
+namespace anole::cudablas {
+
+inline constexpr Index substitution_order = 256;
+
+/// Whether the current device has the double-precision matrix instruction.
+bool can_substitute();
+
+/// dtrsm, for an A of at most that order.
+void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha,
+                Tile<const double> a, Tile<double> b);
+
+}  // namespace anole::cudablas
