@@ -1,8 +1,8 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(anole_program
-  bench.cpp contest.cpp info.cpp main.cpp parameters.cpp run.cpp vendor_cpu.cpp
-  routines/blas.cpp routines/cholesky.cpp routines/elementwise.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp routines/*.cpp)
+list(FILTER sources EXCLUDE REGEX vendor_gpu.cpp)
+add_executable(anole_program ${sources})
 set_target_properties(anole_program PROPERTIES OUTPUT_NAME anole)
 target_include_directories(anole_program PRIVATE . ..)
 target_link_libraries(anole_program PRIVATE anole::anole CLI11::CLI11 fmt::fmt)

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <optional>
 
 #include "commands.hpp"
 #include "contest.hpp"
+#include "variable.hpp"
 #include "vendor.hpp"
 
 namespace anole::testing {
@@ -52,22 +52,6 @@ std::vector<Case> all_cases() {
   cases.push_back({"zgemm-cpu", {Zgemm, 8192, CpuOnly}});
   return cases;
 }
-
-// Sets an environment variable for as long as it lives.
-class Variable {
- public:
-  Variable(const char* name, const std::string& value) : name_(name) {
-    if (const char* former = std::getenv(name)) former_ = former;
-    setenv(name, value.c_str(), 1);
-  }
-  ~Variable() { former_ ? setenv(name_, former_->c_str(), 1) : unsetenv(name_); }
-  Variable(const Variable&) = delete;
-  Variable& operator=(const Variable&) = delete;
-
- private:
-  const char* name_;
-  std::optional<std::string> former_;
-};
 
 // Of the runs after the first, which warms up.
 double median(std::vector<double> times) {

@@ -1,0 +1,10 @@
+# Each example checks its own result, and so runs as a test.
+file(GLOB examples CONFIGURE_DEPENDS [0-9]*.c [0-9]*.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE anole::anole)
+  foreach(ranks 1 4)
+    anole_test(example.${name}.np${ranks} RANKS ${ranks} COMMAND ${name})
+  endforeach()
+endforeach()

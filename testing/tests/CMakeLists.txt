@@ -1,0 +1,37 @@
+find_package(GTest REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp compute/*.cpp control/*.cpp runtime/*.cpp)
+add_executable(anole_tests ${sources})
+target_include_directories(anole_tests PRIVATE . ..)
+target_link_libraries(anole_tests PRIVATE anole::anole GTest::gmock fmt::fmt)
+target_compile_options(anole_tests PRIVATE -O1)
+if(ANOLE_USE_CUDA)
+  target_link_libraries(anole_tests PRIVATE CUDA::cudart)
+endif()
+
+# Suites whose names start with Gpu or Lifecycle choose their own workers.
+set(routines anole_tests --gtest_filter=-Gpu*:Lifecycle*:Resources*)
+foreach(ranks 1 2 3 4)
+  anole_test(cpu.np${ranks} RANKS ${ranks} ENVIRONMENT STARPU_NCUDA=0 COMMAND ${routines})
+  anole_test(lifecycle.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Lifecycle*)
+endforeach()
+anole_test(serial ENVIRONMENT ANOLE_RUNTIME=serial COMMAND ${routines}:*Overlap*)
+anole_test(plain-mpi-init RANKS 3
+           COMMAND anole_tests --plain-mpi-init --gtest_filter=Cholesky/3*:Coherence*:Sequences*)
+foreach(ranks 1 2)
+  anole_test(resources.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Resources*)
+  anole_test(gpu.alone.np${ranks} GPU RANKS ${ranks} ENVIRONMENT STARPU_NCPU=0 COMMAND ${routines})
+  anole_test(gpu.mixed.np${ranks} GPU RANKS ${ranks} COMMAND ${routines})
+  anole_test(gpu.large.np${ranks} GPU RANKS ${ranks} COMMAND anole_tests --gtest_filter=Gpu*)
+endforeach()
+
+set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
+anole_test(program.levels COMMAND ${scripts}/levels.sh)
+anole_test(program.options COMMAND ${scripts}/options.sh)
+anole_test(program.binding COMMAND ${scripts}/binding.sh)
+anole_test(schedulers ENVIRONMENT STARPU_NCUDA=0 COMMAND ${scripts}/schedulers.sh)
+anole_test(gpu.schedulers GPU COMMAND ${scripts}/schedulers.sh)
+anole_test(install LABELS packaging
+           COMMAND ${scripts}/install.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+anole_test(fetch-content LABELS packaging COMMAND ${scripts}/fetch_content.sh ${PROJECT_SOURCE_DIR})
+anole_test(sweep.np4 RANKS 4 LABELS long ENVIRONMENT ANOLE_TEST_CASES=500 COMMAND ${routines})

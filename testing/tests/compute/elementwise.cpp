@@ -1,0 +1,119 @@
+#include "cases.hpp"
+
+namespace anole::testing {
+namespace {
+
+template <class T>
+class Elementwise : public ::testing::Test {};
+TYPED_TEST_SUITE(Elementwise, Precisions, );
+
+TYPED_TEST(Elementwise, Laset) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const Uplo uplo = c.part();
+    const std::array value{c.scalar<T>(), c.scalar<T>()};
+    const Index m = c.size();
+    const Dense<T> start = c.dense<T>(m, c.size());
+    const auto a = c.place(start);
+    laset(uplo, value[0], value[1], a.matrix);
+    const auto set =
+        Dense<T>::of(m, start.cols, [&](Index i, Index j) { return value[i == j ? 1 : 0]; });
+    EXPECT_TRUE(matches(a.values(), blend(uplo, set, start)));
+  });
+}
+
+TYPED_TEST(Elementwise, Lacpy) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const Uplo uplo = c.part();
+    const Index m = c.size();
+    Dense<T> source = c.dense<T>(m, c.size());
+    if (!source.values.empty()) source(0, 0) = std::numeric_limits<Real<T>>::infinity();
+    const Dense<T> start = c.dense<T>(m, source.cols);
+    const auto a = c.place(poisoned(uplo, source));
+    const auto b = c.place(start);
+    lacpy(uplo, a.matrix, b.matrix);
+    EXPECT_TRUE(matches(b.values(), blend(uplo, source, start)));
+  });
+}
+
+TYPED_TEST(Elementwise, Geadd) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const std::array factor{c.scalar<T>(), c.scalar<T>()};
+    const std::array size{c.size(), c.size()};
+    const std::array values{c.dense<T>(size[0], size[1]), c.dense<T>(size[0], size[1])};
+    const Dense<T> unread(size[0], size[1], nan<T>);
+    const auto a = c.place(factor[0] == T{0} ? unread : values[0]);
+    const auto b = c.place(factor[1] == T{0} ? unread : values[1]);
+    geadd(factor[0], a.matrix, factor[1], b.matrix);
+    EXPECT_TRUE(
+        matches(b.values(), sum<T>(factor[0], values[0], factor[1], values[1]), 8 * epsilon<T>));
+  });
+}
+
+TYPED_TEST(Elementwise, AMatrixMayBeAddedToItsOwnTranspose) {
+  using T = TypeParam;
+  const Dense<T> values = random_matrix<T>(9, 9, 2);
+  const Matrix<T> a = distribute(values, 4);
+  geadd(1, adjoint(a), 1, a);
+  EXPECT_TRUE(matches(load(a), sum<T>(1, adjoint(values), 1, values)));
+}
+
+TYPED_TEST(Elementwise, TwoHalvesOfATileBothArrive) {
+  using T = TypeParam;
+  Dense<T> buffer(10, 10, nan<T>);
+  const auto a = Matrix<T>::wrap(context(), buffer.tile(), 4);
+  Sequence sequence(context());
+  async::laset(sequence, Uplo::Lower, 1, 1, a);
+  async::laset(sequence, Uplo::Upper, 2, 2, a.view(0, 1, 9, 9));
+  sequence.wait();
+  if (world_rank() != 0) return;
+  EXPECT_TRUE(matches(buffer, blend(Uplo::Lower, Dense<T>(10, 10, 1), Dense<T>(10, 10, 2))));
+}
+
+TYPED_TEST(Elementwise, GeneratorsFollowTheirDefinition) {
+  using T = TypeParam;
+  for (const Grid grid : grids()) {
+    for (const Index tile : {5, 16, 200}) {
+      const Index n = tile == 200 ? 333 : 23;
+      const Matrix<T> all(context(), n + 3, n + 1, {.tile = tile, .grid = grid});
+      const Matrix<T> a = all.view(0, 0, n, n);
+      plrnt(all, 51);
+      EXPECT_TRUE(matches(load(all), random_matrix<T>(n + 3, n + 1, 51)));
+      const T bump = narrow<T>({3, 4});
+      plgsy(bump, Uplo::General, a, ~0ULL);
+      EXPECT_TRUE(matches(load(a), random_symmetric<T>(false, bump, n, ~0ULL)));
+
+      store(Dense<T>(n, n, nan<T>), a);
+      plghe(7, Uplo::Lower, a, 9);
+      const Dense<T> full = random_symmetric<T>(true, 7, n, 9);
+      const auto lower_tiles = Dense<T>::of(
+          n, n, [&](Index i, Index j) { return i / tile >= j / tile ? full(i, j) : nan<T>; });
+      EXPECT_TRUE(matches(load(a), lower_tiles));
+    }
+  }
+}
+
+TEST(Generator, GivesThePublishedValues) {
+  const Matrix<double> d(context(), 4, 1, {.tile = 3});
+  const Matrix<float> s(context(), 4, 1, {.tile = 3});
+  plrnt(d, 51);
+  plrnt(s, 51);
+  EXPECT_THAT(load(d).values, ::testing::ElementsAre(0.5, -0.09502631571538822, 0.3618566720722742,
+                                                     -0.4475488368293993));
+  EXPECT_THAT(load(s).values,
+              ::testing::ElementsAre(0.5F, -0.0950263143F, 0.361856669F, -0.447548866F));
+}
+
+TEST(Generator, AViewKeepsItsOffsetAndHasItsOwnHeight) {
+  const Matrix<Z> view = Matrix<Z>(context(), 13, 11, {.tile = 4}).view(3, 2, 9, 8);
+  plrnt(view, 8);
+  const Dense<Z> stream = random_matrix<Z>(200, 1, 8);
+  EXPECT_TRUE(matches(load(view), Dense<Z>::of(9, 8, [&](Index i, Index j) {
+                        return stream(3 + i + (2 + j) * 9, 0);
+                      })));
+}
+
+}  // namespace
+}  // namespace anole::testing

@@ -1,0 +1,69 @@
+// Nothing runs out, and nothing grows.
+#include "memory.hpp"
+#include "support.hpp"
+
+namespace anole::testing {
+namespace {
+
+using M = Matrix<double>;
+
+TEST(Resources, RemoteTilesAreAFewPanels) {
+  if (world_size() == 1) GTEST_SKIP();
+  constexpr Index n = 4096;
+  const Layout layout{.tile = 128, .grid = full_grid(), .memory = Memory::Block};
+  const std::array abc{M(context(), n, n, layout), M(context(), n, n, layout),
+                       M(context(), n, n, layout)};
+  for (const M& a : abc) plghe(n, Uplo::General, a, 1);
+  gemm(1, abc[0](0, 0), abc[1](0, 0), 0, abc[2](1, 1));  // the libraries' own buffers
+  reset_peak_memory();
+  const double before = host_memory();
+  gemm(1, abc[0], abc[1], 0, abc[2]);
+  EXPECT_EQ(potrf(abc[0]), 0);
+  if (context().gpus() > 0) return;  // whose libraries load more as they go
+  EXPECT_LT(host_memory("VmHWM:") - before, 48) << "the other rank's half of B has 64 MiB";
+}
+
+TEST(Resources, TagsDoNotRunOut) {
+  // 12 million tiles are numbered; the last few of each matrix travel.
+  for (int round = 1; round <= 300; ++round) {
+    const M corner = M(context(), 400, 400, {.tile = 2}).view(392, 392, 8, 8);
+    laset(Uplo::General, 0, round * round, corner);
+    EXPECT_EQ(potrf(corner), 0);
+    EXPECT_EQ(lange(Norm::Max, corner), round);
+  }
+  std::vector<M> held{distribute(Dense<double>(4, 4, 1), 2)};
+  Sequence sequence(context());
+  for (int k = 1; k < 200; ++k) {
+    held.push_back(M(context(), 400, 400, {.tile = 2}).view(396, 396, 4, 4));
+    async::lacpy(sequence, Uplo::General, transpose(held[k - 1]), held[k]);
+  }
+  sequence.wait();
+  EXPECT_EQ(lange(Norm::One, held.back()), 4);
+}
+
+TEST(Resources, MoreTasksThanTheWindowHolds) {
+  const Dense<double> values = random_symmetric<double>(true, 120, 120, 1);
+  const M a = distribute(values, 2);  // 37820 tasks
+  EXPECT_EQ(potrf(a), 0);
+  EXPECT_TRUE(matches(cholesky_product(Uplo::Lower, load(a)), values, 1e-12));
+}
+
+TEST(Resources, MemoryStaysFlat) {
+  constexpr Index n = 250;
+  const M source = distribute(random_symmetric<double>(true, n, n, 1), 64);
+  std::array<double, 2> settled{};
+  for (int round = 0; round < 2000; ++round) {
+    if (round == 50) settled = {host_memory(), context().gpus() > 0 ? gpu_memory() : 0};
+    const M a(context(), n, n,
+              {.tile = 128, .memory = round % 2 == 0 ? Memory::PerTile : Memory::Block});
+    const M b(context(), n, 3, {.tile = 128});
+    lacpy(Uplo::Lower, source, a);
+    EXPECT_EQ(posv(a, b), 0);
+  }
+  EXPECT_LT(host_memory() - settled[0], 8);
+  if (context().gpus() == 0) return;
+  EXPECT_LT(gpu_memory() - settled[1], 64);
+}
+
+}  // namespace
+}  // namespace anole::testing

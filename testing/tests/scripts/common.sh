@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Sourced by the test scripts.
+set -euo pipefail
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# on RANKS COMMAND...: does nothing for several ranks in a build without MPI.
+on() {
+  local ranks=$1
+  shift
+  if [[ -n ${MPIRUN:-} ]]; then
+    timeout 300 "$MPIRUN" -np "$ranks" "$@" </dev/null
+  elif ((ranks == 1)); then
+    timeout 300 "$@"
+  fi
+}
+
+# expect STATUS PATTERN COMMAND...: the command ends so, and prints a line that matches.
+expect() {
+  local wanted=$1 pattern=$2 status=0
+  shift 2
+  "$@" >"$scratch/output" 2>&1 || status=$?
+  if ((status != wanted)) || ! grep -Eq -- "$pattern" "$scratch/output"; then
+    cat "$scratch/output" >&2
+    fail "'$*' ended with $status; expected $wanted and /$pattern/"
+  fi
+}

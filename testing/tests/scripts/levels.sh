@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Every routine of the C interface, in every precision and variant, at its three levels.
+# shellcheck source=testing/tests/scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+variants=(-m 13 -n 11 -k 9 -r 3 -b 4 -A 15 -B 16 -C 17 -c -w --side 0:1 --diag 0:1 --uplo 0:1
+  --transA 0:2 --transB 0:2 --norm 0:6)
+
+check() { # routine, then more options
+  local trans=0:2
+  [[ $1 != [cz]syrk ]] || trans=NoTrans,Trans
+  [[ $1 != [cz]herk ]] || trans=NoTrans,ConjTrans
+  echo "-o $1 --trans $trans ${*:2}"
+}
+
+anole run -o help 2>"$scratch/routines" && fail "help is not a routine"
+while read -r name precisions; do
+  for ((k = 0; k < ${#precisions}; ++k)); do
+    for level in "--api 1" "-F 1" "-s"; do check "${precisions:k:1}$name" "$level"; done
+  done
+done < <(tail -n +2 "$scratch/routines") >"$scratch/runs"
+(($(wc -l <"$scratch/runs") >= 150)) || fail "too few routines"
+
+# Alone, each process takes a moment to start MPI.
+xargs -P 12 -L 1 timeout 100 anole run "${variants[@]}" <"$scratch/runs" >"$scratch/lines"
+(($(grep -c 'SUCCESS$' "$scratch/lines") > $(wc -l <"$scratch/runs"))) || fail "too few runs"
+
+[[ -n ${MPIRUN:-} ]] || exit 0
+expect 0 SUCCESS on 4 anole run -o zgemm -P 2 -S "${variants[@]}"
+expect 0 SUCCESS on 3 anole run -o cposv -P 3 --api 1 "${variants[@]}"
+expect 0 SUCCESS on 2 env CHAMELEON_TRANSLATION_MODE=out anole run -o dtrsm --api 1 "${variants[@]}"
+expect 0 'copied to a 1 x 2 grid' on 2 env ANOLE_VERBOSE=1 anole run -o zgemm --api 1 -n 1200 -g 0 -c -w
+expect 0 'gemm keeps A' on 2 env ANOLE_VERBOSE=1 anole run -o dgemm -m 90 -k 90 -n 4 -b 16 -c
+expect 0 'gemm keeps B' on 2 env ANOLE_VERBOSE=1 anole run -o dgemm -m 4 -k 90 -n 90 -b 16 -c
+expect 0 'gemm keeps C' on 2 env ANOLE_VERBOSE=1 anole run -o dgemm -m 90 -k 90 -n 90 -b 16 -c

@@ -1,0 +1,99 @@
+// What the tests share. They use EXPECT, never ASSERT: a rank that left early would hang the rest.
+#pragma once
+
+#include "dense.hpp"  // first: it makes the C interface use std::complex
+
+#include <chameleon.h>
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <anole/anole.hpp>
+#include <functional>
+#include <optional>
+
+#include "variable.hpp"
+
+namespace anole::testing {
+
+using Precisions = ::testing::Types<float, double, std::complex<float>, std::complex<double>>;
+using Z = std::complex<double>;
+
+template <Scalar T>
+const T nan = narrow<T>({std::numeric_limits<double>::quiet_NaN(), 0});
+
+int world_rank();
+int world_size();
+/// ORs these bytes over all ranks.
+void combine(void* bytes, std::size_t count);
+
+/// The C++ context, or the C one; each is started on demand, after ending the other.
+Context& context();
+void start_c();
+void stop();
+
+/// Every grid that fits the ranks, those that leave some ranks out included.
+std::vector<Grid> grids();
+/// The squarest grid of all ranks.
+inline Grid full_grid() { return world_size() == 4 ? Grid{2, 2} : Grid{world_size(), 1}; }
+
+/// Expects an Error with this code, whose message has this text.
+void expect_error(Code code, const std::string& text, const std::function<void()>& action);
+/// Expects this status, and one line on stderr that has this text.
+void expect_status(int status, const std::string& text, const std::function<int()>& call);
+
+/// Sets A, or reads it on every rank, by `map` alone: no routine under test takes part.
+template <Scalar T>
+void store(const Dense<T>& values, const Matrix<T>& a) {
+  map(Uplo::General, a, [&](Tile<T> tile, Index row, Index col) {
+    for (Index j = 0; j < tile.cols; ++j) {
+      for (Index i = 0; i < tile.rows; ++i) tile(i, j) = values(row + i, col + j);
+    }
+  });
+}
+template <Scalar T>
+Dense<T> load(const Matrix<T>& a) {
+  Dense<T> values(a.rows(), a.cols());
+  map(Uplo::General, a, [&](Tile<T> tile, Index row, Index col) {
+    for (Index j = 0; j < tile.cols; ++j) {
+      for (Index i = 0; i < tile.rows; ++i) values(row + i, col + j) = tile(i, j);
+    }
+  });
+  combine(values.values.data(), values.values.size() * sizeof(T));
+  return values;
+}
+
+template <Scalar T>
+Matrix<T> distribute(const Dense<T>& values, Index tile, Grid grid = full_grid()) {
+  const Matrix<T> a(context(), values.rows, values.cols, {.tile = tile, .grid = grid});
+  store(values, a);
+  return a;
+}
+
+/// Whether each element is within `tolerance` of the expected one, or NaN where that is.
+template <Scalar T>
+::testing::AssertionResult matches(const Dense<T>& actual, const Dense<T>& expected,
+                                   double tolerance = 0) {
+  for (Index j = 0; j < expected.cols; ++j) {
+    for (Index i = 0; i < expected.rows; ++i) {
+      const T x = actual(i, j);
+      const T y = expected(i, j);
+      if (x == y || (x != x && y != y) || std::abs(x - y) <= tolerance) continue;
+      return ::testing::AssertionFailure()
+             << "(" << i << ", " << j << ") is " << x << ", not " << y;
+    }
+  }
+  return ::testing::AssertionSuccess();
+}
+
+/// `a`, with NaN outside its `uplo` part.
+template <Scalar T>
+Dense<T> poisoned(Uplo uplo, const Dense<T>& a) {
+  return blend(uplo, a, Dense<T>(a.rows, a.cols, nan<T>));
+}
+
+template <Scalar T>
+Dense<T> identity(Index n) {
+  return Dense<T>::of(n, n, [](Index i, Index j) { return i == j ? T{1} : T{0}; });
+}
+
+}  // namespace anole::testing
