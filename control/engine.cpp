@@ -51,6 +51,12 @@ Engine::Engine(const void* comm, Options options) : communicator_(std::in_place,
   communicator_->before_mpi_ends([this] { stop_backend(); });
 }
 
+Engine::Engine(std::unique_ptr<runtime::Backend> backend, const Machine& machine)
+    : settings(Settings::from_environment()),
+      communicator_(std::in_place, nullptr),
+      backend_(std::move(backend)),
+      machine_(machine) {}
+
 Engine::~Engine() { close(); }
 
 void Engine::require_same_variables() {

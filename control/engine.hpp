@@ -15,6 +15,8 @@ class Engine {
  public:
   /// `comm` is as for runtime::Communicator.
   Engine(const void* comm, Options options);
+  /// One process that stands for all ranks of `machine`, over a back end that runs no task.
+  Engine(std::unique_ptr<runtime::Backend> backend, const Machine& machine);
   ~Engine();
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;

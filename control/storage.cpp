@@ -52,7 +52,8 @@ Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index e
                  const Layout& layout)
     : runtime::Array{rows, cols, layout.tile, layout.tile_cols, element, {}},
       engine(std::move(engine)),
-      grid(checked(layout.grid, this->engine->communicator().size())) {
+      grid(checked(layout.grid, this->engine->machine().ranks)) {
+  static_cast<void>(this->engine->backend());  // throws if the context has ended
   require(rows >= 0 && cols >= 0, "the matrix is {} x {}; sizes must not be negative", rows, cols);
   require(tile_rows >= 0 && tile_cols >= 0, "the tile size {} is negative",
           std::min(tile_rows, tile_cols));

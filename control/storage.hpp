@@ -31,6 +31,9 @@ void check_stride(Index ld, Index element);
 /// The library's way into the public classes.
 struct Internals {
   static const std::shared_ptr<Engine>& engine(const Context& context) { return context.engine_; }
+  static std::unique_ptr<Context> context(std::shared_ptr<Engine> engine) {
+    return std::unique_ptr<Context>(new Context(std::move(engine)));
+  }
   static const std::shared_ptr<Engine>& engine(const Sequence& s) { return s.engine_; }
   static const std::shared_ptr<Status>& status(const Sequence& s) { return s.status_; }
   static Storage& storage(const MatrixBase& a) { return *a.storage_; }

@@ -99,6 +99,11 @@ Context& context() {
   return *current;
 }
 
+void start_with(std::unique_ptr<Context> context) {
+  if (current != nullptr) fail(Code::Reinitialized, "already initialized");
+  current = context.release();
+}
+
 MPI_Comm users_communicator() { return current_communicator; }
 
 int report(const char* function, const detail::Failure& failure) noexcept {

@@ -12,6 +12,9 @@ namespace anole::door {
 /// Throws before CHAMELEON_Init.
 Context& context();
 inline detail::Engine& engine() { return *detail::Internals::engine(context()); }
+/// In place of CHAMELEON_Init.
+void start_with(std::unique_ptr<Context> context);
+
 /// The one that the context was started on.
 MPI_Comm users_communicator();
 

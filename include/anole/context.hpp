@@ -58,6 +58,8 @@ class ANOLE_API Context {
 
  private:
   friend detail::Internals;
+  explicit Context(std::shared_ptr<detail::Engine> engine) : engine_(std::move(engine)) {}
+
   std::shared_ptr<detail::Engine> engine_;
 };
 
