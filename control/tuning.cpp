@@ -12,9 +12,10 @@ Index default_tile_size(const Machine& machine, Index order) {
     const double side = n / std::sqrt(machine.gpus);
     return side >= 4096 ? 2048 : side >= 1536 ? 1024 : 512;
   }
-  // Enough tiles per side to keep every core busy along a factorization's critical path.
-  constexpr Index multiple = 64;
-  const double tile = n / (8 * std::sqrt(machine.cpus));
+  // Larger tiles run faster, but the cores also need enough of them; both grow with the matrix.
+  // The multiple suits the BLAS's own blocks, and avoids strides that collide in the caches.
+  constexpr Index multiple = 96;
+  const double tile = 9 * std::sqrt(n / std::sqrt(machine.cpus));
   return std::clamp<Index>(std::llround(tile / multiple) * multiple, 192, 768);
 }
 
