@@ -137,9 +137,8 @@ void geadd(Queue& queue, Part part, Reading reading, T alpha, Tile<const T> a, T
 
 template <Scalar T>
 void generate(Queue& queue, const Random<T>& random, Tile<T> a) {
-  launch(queue, blocks(a.rows * blocks(a.cols, run_length), threads), threads,
-         fill_runs<Real<T>, sizeof(T) / sizeof(Real<T>)>, random,
-         {reinterpret_cast<Real<T>*>(a.data), a.rows, a.cols, a.ld});
+  launch(queue, blocks(a.rows * blocks(a.cols, run_length), threads), threads, fill_runs < Real<T>,
+         Complex<T> ? 2 : 1 >, random, {reinterpret_cast<Real<T>*>(a.data), a.rows, a.cols, a.ld});
 }
 
 template <Scalar T>
