@@ -29,6 +29,7 @@ void Context::set_tile_size(Index size) {
 }
 
 void Context::barrier() { engine_->barrier(); }
+Index Context::bytes_sent() const { return engine_->communicator().bytes_sent(); }
 std::string Context::describe() const { return engine_->description(); }
 
 Sequence::Sequence(const Context& context)

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <utility>
 
+#include "control/observer.hpp"
 #include "coreblas/blas.hpp"
 #include "runtime/costs.hpp"
 #include "runtime/report.hpp"
@@ -48,6 +49,7 @@ Engine::Engine(const void* comm, Options options) : communicator_(std::in_place,
   share_ = runtime::share_host(*communicator_, !settings.serial);
   on_all_ranks([&] { start_backend(options); });
   survey();
+  start_observing();
   communicator_->before_mpi_ends([this] { stop_backend(); });
 }
 
@@ -117,8 +119,30 @@ void Engine::survey() {
   remark("{}", lines[me]);
 }
 
+void Engine::start_observing() {
+  std::shared_ptr<runtime::Recorder> recorder;
+  if (settings.serial) {
+    recorder = std::make_shared<runtime::Recorder>(backend_->topology());
+    backend_ = runtime::make_recorded(std::move(backend_), recorder);
+  } else {
+    recorder = runtime::starpu_recorder();
+  }
+  observer_ = std::make_unique<Observer>(*this, std::move(recorder));
+}
+
+void Engine::end_observing() {
+  if (!observer_) return;
+  wait();
+  std::exchange(observer_, nullptr)->finish();
+}
+
 void Engine::stop_backend() {
   if (!backend_) return;
+  try {
+    end_observing();
+  } catch (const Error& error) {
+    if (communicator_->rank() == 0) warn("{}", error.what());
+  }
   barrier();
   backend_.reset();
 }
@@ -145,10 +169,16 @@ Index Engine::tile_size(Index order) const {
 Index Engine::begin_call() {
   // Each task has one core, so the BLAS must not start threads of its own.
   if (!callers_blas_threads_) callers_blas_threads_ = coreblas::exchange_threads(1);
+  if (observer_) observer_->begin_call();
   return calls_++;
 }
 
+void Engine::expect(double flops) {
+  if (observer_) observer_->expect(flops);
+}
+
 void Engine::end_call() {
+  if (observer_) observer_->end_call();
   // The program may call MPI as soon as we return, and StarPU's thread must not do so meanwhile.
   if (threads_ == Threads::One) wait();
 }
@@ -160,7 +190,9 @@ void Engine::restore_blas_threads() {
 }
 
 void Engine::wait() {
+  if (observer_) observer_->begin_wait();
   backend().wait();
+  if (observer_) observer_->end_wait();
   restore_blas_threads();
 }
 
@@ -171,7 +203,10 @@ void Engine::barrier() {
 
 std::optional<Failure> Engine::agree(const std::optional<Failure>& mine) {
   if (threads_ != Threads::Concurrent) wait();
-  if (!communicator_->any(mine.has_value())) return std::nullopt;
+  const double start = runtime::now();
+  const bool failed = communicator_->any(mine.has_value());
+  if (observer_) observer_->waited_for_ranks(runtime::now() - start);
+  if (!failed) return std::nullopt;
   std::optional<Failure> first;
   const std::string text = mine ? fmt::format("{} {} {}", mine->call, mine->code, mine->cause) : "";
   for (const std::string& theirs : communicator_->gather_bytes(text).bytes) {

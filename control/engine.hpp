@@ -10,6 +10,8 @@
 
 namespace anole::detail {
 
+class Observer;
+
 /// Matrices and sequences keep it alive, but it stops working when its Context ends.
 class Engine {
  public:
@@ -37,6 +39,9 @@ class Engine {
   Index begin_call();
   void end_call();
   [[nodiscard]] Index next_call() const { return calls_; }
+  /// Tells the progress bar the flops, on all ranks together, of the tasks that are about to be
+  /// submitted. Submission may pause for most of a long call, so counting them would come too late.
+  void expect(double flops);
   /// Waits for this rank's tasks. Every rank must call it.
   void wait();
   void barrier();
@@ -50,17 +55,25 @@ class Engine {
   void enrol(runtime::Array& array);
   void release(const runtime::Array& array);
 
+  /// Null if no task runs, or after `end_observing`.
+  [[nodiscard]] Observer* observer() const { return observer_.get(); }
+  /// Waits for all ranks' tasks, prints the statistics and writes the trace. `close` does so too,
+  /// but can only warn of a failure.
+  void end_observing();
+
   Settings settings;
 
  private:
   void require_same_variables();
   void start_backend(Options options);
   void survey();
+  void start_observing();
   void stop_backend();
   void restore_blas_threads();
 
   std::optional<runtime::Communicator> communicator_;
   std::unique_ptr<runtime::Backend> backend_;
+  std::unique_ptr<Observer> observer_;
   runtime::Share share_;
   Machine machine_;
   std::string description_;

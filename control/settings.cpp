@@ -20,6 +20,12 @@ Settings Settings::from_environment() {
   settings.tile_size = integer("CHAMELEON_TILE_SIZE", 1).value_or(0);
   settings.lookahead = integer("CHAMELEON_LOOKAHEAD", 1).value_or(settings.lookahead);
   settings.generic = flag("CHAMELEON_GENERIC").value_or(false);
+  settings.trace_file = environment::text("ANOLE_TRACE").value_or("");
+  constexpr int most_traced = 20'000'000;  // they travel in one message
+  settings.trace_limit =
+      integer("ANOLE_TRACE_LIMIT", 1, most_traced).value_or(settings.trace_limit);
+  settings.statistics = flag("CHAMELEON_GENERATE_STATS").value_or(false);
+  settings.progress = flag("CHAMELEON_PROGRESS").value_or(false);
   settings.inner_block = integer("CHAMELEON_INNER_BLOCK_SIZE", 1).value_or(settings.inner_block);
   settings.householder_size =
       integer("CHAMELEON_HOUSEHOLDER_SIZE", 1).value_or(settings.householder_size);

@@ -14,6 +14,10 @@ struct Settings {
   int lookahead = 1;
   bool generic = false;  ///< Never move a computation away from its output's owner.
   bool in_place = true;  ///< LAPACK-layout calls work on the caller's array, not on a tiled copy.
+  // What is observed from the start. Rank 0's values count.
+  std::string trace_file{};     ///< Empty for no trace.
+  int trace_limit = 1'000'000;  ///< Tasks, over all ranks.
+  bool statistics = false, progress = false;
   // Kept for programs that set them and read them back; no routine depends on them.
   int inner_block = 48;
   bool tree_householder = false;

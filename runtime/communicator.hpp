@@ -1,6 +1,7 @@
 // The few collective operations that are not tasks.
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 #include <functional>
 #include <memory>
@@ -56,10 +57,15 @@ class Communicator {
     return values;
   }
 
+  /// The back end counts the tiles that it sends, as it submits them.
+  void count_sent(std::int64_t bytes) const { bytes_sent_ += bytes; }
+  [[nodiscard]] std::int64_t bytes_sent() const { return bytes_sent_; }
+
  private:
   struct State;
   std::unique_ptr<State> state_;
   int rank_ = 0, size_ = 1;
+  mutable std::int64_t bytes_sent_ = 0;
 };
 
 }  // namespace anole::runtime

@@ -11,14 +11,20 @@
 
 namespace anole::environment {
 
-std::optional<std::string> word(const char* name) {
+std::optional<std::string> text(const char* name) {
   const char* raw = std::getenv(name);
   std::string value = raw == nullptr ? "" : raw;
   constexpr auto blanks = " \t\r\n";
   value.erase(value.find_last_not_of(blanks) + 1);
   value.erase(0, value.find_first_not_of(blanks));
   if (value.empty()) return std::nullopt;
-  for (char& c : value) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return value;
+}
+
+std::optional<std::string> word(const char* name) {
+  auto value = text(name);
+  if (!value) return std::nullopt;
+  for (char& c : *value) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return value;
 }
 

@@ -12,6 +12,8 @@
 
 namespace anole::environment {
 
+std::optional<std::string> text(const char* name);
+
 /// The value in lower case.
 std::optional<std::string> word(const char* name);
 

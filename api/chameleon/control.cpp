@@ -1,5 +1,6 @@
 // <chameleon/control.h>
 #include "api/chameleon/door.hpp"
+#include "control/observer.hpp"
 
 namespace anole::door {
 namespace {
@@ -24,12 +25,17 @@ int start(const char* function, Options options, int threads_per_worker, MPI_Com
   });
 }
 
-int query(int (Context::*property)() const) {
+template <class Result>
+Result query(Result (Context::*property)() const) {
   try {
     return (context().*property)();
   } catch (const Error&) {
     return -1;
   }
+}
+
+void observe(runtime::Recorder::Purpose purpose, bool on) {
+  if (detail::Observer* observer = engine().observer()) observer->set(purpose, on);
 }
 
 void switch_option(int option, bool on) {
@@ -39,11 +45,11 @@ void switch_option(int option, bool on) {
     case CHAMELEON_GENERIC: settings.generic = on; return;
     case CHAMELEON_AUTOTUNING:      // defaults always follow the hardware
     case CHAMELEON_GEMM3M: return;  // a permission, not a demand
-    case CHAMELEON_GENERATE_TRACE:
-    case CHAMELEON_GENERATE_STATS:
+    case CHAMELEON_GENERATE_TRACE: return observe(runtime::Recorder::Trace, on);
+    case CHAMELEON_GENERATE_STATS: return observe(runtime::Recorder::Statistics, on);
+    case CHAMELEON_PROGRESS: return observe(runtime::Recorder::Progress, on);
     case CHAMELEON_PARALLEL_KERNEL:
     case CHAMELEON_BOUND:
-    case CHAMELEON_PROGRESS:
       if (on) fail(Code::NotSupported, "option {} is not supported", option);
       return;
     default: fail(Code::IllegalValue, "there is no option {}", option);
@@ -130,8 +136,9 @@ int CHAMELEON_InitParComm(int ncpus, int ngpus, int threads_per_worker, MPI_Comm
 
 int CHAMELEON_Finalize(void) {
   return guarded(__func__, [] {
-    delete &context();
+    const std::unique_ptr<Context> ending(&context());
     current = nullptr;
+    detail::Internals::engine(*ending)->end_observing();
   });
 }
 
@@ -180,4 +187,17 @@ int CHAMELEON_Get(int parameter, int* value) {
 }
 int CHAMELEON_Tile_Size(int order) {
   return guarded(__func__, [&] { return context().tile_size(order); });
+}
+
+long long CHAMELEON_Bytes_Sent(void) { return query(&Context::bytes_sent); }
+
+int CHAMELEON_Set_update_progress_callback(void (*callback)(int done, int total)) {
+  detail::Progress::callback = callback;
+  return CHAMELEON_SUCCESS;
+}
+
+void RUNTIME_kernelprofile_display(void) {
+  guarded(__func__, [] {
+    if (detail::Observer* observer = engine().observer()) observer->print_statistics();
+  });
 }

@@ -53,6 +53,10 @@ class ANOLE_API Context {
   /// Waits for all tasks, on all ranks.
   void barrier();
 
+  /// The bytes of tiles, partial sums included, that this rank sends to other ranks for all calls
+  /// made since the context started. Not collective.
+  [[nodiscard]] Index bytes_sent() const;
+
   /// The runtime, the scheduler, and each rank's workers and cores: a few lines for people.
   [[nodiscard]] std::string describe() const;
 

@@ -46,6 +46,17 @@ ANOLE_API int CHAMELEON_Get(int parameter, int* value);
 /* The tile size that suits a matrix of this order, or the one that was set; not in Chameleon. */
 ANOLE_API int CHAMELEON_Tile_Size(int order);
 
+/* The bytes of tiles, partial sums included, that this rank sends to other ranks for all calls made
+ * since Init, or -1 without a context. Not collective, and not in Chameleon. */
+ANOLE_API long long CHAMELEON_Bytes_Sent(void);
+/* Replaces the bar of CHAMELEON_PROGRESS, in this and later contexts; NULL brings the bar back.
+ * During a long call, rank 0 calls `callback` a few times a second, from a thread of its own, and
+ * at the end with `done` equal to `total`. It must not call this library. */
+ANOLE_API int CHAMELEON_Set_update_progress_callback(void (*callback)(int done, int total));
+/* Waits for all tasks, on all ranks; rank 0 then prints on stderr what CHAMELEON_GENERATE_STATS has
+ * counted so far. */
+ANOLE_API void RUNTIME_kernelprofile_display(void);
+
 /* Does nothing: message tags never run out. */
 static inline void CHAMELEON_user_tag_size(int width, int separator) {
   (void)width;

@@ -23,6 +23,22 @@ Tile<void> view(void* buffer, const Window* window) {
       .of(home, static_cast<Index>(matrix.elemsize));
 }
 
+// Reading StarPU's counters resets them.
+Recorder::Transfers take_transfers() {
+  Recorder::Transfers transfers;
+  for (int bus = 0; bus < starpu_bus_get_count(); ++bus) {
+    const bool to_gpu = starpu_node_get_kind(starpu_bus_get_dst(bus)) == STARPU_CUDA_RAM;
+    if (!to_gpu && starpu_node_get_kind(starpu_bus_get_src(bus)) != STARPU_CUDA_RAM) continue;
+    starpu_profiling_bus_info info{};
+    starpu_bus_get_profiling_info(bus, &info);
+    (to_gpu ? transfers.to_gpus : transfers.from_gpus) +=
+        static_cast<double>(info.transferred_bytes);
+  }
+  return transfers;
+}
+
+std::weak_ptr<Recorder> running_recorder;
+
 }  // namespace
 
 struct Jobs::Codelet : starpu_codelet {
@@ -32,10 +48,33 @@ struct Jobs::Codelet : starpu_codelet {
   Corrections* corrections;
   starpu_perfmodel cost;
   std::vector<int> host_nodes;
+  int recorded_as;  // for a reducer
+
+  // StarPU-MPI submits a reducer's tasks, so they can only be recorded once they have started.
+  void record_current() const {
+    const unsigned purposes = jobs->recorder_->purposes() & ~Recorder::Progress;
+    if (purposes == 0) return;
+    struct Run {
+      Jobs& jobs;
+      Recorder::Ticket ticket;
+      int worker;
+      double start;
+    };
+    starpu_task* task = starpu_task_get_current();
+    task->epilogue_callback_arg =
+        new Run{*jobs, {purposes, recorded_as}, starpu_worker_get_id(), now()};
+    task->epilogue_callback_func = [](void* self) {
+      const std::unique_ptr<Run> run(static_cast<Run*>(self));
+      const double end = now();
+      run->jobs.recorder_->close(run->ticket, run->worker,
+                                 run->jobs.started(run->worker, run->start, end), end, 0);
+    };
+  }
 
   // The bodies of a reducer. A failure in one shows in the next task on the same worker.
   static void reduce(void** buffers, Unit unit) {
     const auto& self = *static_cast<const Codelet*>(starpu_task_get_current()->cl);
+    self.record_current();
     const std::array tiles{view(buffers[0], nullptr), view(buffers[1], nullptr)};
     detail::Status().watch(0, [&] {
       if (unit == Unit::Cpu) return self.kernel->cpu(nullptr, tiles);
@@ -53,9 +92,10 @@ struct Jobs::Job {
   Work work;
   Origin origin;
   std::shared_ptr<Step> step;
+  Recorder::Ticket ticket;
   Unit unit = Unit::Cpu;
   int worker = 0;
-  double start = 0;
+  double start = 0, end = 0;
   const Index* info = nullptr;  // filled in by the GPU
 
   template <Unit On>
@@ -63,7 +103,7 @@ struct Jobs::Job {
     auto& job = *static_cast<Job*>(self);
     job.unit = On;
     job.worker = starpu_worker_get_id();
-    job.start = starpu_timing_now();
+    job.start = now();
     job.origin.status->watch(job.origin.call, [&] {
       std::vector<Tile<void>> tiles(job.windows.size());
       for (std::size_t k = 0; k < tiles.size(); ++k) tiles[k] = view(buffers[k], &job.windows[k]);
@@ -77,6 +117,8 @@ struct Jobs::Job {
 #endif
       return job.codelet.kernel->cpu(job.arguments.get(), tiles);
     });
+    // By the time of `finish`, the tasks that waited for this one may have started.
+    if (On == Unit::Cpu && job.codelet.backlog != nullptr) job.end = now();
   }
 
   static void finish(void* self) {
@@ -84,12 +126,12 @@ struct Jobs::Job {
     if (job->info != nullptr && *job->info != 0) {
       job->origin.status->record({job->origin.call, *job->info});
     }
-    // On a stream, a task starts when the one before it ends.
     Jobs& jobs = *job->codelet.jobs;
-    const double end = starpu_timing_now();
-    const double start = std::max(job->start, std::exchange(jobs.last_end_[job->worker], end));
+    const double end = job->end != 0 ? job->end : now();
+    const double start = jobs.started(job->worker, job->start, end);
+    jobs.recorder_->close(job->ticket, job->worker, start, end, job->work.flops);
     job->codelet.corrections->learn(job->unit, jobs.rates_->seconds(job->unit, job->work),
-                                    (end - start) * microsecond);
+                                    end - start);
     if (job->codelet.backlog != nullptr) --*job->codelet.backlog;
     if (job->step && --job->step->unfinished == 0) job->step->unfinished.notify_all();
   }
@@ -109,6 +151,13 @@ void Jobs::attach(const Workers& workers, const Share& share) {
   workers_ = &workers;
   rates_.emplace(workers.topology(), share);
   last_end_.assign(starpu_worker_get_count(), 0);
+  running_recorder = recorder_ = std::make_shared<Recorder>(workers.topology());
+  recorder_->transfers = take_transfers;
+}
+
+double Jobs::started(int worker, double taken, double end) {
+  // On a stream, a task starts when the one before it ends.
+  return std::max(taken, std::exchange(last_end_[worker], end));
 }
 
 Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
@@ -136,6 +185,7 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer) {
   if (reducer) {
     cpu = [](void** buffers, void* /*none*/) { Codelet::reduce(buffers, Unit::Cpu); };
     gpu = [](void** buffers, void* /*none*/) { Codelet::reduce(buffers, Unit::Gpu); };
+    codelet.recorded_as = recorder_->kernel(kernel.name);
     codelet.nbuffers = 2;
     // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the modes are bit flags
     codelet.modes[0] = static_cast<starpu_data_access_mode>(STARPU_RW | STARPU_COMMUTE);
@@ -193,8 +243,14 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
   submitted->priority =
       std::clamp(task.priority, starpu_sched_get_min_priority(), starpu_sched_get_max_priority());
   submitted->flops = task.flops;
-  submitted->cl_arg = submitted->callback_arg = new Job{
-      chosen, task.kernel->keep(task.arguments), std::move(windows), work, *task.origin, step};
+  submitted->cl_arg = submitted->callback_arg =
+      new Job{chosen,
+              task.kernel->keep(task.arguments),
+              std::move(windows),
+              work,
+              *task.origin,
+              step,
+              recorder_->open(task.kernel->name, task.flops)};
   submitted->callback_func = Job::finish;
   if (step) ++step->unfinished;
   if (chosen.backlog != nullptr) ++*chosen.backlog;
@@ -210,3 +266,9 @@ starpu_codelet* Jobs::reducer(const Kernel& add, Index bytes) {
 }
 
 }  // namespace anole::runtime::starpu
+
+namespace anole::runtime {
+
+std::shared_ptr<Recorder> starpu_recorder() { return starpu::running_recorder.lock(); }
+
+}  // namespace anole::runtime

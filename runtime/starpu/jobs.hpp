@@ -6,6 +6,7 @@
 #include <span>
 
 #include "runtime/costs.hpp"
+#include "runtime/recorder.hpp"
 #include "runtime/starpu/api.hpp"
 #include "runtime/starpu/workers.hpp"
 
@@ -50,7 +51,11 @@ class Jobs {
   [[nodiscard]] Place place(const Kernel& kernel, const Work& work, bool on_host) const;
   Codelet& codelet(const Kernel& kernel, Place place, bool reducer);
 
+  /// When a task that a worker took at `taken` and finished at `end` really started.
+  double started(int worker, double taken, double end);
+
   const Workers* workers_ = nullptr;
+  std::shared_ptr<Recorder> recorder_;
   std::optional<Rates> rates_;
   std::map<const Kernel*, Corrections> corrections_;
   std::map<std::tuple<const Kernel*, Place, bool>, std::unique_ptr<Codelet>> codelets_;

@@ -6,9 +6,18 @@ namespace anole::runtime::starpu {
 
 #ifdef ANOLE_USE_MPI
 
+namespace {
+
+void count_sent(const Communicator& communicator, const Slot& slot) {
+  communicator.count_sent(static_cast<Index>(starpu_data_get_size(slot.handle)));
+}
+
+}  // namespace
+
 bool send(const Communicator& communicator, Slot& slot, int to, int priority) {
   slot.shared = true;
   if (starpu_mpi_cached_send_set(slot.handle, to) != 0) return false;
+  count_sent(communicator, slot);
   starpu_mpi_isend_detached_prio(slot.handle, to, starpu_mpi_data_get_tag(slot.handle), priority,
                                  native(communicator), nullptr, nullptr);
   return true;
@@ -38,6 +47,8 @@ void reduce(const Communicator& communicator, Slot& slot, const std::vector<int>
   starpu_data_set_reduction_methods(slot.handle, add, nullptr);
   starpu_mpi_redux_data_prio_tree(native(communicator), slot.handle, priority, 2);
   slot.dirty = true;
+  // Whatever the tree's shape, each rank but its root sends once.
+  if (starpu_mpi_data_get_rank(slot.handle) != communicator.rank()) count_sent(communicator, slot);
 }
 
 #else
