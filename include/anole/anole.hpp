@@ -4,8 +4,10 @@
 #include <anole/blas.hpp>
 #include <anole/cholesky.hpp>
 #include <anole/context.hpp>
+#include <anole/distribution.hpp>
 #include <anole/elementwise.hpp>
 #include <anole/error.hpp>
 #include <anole/matrix.hpp>
 #include <anole/norms.hpp>
+#include <anole/plan.hpp>
 #include <anole/sequence.hpp>

@@ -13,9 +13,18 @@ struct RunOptions {
   int threads = -1, gpus = -1, p = 1, iterations = 1, format = 0, api = 0;
   bool human = false, check = false, no_warmup = false, async = false, split = false;
   bool force_gpu = false, generic = false;
+  std::string custom;  ///< The file of a distribution, or empty.
+  bool symmetric = false;
   std::map<std::string, std::vector<std::string>> lists;  ///< As typed, by parameter.
 };
 int run(const RunOptions& options);
+
+struct PlanOptions {
+  int ranks = 0;
+  std::string grids = "best";  ///< Which others to show: none, best or all.
+  bool per_rank = false;
+};
+int plan(const RunOptions& run_options, const PlanOptions& options);
 
 struct BenchOptions {
   std::vector<std::string> cases;

@@ -7,7 +7,9 @@
 #include <filesystem>
 
 #include "commands.hpp"
+#include "input.hpp"
 #include "parameters.hpp"
+#include "sweep.hpp"
 
 namespace anole::testing {
 namespace {
@@ -32,8 +34,10 @@ void add_run_options(CLI::App& app, RunOptions& o) {
   add_workers(app, o.threads, o.gpus);
   app.add_option("-P,--P", o.p, "Rows of the grid of ranks")->check(at_least(1));
   app.add_option("-l,--niter", o.iterations, "Runs of each combination")->check(at_least(1));
-  app.add_option("-F,--mtxfmt", o.format, "Memory: 0 one block per rank, 1 per tile")
-      ->check(CLI::Range(0, 1));
+  app.add_option("-F,--mtxfmt", o.format, "Memory: 0 one block per rank, 1 per tile, 2 out of core")
+      ->check(CLI::Range(0, 2));
+  app.add_option("--custom", o.custom, "A file with a table of ranks, in place of the grid");
+  app.add_flag("--symmetric", o.symmetric, "The symmetric distribution, in place of the grid");
   app.add_option("--api", o.api, "0 descriptors, 1 LAPACK layout")->check(CLI::Range(0, 1));
   for (const Parameter& parameter : parameters()) {
     const std::string name(parameter.name);
@@ -44,6 +48,41 @@ void add_run_options(CLI::App& app, RunOptions& o) {
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->group("Lists, as a,b,c or start:end[:step]; all combinations run");
   }
+}
+
+void add_plan_options(CLI::App& app, PlanOptions& o) {
+  app.add_option("-N,--ranks", o.ranks, "The number of ranks to plan for")->check(at_least(1));
+  app.add_option("--grids", o.grids, "Which other distributions to show")
+      ->transform(CLI::IsMember({"none", "best", "all"}, CLI::ignore_case));
+  app.add_flag("--per-rank", o.per_rank, "Add a line for each rank");
+}
+
+// A line of an input file acts as its option does, after the command line. `plan` may be null.
+bool apply_line(const std::string& name, const std::string& value, RunOptions& run,
+                PlanOptions* plan) {
+  if (lower_case(name) == "file") throw std::invalid_argument("an input file cannot name another");
+  for (const Parameter& parameter : parameters()) {
+    if (lower_case(parameter.name) != lower_case(name)) continue;
+    static_cast<void>(parameter.parse(value));  // while the line is known
+    run.lists[std::string(parameter.name)].push_back(value);
+    return true;
+  }
+  CLI::App app;
+  app.set_help_flag();
+  add_run_options(app, run);
+  if (plan != nullptr) add_plan_options(app, *plan);
+  for (const CLI::Option* option : app.get_options()) {
+    const std::string& known = option->get_lnames().front();
+    if (lower_case(known) != lower_case(name)) continue;
+    try {
+      app.parse(std::vector{fmt::format("--{}={}", known, value)});
+    } catch (const CLI::ParseError& error) {
+      throw std::invalid_argument(error.what());
+    }
+    if (known == "op") find_routine(run);
+    return true;
+  }
+  return false;
 }
 
 void add_bench_options(CLI::App& app, BenchOptions& o) {
@@ -89,15 +128,27 @@ int dispatch(int argc, char** argv) {
   const std::string program = std::filesystem::path(argv[0]).filename();
   CLI::App app("Checks and times Anole's routines.", program);
   RunOptions run_options;
+  PlanOptions plan_options;
   BenchOptions bench_options;
+  std::vector<std::string> files;
+  const auto add_options = [&](CLI::App* command) {
+    add_run_options(*command, run_options);
+    command->add_option("-f,--file", files, "A file of more options, as lines of 'name = values'")
+        ->allow_extra_args(false)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    return command;
+  };
   run_options.precision = precision_in_name(program);
   if (run_options.precision != 0) {
     run_options.gpus = 0;
-    add_run_options(app, run_options);
+    add_options(&app);
   } else {
     app.set_version_flag("--version", ANOLE_VERSION);
     app.require_subcommand(1);
-    add_run_options(*app.add_subcommand("run", "Check and time a routine"), run_options);
+    add_options(app.add_subcommand("run", "Check and time a routine"));
+    add_plan_options(*add_options(app.add_subcommand(
+                         "plan", "Count a run's work, messages and memory, without running it")),
+                     plan_options);
     add_bench_options(*app.add_subcommand("bench", "Time named cases beside their peers"),
                       bench_options);
     add_workers(*app.add_subcommand("info", "Show the build, the workers and their binding"),
@@ -112,7 +163,13 @@ int dispatch(int argc, char** argv) {
   const std::string command =
       app.get_subcommands().empty() ? "run" : app.get_subcommands()[0]->get_name();
   return within_mpi(program, [&] {
+    for (const std::string& file : files) {
+      read_input(file, [&](const std::string& name, const std::string& value) {
+        return apply_line(name, value, run_options, command == "plan" ? &plan_options : nullptr);
+      });
+    }
     if (command == "run") return run(run_options);
+    if (command == "plan") return plan(run_options, plan_options);
     return command == "bench" ? bench(bench_options) : info(run_options.threads, run_options.gpus);
   });
 }

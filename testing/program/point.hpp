@@ -1,12 +1,15 @@
 // One run of one routine: its parameters, and what came of it.
 #pragma once
 
+#include <anole/plan.hpp>
 #include <array>
 #include <map>
 #include <optional>
 
 #include "commands.hpp"
 #include "parameters.hpp"
+
+struct custom_dist_s;
 
 namespace anole::testing {
 
@@ -15,11 +18,14 @@ struct Point {
   int p, q;
   /// Those that the user gave; the routine adds the defaults that it uses.
   std::map<std::string_view, Setting> settings;
+  custom_dist_s* table = nullptr;  ///< The distribution, in place of the grid.
+  Plan* plan = nullptr;            ///< Set if the call is only counted.
 
   double submission = 0, time = 0, flops = 0;
   int status = 0;                 ///< Of the call.
   std::vector<double> figures{};  ///< For the routine's check columns; on rank 0.
   bool passed = true;             ///< On rank 0.
+  std::vector<Load> loads{};      ///< Of the call, under a plan.
 };
 
 struct Routine {

@@ -111,13 +111,16 @@ class Trial {
     const int nb = size("nb", CHAMELEON_Tile_Size(std::max({n(), size("m", 0), size("k", 0)})));
     if (nb_given_) must(CHAMELEON_Set(CHAMELEON_TILE_SIZE, nb));
     CHAM_desc_t* desc = nullptr;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the interface's way to ask for tiles
-    void* const memory =
-        point_.options.format == 0 ? CHAMELEON_MAT_ALLOC_GLOBAL : CHAMELEON_MAT_ALLOC_TILE;
+    // NOLINTBEGIN(performance-no-int-to-ptr): the interface's way to ask for tiles
+    const std::array<void*, 3> formats{CHAMELEON_MAT_ALLOC_GLOBAL, CHAMELEON_MAT_ALLOC_TILE,
+                                       CHAMELEON_MAT_OOC};
+    // NOLINTEND(performance-no-int-to-ptr)
     constexpr auto type =
         for_precision<T>(ChamRealFloat, ChamRealDouble, ChamComplexFloat, ChamComplexDouble);
-    must(CHAMELEON_Desc_Create(&desc, memory, type, nb, nb, 0, lm, cols, 0, 0, rows, cols, point_.p,
-                               point_.q));
+    must(CHAMELEON_Desc_Create_User(&desc, formats.at(point_.options.format), type, nb, nb, 0, lm,
+                                    cols, 0, 0, rows, cols, point_.p, point_.q, nullptr, nullptr,
+                                    point_.table != nullptr ? chameleon_getrankof_custom : nullptr,
+                                    point_.table));
     return operands_.emplace_back(
         Operand<T>{{desc, [](CHAM_desc_t* d) { CHAMELEON_Desc_Destroy(&d); }}});
   }
@@ -207,6 +210,7 @@ class Trial {
     }
 
     CHAMELEON_Distributed_start();
+    if (point_.plan != nullptr) point_.plan->restart();
     const double start = CHAMELEON_timer();
     const int status = options.api == 1                 ? lapack()
                        : options.async || options.split ? submit(async)
@@ -214,6 +218,7 @@ class Trial {
     CHAMELEON_Distributed_stop();
     point_.time = CHAMELEON_timer() - start - (options.split ? point_.submission : 0);
     must(status);
+    if (point_.plan != nullptr) point_.loads = point_.plan->loads();
 
     for (Operand<T>& x : operands_) {
       if (options.check && options.api == 1) {

@@ -29,3 +29,63 @@ expect 0 'dpotrf-upper-cpu .* SUCCESS' anole bench -n 600 -l 1
 expect 0 'zpotrf-upper-host' anole bench --list
 expect 1 "no case 'dgetrf'" anole bench dgetrf
 expect 0 'runtime: serial' env ANOLE_RUNTIME=serial anole info
+
+# Input files.
+input=$scratch/input
+printf '\xef\xbb\xbf# A sweep\r\n\r\nOP\t=\tpotrf\r\n N = 10:20:10 # two\r\nUplo=lower\r\ncheck = 1\r\nshoe = 9\r\nthreads = 1' >"$input"
+expect 0 "input:7: warning: there is no option 'shoe'" chameleon_ztesting -o gemm -n 7 -t 2 -f "$input"
+[[ $(grep zpotrf "$scratch/output" | cut -d';' -f3,9,10,16 | xargs) == \
+  "1;122;7;SUCCESS 1;122;10;SUCCESS 1;122;20;SUCCESS" ]] || fail "the runs of an input file"
+
+refuses_line() {
+  printf 'op = potrf\n\n%s\n' "$1" >"$input"
+  expect 1 "input:3: $2" anole run -f "$input"
+}
+refuses_line 'n = ten' "--n: 'ten' is not an integer"
+refuses_line 'n 10' ".* is not of the form 'name = values'"
+refuses_line 'n =' "'n' has no value"
+refuses_line 'niter = 0' '--niter'
+refuses_line 'op = help' "--op 'help' is none"
+refuses_line "file = $input" 'an input file cannot name another'
+expect 1 'cannot read .*absent: No such file' anole run -f "$scratch/absent"
+
+# Distributions.
+table=$scratch/table
+printf '2 3\n0 1 2\n3 3 1\n' >"$table"
+expect 1 "table:2: a rank must be an integer from 0 to 0, not '1'" anole run -o potrf --custom "$table"
+expect 1 'give only one' anole run -o potrf --custom "$table" --symmetric
+expect 1 'nearest are for 28 and 32' anole plan -o potrf -N 30 --symmetric
+
+# Plans.
+expect 1 'give --ranks' anole plan -o potrf
+expect 1 'not for 2000000' anole plan -o potrf -N 2000000
+expect 1 'does not divide the 6' anole plan -o potrf -N 6 -P 4
+expect 1 'not --api 1' anole plan -o potrf -N 6 --api 1
+expect 0 ';suggested;4x4;' anole plan -o gemm -N 16 -n 16000 -b 1000
+expect 0 ';suggested;16x1;' anole plan -o gemm -N 16 -m 160000 -n 1000 -k 1000 -b 1000
+expect 0 ';suggested;symmetric;' anole plan -o potrf -N 28 -n 56000 -b 500 --uplo Lower --grids all
+awk -F';' '$3 == "other" && $4 == "symmetric" { symmetric = $14 }
+  $4 ~ /x/ && (!grid || $14 < grid) { grid = $14 }
+  END { exit !(symmetric > 0 && grid / symmetric >= 1.4) }' "$scratch/output" ||
+  fail "the symmetric distribution saves less than a factor of 1.4"
+
+# sends_as_planned RANKS OPTIONS...: each rank sends what the plan says, by StarPU's own count.
+sends_as_planned() {
+  local ranks=$1 planned real
+  shift
+  planned=$(anole plan -N "$ranks" --grids none --per-rank "$@" |
+    awk -F';' 'NR > 2 { print $(NF - 6), $(NF - 2) }' | xargs)
+  real=$(STARPU_MPI_STATS=1 on "$ranks" anole run -w -t 1 -g 0 "$@" 2>&1 |
+    sed -En 's/.*\[starpu_comm_stats\]\[([0-9]+)\] TOTAL:\s*([0-9]+)\.0* B.*/\1 \2/p' | sort -n | xargs)
+  [[ $planned == "$real" && $real == *000* ]] || fail "$*: planned '$planned', but sent '$real'"
+}
+if [[ -n ${MPIRUN:-} ]]; then
+  expect 0 'SUCCESS' on 4 anole run -o zposv -n 70 -r 9 -b 8 -t 1 -c --custom "$table"
+  sends_as_planned 4 -o dpotrf -n 730 -b 100 -P 2
+  sends_as_planned 4 -o zpotrf -n 730 -b 100 --uplo Lower --custom "$table"
+  sends_as_planned 3 -o dpotrf -n 730 -b 100 --symmetric
+  sends_as_planned 4 -o dposv -n 730 -r 130 -b 100
+  for algorithm in summa_a summa_b summa_c; do
+    CHAMELEON_GEMM_ALGO=$algorithm sends_as_planned 4 -o dgemm -m 530 -n 410 -k 620 -b 100 -P 2
+  done
+fi

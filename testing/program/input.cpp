@@ -1,0 +1,91 @@
+#include "input.hpp"
+
+#include <anole/mpi.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <stdexcept>
+
+namespace anole::testing {
+namespace {
+
+constexpr int most_bytes = 1 << 20;
+
+int world_rank() {
+  int rank = 0;
+#ifdef ANOLE_USE_MPI
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+#endif
+  return rank;
+}
+
+// Only rank 0 reads, so that all ranks see the same text or the same error.
+std::string contents(const std::string& path) {
+  std::string text(most_bytes + 1, '\0');
+  std::array<int, 2> outcome{};
+  auto& [length, error] = outcome;
+  if (world_rank() == 0) {
+    std::ifstream file(path, std::ios::binary);
+    length = static_cast<int>(file.read(text.data(), std::ssize(text)).gcount());
+    if (!file.eof()) error = length > most_bytes ? EFBIG : errno;
+  }
+#ifdef ANOLE_USE_MPI
+  MPI_Bcast(outcome.data(), 2, MPI_INT, 0, MPI_COMM_WORLD);
+  MPI_Bcast(text.data(), length, MPI_CHAR, 0, MPI_COMM_WORLD);
+#endif
+  if (error == EFBIG)
+    throw std::invalid_argument(fmt::format("{} exceeds the limit of 1 MiB", path));
+  if (error != 0) {
+    throw std::invalid_argument(fmt::format("cannot read {}: {}", path, std::strerror(error)));
+  }
+  text.resize(length);
+  return text;
+}
+
+std::string trimmed(std::string_view text) {
+  constexpr auto blanks = " \t";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
+}
+
+void read_line(const std::string& place, std::string_view whole, const Assign& assign) {
+  if (whole.find('\0') != std::string_view::npos) {
+    throw std::invalid_argument("this is not ASCII or UTF-8 text");
+  }
+  const std::string line = trimmed(whole.substr(0, whole.find('#')));
+  if (line.empty()) return;
+  const std::size_t equals = line.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    throw std::invalid_argument(fmt::format("'{:.60}' is not of the form 'name = values'", line));
+  }
+  const std::string name = trimmed(line.substr(0, equals));
+  const std::string value = trimmed(line.substr(equals + 1));
+  if (value.empty()) throw std::invalid_argument(fmt::format("'{}' has no value", name));
+  if (!assign(name, value) && world_rank() == 0) {
+    fmt::print(stderr, "{}: warning: there is no option '{}'\n", place, name);
+  }
+}
+
+}  // namespace
+
+void read_input(const std::string& path, const Assign& assign) {
+  const std::string text = contents(path);
+  std::string_view rest = text;
+  if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
+  for (int number = 1; !rest.empty(); ++number) {
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    const std::string place = fmt::format("{}:{}", path, number);
+    try {
+      read_line(place, line, assign);
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument(fmt::format("{}: {}", place, error.what()));
+    }
+    rest.remove_prefix(line.size());
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : rest.empty() ? 0 : 1);
+  }
+}
+
+}  // namespace anole::testing
