@@ -12,8 +12,8 @@
 namespace anole::testing {
 namespace {
 
-// The flops that a rank does in the time that it moves a byte: 1 Tflop/s over 10 GB/s.
-constexpr double flops_per_byte = 100;
+// The flops that a rank does while it moves a byte at 10 GB/s: 2 Tflop/s on cores, 20 with GPUs.
+constexpr double cpu_flops_per_byte = 200, gpu_flops_per_byte = 2000;
 // Above this many tasks for all candidates together, they are compared on larger tiles.
 constexpr double affordable_tasks = 1e7;
 constexpr long long largest_tile = 8192;  // 1 GiB in double complex
@@ -47,9 +47,12 @@ Load total(const Point& point) {
   return sum;
 }
 
-// The time of the slowest rank, in flops.
-double cost(const Point& point) {
+// The time of the slowest rank, in flops. Tiles that are `coarseness` times too large exaggerate
+// the imbalance by as much, so bytes then weigh more as well.
+double cost(const Point& point, double coarseness = 1) {
   if (point.status != 0) return HUGE_VAL;
+  const bool gpus = point.options.gpus > 0 || point.options.force_gpu;
+  const double flops_per_byte = coarseness * (gpus ? gpu_flops_per_byte : cpu_flops_per_byte);
   double most = 0;
   for (const Load& load : point.loads) {
     const auto bytes = static_cast<double>(std::max(load.sent, load.received));
@@ -140,7 +143,8 @@ class Planner {
     return all;
   }
 
-  // All candidates if that is affordable; otherwise the one that is best on larger tiles.
+  // All candidates if that is affordable; otherwise the fastest on larger tiles, and the one that
+  // sends least, since the balance changes with the number of tiles.
   [[nodiscard]] std::vector<Point> shortlist(std::vector<Point> all, const Point& given) const {
     const double tasks = static_cast<double>(total(given).tasks) * static_cast<double>(all.size());
     const long long tile = std::get<0>(given.settings.at("nb"));
@@ -148,12 +152,19 @@ class Planner {
         std::min(std::llround(std::cbrt(tasks / affordable_tasks) * static_cast<double>(tile)),
                  largest_tile);
     if (larger <= tile || all.size() <= 2) return all;
+    const double coarseness = static_cast<double>(larger) / static_cast<double>(tile);
     std::vector<double> costs;
+    std::vector<Index> bytes;
     for (Point coarse : all) {
       coarse.settings["nb"] = larger;
-      costs.push_back(cost(count(coarse)));
+      const Point counted = count(coarse);
+      costs.push_back(cost(counted, coarseness));
+      bytes.push_back(total(counted).sent);
     }
-    return {all[std::ranges::min_element(costs) - costs.begin()]};
+    const auto fastest = std::ranges::min_element(costs) - costs.begin();
+    const auto quietest = std::ranges::min_element(bytes) - bytes.begin();
+    if (fastest == quietest) return {all[fastest]};
+    return {all[fastest], all[quietest]};
   }
 
   void print(const char* role, const Point& point) {

@@ -59,7 +59,7 @@ TEST(Distributions, AMalformedFileIsRefusedWithItsLine) {
     const File file(text);
     expect_error(Code::IllegalValue, cause, [&] { Distribution::read(context(), file.path); });
   }
-  const std::string gone = File("").path;
+  const std::string gone = "no-such-table";
   expect_error(Code::Filesystem, "No such file", [&] { Distribution::read(context(), gone); });
   expect_error(Code::Filesystem, "directory", [] { Distribution::read(context(), "."); });
 }

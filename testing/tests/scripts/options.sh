@@ -62,6 +62,7 @@ expect 1 'not for 2000000' anole plan -o potrf -N 2000000
 expect 1 'does not divide the 6' anole plan -o potrf -N 6 -P 4
 expect 1 'not --api 1' anole plan -o potrf -N 6 --api 1
 expect 0 ';suggested;4x4;' anole plan -o gemm -N 16 -n 16000 -b 1000
+expect 0 ';suggested;4x4;1000;' anole plan -o gemm -N 16 -n 140000 -b 1000 # found on larger tiles
 expect 0 ';suggested;16x1;' anole plan -o gemm -N 16 -m 160000 -n 1000 -k 1000 -b 1000
 expect 0 ';suggested;symmetric;' anole plan -o potrf -N 28 -n 56000 -b 500 --uplo Lower --grids all
 awk -F';' '$3 == "other" && $4 == "symmetric" { symmetric = $14 }
