@@ -29,6 +29,25 @@ Matrix<T> conform(Tasks& tasks, const Matrix<T>& a, const Axis& rows, const Axis
   return fits ? a : copy_like(tasks, uplo, a, rows, cols, output);
 }
 
+/// As `conform`, for an input that is also read as its mirror.
+template <Symmetry Kind, Scalar T>
+Matrix<T> conform_with_mirror(Tasks& tasks, const Matrix<T>& a, const Axis& rows, const Axis& cols,
+                              const MatrixBase& output, Uplo uplo = Uplo::General) {
+  return readable(mirror<Kind>(a), output) ? conform(tasks, a, rows, cols, output, uplo)
+                                           : copy_like(tasks, uplo, a, rows, cols, output);
+}
+
+/// As `conform`, for an input that has no `trans` of its own in BLAS: it gets the two bits of
+/// `like`.
+template <Scalar T>
+Matrix<T> conform_like(Tasks& tasks, const Matrix<T>& a, const Axis& rows, const Axis& cols,
+                       const MatrixBase& like, const MatrixBase& output) {
+  const bool fits = aligned(rows_of(a), rows) && aligned(cols_of(a), cols) &&
+                    a.transposed() == like.transposed() && a.conjugated() == like.conjugated() &&
+                    !share_tiles(a, output);
+  return fits ? a : copy_like(tasks, Uplo::General, a, rows, cols, like);
+}
+
 /// Calls `update` on the square A, or on a copy of its `uplo` part if A's diagonal tiles are not
 /// square.
 template <Scalar T>
@@ -38,6 +57,17 @@ void with_square_tiles(Tasks& tasks, Uplo uplo, const Matrix<T>& a, auto update)
   const Matrix<T> copy = copy_like(tasks, uplo, a, side, side, a);
   update(copy);
   add(tasks, uplo, 1, copy, 0, a);
+}
+
+/// Calls `update` on B, or on a copy whose rows are cut as those of the square A. Next to a thin B,
+/// A is the larger one, so B is the one to be cut anew.
+template <Scalar T>
+void with_rows_of(Tasks& tasks, const MatrixBase& a, const Matrix<T>& b, auto update) {
+  const bool pays = aligned(rows_of(a), cols_of(a)) && b.cols() < b.rows();
+  if (!pays || aligned(rows_of(a), rows_of(b))) return update(b);
+  const Matrix<T> copy = copy_like(tasks, Uplo::General, b, rows_of(a), cols_of(b), b);
+  update(copy);
+  add(tasks, Uplo::General, 1, copy, 0, b);
 }
 
 }  // namespace anole::detail

@@ -96,9 +96,22 @@ void geadd(Sequence& sequence, Value<T> alpha, Matrix<T> a, Value<T> beta, Matri
   detail::checked_add(sequence, Uplo::General, alpha, a, beta, b);
 }
 
+template <Scalar T>
+void tradd(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b) {
+  detail::checked_add(sequence, uplo, alpha, a, beta, b);
+}
+
+template <Scalar T>
+void lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a) {
+  detail::Tasks tasks(sequence, {{a, uplo}});
+  detail::scale(tasks, uplo, alpha, a);
+}
+
 ANOLE_INSTANTIATE(laset);
 ANOLE_INSTANTIATE(lacpy);
 ANOLE_INSTANTIATE(geadd);
+ANOLE_INSTANTIATE(tradd);
+ANOLE_INSTANTIATE(lascal);
 
 }  // namespace async
 }  // namespace anole

@@ -16,7 +16,6 @@ template <Scalar T>
 void generate(Sequence& sequence, Symmetry symmetry, T bump, Uplo uplo, const Matrix<T>& a,
               std::uint64_t seed) {
   require_plain(a);
-  if (symmetry != Symmetry::None) require_size("A", a, a.rows(), a.rows());
   Tasks tasks(sequence, {{a, uplo}});
   for_each_tile(uplo, a, [&](const Matrix<T>& tile, Part /*part*/, Index /*row*/, Index /*col*/) {
     tasks.submit(Generate<T>{{seed, symmetry, std::real(bump), std::imag(bump), a.rows(),
@@ -37,12 +36,19 @@ void plrnt(Sequence& sequence, Matrix<T> a, std::uint64_t seed) {
 
 template <Scalar T>
 void plgsy(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
+  detail::require_size("A", a, a.rows(), a.rows());
   detail::generate<T>(sequence, Symmetry::Symmetric, bump, uplo, a, seed);
 }
 
 template <Scalar T>
 void plghe(Sequence& sequence, Real<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
+  detail::require_size("A", a, a.rows(), a.rows());
   detail::generate<T>(sequence, Symmetry::Hermitian, bump, uplo, a, seed);
+}
+
+template <Scalar T>
+void plgtr(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
+  detail::generate<T>(sequence, Symmetry::Symmetric, bump, uplo, a, seed);
 }
 
 template <Scalar T>
@@ -60,6 +66,7 @@ void map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> func
 ANOLE_INSTANTIATE(plrnt);
 ANOLE_INSTANTIATE(plgsy);
 ANOLE_INSTANTIATE(plghe);
+ANOLE_INSTANTIATE(plgtr);
 ANOLE_INSTANTIATE(map);
 
 }  // namespace async

@@ -50,6 +50,42 @@ const runtime::Communicator& ranks_of(const MatrixBase& a) {
   return Internals::storage(a).engine->communicator();
 }
 
+Measure measure_of(Norm norm) {
+  if (norm == Norm::Frobenius) return Measure::SumOfSquares;
+  return norm == Norm::Max ? Measure::LargestModulus : Measure::SumOfModuli;
+}
+
+// The norm, from this rank's tallies of the lines along which it sums.
+double combined(Norm norm, std::vector<Tally> lines, const runtime::Communicator& ranks) {
+  const Measure measure = measure_of(norm);
+  if (measure == Measure::SumOfModuli) {
+    ranks.sum({reinterpret_cast<double*>(lines.data()), 3 * lines.size()});
+    return merged(Measure::LargestModulus, lines).middle;
+  }
+  const Tally total = merged(measure, ranks.gather(merged(measure, lines)));
+  return norm == Norm::Max ? total.middle : total.root_of_squares();
+}
+
+template <Scalar T>
+std::vector<Tally> tally_triangle(Norm norm, Uplo uplo, Diagonal diagonal, const Matrix<T>& a) {
+  return tally_columns(a, uplo, [&](Part part) {
+    if (a.transposed()) part = {flip(part.uplo), -part.shift};
+    return std::optional(TallyPart<T>{measure_of(norm), a.transposed(), part, diagonal});
+  });
+}
+
+// A column of the whole matrix is a column of the triangle and, without the diagonal, a row of it.
+template <Scalar T>
+Real<T> mirrored_norm(Norm norm, Uplo uplo, Diagonal diagonal, const Matrix<T>& a) {
+  require_triangle("A", uplo, a);
+  std::vector<Tally> columns = tally_triangle(norm, uplo, diagonal, a);
+  if (norm != Norm::Max) {
+    const std::vector<Tally> rows = tally_triangle(norm, flip(uplo), Diagonal::Zero, transpose(a));
+    for (std::size_t k = 0; k < rows.size(); ++k) columns[k].merge(measure_of(norm), rows[k]);
+  }
+  return static_cast<Real<T>>(combined(norm, std::move(columns), ranks_of(a)));
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -57,18 +93,29 @@ template <Scalar T>
 Real<T> lange(Norm norm, Matrix<T> a) {
   using namespace detail;
   if (norm == Norm::Inf) return lange(Norm::One, transpose(a));
-  const Measure measure = norm == Norm::One   ? Measure::SumOfModuli
-                          : norm == Norm::Max ? Measure::LargestModulus
-                                              : Measure::SumOfSquares;
   std::vector<Tally> columns = tally_columns(a, Uplo::General, [&](Part /*part*/) {
-    return std::optional(TallyLines<T>{measure, a.transposed()});
+    return std::optional(TallyLines<T>{measure_of(norm), a.transposed()});
   });
-  if (norm == Norm::One) {
-    ranks_of(a).sum({reinterpret_cast<double*>(columns.data()), 3 * columns.size()});
-    return static_cast<Real<T>>(merged(Measure::LargestModulus, columns).middle);
-  }
-  const Tally total = merged(measure, ranks_of(a).gather(merged(measure, columns)));
-  return static_cast<Real<T>>(norm == Norm::Max ? total.middle : total.root_of_squares());
+  return static_cast<Real<T>>(combined(norm, std::move(columns), ranks_of(a)));
+}
+
+template <Scalar T>
+Real<T> lanhe(Norm norm, Uplo uplo, Matrix<T> a) {
+  return detail::mirrored_norm(norm, uplo, Diagonal::RealPart, a);
+}
+
+template <Scalar T>
+Real<T> lansy(Norm norm, Uplo uplo, Matrix<T> a) {
+  return detail::mirrored_norm(norm, uplo, Diagonal::Itself, a);
+}
+
+template <Scalar T>
+Real<T> lantr(Norm norm, Uplo uplo, Diag diag, Matrix<T> a) {
+  using namespace detail;
+  require(uplo == Uplo::Lower || uplo == Uplo::Upper, "uplo must be Lower or Upper");
+  if (norm == Norm::Inf) return lantr(Norm::One, flip(uplo), diag, transpose(a));
+  const Diagonal diagonal = diag == Diag::Unit ? Diagonal::One : Diagonal::Itself;
+  return static_cast<Real<T>>(combined(norm, tally_triangle(norm, uplo, diagonal, a), ranks_of(a)));
 }
 
 template <Scalar T>
@@ -85,6 +132,9 @@ double logdet(const Matrix<T>& factor) {
 }
 
 ANOLE_INSTANTIATE(lange);
+ANOLE_INSTANTIATE(lanhe);
+ANOLE_INSTANTIATE(lansy);
+ANOLE_INSTANTIATE(lantr);
 ANOLE_INSTANTIATE(logdet);
 
 }  // namespace anole

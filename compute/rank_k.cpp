@@ -37,9 +37,7 @@ void rank_k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, Matrix<
   if (uplo == Uplo::Upper) c = mirror<Kind>(c);
 
   with_square_tiles(tasks, Uplo::Lower, c, [&](const Matrix<T>& c) {
-    a = conform(tasks, a, rows_of(c), cols_of(a), c);
-    if (!readable(mirror<Kind>(a), c))
-      a = copy_like(tasks, Uplo::General, a, rows_of(c), cols_of(a), c);
+    a = conform_with_mirror<Kind>(tasks, a, rows_of(c), cols_of(a), c);
     update_lower<Kind>(tasks, alpha, a, beta, c);
   });
 }

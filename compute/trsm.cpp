@@ -50,13 +50,9 @@ void async::trsm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> a
   Tasks tasks(sequence, {{a, uplo}, b});
   if (alpha == T{0} || b.cols() == 0) return scale(tasks, Uplo::General, 0, b);
 
-  // A is the larger one in a solve with few right-hand sides, so B is the one to be cut anew.
-  if (aligned(rows_of(a), cols_of(a)) && !aligned(rows_of(a), rows_of(b)) && b.cols() < order) {
-    const Matrix<T> x = copy_like(tasks, Uplo::General, b, rows_of(a), cols_of(b), b);
-    trsm(sequence, side, uplo, diag, alpha, a, x);
-    return add(tasks, Uplo::General, 1, x, 0, b);
-  }
-  solve_left(tasks, uplo, diag, alpha, conform(tasks, a, rows_of(b), rows_of(b), b, uplo), b);
+  with_rows_of(tasks, a, b, [&](const Matrix<T>& b) {
+    solve_left(tasks, uplo, diag, alpha, conform(tasks, a, rows_of(b), rows_of(b), b, uplo), b);
+  });
 }
 
 namespace async {

@@ -22,6 +22,8 @@ auto convert(auto* data) { return data; }
 
 void call(auto routine, const auto&... arguments) { routine(CblasColMajor, convert(arguments)...); }
 
+char letter(Uplo uplo) { return uplo == Uplo::Lower ? 'L' : 'U'; }
+
 }  // namespace
 
 template <Scalar T>
@@ -44,6 +46,33 @@ void rank_k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, 
 }
 
 template <Scalar T>
+void symm(bool hermitian, Side side, Uplo uplo, T alpha, Tile<const T> a, Tile<const T> b, T beta,
+          Tile<T> c) {
+  call(hermitian ? pick<T>(cblas_ssymm, cblas_dsymm, cblas_chemm, cblas_zhemm)
+                 : pick<T>(cblas_ssymm, cblas_dsymm, cblas_csymm, cblas_zsymm),
+       side, uplo, c.rows, c.cols, alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
+}
+
+template <Scalar T>
+void rank_2k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, Tile<const T> b, T beta,
+             Tile<T> c) {
+  const Index k = op == Op::NoTrans ? a.cols : a.rows;
+  if (hermitian) {
+    call(pick<T>(cblas_ssyr2k, cblas_dsyr2k, cblas_cher2k, cblas_zher2k), uplo, op, c.rows, k,
+         alpha, a.data, a.ld, b.data, b.ld, std::real(beta), c.data, c.ld);
+  } else {
+    call(pick<T>(cblas_ssyr2k, cblas_dsyr2k, cblas_csyr2k, cblas_zsyr2k), uplo, op, c.rows, k,
+         alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
+  }
+}
+
+template <Scalar T>
+void trmm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b) {
+  call(pick<T>(cblas_strmm, cblas_dtrmm, cblas_ctrmm, cblas_ztrmm), side, uplo, op, diag, b.rows,
+       b.cols, alpha, a.data, a.ld, b.data, b.ld);
+}
+
+template <Scalar T>
 void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b) {
   call(pick<T>(cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm), side, uplo, op, diag, b.rows,
        b.cols, alpha, a.data, a.ld, b.data, b.ld);
@@ -53,13 +82,32 @@ template <Scalar T>
 Index potrf(Uplo uplo, Tile<T> a) {
   const auto routine =
       pick<T>(LAPACKE_spotrf_work, LAPACKE_dpotrf_work, LAPACKE_cpotrf_work, LAPACKE_zpotrf_work);
-  const Index info = routine(LAPACK_COL_MAJOR, uplo == Uplo::Lower ? 'L' : 'U', convert(a.rows),
-                             a.data, convert(a.ld));
+  const Index info =
+      routine(LAPACK_COL_MAJOR, letter(uplo), convert(a.rows), a.data, convert(a.ld));
   // Unlike reference LAPACK, OpenBLAS goes on after a NaN.
   for (Index k = 0; k < (info == 0 ? a.rows : info); ++k) {
     if (std::isnan(std::real(a(k, k)))) return k + 1;
   }
   return info;
+}
+
+template <Scalar T>
+Index trtri(Uplo uplo, Diag diag, Tile<T> a) {
+  // OpenBLAS looks for the smallest element instead, which a NaN may upset.
+  for (Index k = 0; diag == Diag::NonUnit && k < a.rows; ++k) {
+    if (a(k, k) == T{0}) return k + 1;
+  }
+  const auto routine =
+      pick<T>(LAPACKE_strtri_work, LAPACKE_dtrtri_work, LAPACKE_ctrtri_work, LAPACKE_ztrtri_work);
+  return routine(LAPACK_COL_MAJOR, letter(uplo), diag == Diag::Unit ? 'U' : 'N', convert(a.rows),
+                 a.data, convert(a.ld));
+}
+
+template <Scalar T>
+void lauum(Uplo uplo, Tile<T> a) {
+  const auto routine =
+      pick<T>(LAPACKE_slauum_work, LAPACKE_dlauum_work, LAPACKE_clauum_work, LAPACKE_zlauum_work);
+  routine(LAPACK_COL_MAJOR, letter(uplo), convert(a.rows), a.data, convert(a.ld));
 }
 
 int exchange_threads(int threads) {
@@ -70,7 +118,12 @@ int exchange_threads(int threads) {
 
 ANOLE_INSTANTIATE(gemm);
 ANOLE_INSTANTIATE(rank_k);
+ANOLE_INSTANTIATE(symm);
+ANOLE_INSTANTIATE(rank_2k);
+ANOLE_INSTANTIATE(trmm);
 ANOLE_INSTANTIATE(trsm);
 ANOLE_INSTANTIATE(potrf);
+ANOLE_INSTANTIATE(trtri);
+ANOLE_INSTANTIATE(lauum);
 
 }  // namespace anole::coreblas

@@ -12,12 +12,32 @@ void gemm(Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta, Til
 template <Scalar T>
 void rank_k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, Tile<T> c);
 
+/// hemm or symm.
+template <Scalar T>
+void symm(bool hermitian, Side side, Uplo uplo, T alpha, Tile<const T> a, Tile<const T> b, T beta,
+          Tile<T> c);
+
+/// her2k or syr2k.
+template <Scalar T>
+void rank_2k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, Tile<const T> b, T beta,
+             Tile<T> c);
+
+template <Scalar T>
+void trmm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b);
+
 template <Scalar T>
 void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b);
 
 /// Returns LAPACK's info. A NaN pivot is a failure.
 template <Scalar T>
 Index potrf(Uplo uplo, Tile<T> a);
+
+/// Returns LAPACK's info.
+template <Scalar T>
+Index trtri(Uplo uplo, Diag diag, Tile<T> a);
+
+template <Scalar T>
+void lauum(Uplo uplo, Tile<T> a);
 
 /// Sets how many threads the BLAS uses inside one call, and returns the former number.
 int exchange_threads(int threads);

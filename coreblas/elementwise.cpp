@@ -56,9 +56,18 @@ void generate(const Random<T>& random, Tile<T> a) {
 
 template <Scalar T>
 void tally(Measure measure, bool by_rows, Tile<const T> a, Tally* tallies) {
-  for_each({}, a, a.rows, [=](Index i, Index j) {
-    const T x = a(i, j);
-    tallies[by_rows ? i : j].add(measure, std::real(x), std::imag(x), [x] { return std::abs(x); });
+  tally_part(measure, by_rows, {}, Diagonal::Itself, a, tallies);
+}
+
+template <Scalar T>
+void tally_part(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const T> a,
+                Tally* tallies) {
+  for_each(part, a, a.rows, [=](Index i, Index j) {
+    double real = std::real(a(i, j));
+    double imag = std::imag(a(i, j));
+    if (part.on_diagonal(i, j)) count_as(diagonal, real, imag);
+    tallies[by_rows ? i : j].add(
+        measure, real, imag, [=] { return Complex<T> ? std::hypot(real, imag) : std::abs(real); });
   });
 }
 
@@ -74,6 +83,7 @@ ANOLE_INSTANTIATE(lascal);
 ANOLE_INSTANTIATE(geadd);
 ANOLE_INSTANTIATE(generate);
 ANOLE_INSTANTIATE(tally);
+ANOLE_INSTANTIATE(tally_part);
 ANOLE_INSTANTIATE(tally_log_diagonal);
 
 }  // namespace anole::coreblas

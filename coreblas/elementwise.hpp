@@ -26,6 +26,11 @@ void generate(const Random<T>& random, Tile<T> a);
 template <Scalar T>
 void tally(Measure measure, bool by_rows, Tile<const T> a, Tally* tallies);
 
+/// As `tally`, for a part of A.
+template <Scalar T>
+void tally_part(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const T> a,
+                Tally* tallies);
+
 /// Adds the logarithm of each diagonal element's real part to its column's tally.
 template <Scalar T>
 void tally_log_diagonal(Part part, Tile<const T> a, Tally* tallies);

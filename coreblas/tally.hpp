@@ -8,6 +8,16 @@ namespace anole {
 /// What is gathered along a row or a column.
 enum class Measure { SumOfModuli, LargestModulus, SumOfSquares };
 
+/// What an element on the matrix's diagonal counts as.
+enum class Diagonal { Itself, RealPart, One, Zero };
+
+/// Turns the two parts of a diagonal element into what it counts as.
+constexpr void count_as(Diagonal diagonal, double& real, double& imag) {
+  if (diagonal != Diagonal::Itself) imag = 0;
+  if (diagonal == Diagonal::One) real = 1;
+  if (diagonal == Diagonal::Zero) real = 0;
+}
+
 /// A running Measure. Squares are summed in three ranges of magnitude, each with its own scale
 /// (Blue's method), so none overflows or underflows, and tallies simply add. The other measures
 /// use `middle` alone.

@@ -45,6 +45,11 @@ void call(auto routine, auto* handle, auto... arguments) {
   check(routine(handle, convert(arguments)...));
 }
 
+template <Scalar T>
+Tile<T> scratch_like(Queue& queue, Tile<T> a) {
+  return {static_cast<T*>(queue.scratch(a.rows * a.cols * sizeof(T))), a.rows, a.cols, a.rows};
+}
+
 }  // namespace
 
 template <Scalar T>
@@ -66,6 +71,38 @@ void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const 
     call(pick<T>(cublasSsyrk, cublasDsyrk, cublasCsyrk, cublasZsyrk), queue.blas(), uplo, op,
          c.rows, k, alpha, a.data, a.ld, beta, c.data, c.ld);
   }
+}
+
+template <Scalar T>
+void symm(Queue& queue, bool hermitian, Side side, Uplo uplo, T alpha, Tile<const T> a,
+          Tile<const T> b, T beta, Tile<T> c) {
+  call(hermitian ? pick<T>(cublasSsymm, cublasDsymm, cublasChemm, cublasZhemm)
+                 : pick<T>(cublasSsymm, cublasDsymm, cublasCsymm, cublasZsymm),
+       queue.blas(), side, uplo, c.rows, c.cols, alpha, a.data, a.ld, b.data, b.ld, beta, c.data,
+       c.ld);
+}
+
+template <Scalar T>
+void rank_2k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a,
+             Tile<const T> b, T beta, Tile<T> c) {
+  const Index k = op == Op::NoTrans ? a.cols : a.rows;
+  if (hermitian) {
+    call(pick<T>(cublasSsyr2k, cublasDsyr2k, cublasCher2k, cublasZher2k), queue.blas(), uplo, op,
+         c.rows, k, alpha, a.data, a.ld, b.data, b.ld, std::real(beta), c.data, c.ld);
+  } else {
+    call(pick<T>(cublasSsyr2k, cublasDsyr2k, cublasCsyr2k, cublasZsyr2k), queue.blas(), uplo, op,
+         c.rows, k, alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
+  }
+}
+
+template <Scalar T>
+void trmm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
+          Tile<T> b) {
+  // In place, the blocks of the product would have to wait for each other.
+  const Tile<T> copy = scratch_like(queue, b);
+  geadd<T>(queue, {}, {}, 1, b.as_const(), 0, copy);
+  call(pick<T>(cublasStrmm, cublasDtrmm, cublasCtrmm, cublasZtrmm), queue.blas(), side, uplo, op,
+       diag, b.rows, b.cols, alpha, a.data, a.ld, copy.data, copy.ld, b.data, b.ld);
 }
 
 namespace {
@@ -130,9 +167,36 @@ void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset) {
   report_pivots<T>(queue, a.as_const(), info, offset);
 }
 
+// These two do three times the necessary work, but in BLAS 3 calls that never involve the host.
+
+template <Scalar T>
+void trtri(Queue& queue, Uplo uplo, Diag diag, Tile<T> a, Index offset) {
+  if (diag == Diag::NonUnit) report_zero_pivot<T>(queue, a.as_const(), offset);
+  const Tile<T> inverse = scratch_like(queue, a);
+  laset<T>(queue, {}, 0, 1, inverse);
+  trsm<T>(queue, Side::Left, uplo, Op::NoTrans, diag, 1, a.as_const(), inverse);
+  const Part off_diagonal{uplo, uplo == Uplo::Lower ? -1 : 1};
+  geadd<T>(queue, diag == Diag::Unit ? off_diagonal : Part{uplo}, {}, 1, inverse.as_const(), 0, a);
+}
+
+template <Scalar T>
+void lauum(Queue& queue, Uplo uplo, Tile<T> a) {
+  const Tile<T> factor = scratch_like(queue, a);
+  laset<T>(queue, {flip(uplo)}, 0, 0, factor);
+  geadd<T>(queue, {uplo}, {}, 1, a.as_const(), 0, factor);
+  constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
+  rank_k<T>(queue, true, uplo, uplo == Uplo::Lower ? adjoint : Op::NoTrans, 1, factor.as_const(), 0,
+            a);
+}
+
 ANOLE_INSTANTIATE(gemm);
 ANOLE_INSTANTIATE(rank_k);
+ANOLE_INSTANTIATE(symm);
+ANOLE_INSTANTIATE(rank_2k);
+ANOLE_INSTANTIATE(trmm);
 ANOLE_INSTANTIATE(trsm);
 ANOLE_INSTANTIATE(potrf);
+ANOLE_INSTANTIATE(trtri);
+ANOLE_INSTANTIATE(lauum);
 
 }  // namespace anole::cudablas

@@ -15,11 +15,30 @@ void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const 
             Tile<T> c);
 
 template <Scalar T>
+void symm(Queue& queue, bool hermitian, Side side, Uplo uplo, T alpha, Tile<const T> a,
+          Tile<const T> b, T beta, Tile<T> c);
+
+template <Scalar T>
+void rank_2k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a,
+             Tile<const T> b, T beta, Tile<T> c);
+
+template <Scalar T>
+void trmm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
+          Tile<T> b);
+
+template <Scalar T>
 void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
           Tile<T> b);
 
 /// On failure, stores `offset` + LAPACK's info in `queue.info()`.
 template <Scalar T>
 void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset);
+
+/// On failure, stores `offset` + LAPACK's info in `queue.info()`.
+template <Scalar T>
+void trtri(Queue& queue, Uplo uplo, Diag diag, Tile<T> a, Index offset);
+
+template <Scalar T>
+void lauum(Queue& queue, Uplo uplo, Tile<T> a);
 
 }  // namespace anole::cudablas

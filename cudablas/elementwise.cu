@@ -74,7 +74,8 @@ __global__ void fill_runs(RandomTile<R, Parts> random, Tile<R> a) {
 // A block tallies `warp` lines, each with `warp` threads; threadIdx.x runs down the columns.
 template <class N>
 __global__ void __launch_bounds__(warp* warp)
-    tally_lines(Measure measure, bool by_rows, Tile<const N> a, Tally* tallies) {
+    tally_lines(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const N> a,
+                Tally* tallies) {
   __shared__ Tally partial[warp][warp + 1];
   const unsigned slot = by_rows ? threadIdx.x : threadIdx.y;
   const unsigned lane = by_rows ? threadIdx.y : threadIdx.x;
@@ -82,9 +83,13 @@ __global__ void __launch_bounds__(warp* warp)
   const bool inside = line < (by_rows ? a.rows : a.cols);
   Tally mine{};
   for (Index k = lane; inside && k < (by_rows ? a.cols : a.rows); k += warp) {
-    const auto x = parts(by_rows ? a(line, k) : a(k, line));
-    const double real = x.real;
-    const double imag = x.imag;
+    const Index i = by_rows ? line : k;
+    const Index j = by_rows ? k : line;
+    if (!part.holds(i, j)) continue;
+    const auto x = parts(a(i, j));
+    double real = x.real;
+    double imag = x.imag;
+    if (part.on_diagonal(i, j)) count_as(diagonal, real, imag);
     mine.add(measure, real, imag, [=] { return imag == 0 ? fabs(real) : hypot(real, imag); });
   }
   partial[slot][lane] = mine;
@@ -117,6 +122,19 @@ __global__ void find_failure(Tile<const N> factor, const int* info, Index offset
   if (threadIdx.x == 0 && first != none) *result = offset + first;
 }
 
+template <class N>
+__global__ void find_zero(Tile<const N> a, Index offset, Index* result) {
+  __shared__ int first;
+  const int none = static_cast<int>(a.rows) + 1;
+  if (threadIdx.x == 0) first = none;
+  __syncthreads();
+  for (int k = static_cast<int>(threadIdx.x); k < a.rows; k += static_cast<int>(blockDim.x)) {
+    if (a(k, k) == compose<N>(0)) atomicMin(&first, k + 1);
+  }
+  __syncthreads();
+  if (threadIdx.x == 0 && first != none) *result = offset + first;
+}
+
 }  // namespace
 
 template <Scalar T>
@@ -144,8 +162,14 @@ void generate(Queue& queue, const Random<T>& random, Tile<T> a) {
 
 template <Scalar T>
 void tally(Queue& queue, Measure measure, bool by_rows, Tile<const T> a, Tally* tallies) {
+  tally_part(queue, measure, by_rows, {}, Diagonal::Itself, a, tallies);
+}
+
+template <Scalar T>
+void tally_part(Queue& queue, Measure measure, bool by_rows, Part part, Diagonal diagonal,
+                Tile<const T> a, Tally* tallies) {
   launch(queue, blocks(by_rows ? a.rows : a.cols, warp), {warp, warp}, tally_lines<Number<T>>,
-         measure, by_rows, on_device(a), tallies);
+         measure, by_rows, part, diagonal, on_device(a), tallies);
 }
 
 template <Scalar T>
@@ -160,12 +184,19 @@ void report_pivots(Queue& queue, Tile<const T> factor, const int* info, Index of
          queue.info());
 }
 
+template <Scalar T>
+void report_zero_pivot(Queue& queue, Tile<const T> a, Index offset) {
+  launch(queue, 1, 4 * threads, find_zero<Number<T>>, on_device(a), offset, queue.info());
+}
+
 ANOLE_INSTANTIATE(laset);
 ANOLE_INSTANTIATE(lascal);
 ANOLE_INSTANTIATE(geadd);
 ANOLE_INSTANTIATE(generate);
 ANOLE_INSTANTIATE(tally);
+ANOLE_INSTANTIATE(tally_part);
 ANOLE_INSTANTIATE(tally_log_diagonal);
 ANOLE_INSTANTIATE(report_pivots);
+ANOLE_INSTANTIATE(report_zero_pivot);
 
 }  // namespace anole::cudablas

@@ -24,11 +24,20 @@ template <Scalar T>
 void tally(Queue& queue, Measure measure, bool by_rows, Tile<const T> a, Tally* tallies);
 
 template <Scalar T>
+void tally_part(Queue& queue, Measure measure, bool by_rows, Part part, Diagonal diagonal,
+                Tile<const T> a, Tally* tallies);
+
+template <Scalar T>
 void tally_log_diagonal(Queue& queue, Part part, Tile<const T> a, Tally* tallies);
 
 /// Stores in `queue.info()` `offset` plus the first failure of a Cholesky factorization, if there
 /// is one: the library's `info`, which is in device memory, or an earlier NaN pivot.
 template <Scalar T>
 void report_pivots(Queue& queue, Tile<const T> factor, const int* info, Index offset);
+
+/// Stores in `queue.info()` `offset` plus the place, counted from 1, of the first zero on A's
+/// diagonal, if there is one.
+template <Scalar T>
+void report_zero_pivot(Queue& queue, Tile<const T> a, Index offset);
 
 }  // namespace anole::cudablas

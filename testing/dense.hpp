@@ -133,6 +133,20 @@ Dense<T> hermitian(Uplo uplo, const Dense<T>& a) {
   return h;
 }
 
+/// The Hermitian or the symmetric matrix whose `uplo` triangle is that of `a`.
+template <Scalar T>
+Dense<T> mirrored(bool is_hermitian, Uplo uplo, const Dense<T>& a) {
+  return is_hermitian ? hermitian(uplo, a) : blend(uplo, a, transpose(a));
+}
+
+/// P + P^H with P = alpha A B^H, or the same with transposes.
+template <Scalar T>
+Dense<T> rank_2k_term(bool is_hermitian, T alpha, const Dense<T>& a, const Dense<T>& b) {
+  const auto mirror = [=](const Dense<T>& x) { return is_hermitian ? adjoint(x) : transpose(x); };
+  const Dense<T> product = sum<T>(alpha, a * mirror(b), 0, {});
+  return sum<T>(1, product, 1, mirror(product));
+}
+
 /// L L^H or U^H U, from the factor's triangle.
 template <Scalar T>
 Dense<T> cholesky_product(Uplo uplo, const Dense<T>& factor) {
@@ -174,9 +188,18 @@ Dense<T> random_matrix(Index rows, Index cols, std::uint64_t seed) {
 template <Scalar T>
 Dense<T> random_symmetric(bool is_hermitian, Value<T> bump, Index n, std::uint64_t seed) {
   const Dense<T> g = random_matrix<T>(n, n, seed);
-  Dense<T> a = is_hermitian ? hermitian(Uplo::Lower, g) : blend(Uplo::Lower, g, transpose(g));
+  Dense<T> a = mirrored(is_hermitian, Uplo::Lower, g);
   for (Index k = 0; k < n; ++k) a(k, k) += bump;
   return a;
+}
+
+/// plgtr's matrix, in full.
+template <Scalar T>
+Dense<T> random_trapezoid(Value<T> bump, Index rows, Index cols, std::uint64_t seed) {
+  const Dense<T> stream = random_matrix<T>((rows + 1) * cols + rows, 1, seed);
+  return Dense<T>::of(rows, cols, [&](Index i, Index j) {
+    return stream(std::max(i, j) + std::min(i, j) * rows, 0) + (i == j ? bump : T{0});
+  });
 }
 
 }  // namespace anole::testing

@@ -2,6 +2,8 @@
 // the C++ routine takes for the argument, and throws if it is bad.
 #pragma once
 
+#include <cstdio>
+#include <string_view>
 #include <tuple>
 
 #include "api/chameleon/descriptor.hpp"
@@ -72,6 +74,22 @@ std::tuple<T> convert(T scalar) {
 template <std::floating_point R>
 std::tuple<R&> convert(R* result) {
   return {given(result, "the address for the result")};
+}
+
+/// A norm that the caller has computed.
+template <std::floating_point R>
+struct KnownNorm {
+  R anorm;
+};
+template <std::floating_point R>
+std::tuple<R> convert(KnownNorm<R> known) {
+  require(known.anorm >= 0, "anorm is {}, but must be 0 or more", known.anorm);
+  return {known.anorm};
+}
+
+inline std::tuple<std::FILE*> convert(std::FILE* file) { return {file == nullptr ? stdout : file}; }
+inline std::tuple<std::string_view> convert(const char* text) {
+  return {text == nullptr ? "" : text};
 }
 
 template <Scalar T>

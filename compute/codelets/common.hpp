@@ -5,6 +5,7 @@
 #include <array>
 
 #include "coreblas/options.hpp"
+#include "coreblas/random.hpp"
 #include "coreblas/scalar.hpp"
 #include "runtime/codelet.hpp"
 
@@ -21,5 +22,11 @@ inline Op op(const MatrixBase& a) {
 
 /// The triangle of the stored tile that is the `uplo` triangle of the view.
 inline Uplo stored(Uplo uplo, const MatrixBase& a) { return a.transposed() ? flip(uplo) : uplo; }
+
+/// The adjoint or the transpose, whichever leaves a matrix of this kind unchanged.
+template <Symmetry Kind, Scalar T>
+Matrix<T> mirror(const Matrix<T>& a) {
+  return Kind == Symmetry::Hermitian ? adjoint(a) : transpose(a);
+}
 
 }  // namespace anole::detail

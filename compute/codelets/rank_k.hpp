@@ -25,12 +25,6 @@ struct RankK {
   }
 };
 
-/// The adjoint or the transpose, whichever leaves a matrix of this kind unchanged.
-template <Symmetry Kind, Scalar T>
-Matrix<T> mirror(const Matrix<T>& a) {
-  return Kind == Symmetry::Hermitian ? adjoint(a) : transpose(a);
-}
-
 namespace tile {
 
 /// C = alpha A mirror(A) + beta C, on the `uplo` triangle.

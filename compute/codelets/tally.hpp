@@ -25,6 +25,23 @@ struct TallyLines {
 };
 
 template <Scalar T>
+struct TallyPart {
+  static constexpr auto name = "norm_part";
+  Measure measure;
+  bool by_rows;
+  Part part;
+  Diagonal diagonal;
+
+  auto access() const { return std::array{Read, Update}; }
+  void cpu(Tile<const T> a, Tile<double> t) const {
+    coreblas::tally_part(measure, by_rows, part, diagonal, a, tallies(t));
+  }
+  void cuda(Queue& queue, Tile<const T> a, Tile<double> t) const {
+    cudablas::tally_part(queue, measure, by_rows, part, diagonal, a, tallies(t));
+  }
+};
+
+template <Scalar T>
 struct TallyLogDiagonal {
   static constexpr auto name = "logdet";
   Part part;

@@ -24,6 +24,32 @@ template <Scalar T>
 ANOLE_API void syrk(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta,
                     Matrix<T> c);
 
+/// C = alpha A B + beta C (Left) or alpha B A + beta C (Right), from the `uplo` triangle of the
+/// Hermitian A. The imaginary part of its diagonal is taken as zero.
+template <Scalar T>
+ANOLE_API void hemm(Sequence& sequence, Side side, Uplo uplo, Value<T> alpha, Matrix<T> a,
+                    Matrix<T> b, Value<T> beta, Matrix<T> c);
+
+/// As hemm, with a symmetric A.
+template <Scalar T>
+ANOLE_API void symm(Sequence& sequence, Side side, Uplo uplo, Value<T> alpha, Matrix<T> a,
+                    Matrix<T> b, Value<T> beta, Matrix<T> c);
+
+/// C = alpha A B^H + conj(alpha) B A^H + beta C, on the `uplo` triangle of the Hermitian C.
+template <Scalar T>
+ANOLE_API void her2k(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
+                     Real<T> beta, Matrix<T> c);
+
+/// C = alpha A B^T + alpha B A^T + beta C, on the `uplo` triangle of the symmetric C.
+template <Scalar T>
+ANOLE_API void syr2k(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
+                     Value<T> beta, Matrix<T> c);
+
+/// B = alpha A B (Left) or alpha B A (Right) with a triangular A.
+template <Scalar T>
+ANOLE_API void trmm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> alpha,
+                    Matrix<T> a, Matrix<T> b);
+
 /// Solves A X = alpha B (Left) or X A = alpha B (Right) with a triangular A. X replaces B.
 template <Scalar T>
 ANOLE_API void trsm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> alpha,
@@ -47,6 +73,35 @@ void herk(Uplo uplo, Real<T> alpha, const Matrix<T>& a, Real<T> beta, const Matr
 template <Scalar T>
 void syrk(Uplo uplo, Value<T> alpha, const Matrix<T>& a, Value<T> beta, const Matrix<T>& c) {
   detail::blocking(c, [&](Sequence& s) { async::syrk(s, uplo, alpha, a, beta, c); });
+}
+
+template <Scalar T>
+void hemm(Side side, Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
+          Value<T> beta, const Matrix<T>& c) {
+  detail::blocking(c, [&](Sequence& s) { async::hemm(s, side, uplo, alpha, a, b, beta, c); });
+}
+
+template <Scalar T>
+void symm(Side side, Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
+          Value<T> beta, const Matrix<T>& c) {
+  detail::blocking(c, [&](Sequence& s) { async::symm(s, side, uplo, alpha, a, b, beta, c); });
+}
+
+template <Scalar T>
+void her2k(Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b, Real<T> beta,
+           const Matrix<T>& c) {
+  detail::blocking(c, [&](Sequence& s) { async::her2k(s, uplo, alpha, a, b, beta, c); });
+}
+
+template <Scalar T>
+void syr2k(Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b, Value<T> beta,
+           const Matrix<T>& c) {
+  detail::blocking(c, [&](Sequence& s) { async::syr2k(s, uplo, alpha, a, b, beta, c); });
+}
+
+template <Scalar T>
+void trmm(Side side, Uplo uplo, Diag diag, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b) {
+  detail::blocking(b, [&](Sequence& s) { async::trmm(s, side, uplo, diag, alpha, a, b); });
 }
 
 template <Scalar T>

@@ -22,6 +22,23 @@ ANOLE_API void potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
 template <Scalar T>
 ANOLE_API void posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
 
+/// Inverts a triangular A, in place. `info` is the place of the first zero on its diagonal; A is
+/// then undefined.
+template <Scalar T>
+ANOLE_API void trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a);
+
+/// Replaces a triangle, whose diagonal is real, by that of L^H L (Lower) or U U^H (Upper).
+template <Scalar T>
+ANOLE_API void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a);
+
+/// Replaces potrf's factor of A by that triangle of A's inverse. `info` is as for trtri.
+template <Scalar T>
+ANOLE_API void potri(Sequence& sequence, Uplo uplo, Matrix<T> a);
+
+/// potrf, then potri. If the factorization fails, A is undefined.
+template <Scalar T>
+ANOLE_API void poinv(Sequence& sequence, Uplo uplo, Matrix<T> a);
+
 }  // namespace async
 
 // The same routines, blocking. Without `uplo`, they use the lower triangle.
@@ -52,8 +69,43 @@ Index posv(const Matrix<T>& a, const Matrix<T>& b) {
   return posv(Uplo::Lower, a, b);
 }
 
+template <Scalar T>
+Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a) {
+  return detail::blocking(a, [&](Sequence& s) { async::trtri(s, uplo, diag, a); });
+}
+
+template <Scalar T>
+void lauum(Uplo uplo, const Matrix<T>& a) {
+  detail::blocking(a, [&](Sequence& s) { async::lauum(s, uplo, a); });
+}
+
+template <Scalar T>
+Index potri(Uplo uplo, const Matrix<T>& a) {
+  return detail::blocking(a, [&](Sequence& s) { async::potri(s, uplo, a); });
+}
+template <Scalar T>
+Index potri(const Matrix<T>& a) {
+  return potri(Uplo::Lower, a);
+}
+
+template <Scalar T>
+Index poinv(Uplo uplo, const Matrix<T>& a) {
+  return detail::blocking(a, [&](Sequence& s) { async::poinv(s, uplo, a); });
+}
+template <Scalar T>
+Index poinv(const Matrix<T>& a) {
+  return poinv(Uplo::Lower, a);
+}
+
 /// log det A, given potrf's factor of A. Blocks; every rank gets the value.
 template <Scalar T>
 ANOLE_API double logdet(const Matrix<T>& factor);
+
+/// An estimate of 1 / (|A| |A^-1|) in the one norm, given potrf's factor of A, and `anorm` = |A|,
+/// as from lanhe. Rounding aside, it is never too small, and it is seldom more than 3 times too
+/// large. It is 0 for a singular factor, and NaN for one that holds a NaN. Blocks; every rank gets
+/// the value.
+template <Scalar T>
+ANOLE_API Real<T> pocon(Uplo uplo, const Matrix<T>& factor, Real<T> anorm);
 
 }  // namespace anole

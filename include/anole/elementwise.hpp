@@ -4,7 +4,9 @@
 
 #include <anole/sequence.hpp>
 #include <cstdint>
+#include <cstdio>
 #include <functional>
+#include <string_view>
 
 namespace anole {
 
@@ -27,6 +29,15 @@ ANOLE_API void lacpy(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
 template <Scalar T>
 ANOLE_API void geadd(Sequence& sequence, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b);
 
+/// B = alpha A + beta B, on the `uplo` part of both.
+template <Scalar T>
+ANOLE_API void tradd(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta,
+                     Matrix<T> b);
+
+/// A = alpha A. With alpha = 0, A is not read.
+template <Scalar T>
+ANOLE_API void lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a);
+
 /// Calls `function` on each tile that meets `uplo`, on the tile's rank, from several threads at
 /// once. An exception from it becomes an Error on every rank. A is not transposed or conjugated.
 template <Scalar T>
@@ -46,6 +57,10 @@ ANOLE_API void plgsy(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, 
 /// As plgsy, but Hermitian. With its order for `bump`, it is positive definite.
 template <Scalar T>
 ANOLE_API void plghe(Sequence& sequence, Real<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed);
+
+/// As plgsy, but A need not be square.
+template <Scalar T>
+ANOLE_API void plgtr(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed);
 
 }  // namespace async
 
@@ -67,6 +82,16 @@ void geadd(Value<T> alpha, const Matrix<T>& a, Value<T> beta, const Matrix<T>& b
 }
 
 template <Scalar T>
+void tradd(Uplo uplo, Value<T> alpha, const Matrix<T>& a, Value<T> beta, const Matrix<T>& b) {
+  detail::blocking(b, [&](Sequence& s) { async::tradd(s, uplo, alpha, a, beta, b); });
+}
+
+template <Scalar T>
+void lascal(Uplo uplo, Value<T> alpha, const Matrix<T>& a) {
+  detail::blocking(a, [&](Sequence& s) { async::lascal(s, uplo, alpha, a); });
+}
+
+template <Scalar T>
 void map(Uplo uplo, const Matrix<T>& a, const Value<TileFunction<T>>& function) {
   detail::blocking(a, [&](Sequence& s) { async::map(s, uplo, a, function); });
 }
@@ -85,5 +110,16 @@ template <Scalar T>
 void plghe(Real<T> bump, Uplo uplo, const Matrix<T>& a, std::uint64_t seed) {
   detail::blocking(a, [&](Sequence& s) { async::plghe(s, bump, uplo, a, seed); });
 }
+
+template <Scalar T>
+void plgtr(Value<T> bump, Uplo uplo, const Matrix<T>& a, std::uint64_t seed) {
+  detail::blocking(a, [&](Sequence& s) { async::plgtr(s, bump, uplo, a, seed); });
+}
+
+/// Writes `header`, unless it is empty, and then A, a line each row, to rank 0's `file`. Numbers
+/// have the fewest digits that read back exactly; a complex one is "(re,im)", and an element
+/// outside `uplo` is ".". Blocks; all ranks call it.
+template <Scalar T>
+ANOLE_API void print(std::FILE* file, std::string_view header, Uplo uplo, const Matrix<T>& a);
 
 }  // namespace anole

@@ -10,4 +10,17 @@ namespace anole {
 template <Scalar T>
 ANOLE_API Real<T> lange(Norm norm, Matrix<T> a);
 
+/// The norm of a Hermitian matrix, from its `uplo` triangle. The imaginary part of the diagonal is
+/// taken as zero.
+template <Scalar T>
+ANOLE_API Real<T> lanhe(Norm norm, Uplo uplo, Matrix<T> a);
+
+/// The norm of a symmetric matrix, from its `uplo` triangle.
+template <Scalar T>
+ANOLE_API Real<T> lansy(Norm norm, Uplo uplo, Matrix<T> a);
+
+/// The norm of a triangular or trapezoidal matrix.
+template <Scalar T>
+ANOLE_API Real<T> lantr(Norm norm, Uplo uplo, Diag diag, Matrix<T> a);
+
 }  // namespace anole

@@ -66,6 +66,119 @@ int CHAMELEON_cposv_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B,
 int CHAMELEON_zposv_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B,
                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
+/* Inverts a triangular A. A positive result is the place of the first zero on its diagonal; A is
+ * then undefined. */
+int CHAMELEON_strtri(cham_uplo_t uplo, cham_diag_t diag, int N, float* A, int lda);
+int CHAMELEON_dtrtri(cham_uplo_t uplo, cham_diag_t diag, int N, double* A, int lda);
+int CHAMELEON_ctrtri(cham_uplo_t uplo, cham_diag_t diag, int N, CHAMELEON_Complex32_t* A, int lda);
+int CHAMELEON_ztrtri(cham_uplo_t uplo, cham_diag_t diag, int N, CHAMELEON_Complex64_t* A, int lda);
+int CHAMELEON_strtri_Tile(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t* A);
+int CHAMELEON_dtrtri_Tile(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t* A);
+int CHAMELEON_ctrtri_Tile(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t* A);
+int CHAMELEON_ztrtri_Tile(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t* A);
+int CHAMELEON_strtri_Tile_Async(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t* A,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_dtrtri_Tile_Async(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t* A,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_ctrtri_Tile_Async(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t* A,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_ztrtri_Tile_Async(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t* A,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+
+/* Replaces a triangle, whose diagonal is real, by that of L^H L or U U^H. */
+int CHAMELEON_slauum(cham_uplo_t uplo, int N, float* A, int lda);
+int CHAMELEON_dlauum(cham_uplo_t uplo, int N, double* A, int lda);
+int CHAMELEON_clauum(cham_uplo_t uplo, int N, CHAMELEON_Complex32_t* A, int lda);
+int CHAMELEON_zlauum(cham_uplo_t uplo, int N, CHAMELEON_Complex64_t* A, int lda);
+int CHAMELEON_slauum_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_dlauum_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_clauum_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_zlauum_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_slauum_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_dlauum_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_clauum_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_zlauum_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+
+/* Replaces potrf's factor of A by that triangle of A's inverse. The result is as for trtri. */
+int CHAMELEON_spotri(cham_uplo_t uplo, int N, float* A, int lda);
+int CHAMELEON_dpotri(cham_uplo_t uplo, int N, double* A, int lda);
+int CHAMELEON_cpotri(cham_uplo_t uplo, int N, CHAMELEON_Complex32_t* A, int lda);
+int CHAMELEON_zpotri(cham_uplo_t uplo, int N, CHAMELEON_Complex64_t* A, int lda);
+int CHAMELEON_spotri_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_dpotri_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_cpotri_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_zpotri_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_spotri_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_dpotri_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_cpotri_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_zpotri_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+
+/* potrf, then potri. If potrf fails, A is undefined. */
+int CHAMELEON_spoinv(cham_uplo_t uplo, int N, float* A, int lda);
+int CHAMELEON_dpoinv(cham_uplo_t uplo, int N, double* A, int lda);
+int CHAMELEON_cpoinv(cham_uplo_t uplo, int N, CHAMELEON_Complex32_t* A, int lda);
+int CHAMELEON_zpoinv(cham_uplo_t uplo, int N, CHAMELEON_Complex64_t* A, int lda);
+int CHAMELEON_spoinv_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_dpoinv_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_cpoinv_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_zpoinv_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_spoinv_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_dpoinv_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_cpoinv_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_zpoinv_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+
+/* Given potrf's factor of A, and A's one norm, estimates the reciprocal of A's condition number in
+ * that norm. It is 0 for a singular factor. Every form blocks, and every rank gets the value. */
+int CHAMELEON_spocon(cham_uplo_t uplo, int N, float* A, int lda, float anorm, float* rcond);
+int CHAMELEON_dpocon(cham_uplo_t uplo, int N, double* A, int lda, double anorm, double* rcond);
+int CHAMELEON_cpocon(cham_uplo_t uplo, int N, CHAMELEON_Complex32_t* A, int lda, float anorm,
+                     float* rcond);
+int CHAMELEON_zpocon(cham_uplo_t uplo, int N, CHAMELEON_Complex64_t* A, int lda, double anorm,
+                     double* rcond);
+int CHAMELEON_spocon_Tile(cham_uplo_t uplo, CHAM_desc_t* A, float anorm, float* rcond);
+int CHAMELEON_dpocon_Tile(cham_uplo_t uplo, CHAM_desc_t* A, double anorm, double* rcond);
+int CHAMELEON_cpocon_Tile(cham_uplo_t uplo, CHAM_desc_t* A, float anorm, float* rcond);
+int CHAMELEON_zpocon_Tile(cham_uplo_t uplo, CHAM_desc_t* A, double anorm, double* rcond);
+int CHAMELEON_spocon_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, float anorm, float* rcond,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_dpocon_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, double anorm, double* rcond,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_cpocon_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, float anorm, float* rcond,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_zpocon_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, double anorm, double* rcond,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+
+/* log det A, given either of potrf's factors of A. Every form blocks, and every rank gets the
+ * value. */
+int CHAMELEON_slogdet(int N, float* A, int lda, double* value);
+int CHAMELEON_dlogdet(int N, double* A, int lda, double* value);
+int CHAMELEON_clogdet(int N, CHAMELEON_Complex32_t* A, int lda, double* value);
+int CHAMELEON_zlogdet(int N, CHAMELEON_Complex64_t* A, int lda, double* value);
+int CHAMELEON_slogdet_Tile(CHAM_desc_t* A, double* value);
+int CHAMELEON_dlogdet_Tile(CHAM_desc_t* A, double* value);
+int CHAMELEON_clogdet_Tile(CHAM_desc_t* A, double* value);
+int CHAMELEON_zlogdet_Tile(CHAM_desc_t* A, double* value);
+int CHAMELEON_slogdet_Tile_Async(CHAM_desc_t* A, double* value, RUNTIME_sequence_t* sequence,
+                                 RUNTIME_request_t* request);
+int CHAMELEON_dlogdet_Tile_Async(CHAM_desc_t* A, double* value, RUNTIME_sequence_t* sequence,
+                                 RUNTIME_request_t* request);
+int CHAMELEON_clogdet_Tile_Async(CHAM_desc_t* A, double* value, RUNTIME_sequence_t* sequence,
+                                 RUNTIME_request_t* request);
+int CHAMELEON_zlogdet_Tile_Async(CHAM_desc_t* A, double* value, RUNTIME_sequence_t* sequence,
+                                 RUNTIME_request_t* request);
+
 #pragma GCC visibility pop
 END_C_DECLS
 

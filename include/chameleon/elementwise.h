@@ -3,6 +3,7 @@
 #define CHAMELEON_ELEMENTWISE_H
 
 #include <chameleon/struct.h>
+#include <stdio.h>
 
 BEGIN_C_DECLS
 #pragma GCC visibility push(default)
@@ -83,6 +84,58 @@ int CHAMELEON_zgeadd_Tile_Async(cham_trans_t trans, CHAMELEON_Complex64_t alpha,
                                 CHAMELEON_Complex64_t beta, CHAM_desc_t* B,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
+/* B = alpha op(A) + beta B, on the `uplo` part of B. */
+int CHAMELEON_stradd(cham_uplo_t uplo, cham_trans_t trans, int M, int N, float alpha, float* A,
+                     int lda, float beta, float* B, int ldb);
+int CHAMELEON_dtradd(cham_uplo_t uplo, cham_trans_t trans, int M, int N, double alpha, double* A,
+                     int lda, double beta, double* B, int ldb);
+int CHAMELEON_ctradd(cham_uplo_t uplo, cham_trans_t trans, int M, int N,
+                     CHAMELEON_Complex32_t alpha, CHAMELEON_Complex32_t* A, int lda,
+                     CHAMELEON_Complex32_t beta, CHAMELEON_Complex32_t* B, int ldb);
+int CHAMELEON_ztradd(cham_uplo_t uplo, cham_trans_t trans, int M, int N,
+                     CHAMELEON_Complex64_t alpha, CHAMELEON_Complex64_t* A, int lda,
+                     CHAMELEON_Complex64_t beta, CHAMELEON_Complex64_t* B, int ldb);
+int CHAMELEON_stradd_Tile(cham_uplo_t uplo, cham_trans_t trans, float alpha, CHAM_desc_t* A,
+                          float beta, CHAM_desc_t* B);
+int CHAMELEON_dtradd_Tile(cham_uplo_t uplo, cham_trans_t trans, double alpha, CHAM_desc_t* A,
+                          double beta, CHAM_desc_t* B);
+int CHAMELEON_ctradd_Tile(cham_uplo_t uplo, cham_trans_t trans, CHAMELEON_Complex32_t alpha,
+                          CHAM_desc_t* A, CHAMELEON_Complex32_t beta, CHAM_desc_t* B);
+int CHAMELEON_ztradd_Tile(cham_uplo_t uplo, cham_trans_t trans, CHAMELEON_Complex64_t alpha,
+                          CHAM_desc_t* A, CHAMELEON_Complex64_t beta, CHAM_desc_t* B);
+int CHAMELEON_stradd_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, float alpha, CHAM_desc_t* A,
+                                float beta, CHAM_desc_t* B, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_dtradd_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, double alpha, CHAM_desc_t* A,
+                                double beta, CHAM_desc_t* B, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_ctradd_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, CHAMELEON_Complex32_t alpha,
+                                CHAM_desc_t* A, CHAMELEON_Complex32_t beta, CHAM_desc_t* B,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_ztradd_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, CHAMELEON_Complex64_t alpha,
+                                CHAM_desc_t* A, CHAMELEON_Complex64_t beta, CHAM_desc_t* B,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+
+/* A = alpha A, on the `uplo` part. */
+int CHAMELEON_slascal(cham_uplo_t uplo, int M, int N, float alpha, float* A, int lda);
+int CHAMELEON_dlascal(cham_uplo_t uplo, int M, int N, double alpha, double* A, int lda);
+int CHAMELEON_clascal(cham_uplo_t uplo, int M, int N, CHAMELEON_Complex32_t alpha,
+                      CHAMELEON_Complex32_t* A, int lda);
+int CHAMELEON_zlascal(cham_uplo_t uplo, int M, int N, CHAMELEON_Complex64_t alpha,
+                      CHAMELEON_Complex64_t* A, int lda);
+int CHAMELEON_slascal_Tile(cham_uplo_t uplo, float alpha, CHAM_desc_t* A);
+int CHAMELEON_dlascal_Tile(cham_uplo_t uplo, double alpha, CHAM_desc_t* A);
+int CHAMELEON_clascal_Tile(cham_uplo_t uplo, CHAMELEON_Complex32_t alpha, CHAM_desc_t* A);
+int CHAMELEON_zlascal_Tile(cham_uplo_t uplo, CHAMELEON_Complex64_t alpha, CHAM_desc_t* A);
+int CHAMELEON_slascal_Tile_Async(cham_uplo_t uplo, float alpha, CHAM_desc_t* A,
+                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_dlascal_Tile_Async(cham_uplo_t uplo, double alpha, CHAM_desc_t* A,
+                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_clascal_Tile_Async(cham_uplo_t uplo, CHAMELEON_Complex32_t alpha, CHAM_desc_t* A,
+                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_zlascal_Tile_Async(cham_uplo_t uplo, CHAMELEON_Complex64_t alpha, CHAM_desc_t* A,
+                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+
 /* A random matrix, uniform in [-0.5, 0.5]. Its bits do not depend on tiles, grid or workers. */
 int CHAMELEON_splrnt(int M, int N, float* A, int lda, unsigned long long seed);
 int CHAMELEON_dplrnt(int M, int N, double* A, int lda, unsigned long long seed);
@@ -143,6 +196,50 @@ int CHAMELEON_cplghe_Tile_Async(float bump, cham_uplo_t uplo, CHAM_desc_t* A,
 int CHAMELEON_zplghe_Tile_Async(double bump, cham_uplo_t uplo, CHAM_desc_t* A,
                                 unsigned long long seed, RUNTIME_sequence_t* sequence,
                                 RUNTIME_request_t* request);
+
+/* As plgsy, but A need not be square. */
+int CHAMELEON_splgtr(float bump, cham_uplo_t uplo, int M, int N, float* A, int lda,
+                     unsigned long long seed);
+int CHAMELEON_dplgtr(double bump, cham_uplo_t uplo, int M, int N, double* A, int lda,
+                     unsigned long long seed);
+int CHAMELEON_cplgtr(CHAMELEON_Complex32_t bump, cham_uplo_t uplo, int M, int N,
+                     CHAMELEON_Complex32_t* A, int lda, unsigned long long seed);
+int CHAMELEON_zplgtr(CHAMELEON_Complex64_t bump, cham_uplo_t uplo, int M, int N,
+                     CHAMELEON_Complex64_t* A, int lda, unsigned long long seed);
+int CHAMELEON_splgtr_Tile(float bump, cham_uplo_t uplo, CHAM_desc_t* A, unsigned long long seed);
+int CHAMELEON_dplgtr_Tile(double bump, cham_uplo_t uplo, CHAM_desc_t* A, unsigned long long seed);
+int CHAMELEON_cplgtr_Tile(CHAMELEON_Complex32_t bump, cham_uplo_t uplo, CHAM_desc_t* A,
+                          unsigned long long seed);
+int CHAMELEON_zplgtr_Tile(CHAMELEON_Complex64_t bump, cham_uplo_t uplo, CHAM_desc_t* A,
+                          unsigned long long seed);
+int CHAMELEON_splgtr_Tile_Async(float bump, cham_uplo_t uplo, CHAM_desc_t* A,
+                                unsigned long long seed, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_dplgtr_Tile_Async(double bump, cham_uplo_t uplo, CHAM_desc_t* A,
+                                unsigned long long seed, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_cplgtr_Tile_Async(CHAMELEON_Complex32_t bump, cham_uplo_t uplo, CHAM_desc_t* A,
+                                unsigned long long seed, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_zplgtr_Tile_Async(CHAMELEON_Complex64_t bump, cham_uplo_t uplo, CHAM_desc_t* A,
+                                unsigned long long seed, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+
+/* Writes `header`, unless it is NULL or empty, and then A, a line each row, to rank 0's `file`;
+ * NULL stands for stdout. Numbers read back exactly; a complex one is "(re,im)", and an element
+ * outside `uplo` is ".". All ranks call it. */
+int CHAMELEON_sprint(FILE* file, const char* header, cham_uplo_t uplo, int M, int N, float* A,
+                     int lda);
+int CHAMELEON_dprint(FILE* file, const char* header, cham_uplo_t uplo, int M, int N, double* A,
+                     int lda);
+int CHAMELEON_cprint(FILE* file, const char* header, cham_uplo_t uplo, int M, int N,
+                     CHAMELEON_Complex32_t* A, int lda);
+int CHAMELEON_zprint(FILE* file, const char* header, cham_uplo_t uplo, int M, int N,
+                     CHAMELEON_Complex64_t* A, int lda);
+int CHAMELEON_sprint_Tile(FILE* file, const char* header, cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_dprint_Tile(FILE* file, const char* header, cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_cprint_Tile(FILE* file, const char* header, cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_zprint_Tile(FILE* file, const char* header, cham_uplo_t uplo, CHAM_desc_t* A);
 
 /* The conversions of <chameleon/descriptor.h>, for one precision. */
 int CHAMELEON_sLap2Desc(cham_uplo_t uplo, float* array, int lda, CHAM_desc_t* A);

@@ -25,6 +25,74 @@ int CHAMELEON_clange_Tile_Async(cham_normtype_t norm, CHAM_desc_t* A, float* val
 int CHAMELEON_zlange_Tile_Async(cham_normtype_t norm, CHAM_desc_t* A, double* value,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
+/* The same for a symmetric matrix, from one triangle. */
+float CHAMELEON_slansy(cham_normtype_t norm, cham_uplo_t uplo, int N, float* A, int lda);
+double CHAMELEON_dlansy(cham_normtype_t norm, cham_uplo_t uplo, int N, double* A, int lda);
+float CHAMELEON_clansy(cham_normtype_t norm, cham_uplo_t uplo, int N, CHAMELEON_Complex32_t* A,
+                       int lda);
+double CHAMELEON_zlansy(cham_normtype_t norm, cham_uplo_t uplo, int N, CHAMELEON_Complex64_t* A,
+                        int lda);
+float CHAMELEON_slansy_Tile(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A);
+double CHAMELEON_dlansy_Tile(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A);
+float CHAMELEON_clansy_Tile(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A);
+double CHAMELEON_zlansy_Tile(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_slansy_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A,
+                                float* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_dlansy_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A,
+                                double* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_clansy_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A,
+                                float* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_zlansy_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A,
+                                double* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+
+/* The same for a Hermitian matrix. The imaginary part of its diagonal is taken as zero. */
+float CHAMELEON_clanhe(cham_normtype_t norm, cham_uplo_t uplo, int N, CHAMELEON_Complex32_t* A,
+                       int lda);
+double CHAMELEON_zlanhe(cham_normtype_t norm, cham_uplo_t uplo, int N, CHAMELEON_Complex64_t* A,
+                        int lda);
+float CHAMELEON_clanhe_Tile(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A);
+double CHAMELEON_zlanhe_Tile(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_clanhe_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A,
+                                float* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_zlanhe_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, CHAM_desc_t* A,
+                                double* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+
+/* The same for a triangular or trapezoidal matrix. */
+float CHAMELEON_slantr(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag, int M, int N,
+                       float* A, int lda);
+double CHAMELEON_dlantr(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag, int M, int N,
+                        double* A, int lda);
+float CHAMELEON_clantr(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag, int M, int N,
+                       CHAMELEON_Complex32_t* A, int lda);
+double CHAMELEON_zlantr(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag, int M, int N,
+                        CHAMELEON_Complex64_t* A, int lda);
+float CHAMELEON_slantr_Tile(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag,
+                            CHAM_desc_t* A);
+double CHAMELEON_dlantr_Tile(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag,
+                             CHAM_desc_t* A);
+float CHAMELEON_clantr_Tile(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag,
+                            CHAM_desc_t* A);
+double CHAMELEON_zlantr_Tile(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag,
+                             CHAM_desc_t* A);
+int CHAMELEON_slantr_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag,
+                                CHAM_desc_t* A, float* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_dlantr_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag,
+                                CHAM_desc_t* A, double* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_clantr_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag,
+                                CHAM_desc_t* A, float* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_zlantr_Tile_Async(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag,
+                                CHAM_desc_t* A, double* value, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+
 #pragma GCC visibility pop
 END_C_DECLS
 

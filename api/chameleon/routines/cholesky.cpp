@@ -8,6 +8,12 @@ void blocking_posv(Sequence& s, Uplo uplo, Mat a, Mat b) {
   if (const Index info = posv(uplo, a, b)) detail::Internals::status(s)->record({call, info});
 }
 
+void run_pocon(Sequence& /*s*/, Uplo uplo, Mat a, R anorm, R& rcond) {
+  rcond = pocon(uplo, a, anorm);
+}
+
+void run_logdet(Sequence& /*s*/, Mat a, double& value) { value = logdet(a); }
+
 }  // namespace
 
 int NAME(potrf)(cham_uplo_t uplo, int N, T* A, int lda) {
@@ -42,4 +48,68 @@ int NAME(posv_Tile)(cham_uplo_t uplo, Desc A, Desc B) {
 }
 int NAME(posv_Tile_Async)(cham_uplo_t uplo, Desc A, Desc B, Seq sequence, Req request) {
   return Level::async(__func__, sequence, request, async::posv<T>, Triangle{uplo}, A, B);
+}
+
+int NAME(trtri)(cham_uplo_t uplo, cham_diag_t diag, int N, T* A, int lda) {
+  return Level::lapack(__func__, FLOPS(trtri)(N), async::trtri<T>, Triangle{uplo}, diag, N,
+                       output(A, lda, N, N, uplo));
+}
+int NAME(trtri_Tile)(cham_uplo_t uplo, cham_diag_t diag, Desc A) {
+  return Level::tile(__func__, async::trtri<T>, Triangle{uplo}, diag, A);
+}
+int NAME(trtri_Tile_Async)(cham_uplo_t uplo, cham_diag_t diag, Desc A, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, async::trtri<T>, Triangle{uplo}, diag, A);
+}
+
+int NAME(lauum)(cham_uplo_t uplo, int N, T* A, int lda) {
+  return Level::lapack(__func__, FLOPS(potri)(N) - FLOPS(trtri)(N), async::lauum<T>, Triangle{uplo},
+                       N, output(A, lda, N, N, uplo));
+}
+int NAME(lauum_Tile)(cham_uplo_t uplo, Desc A) {
+  return Level::tile(__func__, async::lauum<T>, Triangle{uplo}, A);
+}
+int NAME(lauum_Tile_Async)(cham_uplo_t uplo, Desc A, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, async::lauum<T>, Triangle{uplo}, A);
+}
+
+int NAME(potri)(cham_uplo_t uplo, int N, T* A, int lda) {
+  return Level::lapack(__func__, FLOPS(potri)(N), async::potri<T>, Triangle{uplo}, N,
+                       output(A, lda, N, N, uplo));
+}
+int NAME(potri_Tile)(cham_uplo_t uplo, Desc A) {
+  return Level::tile(__func__, async::potri<T>, Triangle{uplo}, A);
+}
+int NAME(potri_Tile_Async)(cham_uplo_t uplo, Desc A, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, async::potri<T>, Triangle{uplo}, A);
+}
+
+int NAME(poinv)(cham_uplo_t uplo, int N, T* A, int lda) {
+  return Level::lapack(__func__, FLOPS(potrf)(N) + FLOPS(potri)(N), async::poinv<T>, Triangle{uplo},
+                       N, output(A, lda, N, N, uplo));
+}
+int NAME(poinv_Tile)(cham_uplo_t uplo, Desc A) {
+  return Level::tile(__func__, async::poinv<T>, Triangle{uplo}, A);
+}
+int NAME(poinv_Tile_Async)(cham_uplo_t uplo, Desc A, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, async::poinv<T>, Triangle{uplo}, A);
+}
+
+int NAME(pocon)(cham_uplo_t uplo, int N, T* A, int lda, R anorm, R* rcond) {
+  return Level::lapack(__func__, 0, run_pocon, Triangle{uplo}, N, input(A, lda, N, N, uplo),
+                       KnownNorm<R>{anorm}, rcond);
+}
+int NAME(pocon_Tile)(cham_uplo_t uplo, Desc A, R anorm, R* rcond) {
+  return Level::tile(__func__, run_pocon, Triangle{uplo}, A, KnownNorm<R>{anorm}, rcond);
+}
+int NAME(pocon_Tile_Async)(cham_uplo_t uplo, Desc A, R anorm, R* rcond, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, run_pocon, Triangle{uplo}, A,
+                      KnownNorm<R>{anorm}, rcond);
+}
+
+int NAME(logdet)(int N, T* A, int lda, double* value) {
+  return Level::lapack(__func__, 0, run_logdet, N, input(A, lda, N, N), value);
+}
+int NAME(logdet_Tile)(Desc A, double* value) { return Level::tile(__func__, run_logdet, A, value); }
+int NAME(logdet_Tile_Async)(Desc A, double* value, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, run_logdet, A, value);
 }

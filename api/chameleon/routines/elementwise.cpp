@@ -8,6 +8,14 @@ void run_geadd(Sequence& s, Op op, T alpha, Mat a, T beta, Mat b) {
   async::geadd(s, alpha, apply(op, a), beta, b);
 }
 
+void run_tradd(Sequence& s, Uplo uplo, Op op, T alpha, Mat a, T beta, Mat b) {
+  async::tradd(s, uplo, alpha, apply(op, a), beta, b);
+}
+
+void run_print(Sequence& /*s*/, std::FILE* file, std::string_view header, Uplo uplo, Mat a) {
+  anole::print(file, header, uplo, a);
+}
+
 }  // namespace
 
 int NAME(laset)(cham_uplo_t uplo, int M, int N, T alpha, T beta, T* A, int lda) {
@@ -43,6 +51,29 @@ int NAME(geadd_Tile_Async)(cham_trans_t trans, T alpha, Desc A, T beta, Desc B, 
   return Level::async(__func__, sequence, request, run_geadd, trans, alpha, A, beta, B);
 }
 
+int NAME(tradd)(cham_uplo_t uplo, cham_trans_t trans, int M, int N, T alpha, T* A, int lda, T beta,
+                T* B, int ldb) {
+  return Level::lapack(__func__, 0, run_tradd, uplo, trans, M, N, alpha, input(A, lda, M, N, trans),
+                       beta, output(B, ldb, M, N));
+}
+int NAME(tradd_Tile)(cham_uplo_t uplo, cham_trans_t trans, T alpha, Desc A, T beta, Desc B) {
+  return Level::tile(__func__, run_tradd, uplo, trans, alpha, A, beta, B);
+}
+int NAME(tradd_Tile_Async)(cham_uplo_t uplo, cham_trans_t trans, T alpha, Desc A, T beta, Desc B,
+                           Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, run_tradd, uplo, trans, alpha, A, beta, B);
+}
+
+int NAME(lascal)(cham_uplo_t uplo, int M, int N, T alpha, T* A, int lda) {
+  return Level::lapack(__func__, 0, async::lascal<T>, uplo, M, N, alpha, output(A, lda, M, N));
+}
+int NAME(lascal_Tile)(cham_uplo_t uplo, T alpha, Desc A) {
+  return Level::tile(__func__, async::lascal<T>, uplo, alpha, A);
+}
+int NAME(lascal_Tile_Async)(cham_uplo_t uplo, T alpha, Desc A, Seq sequence, Req request) {
+  return Level::async(__func__, sequence, request, async::lascal<T>, uplo, alpha, A);
+}
+
 int NAME(plrnt)(int M, int N, T* A, int lda, unsigned long long seed) {
   return Level::lapack(__func__, 0, async::plrnt<T>, M, N, output(A, lda, M, N), seed);
 }
@@ -76,6 +107,24 @@ int NAME(plghe_Tile_Async)(R bump, cham_uplo_t uplo, Desc A, unsigned long long 
   return Level::async(__func__, sequence, request, async::plghe<T>, bump, uplo, A, seed);
 }
 #endif
+
+int NAME(plgtr)(T bump, cham_uplo_t uplo, int M, int N, T* A, int lda, unsigned long long seed) {
+  return Level::lapack(__func__, 0, async::plgtr<T>, bump, uplo, M, N, output(A, lda, M, N), seed);
+}
+int NAME(plgtr_Tile)(T bump, cham_uplo_t uplo, Desc A, unsigned long long seed) {
+  return Level::tile(__func__, async::plgtr<T>, bump, uplo, A, seed);
+}
+int NAME(plgtr_Tile_Async)(T bump, cham_uplo_t uplo, Desc A, unsigned long long seed, Seq sequence,
+                           Req request) {
+  return Level::async(__func__, sequence, request, async::plgtr<T>, bump, uplo, A, seed);
+}
+
+int NAME(print)(FILE* file, const char* header, cham_uplo_t uplo, int M, int N, T* A, int lda) {
+  return Level::lapack(__func__, 0, run_print, file, header, uplo, M, N, input(A, lda, M, N));
+}
+int NAME(print_Tile)(FILE* file, const char* header, cham_uplo_t uplo, Desc A) {
+  return Level::tile(__func__, run_print, file, header, uplo, A);
+}
 
 int NAME(Lap2Desc)(cham_uplo_t uplo, T* array, int lda, Desc A) {
   return transfer(__func__, flttype<T>, Direction::ToTiles, uplo, array, lda, A);

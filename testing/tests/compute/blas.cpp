@@ -91,6 +91,164 @@ TYPED_TEST(Blas, HerkAndSyrk) {
 }
 
 template <Scalar T>
+void hemm_or_symm(bool is_hermitian, const auto&... arguments) {
+  is_hermitian ? hemm<T>(arguments...) : symm<T>(arguments...);
+}
+
+TYPED_TEST(Blas, HemmAndSymm) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const Variable algorithm("CHAMELEON_GEMM_ALGO",
+                             gemm_algorithms.at(c.below(gemm_algorithms.size())));
+    const bool is_hermitian = c.below(2) == 0;
+    const Side side = c.any({Side::Left, Side::Right});
+    const Uplo uplo = c.triangle();
+    const std::array size{c.size(), c.size()};
+    const std::array factor{c.scalar<T>(), c.scalar<T>()};
+    const auto [m, n] = size;
+    const Index order = side == Side::Left ? m : n;
+    const std::array values{c.dense<T>(order, order), c.dense<T>(m, n), c.dense<T>(m, n)};
+    const auto a = c.place(poisoned(uplo, unless_zero(factor[0], values[0])));
+    const auto b = c.place(unless_zero(factor[0], values[1]));
+    const auto out = c.place(unless_zero(factor[1], values[2]));
+    hemm_or_symm<T>(is_hermitian, side, uplo, factor[0], a.matrix, b.matrix, factor[1], out.matrix);
+    const Dense<T> full = mirrored(is_hermitian, uplo, values[0]);
+    const Dense<T> product = side == Side::Left ? full * values[1] : values[1] * full;
+    EXPECT_TRUE(matches(out.values(), sum<T>(factor[0], product, factor[1], values[2]),
+                        tolerance<T>(order)));
+  });
+}
+
+TYPED_TEST(Blas, HemmDoesNotReadCWhenBetaIsZero) {
+  using T = TypeParam;
+  for (const char* name : gemm_algorithms) {
+    const Variable algorithm("CHAMELEON_GEMM_ALGO", name);
+    const Matrix<T> ones = distribute(Dense<T>(7, 7, 1), 3);
+    const Matrix<T> c = distribute(Dense<T>(7, 7, nan<T>), 3);
+    hemm(Side::Left, Uplo::Lower, 1, ones, ones, 0, c);
+    EXPECT_TRUE(matches(load(c), Dense<T>(7, 7, 7))) << name;
+  }
+}
+
+TEST(BlasCases, AReductionLeavesNoStaleCopy) {
+  const Variable algorithm("CHAMELEON_GEMM_ALGO", "summa_a");
+  const Dense<Z> values = hermitian(Uplo::Upper, random_matrix<Z>(11, 11, 1));
+  const Dense<Z> thin = random_matrix<Z>(11, 2, 2);
+  const Matrix<Z> a = distribute(poisoned(Uplo::Upper, values), 3);
+  const Matrix<Z> c = distribute(thin, 3);
+  const Matrix<Z> remote(context(), 11, 2,
+                         {.tile = 3, .owner = [](Index, Index) { return world_size() - 1; }});
+  Sequence sequence(context());
+  async::lacpy(sequence, Uplo::General, c, remote);
+  async::hemm(sequence, Side::Left, Uplo::Upper, 1, a, remote, 1, c);
+  async::trmm(sequence, Side::Left, Uplo::Upper, Diag::NonUnit, 1, a, c);
+  async::lacpy(sequence, Uplo::General, c, remote);
+  sequence.wait();
+  EXPECT_TRUE(matches(load(remote),
+                      triangle(Uplo::Upper, values) * sum<Z>(1, values * thin, 1, thin),
+                      tolerance<Z>(22)));
+}
+
+TYPED_TEST(Blas, Her2kAndSyr2k) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const bool is_hermitian = c.below(2) == 0;
+    const Uplo uplo = c.triangle();
+    const Index n = c.size();
+    const Index k = c.size();
+    const std::array values{c.dense<T>(n, k), c.dense<T>(n, k)};
+    const Dense<T> start = mirrored(is_hermitian, uplo, c.dense<T>(n, n));
+    const T alpha = c.scalar<T>();
+    const T beta = is_hermitian ? std::real(c.scalar<T>()) : c.scalar<T>();
+    const auto a = c.place(unless_zero(alpha, values[0]));
+    const auto b = c.place(unless_zero(alpha, values[1]));
+    const auto out = c.place(poisoned(uplo, unless_zero(beta, start)));
+    if (is_hermitian) {
+      her2k(uplo, alpha, a.matrix, b.matrix, std::real(beta), out.matrix);
+    } else {
+      syr2k(uplo, alpha, a.matrix, b.matrix, beta, out.matrix);
+    }
+    const Dense<T> expected =
+        sum<T>(1, rank_2k_term(is_hermitian, alpha, values[0], values[1]), beta, start);
+    EXPECT_TRUE(matches(out.values(), poisoned(uplo, expected), tolerance<T>(2 * k)));
+  });
+}
+
+TYPED_TEST(Blas, Trmm) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const Side side = c.any({Side::Left, Side::Right});
+    const Diag diag = c.any({Diag::NonUnit, Diag::Unit});
+    const Uplo uplo = c.triangle();
+    const T alpha = c.scalar<T>();
+    const Index m = c.size();
+    const Dense<T> b = c.dense<T>(m, c.size());
+    const Index order = side == Side::Left ? b.rows : b.cols;
+    const Dense<T> a = triangle(uplo, c.dense<T>(order, order), diag);
+    Dense<T> stored = poisoned(uplo, unless_zero(alpha, a));
+    for (Index k = 0; diag == Diag::Unit && k < order; ++k) stored(k, k) = nan<T>;
+    const auto in = c.place(stored);
+    const auto out = c.place(unless_zero(alpha, b));
+    trmm(side, uplo, diag, alpha, in.matrix, out.matrix);
+    EXPECT_TRUE(matches(out.values(), sum<T>(alpha, side == Side::Left ? a * b : b * a, 0, {}),
+                        tolerance<T>(order)));
+  });
+}
+
+// Tiles large enough for a GPU's blocked kernels, which must not look at the other triangle either.
+TYPED_TEST(Blas, OneTriangleOfLargeTiles) {
+  using T = TypeParam;
+  constexpr Index n = 410;
+  const Dense<T> values = hermitian(Uplo::Lower, random_matrix<T>(n, n, 1));
+  const Dense<T> g = random_matrix<T>(n, n, 2);
+  for (const auto& [side, uplo] :
+       {std::pair(Side::Left, Uplo::Lower), {Side::Right, Uplo::Upper}}) {
+    const auto times_g = [&g, left = side == Side::Left](const Dense<T>& x) {
+      return left ? x * g : g * x;
+    };
+    const Matrix<T> a = distribute(poisoned(uplo, values), 300);
+    const Matrix<T> b = distribute(g, 300);
+    const Matrix<T> c = distribute(Dense<T>(n, n, nan<T>), 300);
+    her2k(uplo, 1, b, b, 0, c);
+    EXPECT_TRUE(matches(load(c), poisoned(uplo, rank_2k_term(true, T{1}, g, g)), tolerance<T>(n)));
+    hemm(side, uplo, 1, a, b, 0, c);
+    EXPECT_TRUE(matches(load(c), times_g(values), tolerance<T>(n)));
+    trmm(side, uplo, Diag::NonUnit, 1, a, b);
+    EXPECT_TRUE(matches(load(b), times_g(triangle(uplo, values)), tolerance<T>(n)));
+  }
+}
+
+TEST(BlasCases, OneMatrixMayBeEveryOperand) {
+  const Dense<Z> values = random_matrix<Z>(9, 9, 1);
+  const Dense<Z> full = hermitian(Uplo::Lower, values);
+  const Matrix<Z> a = distribute(values, 4);
+  hemm(Side::Left, Uplo::Lower, 1, a, a, 0, a);
+  EXPECT_TRUE(matches(load(a), full * values, tolerance<Z>(9)));
+  store(values, a);
+  trmm(Side::Right, Uplo::Upper, Diag::NonUnit, 1, a, a);
+  EXPECT_TRUE(matches(load(a), values * triangle(Uplo::Upper, values), tolerance<Z>(9)));
+  store(values, a);
+  syr2k(Uplo::Lower, 1, a, a, 0, a);
+  EXPECT_TRUE(matches(load(a),
+                      blend(Uplo::Lower, rank_2k_term(false, Z{1}, values, values), values),
+                      tolerance<Z>(18)));
+}
+
+TEST(BlasCases, SizesThatDoNotFitAreRefused) {
+  const Dense<Z> values = random_matrix<Z>(5, 3, 1);
+  const Matrix<Z> tall = distribute(values, 2);
+  const Matrix<Z> square = distribute(identity<Z>(5), 2);
+  const auto refused = [](const char* text, auto call) {
+    expect_error(Code::IllegalValue, text, call);
+  };
+  refused("must be 3 x 3", [&] { hemm(Side::Right, Uplo::Lower, 1, square, tall, 0, tall); });
+  refused("B is 5 x 5", [&] { symm(Side::Left, Uplo::Lower, 1, square, square, 0, tall); });
+  refused("op(B) is 3 x 5", [&] { her2k(Uplo::Lower, 1, tall, adjoint(tall), 0, square); });
+  refused("Lower or Upper", [&] { trmm(Side::Left, Uplo::General, Diag::Unit, 2, square, tall); });
+  EXPECT_TRUE(matches(load(tall), values));
+}
+
+template <Scalar T>
 void expect_solved(Side side, const Dense<T>& a, const Dense<T>& x, T alpha, const Dense<T>& b) {
   const Dense<T> residual = sum<T>(1, side == Side::Left ? a * x : x * a, -alpha, b);
   EXPECT_LE(in_ulps(residual, norm(a) * norm(x)), 30);

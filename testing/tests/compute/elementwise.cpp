@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "cases.hpp"
 
 namespace anole::testing {
@@ -50,6 +52,87 @@ TYPED_TEST(Elementwise, Geadd) {
     EXPECT_TRUE(
         matches(b.values(), sum<T>(factor[0], values[0], factor[1], values[1]), 8 * epsilon<T>));
   });
+}
+
+TYPED_TEST(Elementwise, TraddAndLascal) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const Uplo uplo = c.part();
+    const std::array factor{c.scalar<T>(), c.scalar<T>(), c.scalar<T>()};
+    const std::array size{c.size(), c.size()};
+    const std::array values{c.dense<T>(size[0], size[1]), c.dense<T>(size[0], size[1])};
+    const Dense<T> unread(size[0], size[1], nan<T>);
+    const auto a = c.place(factor[0] == T{0} ? unread : poisoned(uplo, values[0]));
+    const auto b = c.place(factor[1] == T{0} ? blend(uplo, unread, values[1]) : values[1]);
+    tradd(uplo, factor[0], a.matrix, factor[1], b.matrix);
+    const Dense<T> added = b.values();
+    EXPECT_TRUE(matches(added,
+                        blend(uplo, sum<T>(factor[0], values[0], factor[1], values[1]), values[1]),
+                        8 * epsilon<T>));
+    lascal(uplo, factor[2], b.matrix);
+    EXPECT_TRUE(
+        matches(b.values(), blend(uplo, sum<T>(factor[2], added, 0, {}), added), 16 * epsilon<T>));
+  });
+}
+
+TYPED_TEST(Elementwise, PlgtrSetsTheTilesOfATrapezoid) {
+  using T = TypeParam;
+  constexpr Index tile = 4;
+  const T bump = narrow<T>({3, 4});
+  for (const auto& [m, n] : {std::pair<Index, Index>(13, 6), {6, 13}}) {
+    for (const Uplo uplo : {Uplo::Lower, Uplo::Upper, Uplo::General}) {
+      const Matrix<T> a = distribute(Dense<T>(m, n, nan<T>), tile);
+      plgtr(bump, uplo, a, 5);
+      const Dense<T> full = random_trapezoid<T>(bump, m, n, 5);
+      EXPECT_TRUE(matches(load(a), Dense<T>::of(m, n, [&](Index i, Index j) {
+                            return inside(uplo, i / tile, j / tile) ? full(i, j) : nan<T>;
+                          })));
+    }
+  }
+}
+
+// What `print` writes on this rank.
+template <Scalar T>
+std::string printed(std::string_view header, Uplo uplo, const Matrix<T>& a) {
+  ::testing::internal::CaptureStdout();
+  print(stdout, header, uplo, a);
+  return ::testing::internal::GetCapturedStdout();
+}
+
+TYPED_TEST(Elementwise, PrintedNumbersReadBackExactly) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const Uplo uplo = c.part();
+    const Index m = c.size();
+    const Dense<T> values = c.dense<T>(m, c.size());
+    const std::string text = printed("", uplo, c.place(poisoned(uplo, values)).matrix);
+    EXPECT_EQ(std::ranges::count(text, '\n'), world_rank() == 0 && values.cols > 0 ? m : 0);
+    if (world_rank() != 0) return;
+    std::istringstream words(text);
+    Dense<T> read(m, values.cols, nan<T>);
+    for (Index i = 0; i < m; ++i) {
+      for (Index j = 0; j < read.cols; ++j) {
+        std::string word;
+        words >> word;
+        if (word != ".") std::istringstream(word) >> read(i, j);
+      }
+    }
+    EXPECT_TRUE(matches(read, poisoned(uplo, values)));
+  });
+}
+
+TEST(Print, LinesUpColumnsAndReportsAFileThatTakesNothing) {
+  const Matrix<float> a = distribute(Dense<float>(2, 2, -0.25), 1);
+  EXPECT_EQ(printed("A =", Uplo::Lower, a), world_rank() != 0
+                                                ? ""
+                                                : "A =\n"
+                                                  "           -0.25               .\n"
+                                                  "           -0.25           -0.25\n");
+  expect_error(Code::IllegalValue, "the file is null", [&] { print(nullptr, "", Uplo::Lower, a); });
+  char byte = 0;
+  std::FILE* read_only = fmemopen(&byte, 1, "r");
+  expect_error(Code::Filesystem, "cannot write", [&] { print(read_only, "", Uplo::Lower, a); });
+  std::fclose(read_only);
 }
 
 TYPED_TEST(Elementwise, AMatrixMayBeAddedToItsOwnTranspose) {

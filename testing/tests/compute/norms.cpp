@@ -29,12 +29,63 @@ TYPED_TEST(Norms, Lange) {
   expect_as_lapack(distribute(large, 100), large);
 }
 
+// Compares the three norms of one triangle with those of the matrices that it stands for.
+template <Scalar T>
+void expect_triangle_norms(Uplo uplo, const Matrix<T>& a, const Dense<T>& values) {
+  for (const auto& [kind, letter] : kinds) {
+    const auto expect = [which = letter](double actual, const Dense<T>& full) {
+      const double expected = norm(full, which);
+      EXPECT_NEAR(actual, expected, 100 * epsilon<T> * expected) << which;
+    };
+    for (const Diag diag : {Diag::NonUnit, Diag::Unit})
+      expect(lantr(kind, uplo, diag, a), triangle(uplo, values, diag));
+    if (a.rows() != a.cols()) continue;
+    expect(lanhe(kind, uplo, a), mirrored(true, uplo, values));
+    expect(lansy(kind, uplo, a), mirrored(false, uplo, values));
+  }
+}
+
+TYPED_TEST(Norms, OfOneTriangle) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const Uplo uplo = c.triangle();
+    const Index m = c.size();
+    const Dense<T> values = c.dense<T>(m, c.below(2) == 0 ? m : c.size());
+    expect_triangle_norms(uplo, c.place(poisoned(uplo, values)).matrix, values);
+  });
+  const Dense<T> large = random_matrix<T>(150, 150, 1);
+  expect_triangle_norms(Uplo::Upper, distribute(poisoned(Uplo::Upper, large), 100), large);
+}
+
+TEST(NormsCases, LansyWhereRanksHaveNoTile) {
+  const Matrix<double> ones = distribute(Dense<double>(3, 3, 1), 4, {world_size(), 1});
+  for (const auto& [kind, letter] : kinds)
+    EXPECT_EQ(lansy(kind, Uplo::Lower, ones), kind == Norm::Max ? 1 : 3) << letter;
+}
+
+TYPED_TEST(Norms, NanInATriangle) {
+  using T = TypeParam;
+  const Matrix<T> a = distribute(Dense<T>(5, 5), 2);
+  for (Index j = 0; j < 5; ++j) {
+    for (Index i = 0; i < 5; ++i) {
+      Dense<T> values(5, 5, 1);
+      values(i, j) = nan<T>;
+      store(values, a);
+      for (const auto& [kind, letter] : kinds) {
+        EXPECT_EQ(std::isnan(lanhe(kind, Uplo::Lower, a)), i >= j) << letter;
+        EXPECT_EQ(std::isnan(lantr(kind, Uplo::Upper, Diag::Unit, a)), i < j) << letter;
+      }
+    }
+  }
+}
+
 TYPED_TEST(Norms, SquaresThatOverflowOrUnderflow) {
   using T = TypeParam;
   using Limits = std::numeric_limits<Real<T>>;
   for (const Real<T> scale : {Real<T>{0}, Limits::max() / 16, Limits::min() * 1024}) {
     const Dense<T> values = sum<T>(scale, random_matrix<T>(5, 5, 1), 0, {});
     expect_as_lapack(distribute(values, 2), values);
+    expect_triangle_norms(Uplo::Lower, distribute(values, 2), values);
   }
 }
 

@@ -8,8 +8,8 @@ variants=(-m 13 -n 11 -k 9 -r 3 -b 4 -A 15 -B 16 -C 17 -c -w --side 0:1 --diag 0
 
 check() { # routine, then more options
   local trans=0:2
-  [[ $1 != [cz]syrk ]] || trans=NoTrans,Trans
-  [[ $1 != [cz]herk ]] || trans=NoTrans,ConjTrans
+  [[ $1 != [cz]syr*k ]] || trans=NoTrans,Trans
+  [[ $1 != [cz]her*k ]] || trans=NoTrans,ConjTrans
   echo "-o $1 --trans $trans ${*:2}"
 }
 
@@ -19,7 +19,7 @@ while read -r name precisions; do
     for level in "--api 1" "-F 1" "-s"; do check "${precisions:k:1}$name" "$level"; done
   done
 done < <(tail -n +2 "$scratch/routines") >"$scratch/runs"
-(($(wc -l <"$scratch/runs") >= 150)) || fail "too few routines"
+(($(wc -l <"$scratch/runs") >= 350)) || fail "too few routines"
 
 # Alone, each process takes a moment to start MPI.
 xargs -P 12 -L 1 timeout 100 anole run "${variants[@]}" <"$scratch/runs" >"$scratch/lines"
@@ -33,3 +33,10 @@ expect 0 'copied to a 1 x 2 grid' on 2 env ANOLE_VERBOSE=1 anole run -o zgemm --
 expect 0 'gemm keeps A' on 2 env ANOLE_VERBOSE=1 anole run -o dgemm -m 90 -k 90 -n 4 -b 16 -c
 expect 0 'gemm keeps B' on 2 env ANOLE_VERBOSE=1 anole run -o dgemm -m 4 -k 90 -n 90 -b 16 -c
 expect 0 'gemm keeps C' on 2 env ANOLE_VERBOSE=1 anole run -o dgemm -m 90 -k 90 -n 90 -b 16 -c
+expect 0 'hemm keeps A' on 2 env ANOLE_VERBOSE=1 anole run -o zhemm -m 90 -n 4 -b 16 -c
+expect 0 'symm keeps A' on 2 env ANOLE_VERBOSE=1 anole run -o dsymm --side Right -m 4 -n 90 -b 16 -c
+expect 0 'symm keeps C' on 2 env ANOLE_VERBOSE=1 anole run -o dsymm -m 90 -n 90 -b 16 -c
+expect 0 'symm keeps A' on 2 env ANOLE_VERBOSE=1 CHAMELEON_GEMM_ALGO=summa_a anole run -o dsymm -n 90 -b 16 -c
+for routine in zhemm ztrmm zpoinv zpocon zprint; do
+  expect 0 SUCCESS on 2 env CHAMELEON_TRANSLATION_MODE=out anole run -o $routine --api 1 "${variants[@]}"
+done
