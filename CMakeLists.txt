@@ -39,6 +39,7 @@ if(ANOLE_TESTS)
   include(cmake/Testing.cmake)
   add_subdirectory(examples)
   add_subdirectory(testing/tests)
+  add_subdirectory(testing/rivals)
 endif()
 
 include(cmake/Install.cmake)

@@ -9,7 +9,6 @@
 #include "commands.hpp"
 #include "contest.hpp"
 #include "variable.hpp"
-#include "vendor.hpp"
 
 namespace anole::testing {
 namespace {
@@ -24,32 +23,38 @@ struct Case {
     if (first_call) return "third call";
     if (scheduler != nullptr) return "default scheduler";
     if (problem.place == Problem::CpuOnly) return "OpenBLAS";
-    return problem.routine == Problem::Zgemm ? "cuBLAS" : "cuSOLVER";
+    return problem.operation < Operation::Potrf ? "cuBLAS" : "cuSOLVER";
   }
 };
 
 std::vector<Case> all_cases() {
-  using enum Problem::Routine;
+  using enum Operation;
   using enum Problem::Place;
   // First calls come first, as a process loads each GPU kernel only once.
-  std::vector<Case> cases{{"dpotrf-first", {Dpotrf, 32768, Gpu}, nullptr, true},
-                          {"zgemm-first", {Zgemm, 16384, Gpu}, nullptr, true}};
+  std::vector<Case> cases{{"dpotrf-first", {'d', Potrf, 32768, Gpu}, nullptr, true},
+                          {"zgemm-first", {'z', Gemm, 16384, Gpu}, nullptr, true}};
   for (const auto& [place, where] : {std::pair{Gpu, "gpu"}, {PinnedHost, "host"}}) {
-    cases.push_back({fmt::format("zgemm-{}", where), {Zgemm, 16384, place}});
-    for (const auto& [routine, name] : {std::pair{Zpotrf, "zpotrf"}, {Dpotrf, "dpotrf"}}) {
-      cases.push_back({fmt::format("{}-lower-{}", name, where), {routine, 32768, place}});
+    cases.push_back({fmt::format("zgemm-{}", where), {'z', Gemm, 16384, place}});
+    for (const char precision : {'z', 'd'}) {
       cases.push_back(
-          {fmt::format("{}-upper-{}", name, where), {routine, 32768, place, Uplo::Upper}});
+          {fmt::format("{}potrf-lower-{}", precision, where), {precision, Potrf, 32768, place}});
+      cases.push_back({fmt::format("{}potrf-upper-{}", precision, where),
+                       {precision, Potrf, 32768, place, Uplo::Upper}});
     }
   }
-  cases.push_back({"dpotrf-lower-small", {Dpotrf, 16384, Gpu}});
-  cases.push_back({"dpotrf-upper-small", {Dpotrf, 16384, Gpu, Uplo::Upper}});
-  for (const char* scheduler : {"eager", "lws", "prio", "dmda"}) {
-    cases.push_back({fmt::format("dpotrf-{}", scheduler), {Dpotrf, 32768, Gpu}, scheduler});
+  cases.push_back({"dpotrf-lower-small", {'d', Potrf, 16384, Gpu}});
+  cases.push_back({"dpotrf-upper-small", {'d', Potrf, 16384, Gpu, Uplo::Upper}});
+  cases.push_back({"dpoinv-gpu", {'d', Poinv, 32768, Gpu}});
+  for (const auto& [operation, name] :
+       {std::pair{Hemm, "zhemm"}, {Her2k, "zher2k"}, {Trmm, "ztrmm"}, {Trsm, "ztrsm"}}) {
+    cases.push_back({fmt::format("{}-gpu", name), {'z', operation, 16384, Gpu}});
   }
-  cases.push_back({"dpotrf-lower-cpu", {Dpotrf, 16384, CpuOnly}});
-  cases.push_back({"dpotrf-upper-cpu", {Dpotrf, 16384, CpuOnly, Uplo::Upper}});
-  cases.push_back({"zgemm-cpu", {Zgemm, 8192, CpuOnly}});
+  for (const char* scheduler : {"eager", "lws", "prio", "dmda"}) {
+    cases.push_back({fmt::format("dpotrf-{}", scheduler), {'d', Potrf, 32768, Gpu}, scheduler});
+  }
+  cases.push_back({"dpotrf-lower-cpu", {'d', Potrf, 16384, CpuOnly}});
+  cases.push_back({"dpotrf-upper-cpu", {'d', Potrf, 16384, CpuOnly, Uplo::Upper}});
+  cases.push_back({"zgemm-cpu", {'z', Gemm, 8192, CpuOnly}});
   return cases;
 }
 

@@ -13,11 +13,13 @@ struct RunOptions {
   int threads = -1, gpus = -1, p = 1, iterations = 1, format = 0, api = 0;
   bool human = false, check = false, no_warmup = false, async = false, split = false;
   bool force_gpu = false, generic = false;
-  std::string custom;  ///< The file of a distribution, or empty.
+  bool trace = false, profile = false;  ///< Of the timed calls alone.
+  std::string timeline;                 ///< The file for a picture of the trace, or empty.
+  std::string custom;                   ///< The file of a distribution, or empty.
   bool symmetric = false;
   std::map<std::string, std::vector<std::string>> lists;  ///< As typed, by parameter.
 };
-int run(const RunOptions& options);
+int run(RunOptions options);
 
 struct PlanOptions {
   int ranks = 0;

@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "dense.hpp"
-#include "vendor.hpp"
 
 namespace anole::testing {
 namespace {
@@ -20,36 +19,54 @@ double seconds(auto action) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-// The operands are C, A and B of C += A B, or the one of potrf.
+using enum Operation;
+
+// The part of the output that the routine sets.
+Uplo result_part(const Problem& problem) {
+  const bool triangular =
+      problem.operation == Her2k || problem.operation == Potrf || problem.operation == Poinv;
+  return triangular ? problem.uplo : Uplo::General;
+}
+
+// The operands are C, then A and B as far as the routine has them.
 template <Scalar T>
 class Ours {
  public:
   Ours(const Context& context, const Problem& problem) : context_(context), problem_(problem) {
     const Memory memory = problem.place == Problem::Gpu ? Memory::PerTile : Memory::Block;
-    for (int k = 0; k < (product() ? 3 : 1); ++k) {
+    const int count = problem.operation >= Potrf ? 1 : problem.operation >= Trmm ? 2 : 3;
+    for (int k = 0; k < count; ++k) {
       operands.emplace_back(context, problem.n, problem.n, Layout{.memory = memory});
-      if (k > 0) plrnt(operands[k], k);
+      const bool structured = k == 1 && problem.operation != Gemm && problem.operation != Her2k;
+      if (k > 0) fill(k, structured ? problem.uplo : Uplo::General);
     }
   }
 
-  void reset() const {
-    product() ? plrnt(operands[0], 3)
-              : plghe(static_cast<double>(problem_.n), problem_.uplo, operands[0], 3);
-  }
+  void reset() const { fill(0, result_part(problem_)); }
 
   void run() const {
-    if (product()) return gemm(1, operands[1], operands[2], 1, operands[0]);
-    if (potrf(problem_.uplo, operands[0]) != 0) throw std::runtime_error("potrf failed");
+    const Uplo uplo = problem_.uplo;
+    const auto& m = operands;  // a failed factorization shows in the check
+    switch (problem_.operation) {
+      case Gemm: gemm(1, m[1], m[2], 1, m[0]); break;
+      case Hemm: hemm(Side::Left, uplo, 1, m[1], m[2], 1, m[0]); break;
+      case Her2k: her2k(uplo, 1, m[1], m[2], 1, m[0]); break;
+      case Trmm: trmm(Side::Left, uplo, Diag::NonUnit, 1, m[1], m[0]); break;
+      case Trsm: trsm(Side::Left, uplo, Diag::NonUnit, 1, m[1], m[0]); break;
+      case Potrf: potrf(uplo, m[0]); break;
+      case Poinv: poinv(uplo, m[0]); break;
+    }
   }
 
   [[nodiscard]] Dense<T> probe(Dense<T> x) const {
     const Index tile = context_.tile_size(problem_.n);
-    Dense<T> y = x;
+    const Uplo part = result_part(problem_);
+    Dense<T> y = part == Uplo::General ? Dense<T>(x.rows, x.cols) : x;
     const auto result = Matrix<T>::wrap(context_, y.tile(), tile);
-    if (product()) {
+    if (part == Uplo::General) {
       gemm(1, operands[0], Matrix<T>::wrap(context_, x.tile(), tile), 1, result);
     } else {
-      trsm(Side::Left, problem_.uplo, Diag::NonUnit, 1, operands[0], result);
+      trmm(Side::Left, part, Diag::NonUnit, 1, operands[0], result);
     }
     return y;
   }
@@ -57,7 +74,11 @@ class Ours {
   std::vector<Matrix<T>> operands;
 
  private:
-  [[nodiscard]] bool product() const { return problem_.routine == Problem::Zgemm; }
+  // A general matrix, or a triangle of a positive definite one.
+  void fill(int k, Uplo part) const {
+    if (part == Uplo::General) return plrnt(operands[k], k + 1);
+    plghe(static_cast<double>(problem_.n), part, operands[k], k + 1);
+  }
 
   const Context& context_;
   Problem problem_;
@@ -80,20 +101,20 @@ class Peer {
   void reset() const { vendor_->copy(inputs_[0].get(), output_.get(), problem_.n * problem_.n); }
 
   void run() const {
-    if (inputs_.size() == 1) return vendor_->potrf(problem_.uplo, n_, output_.get());
-    vendor_->gemm(n_, n_, inputs_[1].get(), inputs_[2].get(), output_.get());
+    const auto input = [this](std::size_t k) { return inputs_[k % inputs_.size()].get(); };
+    vendor_->run(problem_.operation, problem_.uplo, n_, n_, input(1), input(2), output_.get());
   }
 
   [[nodiscard]] Dense<T> probe(Dense<T> x) const {
     const Index count = problem_.n * probes;
+    const Uplo part = result_part(problem_);
     const std::array both{vendor_->allocate(count), vendor_->allocate(count)};
-    for (const auto& vectors : both) vendor_->copy(x.values.data(), vectors.get(), count);
-    if (inputs_.size() == 1) {
-      vendor_->trsm(problem_.uplo, n_, probes, output_.get(), both[0].get());
-    } else {
-      vendor_->gemm(n_, probes, output_.get(), both[1].get(), both[0].get());
-    }
-    vendor_->copy(both[0].get(), x.values.data(), count);
+    vendor_->copy(x.values.data(), both[0].get(), count);
+    if (part == Uplo::General) x = Dense<T>(x.rows, x.cols);
+    vendor_->copy(x.values.data(), both[1].get(), count);
+    vendor_->run(part == Uplo::General ? Gemm : Trmm, part, n_, probes, output_.get(),
+                 both[0].get(), both[1].get());
+    vendor_->copy(both[1].get(), x.values.data(), count);
     return x;
   }
 
@@ -149,12 +170,14 @@ Outcome contest_in(const Context& context, const Problem& problem, int runs, Ord
 
 double Problem::flops() const {
   const auto order = static_cast<double>(n);
-  if (routine == Zgemm) return flops_zgemm(order, order, order);
-  return routine == Dpotrf ? flops_dpotrf(order) : flops_zpotrf(order);
+  const double product =
+      precision == 'z' ? flops_zgemm(order, order, order) : flops_dgemm(order, order, order);
+  if (operation == Potrf) return precision == 'z' ? flops_zpotrf(order) : flops_dpotrf(order);
+  return operation >= Trmm ? product / 2 : product;
 }
 
 Outcome contest(const Context& context, const Problem& problem, int runs, Order order) {
-  if (problem.routine == Problem::Dpotrf) return contest_in<double>(context, problem, runs, order);
+  if (problem.precision == 'd') return contest_in<double>(context, problem, runs, order);
   return contest_in<std::complex<double>>(context, problem, runs, order);
 }
 

@@ -4,14 +4,16 @@
 #include <anole/anole.hpp>
 #include <vector>
 
+#include "vendor.hpp"
+
 namespace anole::testing {
 
 struct Problem {
-  enum Routine { Zgemm, Dpotrf, Zpotrf };
   /// Where Anole's tiles start and end. With a GPU, the peer's data is always on it.
   enum Place { Gpu, PinnedHost, CpuOnly };
 
-  Routine routine;
+  char precision;  ///< d or z.
+  Operation operation;
   Index n;
   Place place;
   Uplo uplo = Uplo::Lower;

@@ -31,6 +31,9 @@ void add_run_options(CLI::App& app, RunOptions& o) {
   app.add_flag("-S,--splitsub", o.split, "Submit all tasks, then run them; implies --async");
   app.add_flag("--forcegpu", o.force_gpu, "Start no CPU worker");
   app.add_flag("--generic", o.generic, "Compute each tile on the rank that owns it");
+  app.add_flag("-T,--trace", o.trace, "Trace the timed calls, to ANOLE_TRACE or anole-trace.json");
+  app.add_option("--timeline", o.timeline, "Draw the timed calls in this SVG file");
+  app.add_flag("--profile", o.profile, "Print statistics of the timed calls");
   add_workers(app, o.threads, o.gpus);
   app.add_option("-P,--P", o.p, "Rows of the grid of ranks")->check(at_least(1));
   app.add_option("-l,--niter", o.iterations, "Runs of each combination")->check(at_least(1));

@@ -1,10 +1,14 @@
 // anole run: every combination of the parameters, a line each.
 #include <chameleon.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "sweep.hpp"
+#include "timeline.hpp"
+#include "variable.hpp"
 
 namespace anole::testing {
 namespace {
@@ -27,7 +31,7 @@ class Runner {
   void repeat(const Point& start) {
     if (id_ == 0 && !options_.no_warmup) {
       RunOptions unchecked = options_;
-      unchecked.check = false;
+      unchecked.check = unchecked.trace = unchecked.profile = false;
       static_cast<void>(sweep_.attempt({unchecked, start.p, start.q, start.settings, start.table}));
     }
     for (int k = 0; k < options_.iterations; ++k, ++id_) {
@@ -67,14 +71,42 @@ class Runner {
   int id_ = 0, failures_ = 0;
 };
 
+// The trace that --timeline draws: the user's, or a temporary one beside the picture.
+class Timeline {
+ public:
+  explicit Timeline(std::string picture) : picture_(std::move(picture)) {
+    const char* named = std::getenv("ANOLE_TRACE");
+    trace_ = named != nullptr && *named != '\0' ? named : picture_ + ".json.tmp";
+    if (named == nullptr || *named == '\0') temporary_.emplace("ANOLE_TRACE", trace_);
+  }
+
+  void draw(bool succeeded) const {
+    if (succeeded) draw_timeline(trace_, picture_);
+    if (temporary_) std::filesystem::remove(trace_);
+  }
+
+ private:
+  std::string picture_, trace_;
+  std::optional<Variable> temporary_;
+};
+
 }  // namespace
 
-int run(const RunOptions& options) {
+int run(RunOptions options) {
+  std::optional<Timeline> timeline;
+  if (!options.timeline.empty()) timeline.emplace(options.timeline);
+  options.trace = options.trace || timeline;
   Runner runner(options);
   if (CHAMELEON_Init(options.force_gpu ? 0 : options.threads, options.gpus) != 0) return 1;
   if (options.generic) CHAMELEON_Enable(CHAMELEON_GENERIC);
+  if (options.trace) CHAMELEON_Disable(CHAMELEON_GENERATE_TRACE);
+  if (isatty(STDERR_FILENO) != 0 && std::getenv("CHAMELEON_PROGRESS") == nullptr) {
+    CHAMELEON_Enable(CHAMELEON_PROGRESS);
+  }
+  const bool first_rank = CHAMELEON_Comm_rank() == 0;
   const int failures = runner.run();
-  CHAMELEON_Finalize();
+  if (CHAMELEON_Finalize() != 0) return 1;
+  if (timeline && first_rank) timeline->draw(failures == 0);
   return std::min(failures, 255);  // an exit status has 8 bits
 }
 

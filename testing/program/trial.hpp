@@ -209,6 +209,7 @@ class Trial {
       must(CHAMELEON_Desc2Lap(ChamUpperLower, x.desc.get(), x.array.data(), x.desc->lm));
     }
 
+    observe(CHAMELEON_Enable);
     CHAMELEON_Distributed_start();
     if (point_.plan != nullptr) point_.plan->restart();
     const double start = CHAMELEON_timer();
@@ -217,6 +218,7 @@ class Trial {
                                                         : tile();
     CHAMELEON_Distributed_stop();
     point_.time = CHAMELEON_timer() - start - (options.split ? point_.submission : 0);
+    observe(CHAMELEON_Disable);
     must(status);
     if (point_.plan != nullptr) point_.loads = point_.plan->loads();
 
@@ -226,6 +228,12 @@ class Trial {
       }
       if (options.check) x.after = gather(x);
     }
+  }
+
+  void observe(int (*toggle)(int)) const {
+    if (point_.plan != nullptr) return;
+    if (point_.options.trace) must(toggle(CHAMELEON_GENERATE_TRACE));
+    if (point_.options.profile) must(toggle(CHAMELEON_GENERATE_STATS));
   }
 
   int submit(const std::function<int(RUNTIME_sequence_t*, RUNTIME_request_t*)>& async) {

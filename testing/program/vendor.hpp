@@ -8,6 +8,16 @@
 
 namespace anole::testing {
 
+enum class Operation {
+  Gemm,   ///< C += A B
+  Hemm,   ///< C += A B, with a Hermitian A
+  Her2k,  ///< C += A B^H + B A^H
+  Trmm,   ///< C = A B, where C starts as a copy of B
+  Trsm,   ///< C = A^-1 C
+  Potrf,  ///< Of C
+  Poinv,  ///< Likewise
+};
+
 /// Matrices are column-major with n rows. Every call blocks, and throws if it fails.
 template <Scalar T>
 class Vendor {
@@ -21,11 +31,9 @@ class Vendor {
   /// Between any two of the host's and the vendor's memory.
   virtual void copy(const T* from, T* to, Index count) = 0;
 
-  /// C += A B, where B and C have `cols` columns.
-  virtual void gemm(int n, int cols, const T* a, const T* b, T* c) = 0;
-  virtual void potrf(Uplo uplo, int n, T* a) = 0;
-  /// Solves A X = B with the `uplo` triangle of A.
-  virtual void trsm(Uplo uplo, int n, int cols, const T* a, T* b) = 0;
+  /// Reads A and B as far as the routine has them, and writes C. B and C have `cols` columns.
+  virtual void run(Operation operation, Uplo uplo, int n, int cols, const T* a, const T* b,
+                   T* c) = 0;
 };
 
 /// For double and std::complex<double>.

@@ -22,22 +22,23 @@ class OpenBlas final : public Vendor<T> {
 
   void copy(const T* from, T* to, Index count) override { std::copy_n(from, count, to); }
 
-  void gemm(int n, int cols, const T* a, const T* b, T* c) override {
-    for_precision<T>(0, cblas_dgemm, 0, cblas_zgemm)(CblasColMajor, CblasNoTrans, CblasNoTrans, n,
-                                                     cols, n, one<T>(), a, n, b, n, one<T>(), c, n);
-  }
-
-  void potrf(Uplo uplo, int n, T* a) override {
-    const auto routine = for_precision<T>(0, LAPACKE_dpotrf_work, 0, LAPACKE_zpotrf_work);
-    if (routine(LAPACK_COL_MAJOR, uplo == Uplo::Lower ? 'L' : 'U', n, a, n) != 0) {
-      throw std::runtime_error("OpenBLAS's potrf failed");
+  void run(Operation operation, Uplo uplo, int n, int cols, const T* a, const T* b, T* c) override {
+    if (operation == Operation::Gemm) {
+      for_precision<T>(0, cblas_dgemm, 0, cblas_zgemm)(CblasColMajor, CblasNoTrans, CblasNoTrans, n,
+                                                       cols, n, one<T>(), a, n, b, n, one<T>(), c,
+                                                       n);
+    } else if (operation == Operation::Trmm) {
+      for_precision<T>(0, cblas_dtrmm, 0, cblas_ztrmm)(CblasColMajor, CblasLeft,
+                                                       static_cast<CBLAS_UPLO>(uplo), CblasNoTrans,
+                                                       CblasNonUnit, n, cols, one<T>(), a, n, c, n);
+    } else if (operation == Operation::Potrf) {
+      const auto potrf = for_precision<T>(0, LAPACKE_dpotrf_work, 0, LAPACKE_zpotrf_work);
+      if (potrf(LAPACK_COL_MAJOR, uplo == Uplo::Lower ? 'L' : 'U', n, c, n) != 0) {
+        throw std::runtime_error("OpenBLAS's potrf failed");
+      }
+    } else {
+      throw std::logic_error("no case has this routine on the CPU");
     }
-  }
-
-  void trsm(Uplo uplo, int n, int cols, const T* a, T* b) override {
-    for_precision<T>(0, cblas_dtrsm, 0, cblas_ztrsm)(CblasColMajor, CblasLeft,
-                                                     static_cast<CBLAS_UPLO>(uplo), CblasNoTrans,
-                                                     CblasNonUnit, n, cols, one<T>(), a, n, b, n);
   }
 };
 

@@ -45,35 +45,8 @@ class Cuda final : public Vendor<T> {
     finish(cudaMemcpy(to, from, count * sizeof(T), cudaMemcpyDefault), "copy");
   }
 
-  void gemm(int n, int cols, const T* a, const T* b, T* c) override {
-    finish(for_precision<T>(0, cublasDgemm, 0, cublasZgemm)(blas_, CUBLAS_OP_N, CUBLAS_OP_N, n,
-                                                            cols, n, &one_, cast(a), n, cast(b), n,
-                                                            &one_, cast(c), n),
-           "gemm");
-  }
-
-  // The workspace is allocated by the first call, which is never timed.
-  void potrf(Uplo uplo, int n, T* a) override {
-    constexpr auto type = Complex<T> ? CUDA_C_64F : CUDA_R_64F;
-    if (!work_) {
-      std::size_t host_bytes = 0;
-      check(cusolverDnXpotrf_bufferSize(solver_, nullptr, fill(uplo), n, type, a, n, type,
-                                        &work_bytes_, &host_bytes),
-            "potrf");
-      work_ = device_memory(work_bytes_ + 1);
-      host_work_.resize(host_bytes);
-    }
-    finish(cusolverDnXpotrf(solver_, nullptr, fill(uplo), n, type, a, n, type, work_.get(),
-                            work_bytes_, host_work_.data(), host_work_.size(),
-                            static_cast<int*>(info_.get())),
-           "potrf");
-  }
-
-  void trsm(Uplo uplo, int n, int cols, const T* a, T* b) override {
-    finish(for_precision<T>(0, cublasDtrsm, 0, cublasZtrsm)(blas_, CUBLAS_SIDE_LEFT, fill(uplo),
-                                                            CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, n,
-                                                            cols, &one_, cast(a), n, cast(b), n),
-           "trsm");
+  void run(Operation operation, Uplo uplo, int n, int cols, const T* a, const T* b, T* c) override {
+    finish(enqueue(operation, fill(uplo), n, cols, cast(a), cast(b), cast(c)), "routine");
   }
 
  private:
@@ -87,7 +60,63 @@ class Cuda final : public Vendor<T> {
     check(cudaStreamSynchronize(nullptr), call);
   }
 
-  const Number one_ = for_precision<T>(0, 1.0, 0, cuDoubleComplex{1, 0});
+  int enqueue(Operation operation, cublasFillMode_t uplo, int n, int cols, const Number* a,
+              const Number* b, Number* c) {
+    constexpr auto left = CUBLAS_SIDE_LEFT;
+    constexpr auto plain = CUBLAS_OP_N;
+    constexpr auto diag = CUBLAS_DIAG_NON_UNIT;
+    const Number one = for_precision<T>(0, 1.0, 0, cuDoubleComplex{1, 0});
+    const double real_one = 1;
+    const auto pick = [](auto real, auto complex) { return for_precision<T>(0, real, 0, complex); };
+    switch (operation) {
+      case Operation::Gemm:
+        return pick(cublasDgemm, cublasZgemm)(blas_, plain, plain, n, cols, n, &one, a, n, b, n,
+                                              &one, c, n);
+      case Operation::Hemm:
+        return pick(cublasDsymm, cublasZhemm)(blas_, left, uplo, n, cols, &one, a, n, b, n, &one, c,
+                                              n);
+      case Operation::Her2k:
+        return pick(cublasDsyr2k, cublasZher2k)(blas_, uplo, plain, n, n, &one, a, n, b, n,
+                                                &real_one, c, n);
+      case Operation::Trmm:  // out of place, which is cuBLAS's faster form
+        return pick(cublasDtrmm, cublasZtrmm)(blas_, left, uplo, plain, diag, n, cols, &one, a, n,
+                                              b, n, c, n);
+      case Operation::Trsm:
+        return pick(cublasDtrsm, cublasZtrsm)(blas_, left, uplo, plain, diag, n, cols, &one, a, n,
+                                              c, n);
+      case Operation::Potrf: return potrf(uplo, n, c);
+      case Operation::Poinv: {
+        check(potrf(uplo, n, c), "potrf");
+        int length = 0;
+        check(pick(cusolverDnDpotri_bufferSize, cusolverDnZpotri_bufferSize)(solver_, uplo, n, c, n,
+                                                                             &length),
+              "potri");
+        return pick(cusolverDnDpotri, cusolverDnZpotri)(
+            solver_, uplo, n, c, n, static_cast<Number*>(work(length * sizeof(T))), length, info());
+      }
+    }
+    return -1;
+  }
+
+  int potrf(cublasFillMode_t uplo, int n, Number* a) {
+    constexpr auto type = Complex<T> ? CUDA_C_64F : CUDA_R_64F;
+    std::size_t bytes = 0;
+    std::size_t host_bytes = 0;
+    check(cusolverDnXpotrf_bufferSize(solver_, nullptr, uplo, n, type, a, n, type, &bytes,
+                                      &host_bytes),
+          "potrf");
+    host_work_.resize(host_bytes);
+    return cusolverDnXpotrf(solver_, nullptr, uplo, n, type, a, n, type, work(bytes), bytes,
+                            host_work_.data(), host_bytes, info());
+  }
+
+  // It grows in the first call only, which is never timed.
+  void* work(std::size_t bytes) {
+    if (bytes > work_bytes_) work_ = device_memory(work_bytes_ = bytes);
+    return work_.get();
+  }
+  int* info() { return static_cast<int*>(info_.get()); }
+
   cublasHandle_t blas_ = nullptr;
   cusolverDnHandle_t solver_ = nullptr;
   std::shared_ptr<void> info_, work_;

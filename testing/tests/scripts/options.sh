@@ -90,3 +90,9 @@ if [[ -n ${MPIRUN:-} ]]; then
     CHAMELEON_GEMM_ALGO=$algorithm sends_as_planned 4 -o dgemm -m 530 -n 410 -k 620 -b 100 -P 2
   done
 fi
+
+expect 0 'potrf' anole run -o dpotrf -n 64 -b 16 --timeline "$scratch/run.svg" --profile
+grep -q '>trsm' "$scratch/run.svg" || fail "the timeline lacks a kernel"
+grep -q generate "$scratch/run.svg" "$scratch/output" && fail "more than the timed call is shown"
+[[ ! -e $scratch/run.svg.json.tmp ]] || fail "the temporary trace is left"
+expect 1 'no-such-folder' anole run -o dpotrf -n 64 --timeline "$scratch/no-such-folder/run.svg"

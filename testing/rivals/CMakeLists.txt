@@ -1,0 +1,17 @@
+# Comparisons whose peers the installed program should not depend on.
+
+add_executable(versus_starpu versus_starpu.cpp)
+target_include_directories(versus_starpu PRIVATE ..)
+target_link_libraries(versus_starpu PRIVATE anole::anole fmt::fmt PkgConfig::ANOLE_STARPU)
+anole_test(rivals.starpu COMMAND versus_starpu 64 8)
+
+find_library(ANOLE_SCALAPACK NAMES scalapack-openmpi scalapack)
+if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
+  add_executable(versus_scalapack versus_scalapack.cpp)
+  target_include_directories(versus_scalapack PRIVATE .. ../tests)
+  target_link_libraries(versus_scalapack PRIVATE anole::anole fmt::fmt ${ANOLE_SCALAPACK})
+  if(ANOLE_USE_CUDA)
+    target_link_libraries(versus_scalapack PRIVATE CUDA::cudart)
+  endif()
+  anole_test(rivals.scalapack RANKS 4 COMMAND versus_scalapack 500 2)
+endif()

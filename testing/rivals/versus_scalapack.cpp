@@ -1,0 +1,158 @@
+// dpotrf on a few ranks of several cores, against ScaLAPACK with a rank on each of the same cores:
+//
+//   mpirun -np 16 --bind-to none versus_scalapack [order [Anole's ranks]]
+//
+// ScaLAPACK is timed at several block sizes, and its best counts. Both factor the same matrix, and
+// their log-determinants must agree.
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <anole/anole.hpp>
+#include <thread>
+
+#include "dense.hpp"
+#include "memory.hpp"
+#include "variable.hpp"
+
+extern "C" {
+void Cblacs_get(int context, int what, int* value);
+void Cblacs_gridinit(int* context, const char* order, int p, int q);
+int numroc_(const int* n, const int* nb, const int* place, const int* source, const int* places);
+void pdpotrf_(const char* uplo, const int* n, double* a, const int* i, const int* j,
+              const int* desc, int* info, std::size_t length);
+}
+
+namespace {
+
+using namespace anole;
+
+int rank = 0, ranks = 0;
+
+double element(Index i, Index j, Index n) {
+  return static_cast<double>((i + 1) * (j + 1) % 1009) / 1009 - 0.5 +
+         (i == j ? static_cast<double>(n) : 0);
+}
+
+// Binds this thread to its part of the cores that the program started with.
+void take_cores(int part, int parts) {
+  static const std::vector<int> all = [] {
+    cpu_set_t set;
+    sched_getaffinity(0, sizeof set, &set);
+    std::vector<int> cores;
+    for (int core = 0; core < CPU_SETSIZE; ++core) {
+      if (CPU_ISSET(core, &set)) cores.push_back(core);
+    }
+    return cores;
+  }();
+  cpu_set_t mine;
+  CPU_ZERO(&mine);
+  const std::size_t first = part * all.size() / parts;
+  for (std::size_t k = first; k < std::max(first + 1, (part + 1) * all.size() / parts); ++k)
+    CPU_SET(all[k], &mine);
+  sched_setaffinity(0, sizeof mine, &mine);
+}
+
+// MPI_Barrier would spin on the cores that the other ranks are using.
+void sleep_until_all_arrive() {
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibarrier(MPI_COMM_WORLD, &request);
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+struct Result {
+  double seconds = HUGE_VAL, logdet = 0;
+  Index tile = 0;
+  double memory = 0;  // the largest peak of a rank, over its share of the matrix
+};
+
+Result anole_on(MPI_Comm comm, int n) {
+  const testing::Variable alone("OMPI_COMM_WORLD_LOCAL_SIZE", "");  // the other ranks sleep
+  Context context(comm, {.gpus = 0});
+  testing::reset_peak_memory();
+  const double before = testing::host_memory();
+  const Matrix<double> a(context, n, n, {.memory = Memory::Block});
+  Result best{.tile = context.tile_size(n)};
+  for (int run = 0; run < 2; ++run) {
+    map(Uplo::General, a, [n](Tile<double> tile, Index row, Index col) {
+      for (Index j = 0; j < tile.cols; ++j) {
+        for (Index i = 0; i < tile.rows; ++i) tile(i, j) = element(row + i, col + j, n);
+      }
+    });
+    const double start = MPI_Wtime();
+    potrf(a);
+    best.seconds = std::min(best.seconds, MPI_Wtime() - start);
+  }
+  best.logdet = logdet(a);
+  best.memory = (testing::host_memory("VmHWM:") - before) / (8.0 * n * n / context.size() / 0x1p20);
+  MPI_Allreduce(MPI_IN_PLACE, &best.memory, 1, MPI_DOUBLE, MPI_MAX, comm);
+  return best;
+}
+
+Result scalapack(int n, int nb, int p, int q, int grid) {
+  const int zero = 0;
+  const int one = 1;
+  const int my_row = rank / q;
+  const int my_col = rank % q;
+  testing::Dense<double> a(numroc_(&n, &nb, &my_row, &zero, &p),
+                           numroc_(&n, &nb, &my_col, &zero, &q));
+  const auto for_mine = [&](auto visit) {
+    for (Index j = 0; j < a.cols; ++j) {
+      for (Index i = 0; i < a.rows; ++i)
+        visit(a(i, j), (i / nb * p + my_row) * nb + i % nb, (j / nb * q + my_col) * nb + j % nb);
+    }
+  };
+  for_mine([n](double& x, Index i, Index j) { x = element(i, j, n); });
+  const std::array desc{1, grid, n, n, nb, nb, 0, 0, a.ld()};
+
+  MPI_Barrier(MPI_COMM_WORLD);
+  const double start = MPI_Wtime();
+  int info = 0;
+  pdpotrf_("L", &n, a.values.data(), &one, &one, desc.data(), &info, 1);
+  MPI_Barrier(MPI_COMM_WORLD);
+  Result result{MPI_Wtime() - start, 0, nb};
+  for_mine([&](double x, Index i, Index j) { result.logdet += i == j ? 2 * std::log(x) : 0; });
+  MPI_Allreduce(MPI_IN_PLACE, &result.logdet, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  return result;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const int n = argc > 1 ? std::stoi(argv[1]) : 16384;
+  const int our_ranks = argc > 2 ? std::stoi(argv[2]) : 4;
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  openblas_set_num_threads(1);
+
+  MPI_Comm few = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, rank < our_ranks ? 0 : MPI_UNDEFINED, rank, &few);
+  take_cores(rank % our_ranks, our_ranks);
+  const Result ours = rank < our_ranks ? anole_on(few, n) : Result{};
+  sleep_until_all_arrive();
+
+  take_cores(rank, ranks);
+  int p = static_cast<int>(std::sqrt(ranks));
+  while (ranks % p != 0) --p;
+  int grid = 0;
+  Cblacs_get(-1, 0, &grid);
+  Cblacs_gridinit(&grid, "Row", p, ranks / p);
+  Result best;
+  for (const int nb : {64, 128, 192, 256, 384}) {
+    const Result theirs = scalapack(n, nb, p, ranks / p, grid);
+    if (rank == 0) fmt::print("ScaLAPACK, blocks of {}: {:.3f} s\n", nb, theirs.seconds);
+    if (theirs.seconds < best.seconds) best = theirs;
+  }
+
+  const bool agree = rank != 0 || std::abs(ours.logdet / best.logdet - 1) < 1e-13;
+  if (rank == 0) {
+    fmt::print("Anole, tiles of {}: {:.3f} s; ratio {:.3f}; peak memory {:.2f} shares {}\n",
+               ours.tile, ours.seconds, best.seconds / ours.seconds, ours.memory,
+               agree ? "SUCCESS" : "FAILED");
+  }
+  MPI_Finalize();
+  return agree ? 0 : 1;
+}
