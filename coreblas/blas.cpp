@@ -103,11 +103,24 @@ Index trtri(Uplo uplo, Diag diag, Tile<T> a) {
                  a.data, convert(a.ld));
 }
 
+// By halves. OpenBLAS 0.3.21's own reads past the end of a complex upper triangle.
 template <Scalar T>
 void lauum(Uplo uplo, Tile<T> a) {
-  const auto routine =
-      pick<T>(LAPACKE_slauum_work, LAPACKE_dlauum_work, LAPACKE_clauum_work, LAPACKE_zlauum_work);
-  routine(LAPACK_COL_MAJOR, letter(uplo), convert(a.rows), a.data, convert(a.ld));
+  if (a.rows == 1) a(0, 0) = std::norm(a(0, 0));
+  if (a.rows <= 1) return;
+  const Index top = a.rows / 2;
+  const Index bottom = a.rows - top;
+  const bool lower = uplo == Uplo::Lower;
+  const Tile<T> first = a.view(0, 0, top, top);
+  const Tile<T> last = a.view(top, top, bottom, bottom);
+  const Tile<T> coupling = lower ? a.view(top, 0, bottom, top) : a.view(0, top, top, bottom);
+  constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
+
+  lauum(uplo, first);
+  rank_k<T>(true, uplo, lower ? adjoint : Op::NoTrans, 1, coupling.as_const(), 1, first);
+  trmm<T>(lower ? Side::Left : Side::Right, uplo, adjoint, Diag::NonUnit, 1, last.as_const(),
+          coupling);
+  lauum(uplo, last);
 }
 
 int exchange_threads(int threads) {

@@ -154,6 +154,17 @@ Dense<T> cholesky_product(Uplo uplo, const Dense<T>& factor) {
   return uplo == Uplo::Lower ? t * adjoint(t) : adjoint(t) * t;
 }
 
+/// The whole inverse of `cholesky_product`, by LAPACK's potrs.
+template <Scalar T>
+Dense<T> inverse_from_factor(Uplo uplo, const Dense<T>& factor) {
+  auto x = Dense<T>::of(factor.rows, factor.rows, [](Index i, Index j) { return T(i == j); });
+  for_precision<T>(LAPACKE_spotrs_work, LAPACKE_dpotrs_work, LAPACKE_cpotrs_work,
+                   LAPACKE_zpotrs_work)(LAPACK_COL_MAJOR, uplo == Uplo::Lower ? 'L' : 'U', x.rows,
+                                        x.cols, factor.values.data(), factor.ld(), x.values.data(),
+                                        x.ld());
+  return x;
+}
+
 /// LAPACK's norm: 'O', 'I', 'F' or 'M'.
 template <Scalar T>
 double norm(const Dense<T>& a, char which = 'O') {

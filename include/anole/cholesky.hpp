@@ -27,7 +27,7 @@ ANOLE_API void posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
 template <Scalar T>
 ANOLE_API void trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a);
 
-/// Replaces a triangle, whose diagonal is real, by that of L^H L (Lower) or U U^H (Upper).
+/// Replaces a triangle by that of L^H L (Lower) or U U^H (Upper).
 template <Scalar T>
 ANOLE_API void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a);
 

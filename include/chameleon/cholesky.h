@@ -85,7 +85,7 @@ int CHAMELEON_ctrtri_Tile_Async(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t*
 int CHAMELEON_ztrtri_Tile_Async(cham_uplo_t uplo, cham_diag_t diag, CHAM_desc_t* A,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
-/* Replaces a triangle, whose diagonal is real, by that of L^H L or U U^H. */
+/* Replaces a triangle by that of L^H L or U U^H. */
 int CHAMELEON_slauum(cham_uplo_t uplo, int N, float* A, int lda);
 int CHAMELEON_dlauum(cham_uplo_t uplo, int N, double* A, int lda);
 int CHAMELEON_clauum(cham_uplo_t uplo, int N, CHAMELEON_Complex32_t* A, int lda);

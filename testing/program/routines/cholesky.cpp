@@ -133,10 +133,8 @@ void pocon(Trial<T>& t) {
   t.time(0, storing_in(&rcond, ROUTINE(pocon)), t.uplo(), sizes(n), a, anorm,
          Result<Real<T>>{&rcond});
   if (!t.checking()) return;
-  Dense<T> inverse = a.before;
-  for_precision<T>(LAPACKE_spotri, LAPACKE_dpotri, LAPACKE_cpotri, LAPACKE_zpotri)(
-      LAPACK_COL_MAJOR, t.uplo() == ChamLower ? 'L' : 'U', n, inverse.values.data(), inverse.ld());
-  const double exact = n == 0 ? 1 : 1 / (anorm * norm(hermitian(part(t.uplo()), inverse)));
+  const double exact =
+      n == 0 ? 1 : 1 / (anorm * norm(inverse_from_factor(part(t.uplo()), a.before)));
   t.verdict(exact / rcond, 1 + solver_bound * n * epsilon<T>);
   t.verdict(rcond / exact, 3, {rcond, exact});
 }

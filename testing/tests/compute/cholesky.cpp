@@ -101,11 +101,7 @@ TYPED_TEST(Cholesky, LargeTiles) {
 
 template <Scalar T>
 Dense<T> lapack_inverse(Uplo uplo, const Dense<T>& a) {
-  Dense<T> x = lapack_factor(uplo, a);
-  EXPECT_EQ(for_precision<T>(LAPACKE_spotri, LAPACKE_dpotri, LAPACKE_cpotri, LAPACKE_zpotri)(
-                LAPACK_COL_MAJOR, uplo == Uplo::Lower ? 'L' : 'U', x.rows, x.values.data(), x.ld()),
-            0);
-  return hermitian(uplo, x);
+  return inverse_from_factor(uplo, lapack_factor(uplo, a));
 }
 
 TYPED_TEST(Cholesky, Trtri) {
@@ -134,7 +130,7 @@ TYPED_TEST(Cholesky, Lauum) {
   for_each_case([](Case& c) {
     const Uplo uplo = c.triangle();
     const Index n = c.size();
-    const Dense<T> t = triangle(uplo, hermitian(uplo, c.dense<T>(n, n)));
+    const Dense<T> t = triangle(uplo, c.dense<T>(n, n));
     const auto out = c.place(poisoned(uplo, t));
     lauum(uplo, out.matrix);
     const Dense<T> expected = uplo == Uplo::Lower ? adjoint(t) * t : t * adjoint(t);
