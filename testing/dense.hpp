@@ -19,7 +19,8 @@ namespace anole::testing {
 /// The argument that goes with T's precision.
 template <Scalar T>
 constexpr auto for_precision(auto s, auto d, auto c, auto z) {
-  return std::get<(Complex<T> ? 2 : 0) + sizeof(Real<T>) / sizeof(double)>(std::tuple{s, d, c, z});
+  return std::get<(Complex<T> ? 2 : 0) + (std::same_as<Real<T>, double> ? 1 : 0)>(
+      std::tuple{s, d, c, z});
 }
 
 template <Scalar T>

@@ -28,8 +28,10 @@ extern "C++" {
 #endif
 #else
 #include <complex.h>
-#define CHAMELEON_Complex32_t float _Complex
-#define CHAMELEON_Complex64_t double _Complex
+__extension__ typedef float _Complex anole_complex32_t;
+__extension__ typedef double _Complex anole_complex64_t;
+#define CHAMELEON_Complex32_t anole_complex32_t
+#define CHAMELEON_Complex64_t anole_complex64_t
 #endif
 #ifdef __cplusplus
 }

@@ -111,7 +111,6 @@ class Trial {
     const int nb = size("nb", CHAMELEON_Tile_Size(std::max({n(), size("m", 0), size("k", 0)})));
     if (nb_given_) must(CHAMELEON_Set(CHAMELEON_TILE_SIZE, nb));
     CHAM_desc_t* desc = nullptr;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the interface's way to ask for tiles
     void* const memory =
         point_.options.format == 0 ? CHAMELEON_MAT_ALLOC_GLOBAL : CHAMELEON_MAT_ALLOC_TILE;
     constexpr auto type =
@@ -142,12 +141,7 @@ class Trial {
       const auto result =
           std::apply(std::get<Level>(levels),
                      std::tuple_cat(at_level<Level>(arguments)..., std::tuple(last...)));
-      if constexpr (std::is_floating_point_v<decltype(result)>) {
-        *std::get<sizeof...(arguments) - 1>(std::tie(arguments...)).value = result;
-        return result < 0 ? static_cast<int>(result) : 0;
-      } else {
-        return result;
-      }
+      return status_of(result, std::get<sizeof...(arguments) - 1>(std::tie(arguments...)));
     };
     point_.flops = flops;
     time_call([&] { return call.template operator()<0>(); },
@@ -174,6 +168,12 @@ class Trial {
  private:
   long long integer(std::string_view name, long long otherwise) {
     return std::get<0>(point_.settings.try_emplace(name, otherwise).first->second);
+  }
+
+  static int status_of(int status, const auto& /*last_argument*/) { return status; }
+  static int status_of(Real<T> value, Result<Real<T>> result) {
+    *result.value = value;
+    return value < 0 ? static_cast<int>(value) : 0;
   }
 
   template <int Level, class Argument>

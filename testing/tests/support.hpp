@@ -77,7 +77,8 @@ template <Scalar T>
     for (Index i = 0; i < expected.rows; ++i) {
       const T x = actual(i, j);
       const T y = expected(i, j);
-      if (x == y || (x != x && y != y) || std::abs(x - y) <= tolerance) continue;
+      const bool both_nan = std::isnan(std::norm(x)) && std::isnan(std::norm(y));
+      if (x == y || both_nan || std::abs(x - y) <= tolerance) continue;
       return ::testing::AssertionFailure()
              << "(" << i << ", " << j << ") is " << x << ", not " << y;
     }

@@ -5,7 +5,6 @@
 
 namespace anole::testing {
 
-// NOLINTNEXTLINE(performance-no-int-to-ptr): the interface's way to ask for tiles
 inline void* const per_tile = CHAMELEON_MAT_ALLOC_TILE;
 
 class Descriptor {
