@@ -111,10 +111,8 @@ class Trial {
     const int nb = size("nb", CHAMELEON_Tile_Size(std::max({n(), size("m", 0), size("k", 0)})));
     if (nb_given_) must(CHAMELEON_Set(CHAMELEON_TILE_SIZE, nb));
     CHAM_desc_t* desc = nullptr;
-    // NOLINTBEGIN(performance-no-int-to-ptr): the interface's way to ask for tiles
     const std::array<void*, 3> formats{CHAMELEON_MAT_ALLOC_GLOBAL, CHAMELEON_MAT_ALLOC_TILE,
                                        CHAMELEON_MAT_OOC};
-    // NOLINTEND(performance-no-int-to-ptr)
     constexpr auto type =
         for_precision<T>(ChamRealFloat, ChamRealDouble, ChamComplexFloat, ChamComplexDouble);
     must(CHAMELEON_Desc_Create_User(&desc, formats.at(point_.options.format), type, nb, nb, 0, lm,
@@ -145,12 +143,7 @@ class Trial {
       const auto result =
           std::apply(std::get<Level>(levels),
                      std::tuple_cat(at_level<Level>(arguments)..., std::tuple(last...)));
-      if constexpr (std::is_floating_point_v<decltype(result)>) {
-        *std::get<sizeof...(arguments) - 1>(std::tie(arguments...)).value = result;
-        return result < 0 ? static_cast<int>(result) : 0;
-      } else {
-        return result;
-      }
+      return status_of(result, std::get<sizeof...(arguments) - 1>(std::tie(arguments...)));
     };
     point_.flops = flops;
     time_call([&] { return call.template operator()<0>(); },
@@ -177,6 +170,12 @@ class Trial {
  private:
   long long integer(std::string_view name, long long otherwise) {
     return std::get<0>(point_.settings.try_emplace(name, otherwise).first->second);
+  }
+
+  static int status_of(int status, const auto& /*last_argument*/) { return status; }
+  static int status_of(Real<T> value, Result<Real<T>> result) {
+    *result.value = value;
+    return value < 0 ? static_cast<int>(value) : 0;
   }
 
   template <int Level, class Argument>
