@@ -1,6 +1,10 @@
-# find_package(CHAMELEON): Anole's C interface, as the target CHAMELEON::chameleon.
+# find_package(CHAMELEON): Anole's C interface and its StarPU, as the target CHAMELEON::chameleon.
+# CHAMELEON::chameleon_starpu is the same.
 include(${CMAKE_CURRENT_LIST_DIR}/../anole/anoleConfig.cmake)
-if(NOT TARGET CHAMELEON::chameleon)
-  add_library(CHAMELEON::chameleon INTERFACE IMPORTED)
-  set_target_properties(CHAMELEON::chameleon PROPERTIES INTERFACE_LINK_LIBRARIES anole::chameleon)
-endif()
+foreach(name chameleon chameleon_starpu)
+  if(NOT TARGET CHAMELEON::${name})
+    add_library(CHAMELEON::${name} INTERFACE IMPORTED)
+    set_target_properties(CHAMELEON::${name} PROPERTIES
+                          INTERFACE_LINK_LIBRARIES anole::chameleon_starpu)
+  endif()
+endforeach()

@@ -81,5 +81,18 @@ target_link_libraries(anole_cxx INTERFACE anole)
 target_compile_features(anole_cxx INTERFACE cxx_std_20)
 set_target_properties(anole_cxx PROPERTIES EXPORT_NAME anole)
 
+# The same library with its StarPU, for programs that submit tasks of their own.
+add_library(anole_with_starpu INTERFACE)
+set(ANOLE_STARPU_CORE_LIBRARIES ${ANOLE_STARPU_LINK_LIBRARIES})
+list(FILTER ANOLE_STARPU_CORE_LIBRARIES INCLUDE REGEX "/libstarpu[^/]*$")
+foreach(library IN LISTS ANOLE_STARPU_CORE_LIBRARIES)
+  target_link_libraries(anole_with_starpu INTERFACE $<BUILD_INTERFACE:${library}>)
+endforeach()
+target_link_libraries(anole_with_starpu INTERFACE anole)
+target_include_directories(anole_with_starpu SYSTEM INTERFACE
+                           "$<BUILD_INTERFACE:${ANOLE_STARPU_INCLUDE_DIRS}>")
+set_target_properties(anole_with_starpu PROPERTIES EXPORT_NAME chameleon_starpu)
+
 add_library(anole::anole ALIAS anole_cxx)
-add_library(CHAMELEON::chameleon ALIAS anole)
+add_library(CHAMELEON::chameleon ALIAS anole_with_starpu)
+add_library(CHAMELEON::chameleon_starpu ALIAS anole_with_starpu)

@@ -1,5 +1,6 @@
 #include "compute/tasks.hpp"
 
+#include <cstring>
 #include <limits>
 
 #include "runtime/report.hpp"
@@ -15,6 +16,7 @@ std::pair<Axis, Axis> stored(const MatrixBase& a) {
 // Tiles are allocated while tasks run, when it is too late to refuse.
 void require_room(const Tasks::Use& use, const Machine& machine) {
   const Storage& storage = Internals::storage(use.matrix);
+  if (storage.on_disk) return;
   const auto rows = static_cast<double>(use.matrix.rows());
   const auto cols = static_cast<double>(use.matrix.cols());
   const double side = std::min(rows, cols);
@@ -24,6 +26,28 @@ void require_room(const Tasks::Use& use, const Machine& machine) {
     fail(Code::OutOfResources,
          "out of memory: a {} x {} matrix needs {:.1f} GiB, and the ranks have {:.1f} GiB", rows,
          cols, needed / 0x1p30, machine.memory / 0x1p30);
+  }
+}
+
+template <class Element>
+struct Clear {
+  static constexpr auto name = "clear";
+  void cpu(Tile<Element> a) const {
+    for (Index j = 0; j < a.cols; ++j) std::memset(&a(0, j), 0, a.rows * sizeof(Element));
+  }
+};
+
+template <class Element>
+constexpr runtime::Monoid clearing{&runtime::kernel_of<Clear<Element>>, nullptr};
+
+// Zero is all zero bits in every type, so any type of the same size can write it.
+const runtime::Monoid& zeros_for(Index element) {
+  switch (element) {
+    case sizeof(std::int8_t): return clearing<std::int8_t>;
+    case sizeof(std::int16_t): return clearing<std::int16_t>;
+    case sizeof(float): return monoid<float>;
+    case sizeof(double): return monoid<double>;
+    default: return monoid<std::complex<double>>;
   }
 }
 
@@ -80,6 +104,17 @@ runtime::Operand Tasks::operand(const MatrixBase& tile, runtime::Access access,
           access,
           where.owner(),
           &monoid};
+}
+
+runtime::Operand Tasks::untyped(const MatrixBase& a, Index i, Index j, runtime::Access access) {
+  const Index row = a.row_start(i);
+  const Index col = a.col_start(j);
+  return operand(Internals::view(a, row, col, a.row_start(i + 1) - row, a.col_start(j + 1) - col),
+                 access, zeros_for(Internals::storage(a).element));
+}
+
+runtime::Operand Tasks::untyped(runtime::TileRef tile, runtime::Access access) {
+  return runtime::Operand::whole(tile, access, &zeros_for(tile.array->element));
 }
 
 runtime::Shape Tasks::shape(const MatrixBase& tile) {

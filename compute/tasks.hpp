@@ -51,6 +51,21 @@ class Tasks {
                      rank == at_output ? operands.back().owner : rank, priority_, &origin_});
   }
 
+  /// Runs a kernel on `rank`, for operands whose number or type is known only at run time.
+  void submit_untyped(int rank, const runtime::Kernel& kernel, const void* arguments,
+                      std::span<const runtime::Operand> operands, double flops) {
+    backend_.submit({&kernel, arguments, operands, flops, rank, priority_, &origin_});
+  }
+  /// Tile (i, j) of a view, as such an operand. It cannot be in Accumulate mode.
+  static runtime::Operand untyped(const MatrixBase& a, Index i, Index j, runtime::Access access);
+  /// All of a stored tile, likewise.
+  static runtime::Operand untyped(runtime::TileRef tile, runtime::Access access);
+
+  /// Sends a tile that has no home to a new owner, which the caller then enters in its storage.
+  void migrate(runtime::TileRef tile, int to) {
+    backend_.migrate(untyped(tile, Read), to, origin_);
+  }
+
   /// Orders the tasks that follow: those of an earlier stage run first, then those of a lower
   /// place within it.
   void order(Index stage, Index place = 0);

@@ -44,6 +44,7 @@ MatrixBase::MatrixBase(const Context& context, Index rows, Index cols, Index ele
   if (layout.memory == Memory::Block) {
     storage_->engine->on_all_ranks([this] { allocate_block(*storage_); });
   }
+  if (layout.memory == Memory::OutOfCore) storage_->reserve_disk(storage_->owner);
   if (context.rank() == 0) {
     remark("a {} x {} matrix has tiles of {} x {} on a {} x {} grid", rows, cols, rows_.tile,
            cols_.tile, storage_->grid.p, storage_->grid.q);

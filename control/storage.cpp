@@ -32,20 +32,6 @@ void check_limits(const runtime::Array& array) {
   }
 }
 
-// Asks the user's function once per tile, so that it need not be fast, or outlive the call.
-auto tabulate(const std::function<int(Index, Index)>& owner, Index mt, Index nt, int ranks) {
-  std::vector<int> table;
-  table.reserve(mt * nt);
-  for (Index j = 0; j < nt; ++j) {
-    for (Index i = 0; i < mt; ++i) {
-      const int rank = table.emplace_back(owner(i, j));
-      require(0 <= rank && rank < ranks,
-              "tile ({}, {}) is given to rank {}, but there are {} ranks", i, j, rank, ranks);
-    }
-  }
-  return [table = std::move(table), mt](Index i, Index j) { return table[i + j * mt]; };
-}
-
 }  // namespace
 
 Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index element,
@@ -65,7 +51,7 @@ Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index e
   check_limits(*this);
 
   if (layout.owner) {
-    owner = tabulate(layout.owner, mt(), nt(), this->engine->machine().ranks);
+    set_owners(tabulate(layout.owner));
   } else {
     owner = [g = grid](Index i, Index j) { return static_cast<int>(i % g.p * g.q + j % g.q); };
   }
@@ -78,6 +64,40 @@ void Storage::alias(void* data, Index ld) {
     return runtime::Home{static_cast<char*>(data) + (i * tile_rows + j * tile_cols * ld) * element,
                          ld};
   };
+}
+
+// Once per tile, so that the user's function need not be fast, or outlive the call.
+std::vector<int> Storage::tabulate(const std::function<int(Index, Index)>& rank_of) const {
+  const int ranks = engine->machine().ranks;
+  std::vector<int> table;
+  table.reserve(mt() * nt());
+  for (Index j = 0; j < nt(); ++j) {
+    for (Index i = 0; i < mt(); ++i) {
+      const int rank = table.emplace_back(rank_of(i, j));
+      require(0 <= rank && rank < ranks,
+              "tile ({}, {}) is given to rank {}, but there are {} ranks", i, j, rank, ranks);
+    }
+  }
+  return table;
+}
+
+// An existing table stays where it is: the user's running callbacks may be reading it.
+void Storage::set_owners(const std::vector<int>& table) {
+  if (owners_.empty()) owner = [this, mt = mt()](Index i, Index j) { return owners_[i + j * mt]; };
+  owners_.assign(table.begin(), table.end());
+}
+
+void Storage::reserve_disk(const std::function<int(Index, Index)>& rank_of) {
+  const int me = engine->communicator().rank();
+  double bytes = 0;
+  for (Index j = 0; j < nt(); ++j) {
+    for (Index i = 0; i < mt(); ++i) {
+      if (rank_of(i, j) == me) bytes += static_cast<double>(runtime::TileRef{this, i, j}.bytes());
+    }
+  }
+  bool reserved = false;
+  engine->on_all_ranks([&] { reserved = engine->backend().reserve_disk(*this, bytes); });
+  on_disk = !engine->communicator().any(!reserved);
 }
 
 void check_stride(Index ld, Index element) {

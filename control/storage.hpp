@@ -21,8 +21,21 @@ class Storage : public runtime::Array {
   /// Makes the tiles those of a column-major array.
   void alias(void* data, Index ld);
 
+  /// Asks `rank_of` for each tile's owner, in the order of their numbers. Throws if one is no rank.
+  [[nodiscard]] std::vector<int> tabulate(const std::function<int(Index, Index)>& rank_of) const;
+  /// Makes such a table the distribution. No tile moves.
+  void set_owners(const std::vector<int>& table);
+
+  /// Sets disk space aside for the tiles that `rank_of` gives each rank, if all ranks have a swap
+  /// folder. Collective; throws on all ranks if one lacks room.
+  void reserve_disk(const std::function<int(Index, Index)>& rank_of);
+
   std::shared_ptr<Engine> engine;
-  Grid grid;  ///< Also with another distribution: workspaces use it.
+  Grid grid;             ///< Also with another distribution: workspaces use it.
+  bool on_disk = false;  ///< Its size is not limited by memory.
+
+ private:
+  std::vector<int> owners_;  // empty for the grid's distribution
 };
 
 /// Refuses a leading dimension that the copies between memories cannot handle.
@@ -43,6 +56,15 @@ struct Internals {
   template <Scalar T>
   static Matrix<T> matrix(std::shared_ptr<Storage> storage) {
     return Matrix<T>(MatrixBase(std::move(storage)));
+  }
+
+  /// Matrices and views whose elements may be of any type.
+  static MatrixBase untyped(std::shared_ptr<Storage> storage) {
+    return MatrixBase(std::move(storage));
+  }
+  static MatrixBase view(MatrixBase a, Index row, Index col, Index rows, Index cols) {
+    a.narrow(row, col, rows, cols);
+    return a;
   }
 };
 

@@ -11,7 +11,9 @@
 #include <chameleon/control.h>
 #include <chameleon/descriptor.h>
 #include <chameleon/descriptor_helpers.h>
+#include <chameleon/map.h>
 #include <chameleon/routines.h>
+#include <chameleon/runtime.h>
 #include <chameleon/sequence.h>
 
 #endif

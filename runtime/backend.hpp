@@ -55,6 +55,35 @@ class Backend {
 
   /// While held, tasks are only queued; `wait` still runs them.
   virtual void hold(bool held) = 0;
+  [[nodiscard]] virtual bool held() const { return false; }
+
+  /// Drops the copies that tasks have made of other ranks' tiles. Every rank calls it at once.
+  virtual void drop_copies() {}
+
+  /// Gives a whole tile that has no home to rank `to`. Every rank calls it at once.
+  virtual void migrate(const Operand& /*tile*/, int /*to*/, const Origin& /*origin*/) {}
+
+  /// Waits for the tasks on whole tiles of this rank, and returns their places in host memory. They
+  /// stay there until `unpin`, or until a task writes them. Throws if they do not fit.
+  virtual std::vector<Home> pin(std::span<const Operand> tiles, const Origin& /*origin*/) {
+    std::vector<Home> homes;
+    for (const Operand& operand : tiles) homes.push_back(operand.tile.home());
+    return homes;
+  }
+  virtual void unpin(TileRef /*tile*/) {}
+
+  /// Sets disk space aside for this rank's `bytes` of an array, in place of what it had, until its
+  /// release. Returns false if there is no disk; throws, on this rank alone, if room is lacking.
+  virtual bool reserve_disk(const Array& /*array*/, double /*bytes*/) { return false; }
+
+  /// From now on, the program may give StarPU tasks of its own at any time. Returns false if this
+  /// back end is not StarPU.
+  virtual bool admit_guests() { return false; }
+
+  /// StarPU's handle for a whole tile, for such tasks; their buffers show `label`.
+  virtual void* lend(const Operand& /*tile*/, Index /*label*/, const Origin& /*origin*/) {
+    return nullptr;
+  }
 };
 
 /// Runs each task at once on the calling thread. For one rank only.

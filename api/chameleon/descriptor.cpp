@@ -12,6 +12,9 @@ namespace {
 
 using detail::Storage;
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): the interface's way to ask for it
+void* const out_of_core = CHAMELEON_MAT_OOC;
+
 template <class T>
 using Malloced = std::unique_ptr<T, decltype(&std::free)>;
 
@@ -36,10 +39,6 @@ auto& records = *new std::unordered_map<int, std::unique_ptr<Record>>;
 
 const Storage& unchecked_storage(const CHAM_desc_t* desc) {
   return *static_cast<const Record*>(desc->anole)->storage;
-}
-
-int tabulated_rank(const CHAM_desc_t* desc, int row, int col) {
-  return unchecked_storage(desc).owner(row + desc->i / desc->mb, col + desc->j / desc->nb);
 }
 
 CHAM_tile_t* tile_at(const CHAM_desc_t* desc, int row, int col) {
@@ -107,17 +106,18 @@ void house(Record& record) {
   CHAM_desc_t& desc = record.desc;
   Storage& storage = *record.storage;
   const auto special = reinterpret_cast<std::intptr_t>(desc.mat);
-  if (special == -2) fail(Code::NotSupported, "out-of-core descriptors are not supported");
+  desc.ooc = desc.mat == out_of_core ? 1 : 0;
+  const bool per_tile = special == -1 || desc.ooc != 0;
   record.tiles = allocate<CHAM_tile_t>(storage.mt() * storage.nt());
   desc.tiles = record.tiles.get();
 
   const bool stock =
       desc.get_blkaddr == chameleon_getaddr_ccrb || desc.get_blkaddr == chameleon_getaddr_cm;
-  const bool misfit = stock && special != -1 && !fits_stock_layout(desc);
+  const bool misfit = stock && !per_tile && !fits_stock_layout(desc);
   require(!misfit || special == 0,
           "a buffer with another distribution than the 2D one needs its "
           "own address callback");
-  if (special == -1 || misfit) {
+  if (per_tile || misfit) {
     desc.mat = nullptr;
     desc.get_blkaddr = chameleon_getaddr_null;
     return;
@@ -167,6 +167,7 @@ CHAM_desc_t* create(const CHAM_desc_t& wanted) {
     check_window(wanted.i, wanted.j, wanted.m, wanted.n, wanted.lm, wanted.ln);
     house(*record);
   });
+  if (desc.ooc != 0) record->storage->reserve_disk(record->storage->owner);
   desc.i = wanted.i;
   desc.j = wanted.j;
   derive_extents(desc);
@@ -216,6 +217,29 @@ const std::shared_ptr<Storage>& storage_of(const CHAM_desc_t* desc) {
   return record->second->storage;
 }
 
+int tabulated_rank(const CHAM_desc_t* desc, int row, int col) {
+  return unchecked_storage(desc).owner(row + desc->i / desc->mb, col + desc->j / desc->nb);
+}
+
+MatrixBase untyped_of(const CHAM_desc_t* desc) {
+  const MatrixBase whole = detail::Internals::untyped(storage_of(desc));
+  return detail::Internals::view(whole, desc->i, desc->j, desc->m, desc->n);
+}
+
+runtime::TileRef stored_tile(const CHAM_desc_t* desc, int row, int col) {
+  const Storage& storage = *storage_of(desc);
+  const Index i = Index{row} + desc->i / desc->mb;
+  const Index j = Index{col} + desc->j / desc->nb;
+  require(row >= 0 && col >= 0 && i < storage.mt() && j < storage.nt(),
+          "there is no tile ({}, {}) among {} x {}", row, col, desc->mt, desc->nt);
+  return {&storage, i, j};
+}
+
+bool is_original(const CHAM_desc_t* desc) {
+  storage_of(desc);
+  return desc == &static_cast<const Record*>(desc->anole)->desc;
+}
+
 void require_type(const CHAM_desc_t& desc, cham_flttype_t type) {
   const auto name = [](cham_flttype_t t) -> std::string {
     switch (t) {
@@ -253,6 +277,21 @@ int CHAMELEON_Desc_Create_User(CHAM_desc_t** desc, void* mat, cham_flttype_t dty
   return create_into(__func__, desc, wanted);
 }
 
+int CHAMELEON_Desc_Create_OOC(CHAM_desc_t** desc, cham_flttype_t dtyp, int mb, int nb, int /*bsiz*/,
+                              int lm, int ln, int i, int j, int m, int n, int p, int q) {
+  return create_into(__func__, desc,
+                     arguments(out_of_core, dtyp, mb, nb, lm, ln, i, j, m, n, p, q));
+}
+
+int CHAMELEON_Desc_Create_OOC_User(CHAM_desc_t** desc, cham_flttype_t dtyp, int mb, int nb,
+                                   int /*bsiz*/, int lm, int ln, int i, int j, int m, int n, int p,
+                                   int q, blkrankof_fct_t get_rankof, void* get_rankof_arg) {
+  CHAM_desc_t wanted = arguments(out_of_core, dtyp, mb, nb, lm, ln, i, j, m, n, p, q);
+  wanted.get_rankof_init = get_rankof;
+  wanted.get_rankof_init_arg = get_rankof_arg;
+  return create_into(__func__, desc, wanted);
+}
+
 CHAM_desc_t* CHAMELEON_Desc_Copy(const CHAM_desc_t* A, void* mat) {
   return copy(__func__, A, mat, false);
 }
@@ -284,15 +323,5 @@ int CHAMELEON_Desc_Destroy(CHAM_desc_t** desc) {
       std::free(doomed);
     }
     *desc = nullptr;
-  });
-}
-
-int CHAMELEON_Desc_Flush(const CHAM_desc_t* A, const RUNTIME_sequence_t* /*sequence*/) {
-  return guarded(__func__, [&] {
-    const Storage& storage = *storage_of(A);
-    runtime::Backend& backend = engine().backend();
-    for (int j = 0; j < A->nt; ++j) {
-      for (int i = 0; i < A->mt; ++i) backend.flush({&storage, i + A->i / A->mb, j + A->j / A->nb});
-    }
   });
 }

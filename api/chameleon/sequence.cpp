@@ -51,6 +51,8 @@ int submit(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t
     }
     try {
       call(state.sequence);
+      // The program's next task may write a tile without the ranks that have copies knowing it.
+      engine().backend().drop_copies();
       return CHAMELEON_SUCCESS;
     } catch (...) {
       const Failure failure = Failure::caught(first_call);

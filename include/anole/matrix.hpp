@@ -35,6 +35,9 @@ struct Grid {
 enum class Memory {
   PerTile,  ///< Each tile is allocated where it is first used, and may stay on a GPU.
   Block,    ///< One block of host memory per rank, pinned if there is a GPU.
+  /// As PerTile, but the tiles have room set aside in the folder that STARPU_DISK_SWAP names, so
+  /// the matrix may be larger than memory. Without that variable, it is PerTile.
+  OutOfCore,
 };
 
 /// How a new matrix is cut and where its tiles live.

@@ -1,2 +1,3 @@
-/* Programs include this name for what <chameleon/struct.h> declares. */
-#include <chameleon/struct.h>
+/* Programs include this name for what <chameleon/map.h> and <chameleon/runtime.h> declare. */
+#include <chameleon/map.h>
+#include <chameleon/runtime.h>

@@ -27,6 +27,12 @@ class Serial final : public Backend {
   void wait() override {}
   void hold(bool /*held*/) override {}
 
+  std::vector<Home> pin(std::span<const Operand> tiles, const Origin& /*origin*/) override {
+    std::vector<Home> homes;
+    for (const Operand& operand : tiles) homes.push_back(locate(operand.tile));
+    return homes;
+  }
+
  private:
   Home locate(TileRef tile) {
     if (const Home home = tile.home(); home.address != nullptr) return home;

@@ -9,6 +9,7 @@
 
 #include "runtime/report.hpp"
 #include "runtime/starpu/api.hpp"
+#include "runtime/starpu/swap.hpp"
 
 namespace anole::runtime::starpu {
 namespace {
@@ -137,9 +138,12 @@ void configure(environment::Overrides& variables, const Topology& topology, cons
   }
   // Small tiles are carved from chunks of 32 MiB, and a task waits forever if none can be had.
   constexpr int many_chunks = 1024;
-  if (environment::integer("STARPU_LIMIT_CUDA_MEM", 0).value_or(many_chunks) < many_chunks) {
-    variables.suggest("STARPU_SUBALLOCATOR", "0");
+  for (const char* limit : {"STARPU_LIMIT_CUDA_MEM", "STARPU_LIMIT_CPU_MEM"}) {
+    if (environment::integer(limit, 0).value_or(many_chunks) < many_chunks) {
+      variables.suggest("STARPU_SUBALLOCATOR", "0");
+    }
   }
+  configure_swap(variables);
   for (const cudablas::Device& gpu : topology.gpus) {
     constexpr double usable = 0.85;  // the rest is for each rank's CUDA context and workspaces
     const auto megabytes = static_cast<int>(usable * gpu.memory / share.ranks_per_gpu / 0x1p20);

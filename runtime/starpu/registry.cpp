@@ -40,6 +40,35 @@ Slot& Registry::use(TileRef tile, int owner) {
   return slot;
 }
 
+void Registry::suspect(Slot& slot) const {
+  if (!slot.lent) return;
+  slot.dirty = true;
+#ifdef ANOLE_USE_MPI
+  slot.shared |= starpu_mpi_data_get_rank(slot.handle) == communicator_.rank() ||
+                 starpu_mpi_cached_receive(slot.handle) != 0;
+#endif
+}
+
+void Registry::set_owner([[maybe_unused]] Slot& slot, [[maybe_unused]] int owner) const {
+#ifdef ANOLE_USE_MPI
+  starpu_mpi_data_set_rank_comm(slot.handle, owner, native(communicator_));
+#endif
+}
+
+Home Registry::pin(Slot& slot) {
+  starpu_data_acquire_on_node(slot.handle, STARPU_MAIN_RAM, STARPU_RW);
+  starpu_data_set_ooc_flag(slot.handle, 0);
+  const auto& matrix = *static_cast<const starpu_matrix_interface*>(
+      starpu_data_get_interface_on_node(slot.handle, STARPU_MAIN_RAM));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
+  const Home home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
+  starpu_data_release_on_node(slot.handle, STARPU_MAIN_RAM);
+  slot.away = slot.dirty = false;
+  return home;
+}
+
+void Registry::unpin(Slot& slot) { starpu_data_set_ooc_flag(slot.handle, 1); }
+
 void Registry::send_home(Slot& slot) {
   if (!may_wander(slot) || !std::exchange(slot.dirty, false)) return;
   starpu_data_acquire_cb(
@@ -50,13 +79,15 @@ void Registry::send_home(Slot& slot) {
 
 void Registry::reclaim() {
   for_each_in_use([](Slot& slot) {
-    slot.in_use = false;
+    slot.in_use = slot.lent;
     if (!may_wander(slot)) return;
     slot.away = false;
     starpu_data_acquire(slot.handle, STARPU_RW);
     starpu_data_release(slot.handle);
   });
-  for (auto& [array, slots] : arrays_) slots.in_use.clear();
+  for (auto& [array, slots] : arrays_) {
+    std::erase_if(slots.in_use, [](const Slot* slot) { return !slot->in_use; });
+  }
 }
 
 bool Registry::in_use(const Array& array) const {

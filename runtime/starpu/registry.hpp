@@ -17,6 +17,9 @@ struct Slot {
   bool dirty = false;   ///< It has been written since it was last sent home.
   bool shared = false;  ///< Another rank has a copy of it, or it is a copy.
   bool in_use = false;  ///< Since the last wait.
+  /// The program has the handle, so it may have been written or copied at any time. It is always
+  /// in use.
+  bool lent = false;
 };
 
 /// A tile gets its handle on first use, so a rank pays only for the tiles that concern it.
@@ -38,9 +41,18 @@ class Registry {
     }
   }
 
+  /// Sets the flags of a lent slot for whatever the program's tasks may have done.
+  void suspect(Slot& slot) const;
+  /// Names the owner of a slot that has no home.
+  void set_owner(Slot& slot, int owner) const;
+  /// Waits until a slot is in host memory and nowhere else, and keeps it off the disk until
+  /// `unpin`.
+  static Home pin(Slot& slot);
+  static void unpin(Slot& slot);
+
   /// Once a slot's tasks have ended, starts copying it to its home.
   static void send_home(Slot& slot);
-  /// Ends the use of all slots. Waits until each that has a home is there, and nowhere else.
+  /// Ends the use of the slots. Waits until each that has a home is there, and nowhere else.
   void reclaim();
   /// Whether `release` would need the workers.
   [[nodiscard]] bool in_use(const Array& array) const;

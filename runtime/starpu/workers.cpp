@@ -8,11 +8,14 @@
 #include <utility>
 
 #include "runtime/report.hpp"
+#include "runtime/starpu/adoption.hpp"
 #include "runtime/starpu/api.hpp"
 #include "runtime/starpu/configuration.hpp"
 
 namespace anole::runtime::starpu {
 namespace {
+
+bool in_service = false;  // StarPU serves one context at a time
 
 // Runs `function(worker)` on every worker's thread, and rethrows the first failure.
 void on_each_worker(const std::function<void(int)>& function) {
@@ -46,11 +49,23 @@ std::shared_ptr<Queue> make_queue() {
 }  // namespace
 
 Workers::Workers(const Communicator& communicator, const Request& request)
-    : communicator_(communicator), topology_(choose_workers(request, communicator.size())) {
-  if (starpu_is_initialized() != 0) {
-    fail(Code::Reinitialized, "StarPU is already running in this process");
+    : communicator_(&communicator), adopted_(starpu_is_initialized() != 0 && !in_service) {
+  // The program's StarPU goes on listening on our communicator after we have left.
+  if (communicator.any(adopted_ && messages_started())) {
+    const auto lasting = std::make_shared<const Communicator>(communicator.native());
+    communicator_ = lasting.get();
+    keep_forever(lasting);
   }
-  start(request);
+  if (in_service) fail(Code::Reinitialized, "a context is already running in this process");
+  if (adopted_) {
+    topology_ = adopted_workers();
+    guests_ = true;
+    start_messages();
+  } else {
+    topology_ = choose_workers(request, communicator.size());
+    start(request);
+  }
+  in_service = true;
   try {
     prepare_threads(request);
   } catch (...) {
@@ -83,11 +98,17 @@ void Workers::start(const Request& request) {
   // StarPU's threads inherit this binding.
   const std::vector<int> callers = bind_thread(request.share.cores);
   const int result = starpu_init(&conf);
-#ifdef ANOLE_USE_MPI
-  if (result == 0) starpu_mpi_init_comm(nullptr, nullptr, 0, native(communicator_));
-#endif
+  if (result == 0) start_messages();
   bind_thread(callers);
   if (result != 0) fail(Code::Unexpected, "StarPU does not start: {}", std::strerror(-result));
+}
+
+void Workers::start_messages() {
+#ifdef ANOLE_USE_MPI
+  owns_messages_ = !adopted_ || !messages_started();
+  owns_messages_ ? starpu_mpi_init_comm(nullptr, nullptr, 0, native(*communicator_))
+                 : starpu_mpi_comm_register(native(*communicator_));
+#endif
 }
 
 void Workers::prepare_threads(const Request& request) {
@@ -96,7 +117,7 @@ void Workers::prepare_threads(const Request& request) {
   const int streams = gpus * topology_.streams;
   const std::vector<int>& cores = request.share.cores;
   const bool crowded = !request.share.exclusive || gpus + topology_.cpus > std::ssize(cores);
-  const bool pin = !crowded && !user_binds_workers();
+  const bool pin = !adopted_ && !crowded && !user_binds_workers();
 
   queues_.resize(starpu_worker_get_count());
   on_each_worker([&](int worker) {
@@ -107,26 +128,32 @@ void Workers::prepare_threads(const Request& request) {
   });
 
   shares_cores_ =
-      crowded || (communicator_.size() > 1 && gpus + topology_.cpus == std::ssize(cores));
-  if (shares_cores_) communicator_.poll_politely();
-  if (shares_cores_ || gpus > 0) {
-    idle_hook_ = starpu_progression_hook_register(
-        [](void* self) { return static_cast<const Workers*>(self)->between_tasks(), 1U; }, this);
-  }
+      crowded || (communicator_->size() > 1 && gpus + topology_.cpus == std::ssize(cores));
+  if (shares_cores_ && !adopted_) communicator_->poll_politely();
+  if (shares_cores_ || gpus > 0) watch_idleness();
 
   gpu_task_limit_ = std::numeric_limits<double>::infinity();
-  for (int worker = 0; worker < streams; ++worker) {
+  for (int worker = 0; worker < std::ssize(queues_); ++worker) {
+    if (!is_gpu(worker)) continue;
     const auto memory = starpu_memory_get_total(starpu_worker_get_memory_node(worker));
     gpu_task_limit_ = std::min(
         gpu_task_limit_, static_cast<double>(memory) / (topology_.streams * pipeline_depth()));
   }
 }
 
+void Workers::watch_idleness() {
+  if (idle_hook_ >= 0) return;
+  idle_hook_ = starpu_progression_hook_register(
+      [](void* self) { return static_cast<const Workers*>(self)->between_tasks(), 1U; }, this);
+}
+
 // Spinning workers take time from the threads that share their cores, and locks from the thread
 // that drives a GPU, whose launches then take half as long again.
 void Workers::between_tasks() const {
   const int worker = starpu_worker_get_id();
-  if (worker >= 0 && !topology_.gpus.empty() && cpu_backlog_ == 0 && !is_gpu(worker)) {
+  const bool spare =
+      awake_ ? !topology_.gpus.empty() && cpu_backlog_ == 0 : starpu_task_nsubmitted() == 0;
+  if (worker >= 0 && spare && !(awake_ && is_gpu(worker))) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   } else if (shares_cores_) {
     sched_yield();
@@ -141,9 +168,10 @@ void Workers::stop() {
   on_each_worker([this](int worker) { queues_[worker].reset(); });
   if (idle_hook_ >= 0) starpu_progression_hook_deregister(idle_hook_);
 #ifdef ANOLE_USE_MPI
-  starpu_mpi_shutdown_comm(native(communicator_));
+  if (owns_messages_) starpu_mpi_shutdown_comm(native(*communicator_));
 #endif
-  starpu_shutdown();
+  if (!adopted_) starpu_shutdown();
+  in_service = false;
   std::error_code ignored;
   if (!temporary_home_.empty()) std::filesystem::remove_all(temporary_home_, ignored);
 }
@@ -151,13 +179,30 @@ void Workers::stop() {
 Queue& Workers::queue() const { return *queues_[starpu_worker_get_id()]; }
 
 void Workers::set_awake(bool awake) {
-  if (std::exchange(awake_, awake) == awake) return;
-  awake ? starpu_resume() : starpu_pause();
+  if (awake_ == awake) return;
+  awake_ = awake;
+  pause_if_due();
+}
+
+void Workers::admit_guests() {
+  if (std::exchange(guests_, true)) return;
+  watch_idleness();
+  pause_if_due();
+}
+
+void Workers::set_held(bool held) {
+  held_ = held;
+  pause_if_due();
+}
+
+void Workers::pause_if_due() {
+  const bool paused = !awake_ && (held_ || !guests_);
+  if (std::exchange(paused_, paused) != paused) paused ? starpu_pause() : starpu_resume();
 }
 
 void Workers::drain() const {
 #ifdef ANOLE_USE_MPI
-  starpu_mpi_wait_for_all(native(communicator_));
+  starpu_mpi_wait_for_all(native(*communicator_));
 #else
   starpu_task_wait_for_all();
 #endif

@@ -12,11 +12,15 @@ namespace anole::runtime::starpu {
 
 class Workers {
  public:
+  /// Adopts a StarPU that the program has started, and then leaves it running. Collective.
   Workers(const Communicator& communicator, const Request& request);
   ~Workers();
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
 
+  [[nodiscard]] bool adopted() const { return adopted_; }
+  /// The one for StarPU's messages.
+  [[nodiscard]] const Communicator& communicator() const { return *communicator_; }
   [[nodiscard]] const Topology& topology() const { return topology_; }
   /// The most bytes that a task's tiles may have for all streams of a GPU to make progress.
   [[nodiscard]] double gpu_task_limit() const { return gpu_task_limit_; }
@@ -26,6 +30,11 @@ class Workers {
   /// Idle workers spin, so they sleep between calls.
   void set_awake(bool awake);
   [[nodiscard]] bool awake() const { return awake_; }
+  /// The program may submit tasks between our calls, so from now on workers only nap then.
+  void admit_guests();
+  /// While held, they sleep in spite of that.
+  void set_held(bool held);
+  [[nodiscard]] bool held() const { return held_; }
 
   /// Unfinished tasks that a CPU worker may take. Without any, those workers nap.
   [[nodiscard]] std::atomic<int>& cpu_backlog() const { return cpu_backlog_; }
@@ -35,11 +44,16 @@ class Workers {
 
  private:
   void start(const Request& request);
+  void start_messages();
   void prepare_threads(const Request& request);
+  void watch_idleness();
   void between_tasks() const;
+  void pause_if_due();
   void stop();
 
-  const Communicator& communicator_;
+  const Communicator* communicator_;
+  bool adopted_;
+  bool owns_messages_ = false;
   Topology topology_;
   double gpu_task_limit_ = 0;
   std::vector<std::shared_ptr<Queue>> queues_;  // by worker
@@ -47,7 +61,8 @@ class Workers {
   mutable std::atomic<int> cpu_backlog_ = 0;
   bool shares_cores_ = false;
   int idle_hook_ = -1;
-  bool awake_ = true;
+  std::atomic<bool> awake_ = true;
+  bool guests_ = false, held_ = false, paused_ = false;
 };
 
 }  // namespace anole::runtime::starpu

@@ -3,10 +3,10 @@ find_package(GTest REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp compute/*.cpp control/*.cpp runtime/*.cpp)
 add_executable(anole_tests ${sources})
 target_include_directories(anole_tests PRIVATE . ..)
-target_link_libraries(anole_tests PRIVATE anole::anole GTest::gmock fmt::fmt)
+target_link_libraries(anole_tests PRIVATE anole::anole CHAMELEON::chameleon GTest::gmock fmt::fmt)
 target_compile_options(anole_tests PRIVATE -O1)
 if(ANOLE_USE_CUDA)
-  target_link_libraries(anole_tests PRIVATE CUDA::cudart)
+  target_link_libraries(anole_tests PRIVATE CUDA::cudart CUDA::cublas)
 endif()
 
 # Suites whose names start with Gpu or Lifecycle choose their own workers.

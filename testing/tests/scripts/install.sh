@@ -26,6 +26,23 @@ strict=(-Wall -Wextra -Wpedantic -Werror "${cflags[@]}")
 cc -std=c99 "${strict[@]}" "$source_dir/examples/02_distributed.c" "${libs[@]}" -o main_job
 for ranks in 1 2 3 4; do on "$ranks" ./main_job 300 64; done
 
+# A program with StarPU tasks of its own gets the StarPU that the library runs on.
+cc -std=c99 "${strict[@]}" "$source_dir/examples/06_own_tasks.c" "${libs[@]}" -o own_tasks
+mkdir guest
+cat >guest/CMakeLists.txt <<EOF
+cmake_minimum_required(VERSION 3.22)
+project(guest C)
+find_package(CHAMELEON REQUIRED)
+add_executable(own_tasks "$source_dir/examples/06_own_tasks.c")
+target_link_libraries(own_tasks CHAMELEON::chameleon_starpu)
+EOF
+cmake -S guest -B guest/build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+cmake --build guest/build >/dev/null
+for program in ./own_tasks guest/build/own_tasks; do
+  ldd "$program" | grep -e "$build" -e /anole/starpu- -e 'not found' && fail "libraries of $program"
+  for ranks in 1 2; do on "$ranks" "$program"; done
+done
+
 # Each header stands alone, and ours mix with the usual others in any order.
 (cd "$prefix/include" && find . -name '*.h' -print0 | xargs -0 cc -std=c99 -fsyntax-only -Wno-pedantic "${cflags[@]}" -Werror)
 (cd "$prefix/include" && find . -name '*.hpp' -print0 | xargs -0 c++ -std=c++20 -fsyntax-only "${cflags[@]}" -w)
