@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <thread>
 #include <utility>
@@ -16,6 +17,7 @@ namespace anole::runtime::starpu {
 namespace {
 
 bool in_service = false;  // StarPU serves one context at a time
+bool ever_adopted = false;
 
 // Runs `function(worker)` on every worker's thread, and rethrows the first failure.
 void on_each_worker(const std::function<void(int)>& function) {
@@ -46,6 +48,26 @@ std::shared_ptr<Queue> make_queue() {
 #endif
 }
 
+#ifdef ANOLE_USE_MPI
+// StarPU keeps a receive open on each of its communicators but the one that had the last message,
+// and does not cancel it when it stops. One on MPI_COMM_WORLD would take a later message, and write
+// it to freed memory. So this rank sends itself a last message there.
+void stop_listening_to_world() {
+  constexpr starpu_mpi_tag_t tag = (starpu_mpi_tag_t{1} << 40) - 1;  // below those of tiles
+  std::array<char, 2> bytes{};
+  std::array<starpu_data_handle_t, 2> handles{};
+  for (std::size_t k = 0; k < handles.size(); ++k) {
+    starpu_variable_data_register(&handles[k], STARPU_MAIN_RAM,
+                                  reinterpret_cast<uintptr_t>(&bytes[k]), 1);
+  }
+  const int me = starpu_mpi_world_rank();
+  starpu_mpi_irecv_detached(handles[0], me, tag, MPI_COMM_WORLD, nullptr, nullptr);
+  starpu_mpi_isend_detached(handles[1], me, tag, MPI_COMM_WORLD, nullptr, nullptr);
+  starpu_mpi_wait_for_all(MPI_COMM_WORLD);
+  for (starpu_data_handle_t handle : handles) starpu_data_unregister(handle);
+}
+#endif
+
 }  // namespace
 
 Workers::Workers(const Communicator& communicator, const Request& request)
@@ -59,7 +81,7 @@ Workers::Workers(const Communicator& communicator, const Request& request)
   if (in_service) fail(Code::Reinitialized, "a context is already running in this process");
   if (adopted_) {
     topology_ = adopted_workers();
-    guests_ = true;
+    guests_ = ever_adopted = true;
     start_messages();
   } else {
     topology_ = choose_workers(request, communicator.size());
@@ -80,6 +102,8 @@ void Workers::start(const Request& request) {
   topology_.runtime = fmt::format("StarPU {}.{}.{}, scheduler {}", STARPU_MAJOR_VERSION,
                                   STARPU_MINOR_VERSION, STARPU_RELEASE_VERSION, scheduler);
   environment::Overrides variables;
+  // Once StarPU has run with this default, it frees memory twice at the end of a run without it.
+  if (ever_adopted) variables.set("STARPU_WORKERS_GETBIND", "1");
   configure(variables, topology_, request.share);
   const StartLock lock(variables);
   temporary_home_ = lock.temporary();
@@ -168,6 +192,7 @@ void Workers::stop() {
   on_each_worker([this](int worker) { queues_[worker].reset(); });
   if (idle_hook_ >= 0) starpu_progression_hook_deregister(idle_hook_);
 #ifdef ANOLE_USE_MPI
+  if (guests_ && communicator_->size() > 1) stop_listening_to_world();
   if (owns_messages_) starpu_mpi_shutdown_comm(native(*communicator_));
 #endif
   if (!adopted_) starpu_shutdown();

@@ -132,8 +132,12 @@ TEST_F(LifecycleOnDisk, SolvesWithAQuarterOfTheMemory) {
   const double before = host_memory();
   CHAMELEON_dplgsy_Tile(n, ChamUpperLower, a, 1);
   EXPECT_EQ(CHAMELEON_dposv_Tile(ChamLower, a, x), 0);
-  EXPECT_LT(host_memory() - before, 96.0 / world_size());
-  EXPECT_FALSE(std::filesystem::is_empty(folder));
+  EXPECT_LT(host_memory() - before, 64) << "the tiles' limit, and room for tasks and messages";
+  double on_disk = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) on_disk += static_cast<double>(entry.file_size()) / 0x1p20;
+  }
+  EXPECT_GT(on_disk, 80 / world_size());
   expect_status(CHAMELEON_ERR_OUT_OF_RESOURCES, "in memory at once",
                 [&] { return CHAMELEON_Desc_Acquire(a); });
 
