@@ -3,16 +3,21 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <thread>
 #include <utility>
 
 #include "runtime/report.hpp"
+#include "runtime/starpu/adoption.hpp"
 #include "runtime/starpu/api.hpp"
 #include "runtime/starpu/configuration.hpp"
 
 namespace anole::runtime::starpu {
 namespace {
+
+bool in_service = false;  // StarPU serves one context at a time
+bool ever_adopted = false;
 
 // Runs `function(worker)` on every worker's thread, and rethrows the first failure.
 void on_each_worker(const std::function<void(int)>& function) {
@@ -43,14 +48,46 @@ std::shared_ptr<Queue> make_queue() {
 #endif
 }
 
+#ifdef ANOLE_USE_MPI
+// StarPU keeps a receive open on each of its communicators but the one that had the last message,
+// and does not cancel it when it stops. One on MPI_COMM_WORLD would take a later message, and write
+// it to freed memory. So this rank sends itself a last message there.
+void stop_listening_to_world() {
+  constexpr starpu_mpi_tag_t tag = (starpu_mpi_tag_t{1} << 40) - 1;  // below those of tiles
+  std::array<char, 2> bytes{};
+  std::array<starpu_data_handle_t, 2> handles{};
+  for (std::size_t k = 0; k < handles.size(); ++k) {
+    starpu_variable_data_register(&handles[k], STARPU_MAIN_RAM,
+                                  reinterpret_cast<uintptr_t>(&bytes[k]), 1);
+  }
+  const int me = starpu_mpi_world_rank();
+  starpu_mpi_irecv_detached(handles[0], me, tag, MPI_COMM_WORLD, nullptr, nullptr);
+  starpu_mpi_isend_detached(handles[1], me, tag, MPI_COMM_WORLD, nullptr, nullptr);
+  starpu_mpi_wait_for_all(MPI_COMM_WORLD);
+  for (starpu_data_handle_t handle : handles) starpu_data_unregister(handle);
+}
+#endif
+
 }  // namespace
 
 Workers::Workers(const Communicator& communicator, const Request& request)
-    : communicator_(communicator), topology_(choose_workers(request, communicator.size())) {
-  if (starpu_is_initialized() != 0) {
-    fail(Code::Reinitialized, "StarPU is already running in this process");
+    : communicator_(&communicator), adopted_(starpu_is_initialized() != 0 && !in_service) {
+  // The program's StarPU goes on listening on our communicator after we have left.
+  if (communicator.any(adopted_ && messages_started())) {
+    const auto lasting = std::make_shared<const Communicator>(communicator.native());
+    communicator_ = lasting.get();
+    keep_forever(lasting);
   }
-  start(request);
+  if (in_service) fail(Code::Reinitialized, "a context is already running in this process");
+  if (adopted_) {
+    topology_ = adopted_workers();
+    guests_ = ever_adopted = true;
+    start_messages();
+  } else {
+    topology_ = choose_workers(request, communicator.size());
+    start(request);
+  }
+  in_service = true;
   try {
     prepare_threads(request);
   } catch (...) {
@@ -65,6 +102,8 @@ void Workers::start(const Request& request) {
   topology_.runtime = fmt::format("StarPU {}.{}.{}, scheduler {}", STARPU_MAJOR_VERSION,
                                   STARPU_MINOR_VERSION, STARPU_RELEASE_VERSION, scheduler);
   environment::Overrides variables;
+  // Once StarPU has run with this default, it frees memory twice at the end of a run without it.
+  if (ever_adopted) variables.set("STARPU_WORKERS_GETBIND", "1");
   configure(variables, topology_, request.share);
   const StartLock lock(variables);
   temporary_home_ = lock.temporary();
@@ -83,11 +122,17 @@ void Workers::start(const Request& request) {
   // StarPU's threads inherit this binding.
   const std::vector<int> callers = bind_thread(request.share.cores);
   const int result = starpu_init(&conf);
-#ifdef ANOLE_USE_MPI
-  if (result == 0) starpu_mpi_init_comm(nullptr, nullptr, 0, native(communicator_));
-#endif
+  if (result == 0) start_messages();
   bind_thread(callers);
   if (result != 0) fail(Code::Unexpected, "StarPU does not start: {}", std::strerror(-result));
+}
+
+void Workers::start_messages() {
+#ifdef ANOLE_USE_MPI
+  owns_messages_ = !adopted_ || !messages_started();
+  owns_messages_ ? starpu_mpi_init_comm(nullptr, nullptr, 0, native(*communicator_))
+                 : starpu_mpi_comm_register(native(*communicator_));
+#endif
 }
 
 void Workers::prepare_threads(const Request& request) {
@@ -96,7 +141,7 @@ void Workers::prepare_threads(const Request& request) {
   const int streams = gpus * topology_.streams;
   const std::vector<int>& cores = request.share.cores;
   const bool crowded = !request.share.exclusive || gpus + topology_.cpus > std::ssize(cores);
-  const bool pin = !crowded && !user_binds_workers();
+  const bool pin = !adopted_ && !crowded && !user_binds_workers();
 
   queues_.resize(starpu_worker_get_count());
   on_each_worker([&](int worker) {
@@ -107,26 +152,32 @@ void Workers::prepare_threads(const Request& request) {
   });
 
   shares_cores_ =
-      crowded || (communicator_.size() > 1 && gpus + topology_.cpus == std::ssize(cores));
-  if (shares_cores_) communicator_.poll_politely();
-  if (shares_cores_ || gpus > 0) {
-    idle_hook_ = starpu_progression_hook_register(
-        [](void* self) { return static_cast<const Workers*>(self)->between_tasks(), 1U; }, this);
-  }
+      crowded || (communicator_->size() > 1 && gpus + topology_.cpus == std::ssize(cores));
+  if (shares_cores_ && !adopted_) communicator_->poll_politely();
+  if (shares_cores_ || gpus > 0) watch_idleness();
 
   gpu_task_limit_ = std::numeric_limits<double>::infinity();
-  for (int worker = 0; worker < streams; ++worker) {
+  for (int worker = 0; worker < std::ssize(queues_); ++worker) {
+    if (!is_gpu(worker)) continue;
     const auto memory = starpu_memory_get_total(starpu_worker_get_memory_node(worker));
     gpu_task_limit_ = std::min(
         gpu_task_limit_, static_cast<double>(memory) / (topology_.streams * pipeline_depth()));
   }
 }
 
+void Workers::watch_idleness() {
+  if (idle_hook_ >= 0) return;
+  idle_hook_ = starpu_progression_hook_register(
+      [](void* self) { return static_cast<const Workers*>(self)->between_tasks(), 1U; }, this);
+}
+
 // Spinning workers take time from the threads that share their cores, and locks from the thread
 // that drives a GPU, whose launches then take half as long again.
 void Workers::between_tasks() const {
   const int worker = starpu_worker_get_id();
-  if (worker >= 0 && !topology_.gpus.empty() && cpu_backlog_ == 0 && !is_gpu(worker)) {
+  const bool spare =
+      awake_ ? !topology_.gpus.empty() && cpu_backlog_ == 0 : starpu_task_nsubmitted() == 0;
+  if (worker >= 0 && spare && !(awake_ && is_gpu(worker))) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   } else if (shares_cores_) {
     sched_yield();
@@ -141,9 +192,11 @@ void Workers::stop() {
   on_each_worker([this](int worker) { queues_[worker].reset(); });
   if (idle_hook_ >= 0) starpu_progression_hook_deregister(idle_hook_);
 #ifdef ANOLE_USE_MPI
-  starpu_mpi_shutdown_comm(native(communicator_));
+  if (guests_ && communicator_->size() > 1) stop_listening_to_world();
+  if (owns_messages_) starpu_mpi_shutdown_comm(native(*communicator_));
 #endif
-  starpu_shutdown();
+  if (!adopted_) starpu_shutdown();
+  in_service = false;
   std::error_code ignored;
   if (!temporary_home_.empty()) std::filesystem::remove_all(temporary_home_, ignored);
 }
@@ -151,13 +204,30 @@ void Workers::stop() {
 Queue& Workers::queue() const { return *queues_[starpu_worker_get_id()]; }
 
 void Workers::set_awake(bool awake) {
-  if (std::exchange(awake_, awake) == awake) return;
-  awake ? starpu_resume() : starpu_pause();
+  if (awake_ == awake) return;
+  awake_ = awake;
+  pause_if_due();
+}
+
+void Workers::admit_guests() {
+  if (std::exchange(guests_, true)) return;
+  watch_idleness();
+  pause_if_due();
+}
+
+void Workers::set_held(bool held) {
+  held_ = held;
+  pause_if_due();
+}
+
+void Workers::pause_if_due() {
+  const bool paused = !awake_ && (held_ || !guests_);
+  if (std::exchange(paused_, paused) != paused) paused ? starpu_pause() : starpu_resume();
 }
 
 void Workers::drain() const {
 #ifdef ANOLE_USE_MPI
-  starpu_mpi_wait_for_all(native(communicator_));
+  starpu_mpi_wait_for_all(native(*communicator_));
 #else
   starpu_task_wait_for_all();
 #endif
