@@ -3,6 +3,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
 pkg_check_modules(ANOLE_HWLOC REQUIRED IMPORTED_TARGET hwloc>=2)
 
 # Debian keeps LAPACKE in a library of its own; other builds of OpenBLAS contain it.

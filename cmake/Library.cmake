@@ -56,6 +56,7 @@ anole_layer(starpu runtime SOURCES starpu/*.cpp
             BELOW runtime USES PkgConfig::ANOLE_STARPU Threads::Threads)
 
 anole_layer(control control SOURCES *.cpp BELOW runtime)
+target_link_libraries(anole_control PRIVATE nlohmann_json::nlohmann_json)
 anole_layer(compute compute SOURCES *.cpp BELOW control)
 
 anole_layer(chameleon api SOURCES chameleon/*.cpp BELOW compute)

@@ -21,6 +21,7 @@ namespace {
 template <Scalar T>
 void invert_lower(Tasks& tasks, Diag diag, const Matrix<T>& a) {
   const Index nt = a.nt();
+  tasks.expect<T>(1.0 / 6, a.rows(), a.rows(), a.rows());
   for (Index k = 0; k < nt; ++k) {
     for (Index i = k + 1; i < nt; ++i) {
       tasks.order(nt + k, i - k);
@@ -40,6 +41,7 @@ void invert_lower(Tasks& tasks, Diag diag, const Matrix<T>& a) {
 template <Scalar T>
 void square_lower(Tasks& tasks, const Matrix<T>& a) {
   const Index nt = a.nt();
+  tasks.expect<T>(1.0 / 6, a.rows(), a.rows(), a.rows());
   const bool alone = tasks.engine().machine().ranks == 1;
   for (Index k = 0; k < nt; ++k) {
     for (Index i = 0; i < k; ++i) {
@@ -85,6 +87,7 @@ void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a) {
 template <Scalar T>
 void potri(Sequence& sequence, Uplo uplo, Matrix<T> a) {
   detail::on_triangle(sequence, uplo, a, [](detail::Tasks& tasks, const Matrix<T>& lower) {
+    tasks.expect<T>(1.0 / 3, lower.rows(), lower.rows(), lower.rows());
     detail::invert_lower(tasks, Diag::NonUnit, lower);
     detail::square_lower(tasks, lower);
   });

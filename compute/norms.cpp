@@ -17,7 +17,7 @@ template <Scalar T>
 std::vector<Tally> tally_columns(const Matrix<T>& a, Uplo uplo, auto codelet) {
   constexpr Index height = sizeof(Tally) / sizeof(double);
   const std::shared_ptr<Engine>& engine = Internals::storage(a).engine;
-  const int ranks = engine->communicator().size();
+  const int ranks = engine->machine().ranks;
   const Index tile = cols_of(a).tile;
   const Index lead = cols_of(a).offset % tile;
 

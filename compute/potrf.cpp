@@ -17,6 +17,7 @@ namespace {
 template <Scalar T>
 void factor_lower(Tasks& tasks, const Matrix<T>& a) {
   const Index nt = a.nt();
+  tasks.expect<T>(1.0 / 6, a.rows(), a.rows(), a.rows());
   for (Index k = 0; k < nt; ++k) {
     tasks.order(k);
     tile::potrf(tasks, a(k, k), a.row_start(k));

@@ -42,6 +42,7 @@ void rank_2k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> b, T
   if (alpha == T{0} || a.cols() == 0) {
     return scale(tasks, uplo, beta, c, Kind == Symmetry::Hermitian);
   }
+  tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
   if (uplo == Uplo::Upper) c = mirror<Kind>(c);
 
   with_square_tiles(tasks, Uplo::Lower, c, [&](const Matrix<T>& c) {

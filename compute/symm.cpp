@@ -78,6 +78,7 @@ void symm(Sequence& sequence, Side side, Uplo uplo, T alpha, Matrix<T> a, Matrix
   const GemmAlgorithm asked = gemm_algorithm();
   Tasks tasks(sequence, {{a, uplo}, b, c});
   if (alpha == T{0} || c.cols() == 0) return scale(tasks, Uplo::General, beta, c);
+  tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
   if (uplo == Uplo::Upper) a = mirror<Kind>(a);
 
   const Site site = choose(tasks, asked, a, c);

@@ -66,6 +66,13 @@ class Tasks {
     backend_.migrate(untyped(tile, Read), to, origin_);
   }
 
+  /// Tells the progress bar that `share` of an m x n x k product's work is about to be submitted.
+  template <Scalar T>
+  void expect(double share, Index m, Index n, Index k) {
+    engine_.expect(flops_per_fma<T> * share * static_cast<double>(m) * static_cast<double>(n) *
+                   static_cast<double>(k));
+  }
+
   /// Orders the tasks that follow: those of an earlier stage run first, then those of a lower
   /// place within it.
   void order(Index stage, Index place = 0);

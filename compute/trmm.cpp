@@ -49,6 +49,7 @@ void async::trmm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> a
   }
   Tasks tasks(sequence, {{a, uplo}, b});
   if (alpha == T{0} || b.cols() == 0) return scale(tasks, Uplo::General, 0, b);
+  tasks.expect<T>(0.5, b.rows(), b.cols(), b.rows());
 
   with_rows_of(tasks, a, b, [&](const Matrix<T>& b) {
     multiply_left(tasks, uplo, diag, alpha, conform(tasks, a, rows_of(b), rows_of(b), b, uplo), b);

@@ -49,7 +49,7 @@ Engine::Engine(const void* comm, Options options) : communicator_(std::in_place,
   share_ = runtime::share_host(*communicator_, !settings.serial);
   on_all_ranks([&] { start_backend(options); });
   survey();
-  start_observing();
+  observer_ = std::make_unique<Observer>(*this, backend_->recorder());
   communicator_->before_mpi_ends([this] { stop_backend(); });
 }
 
@@ -117,17 +117,6 @@ void Engine::survey() {
   description_ = fmt::format("runtime: {}\n{}", topology.runtime, fmt::join(lines, "\n"));
   if (me == 0) remark("runtime: {}", topology.runtime);
   remark("{}", lines[me]);
-}
-
-void Engine::start_observing() {
-  std::shared_ptr<runtime::Recorder> recorder;
-  if (settings.serial) {
-    recorder = std::make_shared<runtime::Recorder>(backend_->topology());
-    backend_ = runtime::make_recorded(std::move(backend_), recorder);
-  } else {
-    recorder = runtime::starpu_recorder();
-  }
-  observer_ = std::make_unique<Observer>(*this, std::move(recorder));
 }
 
 void Engine::end_observing() {

@@ -67,7 +67,6 @@ class Engine {
   void require_same_variables();
   void start_backend(Options options);
   void survey();
-  void start_observing();
   void stop_backend();
   void restore_blas_threads();
 

@@ -14,6 +14,11 @@
 
 namespace anole::runtime {
 
+class Recorder;
+
+/// Submission is not paced while a rank holds fewer bytes than this of other ranks' tiles.
+inline constexpr Index notable_bytes = Index{16} << 20;
+
 /// The workers of this rank.
 struct Topology {
   std::string runtime;  ///< Its name and scheduler, for people.
@@ -33,6 +38,9 @@ class Backend {
   virtual ~Backend() = default;
 
   [[nodiscard]] virtual const Topology& topology() const = 0;
+
+  /// Null if no task runs.
+  [[nodiscard]] virtual std::shared_ptr<Recorder> recorder() const { return nullptr; }
 
   /// Returns at once, unless too many tasks are in flight.
   virtual void submit(const Task& task) = 0;

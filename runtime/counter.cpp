@@ -6,9 +6,6 @@
 namespace anole::runtime {
 namespace {
 
-// Below this many bytes of remote tiles, the StarPU back end does not pace submission.
-constexpr Index notable_bytes = Index{16} << 20;
-
 void for_each_slot(const Array* array, auto& tiles, auto visit) {
   for (Index k = 0; k < std::ssize(tiles.slots); ++k) {
     if (tiles.slots[k].owner >= 0)

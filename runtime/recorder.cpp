@@ -9,31 +9,6 @@ namespace {
 
 std::uint64_t weight(double flops) { return flops > 1 ? static_cast<std::uint64_t>(flops) : 1; }
 
-class Recorded final : public Backend {
- public:
-  Recorded(std::unique_ptr<Backend> backend, std::shared_ptr<Recorder> recorder)
-      : backend_(std::move(backend)), recorder_(std::move(recorder)) {}
-
-  void submit(const Task& task) override {
-    const Recorder::Ticket ticket = recorder_->open(task.kernel->name, task.flops);
-    if (ticket.purposes == 0) return backend_->submit(task);
-    const double start = now();
-    backend_->submit(task);
-    recorder_->close(ticket, 0, start, now(), task.flops);
-  }
-
-  [[nodiscard]] const Topology& topology() const override { return backend_->topology(); }
-  void flush(TileRef tile) override { backend_->flush(tile); }
-  void pace(int steps) override { backend_->pace(steps); }
-  void release(const Array& array) override { backend_->release(array); }
-  void wait() override { backend_->wait(); }
-  void hold(bool held) override { backend_->hold(held); }
-
- private:
-  std::unique_ptr<Backend> backend_;
-  std::shared_ptr<Recorder> recorder_;
-};
-
 }  // namespace
 
 Recorder::Recorder(const Topology& topology) {
@@ -70,11 +45,6 @@ void Recorder::record(unsigned purposes, const Event& event) {
     total.flops += event.flops;
   }
   if ((purposes & Progress) != 0) done_ += weight(event.flops);
-}
-
-std::unique_ptr<Backend> make_recorded(std::unique_ptr<Backend> backend,
-                                       std::shared_ptr<Recorder> recorder) {
-  return std::make_unique<Recorded>(std::move(backend), std::move(recorder));
 }
 
 }  // namespace anole::runtime

@@ -86,11 +86,4 @@ class Recorder {
   std::atomic<std::uint64_t> submitted_ = 0, done_ = 0;
 };
 
-/// A process has one StarPU. This is the recorder of the back end that is running on it.
-std::shared_ptr<Recorder> starpu_recorder();
-
-/// Records the tasks of a back end that runs each one as it is submitted.
-std::unique_ptr<Backend> make_recorded(std::unique_ptr<Backend> backend,
-                                       std::shared_ptr<Recorder> recorder);
-
 }  // namespace anole::runtime

@@ -2,7 +2,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/backend.hpp"
+#include "runtime/recorder.hpp"
 
 namespace anole::runtime {
 namespace {
@@ -11,7 +11,11 @@ class Serial final : public Backend {
  public:
   const Topology& topology() const override { return topology_; }
 
+  std::shared_ptr<Recorder> recorder() const override { return recorder_; }
+
   void submit(const Task& task) override {
+    const Recorder::Ticket ticket = recorder_->open(task.kernel->name, task.flops);
+    const double start = now();
     task.origin->status->watch(task.origin->call, [&] {
       std::vector<Tile<void>> tiles;
       for (const Operand& operand : task.operands) {
@@ -19,6 +23,7 @@ class Serial final : public Backend {
       }
       return task.kernel->cpu(task.arguments, tiles);
     });
+    recorder_->close(ticket, 0, start, now(), task.flops);
   }
 
   void flush(TileRef /*tile*/) override {}
@@ -42,6 +47,7 @@ class Serial final : public Backend {
   }
 
   Topology topology_{.runtime = "serial", .cpus = 1};
+  std::shared_ptr<Recorder> recorder_ = std::make_shared<Recorder>(topology_);
   std::unordered_map<const Array*, std::unordered_map<Index, std::vector<std::byte>>> allocated_;
 };
 

@@ -18,9 +18,6 @@ namespace {
 // Submission pauses at the first number of tasks in flight, until the second is left.
 constexpr int window_full = 16384, window_open = 12288;
 
-// Below this many bytes of remote tiles, submission is not paced.
-Index notable_bytes(double memory) { return static_cast<Index>(std::min(0x1p24, memory / 16)); }
-
 class Starpu final : public Backend {
  public:
   Starpu(const Communicator& communicator, const Request& request)
@@ -29,7 +26,7 @@ class Starpu final : public Backend {
         communicator_(workers_.communicator()),
         registry_(communicator_),
         swap_(me_, workers_.topology(), request.share),
-        notable_bytes_(notable_bytes(swap_.memory())) {
+        notable_bytes_(static_cast<Index>(std::min<double>(notable_bytes, swap_.memory() / 16))) {
     jobs_->attach(workers_, request.share);
     if (workers_.adopted()) keep_forever(jobs_);
     begin_step();
@@ -41,6 +38,8 @@ class Starpu final : public Backend {
   }
 
   const Topology& topology() const override { return workers_.topology(); }
+
+  std::shared_ptr<Recorder> recorder() const override { return jobs_->recorder(); }
 
   void submit(const Task& task) override {
     workers_.set_awake(!held());

@@ -37,8 +37,6 @@ Recorder::Transfers take_transfers() {
   return transfers;
 }
 
-std::weak_ptr<Recorder> running_recorder;
-
 }  // namespace
 
 struct Jobs::Codelet : starpu_codelet {
@@ -151,7 +149,7 @@ void Jobs::attach(const Workers& workers, const Share& share) {
   workers_ = &workers;
   rates_.emplace(workers.topology(), share);
   last_end_.assign(starpu_worker_get_count(), 0);
-  running_recorder = recorder_ = std::make_shared<Recorder>(workers.topology());
+  recorder_ = std::make_shared<Recorder>(workers.topology());
   recorder_->transfers = take_transfers;
 }
 
@@ -266,9 +264,3 @@ starpu_codelet* Jobs::reducer(const Kernel& add, Index bytes) {
 }
 
 }  // namespace anole::runtime::starpu
-
-namespace anole::runtime {
-
-std::shared_ptr<Recorder> starpu_recorder() { return starpu::running_recorder.lock(); }
-
-}  // namespace anole::runtime

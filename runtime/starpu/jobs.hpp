@@ -37,6 +37,8 @@ class Jobs {
 
   void attach(const Workers& workers, const Share& share);
 
+  [[nodiscard]] const std::shared_ptr<Recorder>& recorder() const { return recorder_; }
+
   /// `on_host` says that all operands are in host memory. Returns where the task may run.
   Place submit(const Task& task, std::span<const starpu_data_handle_t> handles, bool on_host,
                const std::shared_ptr<Step>& step);

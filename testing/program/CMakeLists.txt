@@ -5,7 +5,8 @@ list(FILTER sources EXCLUDE REGEX vendor_gpu.cpp)
 add_executable(anole_program ${sources})
 set_target_properties(anole_program PROPERTIES OUTPUT_NAME anole)
 target_include_directories(anole_program PRIVATE . ..)
-target_link_libraries(anole_program PRIVATE anole::anole CLI11::CLI11 fmt::fmt)
+target_link_libraries(anole_program PRIVATE anole::anole CLI11::CLI11 fmt::fmt
+                      nlohmann_json::nlohmann_json)
 
 if(ANOLE_USE_CUDA)
   target_sources(anole_program PRIVATE vendor_gpu.cpp)
