@@ -77,11 +77,12 @@ write_basic_package_version_file(CHAMELEONConfigVersion.cmake VERSION 1.3.0
 install(FILES cmake/CHAMELEONConfig.cmake ${PROJECT_BINARY_DIR}/CHAMELEONConfigVersion.cmake
         DESTINATION lib/cmake/chameleon)
 
-# anole_pkg_config(<name> <version> INCLUDES <folders> LIBRARIES <files>)
+# anole_pkg_config(<name> <version> INCLUDES <folders> [SYSTEM <folders>] LIBRARIES <files>)
 function(anole_pkg_config pc_name pc_version)
-  cmake_parse_arguments(pc "" "" "INCLUDES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(pc "" "" "INCLUDES;SYSTEM;LIBRARIES" ${ARGN})
   list(TRANSFORM pc_INCLUDES PREPEND -I)
-  list(JOIN pc_INCLUDES " " pc_cflags)
+  list(TRANSFORM pc_SYSTEM PREPEND -isystem)
+  string(JOIN " " pc_cflags ${pc_INCLUDES} ${pc_SYSTEM})
   anole_library_folders(folders ${pc_LIBRARIES})
   list(TRANSFORM folders REPLACE "(.+)" "-L\\1 -Wl,-rpath,\\1")
   list(TRANSFORM pc_LIBRARIES REPLACE "^.*/lib([^/]+)\\.(so|a)[.0-9]*$" "\\1")
@@ -99,7 +100,7 @@ if(ANOLE_OWN_STARPU)
   list(TRANSFORM starpu_libraries REPLACE "^.*/" "\${libdir}/anole/")
 endif()
 foreach(name chameleon chameleon_starpu)
-  anole_pkg_config(${name} 1.3.0 INCLUDES ${includes} ${starpu_includes}
+  anole_pkg_config(${name} 1.3.0 INCLUDES ${includes} SYSTEM ${starpu_includes}
                    LIBRARIES ${starpu_libraries} ${libraries})
 endforeach()
 

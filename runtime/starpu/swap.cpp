@@ -52,6 +52,11 @@ void configure_swap(environment::Overrides& variables) {
   size ? variables.set("STARPU_DISK_SWAP_SIZE", std::to_string(*size))
        : hide(variables, "STARPU_DISK_SWAP_SIZE");
 
+  // With transfers in the background and memory full, StarPU can leave tasks waiting forever.
+  variables.suggest("STARPU_PREFETCH", "0");
+  variables.suggest("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
+  variables.suggest("STARPU_TARGET_CLEAN_BUFFERS", "0");
+
   std::string probe = folder / "anole-XXXXXX";
   if (mkdtemp(probe.data()) == nullptr) {
     fail(Code::Filesystem, "STARPU_DISK_SWAP={} is not a writable folder: {}", folder.string(),
