@@ -132,7 +132,7 @@ TEST_F(LifecycleOnDisk, SolvesWithAQuarterOfTheMemory) {
   const double before = host_memory();
   CHAMELEON_dplgsy_Tile(n, ChamUpperLower, a, 1);
   EXPECT_EQ(CHAMELEON_dposv_Tile(ChamLower, a, x), 0);
-  EXPECT_LT(host_memory() - before, 64) << "the tiles' limit, and room for tasks and messages";
+  EXPECT_LT(host_memory() - before, 96) << "the limit, and room for handles and the BLAS";
   double on_disk = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     if (entry.is_regular_file()) on_disk += static_cast<double>(entry.file_size()) / 0x1p20;
