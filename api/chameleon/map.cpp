@@ -34,10 +34,6 @@ struct Visit {
       CHAM_tile_t tile = placed(views)[0];
       return check(call->unary(call->data[0].desc, uplo, row, col, &tile, call->args));
     }
-    if (call->op.cpufunc == nullptr) {
-      fail(Code::NotSupported, "{} has no CPU body, and a GPU cannot take tile ({}, {})", title(),
-           row, col);
-    }
     apply(call->op.cpufunc, views);
   }
 
@@ -81,6 +77,7 @@ constexpr std::nullptr_t visit_on_gpu = nullptr;
 
 constexpr const runtime::Kernel& on_cpu = runtime::kernel_of<Visit>;
 constexpr runtime::Kernel anywhere{on_cpu.name, on_cpu.keep, on_cpu.cpu, visit_on_gpu};
+constexpr runtime::Kernel on_gpu{on_cpu.name, on_cpu.keep, nullptr, visit_on_gpu};
 
 void check_bodies(const Call& call) {
   if (call.unary != nullptr || call.op.cpufunc != nullptr) return;
@@ -127,12 +124,9 @@ int rank_for(const Call& call, const std::vector<MatrixBase>& matrices, Index ro
   return writer ? *writer : matrices[0].owner(row, col);
 }
 
-// A callback's cost is unknown. This much sends large tiles to a GPU, and all if it has to.
+// A callback's cost is unknown. This much sends large tiles to a GPU.
 double nominal_flops(const Call& call, const runtime::Window& window) {
-  if (call.op.cudafunc == nullptr) return 0;
-  constexpr double too_many_for_a_core = 1e8;
-  const double flops = 32 * static_cast<double>(window.rows * window.cols);
-  return call.op.cpufunc != nullptr ? flops : std::max(flops, too_many_for_a_core);
+  return call.op.cudafunc == nullptr ? 0 : 32 * static_cast<double>(window.rows * window.cols);
 }
 
 void submit_tile(Tasks& tasks, Visit visit, const std::vector<MatrixBase>& matrices) {
@@ -153,8 +147,11 @@ void submit_tile(Tasks& tasks, Visit visit, const std::vector<MatrixBase>& matri
                       static_cast<int8_t>(desc->dtyp)};
   }
   tasks.submit_untyped(rank_for(call, matrices, visit.row, visit.col),
-                       call.op.cudafunc != nullptr ? anywhere : on_cpu, &visit,
-                       {operands.data(), matrices.size()}, nominal_flops(call, operands[0].window));
+                       call.op.cudafunc == nullptr  ? on_cpu
+                       : call.op.cpufunc == nullptr ? on_gpu
+                                                    : anywhere,
+                       &visit, {operands.data(), matrices.size()},
+                       nominal_flops(call, operands[0].window));
 }
 
 void run(Sequence& sequence, cham_uplo_t uplo, Call wanted) {

@@ -72,8 +72,14 @@ class Starpu final : public Backend {
       return bytes;
     };
     if (steps_.back()->borrowed_bytes < notable_bytes_ / 64) return;  // keeps the list short
-    while (std::ssize(steps_) > steps &&
-           (steps_.front()->unfinished == 0 || borrowed() > notable_bytes_)) {
+    // A buffer that awaits its message cannot be evicted. If such buffers filled a limited memory,
+    // the tasks that the other ranks are waiting for could never run.
+    const auto too_many = [&] {
+      if (static_cast<double>(borrowed()) > swap_.memory() / 8) return true;
+      return std::ssize(steps_) > steps &&
+             (steps_.front()->unfinished == 0 || borrowed() > notable_bytes_);
+    };
+    while (too_many()) {
       std::atomic<int>& unfinished = steps_.front()->unfinished;
       for (int count = 0; (count = unfinished) != 0;) unfinished.wait(count);
       steps_.pop_front();

@@ -131,7 +131,6 @@ void configure(environment::Overrides& variables, const Topology& topology, cons
   variables.set("STARPU_RESERVE_NCPU", "0");
   // StarPU's own binding knows nothing of the other ranks on the host.
   if (!user_binds_workers()) variables.set("STARPU_WORKERS_NOBIND", "1");
-  variables.suggest("STARPU_WORKERS_GETBIND", "0");
   if (!environment::word("STARPU_MPI_THREAD_CPUID") &&
       !environment::word("STARPU_MPI_THREAD_COREID")) {
     variables.suggest("STARPU_MPI_NOBIND", "1");

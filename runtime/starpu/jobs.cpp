@@ -113,6 +113,10 @@ struct Jobs::Job {
         return Index{0};
       }
 #endif
+      if (job.codelet.kernel->cpu == nullptr) {
+        fail(Code::OutOfResources, "{} has no CPU body, and its tiles do not fit on the GPU",
+             job.codelet.kernel->name);
+      }
       return job.codelet.kernel->cpu(job.arguments.get(), tiles);
     });
     // By the time of `finish`, the tasks that waited for this one may have started.
@@ -163,7 +167,7 @@ Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
   const Place host = topology.cpus > 0 ? Place::Cpu : Place::Driver;
   if (topology.gpus.empty() || kernel.cuda == nullptr) return host;
   if (work.footprint > workers_->gpu_task_limit()) return host;
-  if (topology.cpus == 0) return Place::Gpu;
+  if (topology.cpus == 0 || kernel.cpu == nullptr) return Place::Gpu;
   if (on_host && work.flops == 0) return host;  // the trip would take longer than the task
   return rates_->cpu_straggles(work) ? Place::Gpu : Place::Anywhere;
 }

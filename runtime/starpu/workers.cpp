@@ -17,7 +17,6 @@ namespace anole::runtime::starpu {
 namespace {
 
 bool in_service = false;  // StarPU serves one context at a time
-bool ever_adopted = false;
 
 // Runs `function(worker)` on every worker's thread, and rethrows the first failure.
 void on_each_worker(const std::function<void(int)>& function) {
@@ -81,7 +80,7 @@ Workers::Workers(const Communicator& communicator, const Request& request)
   if (in_service) fail(Code::Reinitialized, "a context is already running in this process");
   if (adopted_) {
     topology_ = adopted_workers();
-    guests_ = ever_adopted = true;
+    guests_ = true;
     start_messages();
   } else {
     topology_ = choose_workers(request, communicator.size());
@@ -102,8 +101,6 @@ void Workers::start(const Request& request) {
   topology_.runtime = fmt::format("StarPU {}.{}.{}, scheduler {}", STARPU_MAJOR_VERSION,
                                   STARPU_MINOR_VERSION, STARPU_RELEASE_VERSION, scheduler);
   environment::Overrides variables;
-  // Once StarPU has run with this default, it frees memory twice at the end of a run without it.
-  if (ever_adopted) variables.set("STARPU_WORKERS_GETBIND", "1");
   configure(variables, topology_, request.share);
   const StartLock lock(variables);
   temporary_home_ = lock.temporary();

@@ -113,7 +113,7 @@ double median(std::vector<double> times) {  // of the runs after the first
 
 int main(int argc, char** argv) {
   const int tile = argc > 2 ? std::stoi(argv[2]) : 8;
-  const int nt = (argc > 1 ? std::stoi(argv[1]) : 640) / tile;
+  const int nt = (argc > 1 ? std::stoi(argv[1]) : 384) / tile;
   const int n = nt * tile;
   openblas_set_num_threads(1);
   const Context context({.gpus = 0});
