@@ -68,6 +68,12 @@ Tasks::Tasks(Sequence& sequence, std::initializer_list<Use> uses)
 
 Tasks::~Tasks() { engine_.end_call(); }
 
+void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* arguments,
+                           std::span<const runtime::Operand> operands, double flops) {
+  backend_.submit({&kernel, arguments, operands, flops,
+                   rank == at_output ? operands.back().owner : rank, priority_, &origin_});
+}
+
 void Tasks::order(Index stage, Index place) {
   constexpr Index places = 4096;
   priority_ = -static_cast<int>(std::min<Index>(stage * places + std::min(place, places - 1),
@@ -115,6 +121,16 @@ runtime::Operand Tasks::untyped(const MatrixBase& a, Index i, Index j, runtime::
 
 runtime::Operand Tasks::untyped(runtime::TileRef tile, runtime::Access access) {
   return runtime::Operand::whole(tile, access, &zeros_for(tile.array->element));
+}
+
+std::vector<runtime::Operand> Tasks::operands(const std::vector<Group>& groups) {
+  std::vector<runtime::Operand> all;
+  for (const auto& [tiles, access] : groups) {
+    for (Index j = 0; j < tiles.nt(); ++j) {
+      for (Index i = 0; i < tiles.mt(); ++i) all.push_back(untyped(tiles, i, j, access));
+    }
+  }
+  return all;
 }
 
 runtime::Shape Tasks::shape(const MatrixBase& tile) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <initializer_list>
+#include <vector>
 
 #include "compute/codelets/gersum.hpp"
 #include "control/tiling.hpp"
@@ -47,15 +48,25 @@ class Tasks {
     const std::array operands{operand(tiles, access[k++], monoid<T>)...};
     double flops = 0;
     if constexpr (requires { &Codelet::flops; }) flops = codelet.flops(shape(tiles)...);
-    backend_.submit({&runtime::kernel_of<Codelet>, &codelet, operands, flops,
-                     rank == at_output ? operands.back().owner : rank, priority_, &origin_});
+    submit_untyped(rank, runtime::kernel_of<Codelet>, &codelet, operands, flops);
+  }
+
+  /// All tiles of a view, by its columns, as operands. They cannot be in Accumulate mode.
+  struct Group {
+    const MatrixBase& tiles;
+    runtime::Access access;
+  };
+  /// Runs a codelet on any number of tiles, of any types: its bodies end in a `Tiles` parameter,
+  /// and it needs neither `access` nor `flops`.
+  template <class Codelet>
+  void submit_over(int rank, const Codelet& codelet, double flops,
+                   const std::vector<Group>& groups) {
+    submit_untyped(rank, runtime::kernel_of<Codelet>, &codelet, operands(groups), flops);
   }
 
   /// Runs a kernel on `rank`, for operands whose number or type is known only at run time.
   void submit_untyped(int rank, const runtime::Kernel& kernel, const void* arguments,
-                      std::span<const runtime::Operand> operands, double flops) {
-    backend_.submit({&kernel, arguments, operands, flops, rank, priority_, &origin_});
-  }
+                      std::span<const runtime::Operand> operands, double flops);
   /// Tile (i, j) of a view, as such an operand. It cannot be in Accumulate mode.
   static runtime::Operand untyped(const MatrixBase& a, Index i, Index j, runtime::Access access);
   /// All of a stored tile, likewise.
@@ -90,6 +101,7 @@ class Tasks {
  private:
   static runtime::Operand operand(const MatrixBase& tile, runtime::Access access,
                                   const runtime::Monoid& monoid);
+  static std::vector<runtime::Operand> operands(const std::vector<Group>& groups);
   static runtime::Shape shape(const MatrixBase& tile);
 
   Sequence& sequence_;

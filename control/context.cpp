@@ -28,6 +28,14 @@ void Context::set_tile_size(Index size) {
   engine_->settings.tile_size = size;
 }
 
+Math Context::math() const { return engine_->settings.math; }
+
+void Context::set_math(Math math) {
+  require(Math::Native <= math && math <= Math::Int8, "{} is not a math mode",
+          static_cast<int>(math));
+  engine_->settings.math = math;
+}
+
 void Context::barrier() { engine_->barrier(); }
 Index Context::bytes_sent() const { return engine_->communicator().bytes_sent(); }
 std::string Context::describe() const { return engine_->description(); }

@@ -1,7 +1,7 @@
 // What the user can choose, through the environment or through the C interface.
 #pragma once
 
-#include <anole/types.hpp>
+#include <anole/context.hpp>
 #include <string>
 
 namespace anole::detail {
@@ -12,6 +12,10 @@ struct Settings {
   bool serial = false;
   Index tile_size = 0;  ///< 0 follows the hardware and the problem.
   int lookahead = 1;
+  Math math = Math::Native;
+  /// Single-precision products on a GPU may round their factors to 11 bits. Only the solvers that
+  /// refine their result switch this on.
+  bool tensor_float = false;
   bool generic = false;  ///< Never move a computation away from its output's owner.
   bool in_place = true;  ///< LAPACK-layout calls work on the caller's array, not on a tiled copy.
   // What is observed from the start. Rank 0's values count.

@@ -54,10 +54,19 @@ Tile<T> scratch_like(Queue& queue, Tile<T> a) {
 
 template <Scalar T>
 void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta,
-          Tile<T> c) {
+          Tile<T> c, Shortcut shortcut) {
   const Index k = opa == Op::NoTrans ? a.cols : a.rows;
-  call(pick<T>(cublasSgemm, cublasDgemm, cublasCgemm, cublasZgemm), queue.blas(), opa, opb, c.rows,
-       c.cols, k, alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
+  const auto restore = [](cublasContext* blas) { cublasSetMathMode(blas, CUBLAS_DEFAULT_MATH); };
+  std::unique_ptr<cublasContext, decltype(restore)> altered;
+  if (shortcut == Shortcut::TensorFloat) {
+    altered.reset(queue.blas());
+    check(cublasSetMathMode(queue.blas(), CUBLAS_TF32_TENSOR_OP_MATH));
+  }
+  call(shortcut == Shortcut::ThreeM
+           ? pick<T>(cublasSgemm, cublasDgemm, cublasCgemm3m, cublasZgemm3m)
+           : pick<T>(cublasSgemm, cublasDgemm, cublasCgemm, cublasZgemm),
+       queue.blas(), opa, opb, c.rows, c.cols, k, alpha, a.data, a.ld, b.data, b.ld, beta, c.data,
+       c.ld);
 }
 
 template <Scalar T>

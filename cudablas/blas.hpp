@@ -6,9 +6,16 @@
 
 namespace anole::cudablas {
 
+/// What a product may give up for speed. One that does not apply to its precision is ignored.
+enum class Shortcut {
+  None,
+  ThreeM,       ///< Three real products make a complex one.
+  TensorFloat,  ///< Single-precision factors are rounded to 11 bits.
+};
+
 template <Scalar T>
 void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta,
-          Tile<T> c);
+          Tile<T> c, Shortcut shortcut = Shortcut::None);
 
 template <Scalar T>
 void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta,

@@ -43,8 +43,10 @@ void switch_option(int option, bool on) {
   switch (option) {
     case CHAMELEON_WARNINGS: warn.enabled = on; return;
     case CHAMELEON_GENERIC: settings.generic = on; return;
-    case CHAMELEON_AUTOTUNING:      // defaults always follow the hardware
-    case CHAMELEON_GEMM3M: return;  // a permission, not a demand
+    case CHAMELEON_AUTOTUNING: return;  // defaults always follow the hardware
+    case CHAMELEON_GEMM3M:
+      if (on || settings.math == Math::ThreeM) settings.math = on ? Math::ThreeM : Math::Native;
+      return;
     case CHAMELEON_GENERATE_TRACE: return observe(runtime::Recorder::Trace, on);
     case CHAMELEON_GENERATE_STATS: return observe(runtime::Recorder::Statistics, on);
     case CHAMELEON_PROGRESS: return observe(runtime::Recorder::Progress, on);
@@ -77,6 +79,7 @@ void set(int parameter, int value) {
       break;
     case CHAMELEON_TRANSLATION_MODE: settings.in_place = !second_of_two("translation mode"); break;
     case CHAMELEON_LOOKAHEAD: settings.lookahead = positive("lookahead"); break;
+    case CHAMELEON_MATH: context().set_math(static_cast<Math>(value)); break;
     default: fail(Code::IllegalValue, "there is no parameter {} to set", parameter);
   }
 }
@@ -93,6 +96,7 @@ Index get(int parameter) {
     case CHAMELEON_HOUSEHOLDER_SIZE: return settings.householder_size;
     case CHAMELEON_TRANSLATION_MODE: return settings.in_place ? ChamInPlace : ChamOutOfPlace;
     case CHAMELEON_LOOKAHEAD: return settings.lookahead;
+    case CHAMELEON_MATH: return static_cast<Index>(settings.math);
     case CHAMELEON_RUNTIME: return RUNTIME_SCHED_STARPU;
     default: fail(Code::IllegalValue, "there is no parameter {} to get", parameter);
   }

@@ -13,6 +13,7 @@ struct Gemm {
   Op opa, opb;
   T alpha, beta;
   bool partial;
+  cudablas::Shortcut shortcut;
 
   auto access() const {
     return std::array{Read, Read, partial ? Accumulate : beta == T{0} ? Write : Update};
@@ -24,9 +25,14 @@ struct Gemm {
     coreblas::gemm(opa, opb, alpha, a, b, beta, c);
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<const T> b, Tile<T> c) const {
-    cudablas::gemm(queue, opa, opb, alpha, a, b, beta, c);
+    cudablas::gemm(queue, opa, opb, alpha, a, b, beta, c, shortcut);
   }
 };
+
+inline cudablas::Shortcut shortcut(const Settings& settings) {
+  using enum cudablas::Shortcut;
+  return settings.tensor_float ? TensorFloat : settings.math == Math::ThreeM ? ThreeM : None;
+}
 
 namespace tile {
 
@@ -41,7 +47,9 @@ void gemm(Tasks& tasks, int rank, T alpha, const Matrix<T>& a, const Matrix<T>& 
   }
   if (c.transposed())
     return gemm(tasks, rank, alpha, transpose(b), transpose(a), beta, transpose(c));
-  tasks.submit_on(rank, Gemm<T>{op(a), op(b), alpha, beta, rank != at_output}, a, b, c);
+  const Gemm<T> codelet{
+      op(a), op(b), alpha, beta, rank != at_output, shortcut(tasks.engine().settings)};
+  tasks.submit_on(rank, codelet, a, b, c);
 }
 
 }  // namespace tile

@@ -21,6 +21,13 @@ struct Options {
   int gpus = -1;
 };
 
+/// How GPUs multiply tiles. docs/arithmetic.md gives each mode's error bound.
+enum class Math {
+  Native,  ///< In the matrices' own precision.
+  ThreeM,  ///< A complex product takes three real ones, not four.
+  Int8,    ///< Double precision, from exact products of 8-bit integers, where that is faster.
+};
+
 /// Starts the runtime, and ends it on destruction. One context exists at a time.
 ///
 /// Every rank makes the same calls on a context and its matrices, in the same order, from one
@@ -49,6 +56,10 @@ class ANOLE_API Context {
   [[nodiscard]] Index tile_size(Index order) const;
   /// Fixes the default tile size; 0 lets it follow the hardware and the matrix again.
   void set_tile_size(Index size);
+
+  /// It starts as ANOLE_MATH says, and applies to later calls. All ranks must set the same.
+  [[nodiscard]] Math math() const;
+  void set_math(Math math);
 
   /// Waits for all tasks, on all ranks.
   void barrier();

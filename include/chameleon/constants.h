@@ -101,6 +101,8 @@ typedef enum chameleon_householder_e {
   ChamTreeHouseholder
 } cham_householder_t;
 typedef enum chameleon_translation_e { ChamInPlace = 1, ChamOutOfPlace } cham_translation_t;
+/* How GPUs multiply tiles, as with ANOLE_MATH; not in Chameleon. */
+typedef enum chameleon_math_e { ChamMathNative, ChamMath3m, ChamMathInt8 } cham_math_t;
 
 #define ChamNoPacking 291
 #define ChamPackSubdiag 292
@@ -178,5 +180,6 @@ typedef enum runtime_id_e {
 #define CHAMELEON_TRANSLATION_MODE 7
 #define CHAMELEON_LOOKAHEAD 8
 #define CHAMELEON_RUNTIME 9
+#define CHAMELEON_MATH 101 /* a cham_math_t; not in Chameleon */
 
 #endif
