@@ -1,4 +1,5 @@
 #include <anole/blas.hpp>
+#include <cmath>
 
 #include "compute/checks.hpp"
 #include "compute/conform.hpp"
@@ -8,25 +9,50 @@ namespace anole {
 namespace detail {
 namespace {
 
-// Panels of A and B travel to C. A single rank receives none, and takes all of them in one step:
-// each tile of C is then finished, and on its way home, as early as it can be.
+// Panels of A and B travel to C, `depth` at a time. Returns the next stage.
 template <Scalar T>
-void keep_c(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
-            const Matrix<T>& c) {
-  const Index depth = tasks.engine().machine().ranks == 1 ? a.nt() : 1;
-  for (Index k = 0; k < a.nt(); k += depth) {
+Index keep_block(Tasks& tasks, Index stage, Index depth, T alpha, const Matrix<T>& a,
+                 const Matrix<T>& b, T beta, const Matrix<T>& c) {
+  for (Index k = 0; k < a.nt(); k += depth, ++stage) {
     const Matrix<T> left = tile_cols(a, k, k + depth);
     const Matrix<T> right = tile_rows(b, k, k + depth);
     for (Index j = 0; j < c.nt(); ++j) {
       for (Index i = 0; i < c.mt(); ++i) {
-        tasks.order(depth == 1 ? k : j, depth == 1 ? 0 : i);
+        tasks.order(depth == 1 ? stage : j, depth == 1 ? 0 : i);
         multiply(tasks, alpha, tile_rows(left, i, i + 1), tile_cols(right, j, j + 1),
                  k == 0 ? beta : 1, c(i, j));
+        if (k + depth >= a.nt()) tasks.flush(c(i, j));
       }
     }
     tasks.flush(left);
     tasks.flush(right);
     tasks.end_step();
+  }
+  return stage;
+}
+
+// The length of the fewest equal pieces, of at most `most`, that make up `total`.
+Index even_piece(Index total, Index most) {
+  const Index pieces = (total - 1) / std::max<Index>(most, 1) + 1;
+  return (total - 1) / pieces + 1;
+}
+
+// A single rank receives no panels, and takes all of them in one step: each tile of C is then
+// finished, and on its way home, as early as it can be. If memory is short, it keeps a square block
+// of C in half of it, and streams panels through the rest.
+template <Scalar T>
+void keep_c(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
+            const Matrix<T>& c) {
+  const std::optional<Index> room = tasks.room_for(c);
+  const Index depth = tasks.engine().machine().ranks == 1 && !room ? a.nt() : 1;
+  const Index cols = room ? even_piece(c.nt(), static_cast<Index>(std::sqrt(*room / 2))) : c.nt();
+  const Index rows = room ? even_piece(c.mt(), *room / 2 / cols) : c.mt();
+  for (Index j = 0, stage = 0; j < c.nt(); j += cols) {
+    for (Index i = 0; i < c.mt(); i += rows) {
+      stage = keep_block(tasks, stage, depth, alpha, tile_rows(a, i, i + rows),
+                         tile_cols(b, j, j + cols), beta,
+                         tile_rows(tile_cols(c, j, j + cols), i, i + rows));
+    }
   }
 }
 

@@ -13,6 +13,10 @@ template <Scalar T>
 void multiply(Tasks& tasks, Value<T> alpha, const Matrix<T>& row, const Matrix<T>& column,
               Value<T> beta, const Matrix<T>& c, Site site = Site::Output);
 
+/// Says that this call's products need be accurate only relative to the norms of their rows and
+/// columns, however unequal the elements of those are.
+void accept_normwise_errors(Tasks& tasks);
+
 /// The site that moves less data for a product of these sizes.
 Site cheaper_site(const Tasks& tasks, const MatrixBase& left, const MatrixBase& output);
 

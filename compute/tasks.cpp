@@ -3,6 +3,7 @@
 #include <cstring>
 #include <limits>
 
+#include "compute/int8_products.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
@@ -13,20 +14,36 @@ std::pair<Axis, Axis> stored(const MatrixBase& a) {
   return a.transposed() ? std::pair(cols_of(a), rows_of(a)) : std::pair(rows_of(a), cols_of(a));
 }
 
-// Tiles are allocated while tasks run, when it is too late to refuse.
-void require_room(const Tasks::Use& use, const Machine& machine) {
-  const Storage& storage = Internals::storage(use.matrix);
-  if (storage.on_disk) return;
+double bytes_of(const Tasks::Use& use) {
   const auto rows = static_cast<double>(use.matrix.rows());
   const auto cols = static_cast<double>(use.matrix.cols());
   const double side = std::min(rows, cols);
   const double elements = use.uplo == Uplo::General ? rows * cols : side * side / 2;
-  const double needed = elements * static_cast<double>(storage.element);
-  if (needed > machine.memory) {
-    fail(Code::OutOfResources,
-         "out of memory: a {} x {} matrix needs {:.1f} GiB, and the ranks have {:.1f} GiB", rows,
-         cols, needed / 0x1p30, machine.memory / 0x1p30);
+  return elements * static_cast<double>(Internals::storage(use.matrix).element);
+}
+
+// Tiles are allocated while tasks run, when it is too late to refuse.
+void require_room(const Tasks::Use& use, const Machine& machine) {
+  if (bytes_of(use) <= machine.memory || Internals::storage(use.matrix).on_disk) return;
+  fail(Code::OutOfResources,
+       "out of memory: a {} x {} matrix needs {:.1f} GiB, and the ranks have {:.1f} GiB",
+       use.matrix.rows(), use.matrix.cols(), bytes_of(use) / 0x1p30, machine.memory / 0x1p30);
+}
+
+// Visits the stored tiles that a view meets.
+void for_each_stored(const MatrixBase& a, auto visit) {
+  const auto [rows, cols] = stored(a);
+  for (Index j = 0; j < cols.tiles(); ++j) {
+    for (Index i = 0; i < rows.tiles(); ++i) {
+      visit(runtime::TileRef{&Internals::storage(a), rows.offset / rows.tile + i,
+                             cols.offset / cols.tile + j});
+    }
   }
+}
+
+Index tiles_in(double memory, const MatrixBase& a) {
+  const Index bytes = runtime::TileRef{&Internals::storage(a), 0, 0}.bytes();
+  return static_cast<Index>(memory) / std::max<Index>(bytes, 1);
 }
 
 template <class Element>
@@ -58,20 +75,48 @@ Tasks::Tasks(Sequence& sequence, std::initializer_list<Use> uses)
       engine_(*Internals::engine(sequence)),
       backend_(engine_.backend()),
       origin_{Internals::status(sequence), 0} {
+  const Machine& machine = engine_.machine();
+  double bytes = 0;
+  Index longest = 0;
   for (const Use& use : uses) {
     require(Internals::storage(use.matrix).engine.get() == &engine_,
             "a matrix belongs to another context");
-    require_room(use, engine_.machine());
+    require_room(use, machine);
+    bytes += bytes_of(use) / machine.ranks;
+    longest = std::max({longest, use.matrix.rows(), use.matrix.cols()});
   }
+  if (engine_.settings.math == Math::Int8)
+    int8_ = std::make_unique<Int8Products>(*this, bytes, longest);
   origin_.call = engine_.begin_call();
+  if (!overflows(machine, bytes)) return;
+
+  // Tiles that are fetched for tasks far ahead would push out those that are needed sooner.
+  const Index ahead = tiles_in(machine.working_memory, uses.begin()->matrix) / 4;
+  window_ = static_cast<int>(std::clamp<Index>(ahead, machine.cpus + 8, 4096));
+  for (const Use& use : uses) {
+    for_each_stored(use.matrix, [this](runtime::TileRef tile) { backend_.spill(tile); });
+  }
 }
 
-Tasks::~Tasks() { engine_.end_call(); }
+Tasks::~Tasks() {
+  if (int8_) {
+    origin_.status->watch(origin_.call, [this] { return int8_->submit_all(), Index{0}; });
+    int8_.reset();
+  }
+  engine_.end_call();
+}
 
 void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* arguments,
                            std::span<const runtime::Operand> operands, double flops) {
+  if (int8_) int8_->before(operands);
+  if (window_ > 0) backend_.throttle(window_);
   backend_.submit({&kernel, arguments, operands, flops,
                    rank == at_output ? operands.back().owner : rank, priority_, &origin_});
+}
+
+std::optional<Index> Tasks::room_for(const MatrixBase& a) const {
+  if (window_ == 0) return std::nullopt;
+  return tiles_in(engine_.machine().working_memory, a);
 }
 
 void Tasks::order(Index stage, Index place) {
@@ -86,13 +131,11 @@ Index Tasks::due(Index step, Index needed) const {
 }
 
 void Tasks::flush(const MatrixBase& tiles) {
-  const auto [rows, cols] = stored(tiles);
-  for (Index j = 0; j < cols.tiles(); ++j) {
-    for (Index i = 0; i < rows.tiles(); ++i) {
-      backend_.flush(
-          {&Internals::storage(tiles), rows.offset / rows.tile + i, cols.offset / cols.tile + j});
-    }
-  }
+  for_each_stored(tiles, [this](runtime::TileRef tile) {
+    if (int8_) int8_->before_flush(tile);
+    backend_.flush(tile);
+    if (window_ > 0) backend_.spill(tile);
+  });
 }
 
 void Tasks::end_step() { backend_.pace(engine_.settings.lookahead + 1); }

@@ -11,6 +11,8 @@
 
 namespace anole::detail {
 
+class Int8Products;
+
 /// In place of a rank: wherever the output lives.
 inline constexpr int at_output = -1;
 
@@ -88,6 +90,13 @@ class Tasks {
   /// place within it.
   void order(Index stage, Index place = 0);
 
+  /// How many tiles like A's can stay next to the workers, if this call's matrices cannot. Its
+  /// loops should then work on one block at a time.
+  [[nodiscard]] std::optional<Index> room_for(const MatrixBase& a) const;
+
+  /// Null unless products may be formed in int8.
+  [[nodiscard]] Int8Products* int8() const { return int8_.get(); }
+
   /// The stage of an update that is submitted at `step` and not needed before step `needed`.
   /// Across ranks it must not be put off for long, or its panel would stay in memory.
   [[nodiscard]] Index due(Index step, Index needed) const;
@@ -99,6 +108,8 @@ class Tasks {
   void end_step();
 
  private:
+  friend Int8Products;  // submits tasks late, at the priority that they had
+
   static runtime::Operand operand(const MatrixBase& tile, runtime::Access access,
                                   const runtime::Monoid& monoid);
   static std::vector<runtime::Operand> operands(const std::vector<Group>& groups);
@@ -109,6 +120,8 @@ class Tasks {
   runtime::Backend& backend_;
   runtime::Origin origin_;
   int priority_ = 0;
+  int window_ = 0;  // the most tasks in flight, if the matrices do not fit next to the workers
+  std::unique_ptr<Int8Products> int8_;
 };
 
 }  // namespace anole::detail

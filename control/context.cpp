@@ -36,6 +36,11 @@ void Context::set_math(Math math) {
   engine_->settings.math = math;
 }
 
+Int8Counts Context::int8_counts() const {
+  const auto& counts = engine_->products.by_route;
+  return {counts[0], counts[1], counts[2], counts[3], counts[4]};
+}
+
 void Context::barrier() { engine_->barrier(); }
 Index Context::bytes_sent() const { return engine_->communicator().bytes_sent(); }
 std::string Context::describe() const { return engine_->description(); }

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <utility>
 
+#include "control/host_block.hpp"
 #include "control/observer.hpp"
 #include "coreblas/blas.hpp"
 #include "runtime/costs.hpp"
@@ -96,19 +97,29 @@ void Engine::survey() {
     int cpus, gpus;
     double flops, flops_alone, memory;
     Threads threads;
+    double working_memory, gpu_task_limit;
+    bool integer_cores;
   };
   double gpu_memory = 0;
   for (const cudablas::Device& gpu : topology.gpus) gpu_memory += gpu.memory;
   const auto ranks = communicator_->gather(Rank{
       topology.cpus, static_cast<int>(topology.gpus.size()),
       runtime::Rates(topology, share_).total_flops(), runtime::Rates(topology, {}).total_flops(),
-      share_.memory + gpu_memory / share_.ranks_per_gpu, communicator_->threads()});
-  machine_ = {.ranks = communicator_->size(), .first_rank_flops = ranks[0].flops_alone};
+      share_.memory + gpu_memory / share_.ranks_per_gpu, communicator_->threads(),
+      topology.working_memory, topology.gpu_task_limit,
+      !topology.gpus.empty() &&
+          std::ranges::all_of(topology.gpus, &cudablas::Device::integer_cores)});
+  machine_ = {.ranks = communicator_->size(),
+              .first_rank_flops = ranks[0].flops_alone,
+              .integer_cores = true};
   for (const Rank& rank : ranks) {
     machine_.cpus += rank.cpus;
     machine_.gpus += rank.gpus;
     machine_.flops += rank.flops;
     machine_.memory += rank.memory;
+    machine_.working_memory = std::min(machine_.working_memory, rank.working_memory);
+    machine_.gpu_task_limit = std::min(machine_.gpu_task_limit, rank.gpu_task_limit);
+    machine_.integer_cores &= rank.integer_cores;
     threads_ = std::min(threads_, rank.threads);
   }
 
@@ -133,6 +144,7 @@ void Engine::stop_backend() {
     if (communicator_->rank() == 0) warn("{}", error.what());
   }
   barrier();
+  pinned_.reset();
   backend_.reset();
 }
 
@@ -155,9 +167,14 @@ Index Engine::tile_size(Index order) const {
   return settings.tile_size != 0 ? settings.tile_size : default_tile_size(machine_, order);
 }
 
+void Engine::submit_backlog() {
+  if (backlog) std::exchange(backlog, nullptr)();
+}
+
 Index Engine::begin_call() {
+  submit_backlog();
   // Each task has one core, so the BLAS must not start threads of its own.
-  if (!callers_blas_threads_) callers_blas_threads_ = coreblas::exchange_threads(1);
+  if (!callers_blas_threads_ && !inline_) callers_blas_threads_ = coreblas::exchange_threads(1);
   if (observer_) observer_->begin_call();
   return calls_++;
 }
@@ -179,6 +196,7 @@ void Engine::restore_blas_threads() {
 }
 
 void Engine::wait() {
+  submit_backlog();
   if (observer_) observer_->begin_wait();
   backend().wait();
   if (observer_) observer_->end_wait();
@@ -216,6 +234,32 @@ void Engine::on_all_ranks(const std::function<void()>& action) {
     mine = Failure::caught(0);
   }
   outcome(agree(mine));
+}
+
+char* Engine::pinned(std::size_t bytes) {
+  if (!pinned_ || pinned_->size() < bytes) pinned_ = std::make_unique<HostBlock>(*this, bytes);
+  return pinned_->data();
+}
+
+int Engine::inline_threads() const {
+  const bool busy = callers_blas_threads_ || backend().held();
+  if (machine_.ranks > 1 || machine_.cpus == 0 || busy || !observer_ || observer_->records())
+    return 0;
+  return std::min(coreblas::threads(), machine_.cpus + machine_.gpus);
+}
+
+Engine::Inline::Inline(Engine& engine)
+    : engine_(engine),
+      usual_(runtime::make_serial()),
+      callers_threads_(coreblas::exchange_threads(engine.inline_threads())) {
+  engine.inline_ = true;
+  std::swap(engine.backend_, usual_);
+}
+
+Engine::Inline::~Inline() {
+  std::swap(engine_.backend_, usual_);
+  engine_.inline_ = false;
+  coreblas::exchange_threads(callers_threads_);
 }
 
 void Engine::enrol(runtime::Array& array) {

@@ -4,12 +4,14 @@
 #include <functional>
 #include <optional>
 
+#include "control/product_counts.hpp"
 #include "control/settings.hpp"
 #include "control/tuning.hpp"
 #include "runtime/backend.hpp"
 
 namespace anole::detail {
 
+class HostBlock;
 class Observer;
 
 /// Matrices and sequences keep it alive, but it stops working when its Context ends.
@@ -61,23 +63,49 @@ class Engine {
   /// but can only warn of a failure.
   void end_observing();
 
+  /// Pinned memory that is kept from call to call, for one user at a time.
+  char* pinned(std::size_t bytes);
+
+  /// While it lives, tasks run at once on the calling thread, with the BLAS's own threads. They
+  /// may use only matrices that begin and end within its life. For one rank.
+  class Inline {
+   public:
+    explicit Inline(Engine& engine);
+    ~Inline();
+    Inline(const Inline&) = delete;
+    Inline& operator=(const Inline&) = delete;
+
+   private:
+    Engine& engine_;
+    std::unique_ptr<runtime::Backend> usual_;
+    int callers_threads_;
+  };
+  /// The threads that such tasks would have; 0 if they must go through the runtime.
+  [[nodiscard]] int inline_threads() const;
+
   Settings settings;
+  /// Submits what a call has held back. It runs once, when another call begins, or at a wait.
+  std::function<void()> backlog;
+  ProductCounts products;
 
  private:
   void require_same_variables();
   void start_backend(Options options);
   void survey();
+  void submit_backlog();
   void stop_backend();
   void restore_blas_threads();
 
   std::optional<runtime::Communicator> communicator_;
   std::unique_ptr<runtime::Backend> backend_;
   std::unique_ptr<Observer> observer_;
+  std::unique_ptr<HostBlock> pinned_;
   runtime::Share share_;
   Machine machine_;
   std::string description_;
   runtime::Communicator::Threads threads_ = runtime::Communicator::Threads::Concurrent;
   std::optional<int> callers_blas_threads_;  // while tasks may be running
+  bool inline_ = false;
   Index calls_ = 0;
   Index tiles_ = 0;
 };

@@ -18,6 +18,7 @@ class HostBlock {
 
   /// Not null, even without any byte.
   [[nodiscard]] char* data() const { return static_cast<char*>(memory_); }
+  [[nodiscard]] std::size_t size() const { return bytes_; }
 
  private:
   std::size_t bytes_;

@@ -10,7 +10,7 @@ Observer::Observer(Engine& engine, std::shared_ptr<Recorder> recorder)
     : engine_(engine),
       recorder_(std::move(recorder)),
       trace_file_(engine.settings.trace_file),
-      statistics_(engine.communicator(), *recorder_) {
+      statistics_(engine.communicator(), *recorder_, engine.products) {
   const runtime::Communicator& communicator = engine.communicator();
   const Settings& settings = engine.settings;
   struct Wishes {

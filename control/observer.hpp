@@ -18,6 +18,11 @@ class Observer {
   /// Applies to the tasks that are submitted from now on. The first start of a trace is collective.
   void set(runtime::Recorder::Purpose purpose, bool on);
 
+  /// Whether tasks go into a trace or into statistics.
+  [[nodiscard]] bool records() const {
+    return is_on(runtime::Recorder::Trace) || is_on(runtime::Recorder::Statistics);
+  }
+
   /// The engine's events. `flops` is for all ranks together.
   void expect(double flops);
   void begin_call();

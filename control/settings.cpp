@@ -20,6 +20,7 @@ Settings Settings::from_environment() {
   settings.tile_size = integer("CHAMELEON_TILE_SIZE", 1).value_or(0);
   settings.lookahead = integer("CHAMELEON_LOOKAHEAD", 1).value_or(settings.lookahead);
   settings.math = static_cast<Math>(choice("ANOLE_MATH", {"native", "3m", "int8"}).value_or(0));
+  settings.int8_min = integer("ANOLE_INT8_MIN", 0).value_or(settings.int8_min);
   settings.generic = flag("CHAMELEON_GENERIC").value_or(false);
   settings.trace_file = environment::text("ANOLE_TRACE").value_or("");
   constexpr int most_traced = 20'000'000;  // they travel in one message
@@ -53,8 +54,9 @@ GemmAlgorithm gemm_algorithm() {
 
 std::string shared_variables() {
   std::string lines;
-  for (const char* name : {"CHAMELEON_TILE_SIZE", "CHAMELEON_GEMM_ALGO", "CHAMELEON_GENERIC",
-                           "CHAMELEON_TRANSLATION_MODE", "STARPU_MPI_CACHE", "ANOLE_MATH"}) {
+  for (const char* name :
+       {"CHAMELEON_TILE_SIZE", "CHAMELEON_GEMM_ALGO", "CHAMELEON_GENERIC",
+        "CHAMELEON_TRANSLATION_MODE", "STARPU_MPI_CACHE", "ANOLE_MATH", "ANOLE_INT8_MIN"}) {
     lines += fmt::format("{}={}\n", name, environment::word(name).value_or(""));
   }
   return lines;

@@ -13,6 +13,8 @@ struct Settings {
   Index tile_size = 0;  ///< 0 follows the hardware and the problem.
   int lookahead = 1;
   Math math = Math::Native;
+  /// The shortest side of an output tile that int8 takes; 0 takes all products, even on cores.
+  int int8_min = 1024;
   /// Single-precision products on a GPU may round their factors to 11 bits. Only the solvers that
   /// refine their result switch this on.
   bool tensor_float = false;

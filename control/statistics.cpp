@@ -76,12 +76,24 @@ std::string idle_line(const runtime::Communicator& communicator, const Recorder&
                      unit == Unit::Cpu ? "worker" : "stream", workers == 1 ? "" : "s");
 }
 
+// Empty if int8 was never asked for.
+std::string products_line(const runtime::Communicator& communicator,
+                          std::array<double, ProductCounts::routes> counts) {
+  communicator.sum(counts);
+  if (counts == decltype(counts){}) return "";
+  return fmt::format(
+      "  tile products: {:.0f} in int8; native: {:.0f} too small, {:.0f} short of memory, {:.0f} "
+      "without a suitable GPU, {:.0f} out of range\n",
+      counts[0], counts[1], counts[2], counts[3], counts[4]);
+}
+
 }  // namespace
 
 void Statistics::begin_period() {
   if (start_) return;
   start_ = runtime::now();
   sent_before_ = communicator_.bytes_sent();
+  for (int k = 0; k < ProductCounts::routes; ++k) routed_[k] -= products_.by_route[k];
   recorder_.transfers();  // those before now do not count
 }
 
@@ -90,6 +102,7 @@ void Statistics::end_period() {
   seconds_ += runtime::now() - *start_;
   start_.reset();
   sent_ += static_cast<double>(communicator_.bytes_sent() - sent_before_);
+  for (int k = 0; k < ProductCounts::routes; ++k) routed_[k] += products_.by_route[k];
   const auto [to_gpus, from_gpus] = recorder_.transfers();
   transfers_.to_gpus += to_gpus;
   transfers_.from_gpus += from_gpus;
@@ -99,6 +112,7 @@ void Statistics::print() const {
   const std::string kernels = kernel_table(communicator_, recorder_);
   const std::string cpus = idle_line(communicator_, recorder_, Unit::Cpu, seconds_);
   const std::string gpus = idle_line(communicator_, recorder_, Unit::Gpu, seconds_);
+  const std::string products = products_line(communicator_, routed_);
   std::array bytes{sent_, transfers_.to_gpus, transfers_.from_gpus};
   communicator_.sum(bytes);
   if (communicator_.rank() != 0) return;
@@ -106,8 +120,9 @@ void Statistics::print() const {
   std::string moved = fmt::format("{:.0f} between ranks", bytes[0]);
   if (!gpus.empty()) moved += fmt::format(", {:.0f} to GPUs, {:.0f} from GPUs", bytes[1], bytes[2]);
   const std::string text = fmt::format(
-      "anole: statistics of {:.6f} s in calls, on {} rank{}\n{}{}{}  bytes moved: {}\n", seconds_,
-      communicator_.size(), communicator_.size() == 1 ? "" : "s", kernels, cpus, gpus, moved);
+      "anole: statistics of {:.6f} s in calls, on {} rank{}\n{}{}{}{}  bytes moved: {}\n", seconds_,
+      communicator_.size(), communicator_.size() == 1 ? "" : "s", kernels, cpus, gpus, products,
+      moved);
   std::fputs(text.c_str(), stderr);
 }
 

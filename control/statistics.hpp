@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "control/product_counts.hpp"
 #include "runtime/recorder.hpp"
 
 namespace anole::detail {
@@ -10,8 +11,9 @@ namespace anole::detail {
 /// Adds up periods, each from a call's start to the end of the next wait.
 class Statistics {
  public:
-  Statistics(const runtime::Communicator& communicator, const runtime::Recorder& recorder)
-      : communicator_(communicator), recorder_(recorder) {}
+  Statistics(const runtime::Communicator& communicator, const runtime::Recorder& recorder,
+             const ProductCounts& products)
+      : communicator_(communicator), recorder_(recorder), products_(products) {}
 
   /// Each does nothing if repeated.
   void begin_period();
@@ -26,6 +28,8 @@ class Statistics {
  private:
   const runtime::Communicator& communicator_;
   const runtime::Recorder& recorder_;
+  const ProductCounts& products_;
+  std::array<double, ProductCounts::routes> routed_{};
   std::optional<double> start_;
   Index sent_before_ = 0;
   double seconds_ = 0, sent_ = 0;

@@ -58,6 +58,11 @@ struct Internals {
     return Matrix<T>(MatrixBase(std::move(storage)));
   }
 
+  template <Scalar T>
+  static Matrix<T> typed(const MatrixBase& a) {
+    return Matrix<T>(a);
+  }
+
   /// Matrices and views whose elements may be of any type.
   static MatrixBase untyped(std::shared_ptr<Storage> storage) {
     return MatrixBase(std::move(storage));

@@ -25,6 +25,19 @@ Grid default_grid(int ranks) {
   return {p, ranks / p};
 }
 
+bool overflows(const Machine& machine, double bytes) {
+  return machine.ranks == 1 && bytes > 0.9 * machine.working_memory;
+}
+
+bool too_small_for_tasks(const Machine& machine, int threads, double flops, double bytes) {
+  constexpr double core = 30e9;      // flops per second
+  constexpr double memory = 8e9;     // bytes per second, for one core
+  constexpr double link = 10e9;      // bytes per second, to a GPU and back
+  constexpr double overhead = 1e-3;  // seconds
+  const double tasks = overhead + flops / machine.flops + (machine.gpus > 0 ? bytes / link : 0);
+  return threads > 0 && flops / (threads * core) + bytes / memory < tasks;
+}
+
 bool spreading_pays(const Machine& machine, double flops, double bytes) {
   constexpr double network = 2e9;  // bytes per second through rank 0, each way
   constexpr double efficiency = 0.8;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <anole/matrix.hpp>
+#include <limits>
 
 namespace anole::detail {
 
@@ -12,12 +13,22 @@ struct Machine {
   double flops = 0;  ///< Per second.
   double first_rank_flops = 0;
   double memory = 0;  ///< Bytes, of hosts and GPUs.
+  // The least of any rank; the first two are as in runtime::Topology.
+  double working_memory = std::numeric_limits<double>::infinity();
+  double gpu_task_limit = std::numeric_limits<double>::infinity();
+  bool integer_cores = false;
 };
 
 Index default_tile_size(const Machine& machine, Index order);
 
 /// The squarest grid, with p <= q.
 Grid default_grid(int ranks);
+
+/// Whether one rank's matrices of so many bytes cannot all stay next to its workers.
+bool overflows(const Machine& machine, double bytes);
+
+/// Whether a call ends sooner in the BLAS, on so many threads, than through the runtime.
+bool too_small_for_tasks(const Machine& machine, int threads, double flops, double bytes);
 
 /// Whether work on rank 0's arrays ends sooner if they are spread over all ranks and fetched back.
 bool spreading_pays(const Machine& machine, double flops, double bytes);

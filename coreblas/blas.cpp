@@ -123,9 +123,11 @@ void lauum(Uplo uplo, Tile<T> a) {
   lauum(uplo, last);
 }
 
-int exchange_threads(int threads) {
-  const int former = openblas_get_num_threads();
-  openblas_set_num_threads(threads);
+int threads() { return openblas_get_num_threads(); }
+
+int exchange_threads(int count) {
+  const int former = threads();
+  openblas_set_num_threads(count);
   return former;
 }
 

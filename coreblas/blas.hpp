@@ -40,6 +40,7 @@ template <Scalar T>
 void lauum(Uplo uplo, Tile<T> a);
 
 /// Sets how many threads the BLAS uses inside one call, and returns the former number.
-int exchange_threads(int threads);
+int exchange_threads(int count);
+int threads();
 
 }  // namespace anole::coreblas

@@ -26,11 +26,23 @@ Device describe(int index) {
                          properties.pciDeviceID),
       .name = properties.name,
       .multiprocessors = properties.multiProcessorCount,
+      .integer_cores = properties.major >= 8,
       .memory = static_cast<double>(properties.totalGlobalMem),
       .flops =
           properties.multiProcessorCount * flops_per_cycle * 1e3 * attribute(cudaDevAttrClockRate),
       .bandwidth = properties.memoryBusWidth / 4.0 * 1e3 * attribute(cudaDevAttrMemoryClockRate),
   };
+}
+
+// On the default device, every rank would open a context on the host's first GPU.
+bool succeeds_on(int device, auto call) {
+  int callers = 0;
+  check(cudaGetDevice(&callers));
+  check(cudaSetDevice(device));
+  const bool succeeded = call() == cudaSuccess;
+  cudaGetLastError();
+  if (callers != 0) check(cudaSetDevice(callers));
+  return succeeded;
 }
 
 }  // namespace
@@ -48,14 +60,14 @@ std::vector<Device> devices() {
 }
 
 bool pin(int device, void* memory, std::size_t bytes) {
-  // On the default device, every rank would open a context on the host's first GPU.
-  int callers = 0;
-  check(cudaGetDevice(&callers));
-  check(cudaSetDevice(device));
-  const bool pinned = cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess;
-  cudaGetLastError();
-  if (callers != 0) check(cudaSetDevice(callers));
-  return pinned;
+  return succeeds_on(device,
+                     [&] { return cudaHostRegister(memory, bytes, cudaHostRegisterPortable); });
+}
+
+bool is_pinned(int device, const void* memory) {
+  cudaPointerAttributes attributes{};
+  return succeeds_on(device, [&] { return cudaPointerGetAttributes(&attributes, memory); }) &&
+         attributes.type != cudaMemoryTypeUnregistered;
 }
 
 void unpin(void* memory) {

@@ -12,9 +12,10 @@ struct Device {
   std::string bus;  ///< The PCI address, the same in every process.
   std::string name;
   int multiprocessors;
-  double memory;     ///< Bytes.
-  double flops;      ///< Per second, in double precision: an estimate from the data sheet.
-  double bandwidth;  ///< Bytes per second, likewise.
+  bool integer_cores;  ///< Tensor cores that multiply 8-bit integers fast.
+  double memory;       ///< Bytes.
+  double flops;        ///< Per second, in double precision: an estimate from the data sheet.
+  double bandwidth;    ///< Bytes per second, likewise.
 };
 
 /// Empty if there is no GPU or no driver.
@@ -23,5 +24,6 @@ std::vector<Device> devices();
 /// Page-locks host memory, so that copies run at the link's speed. False if the driver refuses.
 bool pin(int device, void* memory, std::size_t bytes);
 void unpin(void* memory);
+bool is_pinned(int device, const void* memory);
 
 }  // namespace anole::cudablas

@@ -3,6 +3,7 @@
 
 #include <anole/context.hpp>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,6 +26,10 @@ struct Topology {
   int cpus = 0;
   std::vector<cudablas::Device> gpus{};
   int streams = 0;  ///< Per GPU.
+  /// Bytes of tiles that can stay next to the workers; others go to the host, or to disk.
+  double working_memory = std::numeric_limits<double>::infinity();
+  /// The most bytes that a task's tiles may have for all streams of a GPU to make progress.
+  double gpu_task_limit = std::numeric_limits<double>::infinity();
 };
 
 /// Every rank submits every task, in the same order. A back end runs the tasks of its own rank, as
@@ -49,6 +54,12 @@ class Backend {
   /// ranks are dropped, and it is sent home if it has one.
   virtual void flush(TileRef tile) = 0;
 
+  /// Copies a tile to the host once its tasks have ended, so that a GPU can drop it at no cost.
+  virtual void spill(TileRef /*tile*/) {}
+
+  /// Waits until at most so many tasks are in flight. Tiles are fetched ahead for those.
+  virtual void throttle(int /*tasks*/) {}
+
   /// Ends a step of an algorithm. Buffers for remote tiles are allocated at submission, so this
   /// waits while more than `steps` steps hold a notable amount of them.
   virtual void pace(int steps) = 0;
@@ -66,7 +77,7 @@ class Backend {
   [[nodiscard]] virtual bool held() const { return false; }
 
   /// Drops the copies that tasks have made of other ranks' tiles. Every rank calls it at once.
-  virtual void drop_copies() {}
+  virtual void drop_all_copies() {}
 
   /// Gives a whole tile that has no home to rank `to`. Every rank calls it at once.
   virtual void migrate(const Operand& /*tile*/, int /*to*/, const Origin& /*origin*/) {}

@@ -5,6 +5,8 @@
 //   double flops(Shape...) const;            optional: without it, memory traffic sets the cost
 //   void cpu(Tile<T>...) const;              or Index, to return LAPACK's info
 //   void cuda(Queue&, Tile<T>...) const;     optional; enqueues, never waits
+//   void conclude(Index info) const;         optional; takes `cuda`'s info, which is then no
+//   failure
 //
 // A last parameter of type Tiles<T> takes any number of operands.
 #pragma once
@@ -95,10 +97,20 @@ constexpr decltype(Kernel::cuda) cuda() {
   return nullptr;
 }
 
+template <class Codelet>
+constexpr decltype(Kernel::conclude) conclude() {
+  if constexpr (requires { &Codelet::conclude; }) {
+    return [](const void* arguments, Index info) {
+      static_cast<const Codelet*>(arguments)->conclude(info);
+    };
+  }
+  return nullptr;
+}
+
 }  // namespace derive
 
 template <class Codelet>
 inline constexpr Kernel kernel_of{Codelet::name, derive::keep<Codelet>, derive::cpu<Codelet>,
-                                  derive::cuda<Codelet>()};
+                                  derive::cuda<Codelet>(), derive::conclude<Codelet>()};
 
 }  // namespace anole::runtime

@@ -27,6 +27,8 @@ struct Kernel {
   Index (*cpu)(const void* arguments, std::span<const Tile<void>> tiles);  ///< Returns info.
   void (*cuda)(const void* arguments, Queue& queue,
                std::span<const Tile<void>> tiles);  ///< Or null.
+  /// If not null, takes the info of the CUDA body, before any task that depends on this one starts.
+  void (*conclude)(const void* arguments, Index info) = nullptr;
 };
 
 /// Two codelets without fields, which start and combine partial tiles of one type of element.

@@ -1,6 +1,8 @@
 #include "api/chameleon/conversion.hpp"
 
+#include <anole/elementwise.hpp>
 #include "api/chameleon/arguments.hpp"
+
 #include "api/chameleon/staging.hpp"
 
 namespace anole::door {

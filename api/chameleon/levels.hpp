@@ -40,8 +40,11 @@ struct Levels {
         (check(position, arrays, arguments), ...);
       });
       Sequence sequence(context());
-      Staging<T> staging(sequence, arrays, flops);
-      call(routine, sequence, Pack{from_arrays(staging, arguments)...});
+      constexpr bool only_arrays = (!std::is_same_v<decltype(arguments), CHAM_desc_t*> && ...);
+      Staging<T> staging(sequence, arrays, flops, only_arrays);
+      const Pack staged{from_arrays(staging, arguments)...};
+      staging.copy_in();
+      call(routine, sequence, staged);
       staging.copy_back();
       return sequence.wait();
     });

@@ -52,7 +52,7 @@ int submit(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t
     try {
       call(state.sequence);
       // The program's next task may write a tile without the ranks that have copies knowing it.
-      engine().backend().drop_copies();
+      engine().backend().drop_all_copies();
       return CHAMELEON_SUCCESS;
     } catch (...) {
       const Failure failure = Failure::caught(first_call);

@@ -1,10 +1,11 @@
 // Rank 0's arrays as matrices, for the length of one LAPACK-layout call.
 #pragma once
 
-#include <anole/elementwise.hpp>
 #include <vector>
 
 #include "api/chameleon/door.hpp"
+#include "compute/ferry.hpp"
+#include "control/pins.hpp"
 
 namespace anole::door {
 
@@ -15,10 +16,16 @@ struct Array {
   int ld, rows, cols;
   cham_uplo_t uplo = ChamUpperLower;
   bool written = false;
+  bool read = true;
+
+  /// The same array, whose values matter only if `beta` is not zero.
+  [[nodiscard]] Array scaled_by(T beta) const {
+    return {data, ld, rows, cols, uplo, written, beta != T{0}};
+  }
+  [[nodiscard]] bool empty() const { return rows == 0 || cols == 0; }
 
   void check_data() const {
-    require(data != nullptr || rows == 0 || cols == 0 || context().rank() != 0,
-            "the array is NULL");
+    require(data != nullptr || empty() || context().rank() != 0, "the array is NULL");
   }
   void check_ld() const {
     require(ld >= std::max(rows, 1), "the leading dimension is {}, but must be at least {}", ld,
@@ -50,62 +57,33 @@ Array<T> output(T* data, int ld, int rows, int cols, cham_uplo_t uplo = ChamUppe
   return {data, ld, rows, cols, uplo, true};
 }
 
-/// Gives the routine the arrays themselves, or copies on all ranks where that is faster.
+/// Gives the routine the arrays themselves, or copies where that is faster: on all ranks, or in
+/// tiles that reach a GPU faster than the arrays can.
 template <Scalar T>
 class Staging {
  public:
-  Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, double flops)
-      : sequence_(sequence) {
-    Index order = 0;
-    double bytes = 0;
-    for (const Array<T>& array : arrays) {
-      order = std::max<Index>({order, array.rows, array.cols});
-      bytes += sizeof(T) * 1.0 * array.rows * array.cols;
-    }
-    tile_ = engine().tile_size(order);
-    if (detail::spreading_pays(engine().machine(), flops, bytes)) {
-      copies_on_ = detail::default_grid(context().size());
-    } else if (flops > 0 && !engine().settings.in_place) {
-      copies_on_ = Grid{1, 1};
-    }
-    if (context().rank() != 0) return;
-    const Grid grid = copies_on_.value_or(Grid{1, 1});
-    remark("arrays in tiles of {}, {} a {} x {} grid", tile_,
-           copies_on_ ? "copied to" : "in place on", grid.p, grid.q);
-  }
+  /// `only_arrays` says that the call involves no other matrix.
+  Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, double flops, bool only_arrays);
 
-  Matrix<T> stage(const Array<T>& array) {
-    const Matrix<T> wrapped = array.wrap(tile_, tile_);
-    Matrix<T> staged = wrapped;
-    if (copies_on_) {
-      const detail::Storage& storage = detail::Internals::storage(wrapped);
-      staged = detail::Internals::matrix<T>(std::make_shared<detail::Storage>(
-          storage.engine, array.rows, array.cols, sizeof(T), Layout{tile_, tile_, *copies_on_}));
-      async::lacpy(sequence_, static_cast<Uplo>(array.uplo), wrapped, staged);
-    }
-    staged_.push_back({array, wrapped, staged});
-    return staged;
-  }
-
-  /// Submits the return of the outputs.
-  void copy_back() {
-    for (const auto& [array, wrapped, staged] : staged_) {
-      if (copies_on_ && array.written) {
-        async::lacpy(sequence_, static_cast<Uplo>(array.uplo), staged, wrapped);
-      }
-    }
-  }
+  Matrix<T> stage(const Array<T>& array);
+  /// These submit the copies, before and after the routine.
+  void copy_in();
+  void copy_back();
 
  private:
-  struct Staged {
+  struct Spread {
     Array<T> array;
-    Matrix<T> wrapped, staged;
+    Matrix<T> wrapped, copy;
   };
 
   Sequence& sequence_;
   Index tile_;
-  std::optional<Grid> copies_on_;
-  std::vector<Staged> staged_;
+  // At most one of these four is in use.
+  std::optional<detail::Engine::Inline> inline_;
+  std::optional<detail::Pins> pins_;
+  std::optional<detail::Ferry<T>> ferry_;
+  std::optional<Grid> spread_on_;
+  std::vector<Spread> spread_;
 };
 
 }  // namespace anole::door

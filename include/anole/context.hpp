@@ -28,6 +28,16 @@ enum class Math {
   Int8,    ///< Double precision, from exact products of 8-bit integers, where that is faster.
 };
 
+/// Counts of the double-precision tile products that were asked for under Math::Int8. All but the
+/// first were native, for the reason that they name.
+struct Int8Counts {
+  Index int8;
+  Index too_small;
+  Index no_memory;
+  Index no_gpu;
+  Index out_of_range;  ///< Inf, NaN, or elements too unequal for the error bound.
+};
+
 /// Starts the runtime, and ends it on destruction. One context exists at a time.
 ///
 /// Every rank makes the same calls on a context and its matrices, in the same order, from one
@@ -60,6 +70,8 @@ class ANOLE_API Context {
   /// It starts as ANOLE_MATH says, and applies to later calls. All ranks must set the same.
   [[nodiscard]] Math math() const;
   void set_math(Math math);
+  /// For this rank, since the context started; complete after a wait. Not collective.
+  [[nodiscard]] Int8Counts int8_counts() const;
 
   /// Waits for all tasks, on all ranks.
   void barrier();

@@ -64,6 +64,16 @@ class Starpu final : public Backend {
     if (Slot* slot = registry_.find(tile)) flush(*slot);
   }
 
+  void spill(TileRef tile) override {
+    if (Slot* slot = registry_.find(tile); slot != nullptr && slot->away && tile.owner() == me_) {
+      Registry::send_to_host(*slot);
+    }
+  }
+
+  void throttle(int tasks) override {
+    if (!held()) starpu_task_wait_for_n_submitted(tasks);
+  }
+
   void pace(int steps) override {
     if (communicator_.size() == 1 || held()) return;
     const auto borrowed = [this] {
@@ -113,7 +123,7 @@ class Starpu final : public Backend {
   }
   bool held() const override { return workers_.held(); }
 
-  void drop_copies() override {
+  void drop_all_copies() override {
     for (const TileRef tile : copied_) drop_copies_of(tile);
     copied_.clear();
   }

@@ -123,6 +123,12 @@ struct Jobs::Job {
     if (On == Unit::Cpu && job.codelet.backlog != nullptr) job.end = now();
   }
 
+  static void conclude(void* self) {
+    auto& job = *static_cast<Job*>(self);
+    if (job.info == nullptr) return;
+    job.codelet.kernel->conclude(job.arguments.get(), *std::exchange(job.info, nullptr));
+  }
+
   static void finish(void* self) {
     const std::unique_ptr<Job> job(static_cast<Job*>(self));
     if (job->info != nullptr && *job->info != 0) {
@@ -166,7 +172,7 @@ Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
   const Topology& topology = workers_->topology();
   const Place host = topology.cpus > 0 ? Place::Cpu : Place::Driver;
   if (topology.gpus.empty() || kernel.cuda == nullptr) return host;
-  if (work.footprint > workers_->gpu_task_limit()) return host;
+  if (work.footprint > topology.gpu_task_limit) return host;
   if (topology.cpus == 0 || kernel.cpu == nullptr) return Place::Gpu;
   if (on_host && work.flops == 0) return host;  // the trip would take longer than the task
   return rates_->cpu_straggles(work) ? Place::Gpu : Place::Anywhere;
@@ -254,6 +260,10 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
               step,
               recorder_->open(task.kernel->name, task.flops)};
   submitted->callback_func = Job::finish;
+  if (task.kernel->conclude != nullptr) {
+    submitted->epilogue_callback_func = Job::conclude;
+    submitted->epilogue_callback_arg = submitted->cl_arg;
+  }
   if (step) ++step->unfinished;
   if (chosen.backlog != nullptr) ++*chosen.backlog;
   if (starpu_task_submit(submitted) != 0) {

@@ -70,7 +70,11 @@ Home Registry::pin(Slot& slot) {
 void Registry::unpin(Slot& slot) { starpu_data_set_ooc_flag(slot.handle, 1); }
 
 void Registry::send_home(Slot& slot) {
-  if (!may_wander(slot) || !std::exchange(slot.dirty, false)) return;
+  if (may_wander(slot)) send_to_host(slot);
+}
+
+void Registry::send_to_host(Slot& slot) {
+  if (!std::exchange(slot.dirty, false)) return;
   starpu_data_acquire_cb(
       slot.handle, STARPU_R,
       [](void* handle) { starpu_data_release(static_cast<starpu_data_handle_t>(handle)); },

@@ -52,6 +52,8 @@ class Registry {
 
   /// Once a slot's tasks have ended, starts copying it to its home.
   static void send_home(Slot& slot);
+  /// The same for a slot that may have no home.
+  static void send_to_host(Slot& slot);
   /// Ends the use of the slots. Waits until each that has a home is there, and nowhere else.
   void reclaim();
   /// Whether `release` would need the workers.

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <thread>
 #include <utility>
 
+#include "cudablas/warm_up.hpp"
 #include "runtime/report.hpp"
 #include "runtime/starpu/adoption.hpp"
 #include "runtime/starpu/api.hpp"
@@ -40,7 +42,7 @@ bool is_gpu(int worker) { return starpu_worker_get_type(worker) == STARPU_CUDA_W
 std::shared_ptr<Queue> make_queue() {
 #ifdef ANOLE_USE_CUDA
   auto queue = std::make_shared<Queue>(starpu_cuda_get_local_stream());
-  cudaStreamSynchronize(queue->stream());
+  cudablas::warm_up(*queue);
   return queue;
 #else
   return nullptr;
@@ -152,14 +154,23 @@ void Workers::prepare_threads(const Request& request) {
       crowded || (communicator_->size() > 1 && gpus + topology_.cpus == std::ssize(cores));
   if (shares_cores_ && !adopted_) communicator_->poll_politely();
   if (shares_cores_ || gpus > 0) watch_idleness();
+  measure_memory();
+}
 
-  gpu_task_limit_ = std::numeric_limits<double>::infinity();
+void Workers::measure_memory() {
+  const auto size_of = [](unsigned node) {
+    const auto bytes = starpu_memory_get_total(node);
+    return bytes > 0 ? static_cast<double>(bytes) : HUGE_VAL;
+  };
+  double smallest = HUGE_VAL;
   for (int worker = 0; worker < std::ssize(queues_); ++worker) {
-    if (!is_gpu(worker)) continue;
-    const auto memory = starpu_memory_get_total(starpu_worker_get_memory_node(worker));
-    gpu_task_limit_ = std::min(
-        gpu_task_limit_, static_cast<double>(memory) / (topology_.streams * pipeline_depth()));
+    if (is_gpu(worker))
+      smallest = std::min(smallest, size_of(starpu_worker_get_memory_node(worker)));
   }
+  topology_.gpu_task_limit = smallest / (std::max(topology_.streams, 1) * pipeline_depth());
+  topology_.working_memory = topology_.gpus.empty()
+                                 ? size_of(STARPU_MAIN_RAM)
+                                 : smallest * static_cast<double>(topology_.gpus.size());
 }
 
 void Workers::watch_idleness() {

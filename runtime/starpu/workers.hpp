@@ -22,8 +22,6 @@ class Workers {
   /// The one for StarPU's messages.
   [[nodiscard]] const Communicator& communicator() const { return *communicator_; }
   [[nodiscard]] const Topology& topology() const { return topology_; }
-  /// The most bytes that a task's tiles may have for all streams of a GPU to make progress.
-  [[nodiscard]] double gpu_task_limit() const { return gpu_task_limit_; }
   /// The queue of the CUDA worker that calls this.
   [[nodiscard]] Queue& queue() const;
 
@@ -46,6 +44,7 @@ class Workers {
   void start(const Request& request);
   void start_messages();
   void prepare_threads(const Request& request);
+  void measure_memory();
   void watch_idleness();
   void between_tasks() const;
   void pause_if_due();
@@ -55,7 +54,6 @@ class Workers {
   bool adopted_;
   bool owns_messages_ = false;
   Topology topology_;
-  double gpu_task_limit_ = 0;
   std::vector<std::shared_ptr<Queue>> queues_;  // by worker
   std::filesystem::path temporary_home_;
   mutable std::atomic<int> cpu_backlog_ = 0;

@@ -5,6 +5,11 @@ target_include_directories(versus_starpu PRIVATE ..)
 target_link_libraries(versus_starpu PRIVATE anole::anole fmt::fmt PkgConfig::ANOLE_STARPU)
 anole_test(rivals.starpu COMMAND versus_starpu 64 8)
 
+add_executable(versus_openblas versus_openblas.cpp)
+target_include_directories(versus_openblas PRIVATE ..)
+target_link_libraries(versus_openblas PRIVATE anole::anole fmt::fmt)
+anole_test(rivals.openblas COMMAND versus_openblas 384)
+
 find_library(ANOLE_SCALAPACK NAMES scalapack-openmpi scalapack)
 if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
   add_executable(versus_scalapack versus_scalapack.cpp)

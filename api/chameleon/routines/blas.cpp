@@ -41,7 +41,7 @@ int NAME(gemm)(cham_trans_t transA, cham_trans_t transB, int M, int N, int K, T 
                int lda, T* B, int ldb, T beta, T* C, int ldc) {
   return Level::lapack(__func__, FLOPS(gemm)(M, N, K), run_gemm, transA, transB, M, N, K, alpha,
                        input(A, lda, M, K, transA), input(B, ldb, K, N, transB), beta,
-                       output(C, ldc, M, N));
+                       output(C, ldc, M, N).scaled_by(beta));
 }
 int NAME(gemm_Tile)(cham_trans_t transA, cham_trans_t transB, T alpha, Desc A, Desc B, T beta,
                     Desc C) {

@@ -1,0 +1,97 @@
+#include "api/chameleon/staging.hpp"
+
+#include <anole/elementwise.hpp>
+
+#include "cudablas/device.hpp"
+
+namespace anole::door {
+
+using detail::Internals;
+
+template <Scalar T>
+Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, double flops,
+                    bool only_arrays)
+    : sequence_(sequence) {
+  Index order = 0;
+  double bytes = 0;
+  std::vector<std::span<char>> extents;
+  for (const Array<T>& array : arrays) {
+    order = std::max<Index>({order, array.rows, array.cols});
+    if (array.empty()) continue;
+    bytes += (array.uplo == ChamUpperLower ? 1 : 0.5) * sizeof(T) * array.rows * array.cols;
+    extents.emplace_back(reinterpret_cast<char*>(array.data),
+                         (Index{array.ld} * (array.cols - 1) + array.rows) * sizeof(T));
+  }
+  detail::Engine& engine = door::engine();
+  const detail::Machine& machine = engine.machine();
+  const bool in_place = engine.settings.in_place || flops == 0;
+  const auto say = [&](const std::string& how) {
+    if (context().rank() == 0) remark("arrays in tiles of {}, {}", tile_, how);
+  };
+
+  if (only_arrays && in_place && engine.settings.tile_size == 0 &&
+      too_small_for_tasks(machine, engine.inline_threads(), flops, bytes)) {
+    tile_ = std::max<Index>(order, 1);
+    inline_.emplace(engine);
+    say("in place on the calling thread");
+    return;
+  }
+
+  tile_ = engine.tile_size(order);
+  const bool for_gpu = machine.ranks == 1 && machine.gpus > 0 && flops > 0;
+  const int gpu = for_gpu ? engine.backend().topology().gpus[0].index : 0;
+  std::erase_if(extents,
+                [&](auto extent) { return !for_gpu || cudablas::is_pinned(gpu, extent.data()); });
+  const bool pageable = !extents.empty();
+  const bool ferry = machine.ranks == 1 && machine.cpus > 0 && engine.observer() != nullptr &&
+                     !overflows(machine, bytes) && detail::Ferry<T>::serves(tile_);
+  if (ferry && (pageable || !in_place)) {
+    ferry_.emplace(sequence, tile_, bytes);
+    say("copied through pinned memory");
+  } else if (pageable) {
+    pins_.emplace(gpu, extents);
+    say("pinned in place");
+  } else {
+    if (!in_place) spread_on_ = Grid{1, 1};
+    if (spreading_pays(machine, flops, bytes)) spread_on_ = detail::default_grid(machine.ranks);
+    say(spread_on_ ? fmt::format("copied to a {} x {} grid", spread_on_->p, spread_on_->q)
+                   : "in place on a 1 x 1 grid");
+  }
+}
+
+template <Scalar T>
+Matrix<T> Staging<T>::stage(const Array<T>& array) {
+  if (ferry_) {
+    return ferry_->board({array.data, array.rows, array.cols, array.ld},
+                         static_cast<Uplo>(array.uplo), array.read, array.written);
+  }
+  const Matrix<T> wrapped = array.wrap(tile_, tile_);
+  if (!spread_on_) return wrapped;
+  const Matrix<T> copy = Internals::matrix<T>(
+      std::make_shared<detail::Storage>(Internals::engine(sequence_), array.rows, array.cols,
+                                        sizeof(T), Layout{tile_, tile_, *spread_on_}));
+  return spread_.emplace_back(Spread{array, wrapped, copy}).copy;
+}
+
+template <Scalar T>
+void Staging<T>::copy_in() {
+  if (ferry_) ferry_->copy_in();
+  for (const auto& [array, wrapped, copy] : spread_) {
+    if (array.read) async::lacpy(sequence_, static_cast<Uplo>(array.uplo), wrapped, copy);
+  }
+}
+
+template <Scalar T>
+void Staging<T>::copy_back() {
+  if (ferry_) ferry_->copy_out();
+  for (const auto& [array, wrapped, copy] : spread_) {
+    if (array.written) async::lacpy(sequence_, static_cast<Uplo>(array.uplo), copy, wrapped);
+  }
+}
+
+template class Staging<float>;
+template class Staging<double>;
+template class Staging<std::complex<float>>;
+template class Staging<std::complex<double>>;
+
+}  // namespace anole::door

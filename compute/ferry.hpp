@@ -1,0 +1,46 @@
+// Arrays in ordinary host memory, on their way to a GPU and back.
+//
+// A GPU copies from such memory at a tenth of the link's speed, and pinning it takes as long as
+// that. So the cores copy pieces into a few pinned slots, which the GPU empties while it computes.
+#pragma once
+
+#include <anole/sequence.hpp>
+#include <vector>
+
+namespace anole::detail {
+
+/// For one rank. Its destruction waits for its tasks.
+template <Scalar T>
+class Ferry {
+ public:
+  /// The arrays have `bytes` in all, and get square tiles of this size.
+  Ferry(Sequence& sequence, Index tile, double bytes);
+  /// False for tiles that cannot be cut into pieces of a useful size.
+  static bool serves(Index tile);
+
+  /// A matrix of per-tile memory that stands for the `uplo` part of an array.
+  Matrix<T> board(Tile<T> array, Uplo uplo, bool read, bool written);
+
+  /// These submit the copies of all arrays, in the order in which routines use and finish tiles.
+  void copy_in() { cross(true); }
+  void copy_out() { cross(false); }
+
+ private:
+  struct Passenger {
+    Matrix<T> array, tiles;
+    Uplo uplo;
+    bool read, written;
+  };
+
+  static Index piece_width(Index tile);
+  Matrix<T> alias(Tile<T> array) const;
+  void cross(bool in);
+
+  Sequence& sequence_;
+  Index tile_, width_;
+  Index slots_each_way_;
+  Matrix<T> slots_;
+  std::vector<Passenger> passengers_;
+};
+
+}  // namespace anole::detail
