@@ -1,7 +1,7 @@
 find_package(CLI11 2 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp routines/*.cpp)
-list(FILTER sources EXCLUDE REGEX vendor_gpu.cpp)
+list(FILTER sources EXCLUDE REGEX _gpu.cpp$)
 add_executable(anole_program ${sources})
 set_target_properties(anole_program PROPERTIES OUTPUT_NAME anole)
 target_include_directories(anole_program PRIVATE . ..)
@@ -9,6 +9,8 @@ target_link_libraries(anole_program PRIVATE anole::anole CLI11::CLI11 fmt::fmt
                       nlohmann_json::nlohmann_json)
 
 if(ANOLE_USE_CUDA)
-  target_sources(anole_program PRIVATE vendor_gpu.cpp)
+  target_sources(anole_program PRIVATE vendor_gpu.cpp vendor_random_gpu.cu vendor_routes_gpu.cpp)
+  target_compile_options(anole_program PRIVATE
+                         "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr>")
   target_link_libraries(anole_program PRIVATE CUDA::cusolver CUDA::cublas CUDA::cudart)
 endif()

@@ -14,16 +14,26 @@ namespace anole::testing {
 namespace {
 
 struct Case {
+  enum Against {
+    Usual,             ///< The peer of the problem's place.
+    ThreeM,            ///< cuBLAS's zgemm3m.
+    ThirdCall,         ///< Anole's third call, against its first.
+    DefaultScheduler,  ///< Anole, against itself under `scheduler`.
+  };
+
   std::string name;
   Problem problem;
-  const char* scheduler = nullptr;  ///< The peer is then Anole under the default scheduler.
-  bool first_call = false;          ///< The peer is then Anole's third call.
+  Against against = Usual;
+  const char* scheduler = nullptr;
 
-  [[nodiscard]] const char* peer() const {
-    if (first_call) return "third call";
-    if (scheduler != nullptr) return "default scheduler";
-    if (problem.place == Problem::CpuOnly) return "OpenBLAS";
-    return problem.operation < Operation::Potrf ? "cuBLAS" : "cuSOLVER";
+  [[nodiscard]] std::string peer() const {
+    if (against == ThreeM) return "cuBLAS zgemm3m";
+    if (against == ThirdCall) return "third call";
+    if (against == DefaultScheduler) return "default scheduler";
+    if (problem.gpus == 0) return "OpenBLAS";
+    if (problem.place == Problem::Capped) return "uncapped";
+    const std::string library = problem.operation < Operation::Potrf ? "cuBLAS" : "cuSOLVER";
+    return problem.place == Problem::Malloc ? library + " + copies" : library;
   }
 };
 
@@ -31,9 +41,9 @@ std::vector<Case> all_cases() {
   using enum Operation;
   using enum Problem::Place;
   // First calls come first, as a process loads each GPU kernel only once.
-  std::vector<Case> cases{{"dpotrf-first", {'d', Potrf, 32768, Gpu}, nullptr, true},
-                          {"zgemm-first", {'z', Gemm, 16384, Gpu}, nullptr, true}};
-  for (const auto& [place, where] : {std::pair{Gpu, "gpu"}, {PinnedHost, "host"}}) {
+  std::vector<Case> cases{{"dpotrf-first", {'d', Potrf, 32768, Gpu}, Case::ThirdCall},
+                          {"zgemm-first", {'z', Gemm, 16384, Gpu}, Case::ThirdCall}};
+  for (const auto& [place, where] : {std::pair{Gpu, "gpu"}, {Host, "host"}}) {
     cases.push_back({fmt::format("zgemm-{}", where), {'z', Gemm, 16384, place}});
     for (const char precision : {'z', 'd'}) {
       cases.push_back(
@@ -50,63 +60,75 @@ std::vector<Case> all_cases() {
     cases.push_back({fmt::format("{}-gpu", name), {'z', operation, 16384, Gpu}});
   }
   for (const char* scheduler : {"eager", "lws", "prio", "dmda"}) {
-    cases.push_back({fmt::format("dpotrf-{}", scheduler), {'d', Potrf, 32768, Gpu}, scheduler});
+    cases.push_back({fmt::format("dpotrf-{}", scheduler),
+                     {'d', Potrf, 32768, Gpu},
+                     Case::DefaultScheduler,
+                     scheduler});
   }
-  cases.push_back({"dpotrf-lower-cpu", {'d', Potrf, 16384, CpuOnly}});
-  cases.push_back({"dpotrf-upper-cpu", {'d', Potrf, 16384, CpuOnly, Uplo::Upper}});
-  cases.push_back({"zgemm-cpu", {'z', Gemm, 8192, CpuOnly}});
+  const auto in_mode = [](Math math, Problem problem) { return problem.math = math, problem; };
+  const auto on_cpu = [](Problem problem) { return problem.gpus = 0, problem; };
+  const Problem zgemm{'z', Gemm, 16384, Gpu};
+  cases.insert(cases.end(), {{"zgemm-3m", in_mode(Math::ThreeM, zgemm)},
+                             {"zgemm-int8", in_mode(Math::Int8, zgemm)},
+                             {"zgemm-int8-vs-3m", in_mode(Math::Int8, zgemm), Case::ThreeM},
+                             {"zpotrf-int8", in_mode(Math::Int8, {'z', Potrf, 32768, Gpu})},
+                             {"dgemm-int8", in_mode(Math::Int8, {'d', Gemm, 32768, Gpu})},
+                             {"dpotrf-int8", in_mode(Math::Int8, {'d', Potrf, 65536, Gpu})},
+                             {"dpotrf-malloc", {'d', Potrf, 32768, Malloc}},
+                             {"zgemm-malloc", {'z', Gemm, 16384, Malloc}},
+                             {"dpotrf-capped", {'d', Potrf, 65536, Capped}},
+                             {"dgemm-capped", {'d', Gemm, 32768, Capped}},
+                             {"dpotrf-lower-cpu", on_cpu({'d', Potrf, 16384, Host})},
+                             {"dpotrf-upper-cpu", on_cpu({'d', Potrf, 16384, Host, Uplo::Upper})},
+                             {"zgemm-cpu", on_cpu({'z', Gemm, 8192, Host})},
+                             {"dpotrf-malloc-cpu", on_cpu({'d', Potrf, 8192, Malloc})},
+                             {"zgemm-malloc-cpu", on_cpu({'z', Gemm, 4096, Malloc})}});
   return cases;
-}
-
-// Of the runs after the first, which warms up.
-double median(std::vector<double> times) {
-  std::sort(times.begin() + 1, times.end());
-  return (times[times.size() / 2] + times[(times.size() + 1) / 2]) / 2;
 }
 
 struct Score {
   Index tile;
   double ours, peer;
-  bool agree;
+  bool correct;
 };
 
 class Bench {
  public:
-  explicit Bench(const BenchOptions& options) : options_(options) {}
+  explicit Bench(const BenchOptions& options)
+      : rules_{options.repeats + 1, options.threads, options.tile} {}
 
   Score score(const Case& c) {
-    if (c.first_call) {
-      std::string home = std::filesystem::temp_directory_path() / "anole-bench-XXXXXX";
-      if (mkdtemp(home.data()) == nullptr) throw std::runtime_error("cannot create " + home);
-      const Variable starpu("STARPU_HOME", home);
-      const Variable cache("XDG_CACHE_HOME", home);
-      const auto result = measure(c.problem, Order::OursFirst);
-      std::filesystem::remove_all(home);
-      return result;
+    if (c.against == Case::ThirdCall) return first_call(c.problem);
+    if (!usual_.contains(c.problem)) usual_[c.problem] = contest(c.problem);
+    const Outcome& usual = usual_[c.problem];
+    if (c.against != Case::DefaultScheduler) {
+      return {usual.tile, median(usual.ours),
+              median(c.against == Case::ThreeM ? usual.peers_3m : usual.peers), usual.correct};
     }
-    if (!usual_.contains(c.problem)) usual_[c.problem] = measure(c.problem, Order::Alternate);
-    const Score usual = usual_[c.problem];
-    if (c.scheduler == nullptr) return usual;
     const Variable scheduler("STARPU_SCHED", c.scheduler);
-    const Score other = measure(c.problem, Order::Alternate);
-    return Score{other.tile, other.ours, usual.ours, other.agree && usual.agree};
+    const Outcome other = contest(c.problem);
+    return {other.tile, median(other.ours), median(usual.ours), other.correct && usual.correct};
   }
 
  private:
-  [[nodiscard]] Score measure(const Problem& problem, Order order) const {
-    Context context({options_.threads, problem.place == Problem::CpuOnly ? 0 : 1});
-    if (context.size() > 1) throw std::invalid_argument("bench runs on one rank");
-    if (options_.tile != 0) context.set_tile_size(options_.tile);
-    const Index tile = context.tile_size(problem.n);
-    const bool first = order == Order::OursFirst;
-    const auto [ours, peers, agree] =
-        contest(context, problem, first ? 3 : options_.repeats + 1, order);
-    return first ? Score{tile, ours[0], ours[2], agree}
-                 : Score{tile, median(ours), median(peers), agree};
+  [[nodiscard]] Outcome contest(const Problem& problem) const {
+    if (problem.place == Problem::Malloc) return contest_on_arrays(problem, rules_);
+    if (problem.place == Problem::Capped) return contest_under_cap(problem, rules_);
+    return contest_on_tiles(problem, rules_);
   }
 
-  const BenchOptions& options_;
-  std::map<Problem, Score> usual_;
+  [[nodiscard]] Score first_call(const Problem& problem) const {
+    std::string home = std::filesystem::temp_directory_path() / "anole-bench-XXXXXX";
+    if (mkdtemp(home.data()) == nullptr) throw std::runtime_error("cannot create " + home);
+    const Variable starpu("STARPU_HOME", home);
+    const Variable cache("XDG_CACHE_HOME", home);
+    const Outcome outcome = contest_on_tiles(problem, {3, rules_.threads, rules_.tile, true});
+    std::filesystem::remove_all(home);
+    return {outcome.tile, outcome.ours[0], outcome.ours[2], outcome.correct};
+  }
+
+  Rules rules_;
+  std::map<Problem, Outcome> usual_;
 };
 
 std::vector<Case> chosen_cases(const BenchOptions& options) {
@@ -139,20 +161,29 @@ int bench(const BenchOptions& options) {
     return 0;
   }
 
+  require_one_rank("bench");
   Bench bench(options);
   int failures = 0;
   line("case", "n", "nb", "peer", "peer_s", "anole_s", "gflops", "ratio", "check");
   for (const Case& c : cases) {
-    if (c.problem.place != Problem::CpuOnly && !gpu_present()) {
+    if (c.problem.gpus > 0 && !gpu_present()) {
       line(c.name, c.problem.n, "", c.peer(), "", "", "", "", "skipped: no GPU");
       continue;
     }
-    const Score score = bench.score(c);
+    Score score{};
+    try {
+      score = bench.score(c);
+    } catch (const std::runtime_error& error) {  // such as a lack of memory: other cases may fit
+      fmt::print(stderr, "{}: {}\n", c.name, error.what());
+      line(c.name, c.problem.n, "", c.peer(), "", "", "", "", "FAILED");
+      ++failures;
+      continue;
+    }
     const auto fixed = [](double x, int digits) { return fmt::format("{:.{}f}", x, digits); };
     line(c.name, c.problem.n, score.tile, c.peer(), fixed(score.peer, 4), fixed(score.ours, 4),
          fixed(1e-9 * c.problem.flops() / score.ours, 0), fixed(score.peer / score.ours, 3),
-         score.agree ? "SUCCESS" : "FAILED");
-    failures += score.agree ? 0 : 1;
+         score.correct ? "SUCCESS" : "FAILED");
+    failures += score.correct ? 0 : 1;
   }
   return failures;
 }

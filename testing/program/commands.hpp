@@ -38,4 +38,7 @@ int bench(const BenchOptions& options);
 
 int info(int threads, int gpus);
 
+/// Throws if the program was started on several ranks.
+void require_one_rank(const std::string& command);
+
 }  // namespace anole::testing

@@ -1,23 +1,15 @@
+// The contests on tile matrices.
 #include "contest.hpp"
 
 #include <chameleon/flops.h>
 
-#include <chrono>
 #include <optional>
-
-#include "dense.hpp"
 
 namespace anole::testing {
 namespace {
 
 // Results are compared through their action on this many random vectors.
 constexpr int probes = 4;
-
-double seconds(auto action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 using enum Operation;
 
@@ -26,6 +18,11 @@ Uplo result_part(const Problem& problem) {
   const bool triangular =
       problem.operation == Her2k || problem.operation == Potrf || problem.operation == Poinv;
   return triangular ? problem.uplo : Uplo::General;
+}
+
+// Whether the routine's A is Hermitian or triangular.
+bool structured(const Problem& problem) {
+  return problem.operation != Gemm && problem.operation != Her2k;
 }
 
 // The operands are C, then A and B as far as the routine has them.
@@ -37,8 +34,7 @@ class Ours {
     const int count = problem.operation >= Potrf ? 1 : problem.operation >= Trmm ? 2 : 3;
     for (int k = 0; k < count; ++k) {
       operands.emplace_back(context, problem.n, problem.n, Layout{.memory = memory});
-      const bool structured = k == 1 && problem.operation != Gemm && problem.operation != Her2k;
-      if (k > 0) fill(k, structured ? problem.uplo : Uplo::General);
+      if (k > 0) fill(k, k == 1 && structured(problem) ? problem.uplo : Uplo::General);
     }
   }
 
@@ -48,7 +44,8 @@ class Ours {
     const Uplo uplo = problem_.uplo;
     const auto& m = operands;  // a failed factorization shows in the check
     switch (problem_.operation) {
-      case Gemm: gemm(1, m[1], m[2], 1, m[0]); break;
+      case Gemm:
+      case Gemm3m: gemm(1, m[1], m[2], 1, m[0]); break;
       case Hemm: hemm(Side::Left, uplo, 1, m[1], m[2], 1, m[0]); break;
       case Her2k: her2k(uplo, 1, m[1], m[2], 1, m[0]); break;
       case Trmm: trmm(Side::Left, uplo, Diag::NonUnit, 1, m[1], m[0]); break;
@@ -87,22 +84,22 @@ class Ours {
 template <Scalar T>
 class Peer {
  public:
-  Peer(const Context& context, const Problem& problem, const Ours<T>& ours)
-      : problem_(problem), n_(static_cast<int>(problem.n)) {
+  explicit Peer(const Problem& problem) : problem_(problem), n_(static_cast<int>(problem.n)) {
 #ifdef ANOLE_USE_CUDA
-    if (problem.place != Problem::CpuOnly) vendor_ = cuda_libraries<T>();
+    if (problem.gpus > 0) vendor_ = cuda_libraries<T>();
 #endif
     if (!vendor_) vendor_ = threaded_openblas<T>();
-    ours.reset();
-    for (const Matrix<T>& operand : ours.operands) inputs_.push_back(import(context, operand));
     output_ = vendor_->allocate(problem.n * problem.n);
+    if (problem.operation < Potrf) a_ = input(structured(problem), 2);
+    if (problem.operation < Trsm) b_ = input(false, problem.operation == Trmm ? 1 : 3);
   }
 
-  void reset() const { vendor_->copy(inputs_[0].get(), output_.get(), problem_.n * problem_.n); }
+  void reset() const {
+    vendor_->generate(result_part(problem_) != Uplo::General, 1, {output_.get(), n_, n_, n_});
+  }
 
-  void run() const {
-    const auto input = [this](std::size_t k) { return inputs_[k % inputs_.size()].get(); };
-    vendor_->run(problem_.operation, problem_.uplo, n_, n_, input(1), input(2), output_.get());
+  void run(Operation operation) const {
+    vendor_->run(operation, problem_.uplo, n_, n_, a_.get(), b_.get(), output_.get());
   }
 
   [[nodiscard]] Dense<T> probe(Dense<T> x) const {
@@ -119,50 +116,43 @@ class Peer {
   }
 
  private:
-  // A few columns at a time, through a pinned block of one tile.
-  std::shared_ptr<T> import(const Context& context, const Matrix<T>& a) {
-    constexpr Index width = 512;
-    const Index n = problem_.n;
-    std::shared_ptr<T> copy = vendor_->allocate(n * n);
-    const Matrix<T> block(context, n, width,
-                          {.tile = n, .tile_cols = width, .memory = Memory::Block});
-    for (Index col = 0; col < n; col += width) {
-      const Matrix<T> panel = block.view(0, 0, n, std::min(width, n - col));
-      lacpy(Uplo::General, a.view(0, col, n, panel.cols()), panel);
-      map(Uplo::General, panel, [&](Tile<T> tile, Index /*row*/, Index /*col*/) {
-        vendor_->copy(tile.data, copy.get() + col * n, n * tile.cols);
-      });
-    }
-    return copy;
+  std::shared_ptr<T> input(bool definite, std::uint64_t seed) {
+    std::shared_ptr<T> a = vendor_->allocate(problem_.n * problem_.n);
+    vendor_->generate(definite, seed, {a.get(), n_, n_, n_});
+    return a;
   }
 
   Problem problem_;
   int n_;
   std::unique_ptr<Vendor<T>> vendor_;
-  std::vector<std::shared_ptr<T>> inputs_;
-  std::shared_ptr<T> output_;
+  std::shared_ptr<T> a_, b_, output_;
 };
 
 template <Scalar T>
-Outcome contest_in(const Context& context, const Problem& problem, int runs, Order order) {
-  Outcome outcome;
-  const auto time = [](const auto& contender, std::vector<double>& times) {
+Outcome contest(const Problem& problem, const Rules& rules) {
+  Context context({rules.threads, problem.gpus});
+  if (rules.tile != 0) context.set_tile_size(rules.tile);
+  context.set_math(problem.math);
+  Outcome outcome{.tile = context.tile_size(problem.n)};
+  const auto time = [](Times& times, const auto& contender, auto... arguments) {
     contender.reset();
-    times.push_back(seconds([&] { contender.run(); }));
+    times.push_back(seconds([&] { contender.run(arguments...); }));
   };
   const Ours<T> ours(context, problem);
   std::optional<Peer<T>> peer;
-  if (order == Order::Alternate) peer.emplace(context, problem, ours);
-  for (int k = 0; k < runs; ++k) {
-    if (peer) time(*peer, outcome.peers);
-    time(ours, outcome.ours);
+  if (!rules.ours_first) peer.emplace(problem);
+  const bool with_3m = Complex<T> && problem.operation == Gemm && problem.math == Math::Int8;
+  for (int k = 0; k < rules.runs; ++k) {
+    if (peer && with_3m) time(outcome.peers_3m, *peer, Gemm3m);
+    if (peer) time(outcome.peers, *peer, problem.operation);
+    time(outcome.ours, ours);
   }
 
+  context.set_math(Math::Native);
   const Dense<T> x = random_matrix<T>(problem.n, probes, 4);
   const Dense<T> y = ours.probe(x);
-  if (!peer) time(peer.emplace(context, problem, ours), outcome.peers);
-  const Dense<T> expected = peer->probe(x);
-  outcome.agree = in_ulps(y - expected, norm(expected) * std::sqrt(problem.n)) <= 10;
+  if (!peer) time(outcome.peers, peer.emplace(problem), problem.operation);
+  outcome.correct = agree(y, peer->probe(x));
   return outcome;
 }
 
@@ -176,9 +166,9 @@ double Problem::flops() const {
   return operation >= Trmm ? product / 2 : product;
 }
 
-Outcome contest(const Context& context, const Problem& problem, int runs, Order order) {
-  if (problem.precision == 'd') return contest_in<double>(context, problem, runs, order);
-  return contest_in<std::complex<double>>(context, problem, runs, order);
+Outcome contest_on_tiles(const Problem& problem, const Rules& rules) {
+  if (problem.precision == 'd') return contest<double>(problem, rules);
+  return contest<std::complex<double>>(problem, rules);
 }
 
 }  // namespace anole::testing

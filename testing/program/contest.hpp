@@ -1,37 +1,76 @@
-// Anole against the vendor's library, on the same data, in one process.
+// Anole against a peer, on the same data, in one process.
 #pragma once
 
 #include <anole/anole.hpp>
+#include <chrono>
 #include <vector>
 
+#include "dense.hpp"
 #include "vendor.hpp"
 
 namespace anole::testing {
 
 struct Problem {
-  /// Where Anole's tiles start and end. With a GPU, the peer's data is always on it.
-  enum Place { Gpu, PinnedHost, CpuOnly };
+  /// Where Anole's data starts and ends.
+  enum Place {
+    Gpu,     ///< In tiles on the GPU. The peer's is there too.
+    Host,    ///< In tiles on the host, pinned if there is a GPU. The peer's is then on the GPU.
+    Malloc,  ///< In arrays from malloc, as the peer's does.
+    Capped,  ///< In pinned arrays, of which the GPU may hold a quarter. The peer has no such cap.
+  };
 
   char precision;  ///< d or z.
   Operation operation;
   Index n;
   Place place;
   Uplo uplo = Uplo::Lower;
+  Math math = Math::Native;
+  int gpus = 1;
 
   [[nodiscard]] double flops() const;
   auto operator<=>(const Problem&) const = default;
 };
 
+struct Rules {
+  int runs;     ///< Of each contender, the warm-up included.
+  int threads;  ///< CPU workers, or -1.
+  Index tile;   ///< 0 for the default.
+  /// Contenders alternate, to meet the same clocks and temperature. With this, the peer runs once
+  /// at the end, for the check, so that it loads no kernel for us.
+  bool ours_first = false;
+};
+
+/// Seconds of each run, in order.
+using Times = std::vector<double>;
+
 struct Outcome {
-  std::vector<double> ours, peers;  ///< Seconds of each run, in order.
-  bool agree = false;               ///< The two results do.
+  Index tile = 0;
+  Times ours{}, peers{};
+  Times peers_3m{};  ///< Of cuBLAS's zgemm3m, beside an int8 zgemm.
+  bool correct = false;
 };
 
-enum class Order {
-  Alternate,  ///< So that both meet the same clocks and temperature.
-  OursFirst,  ///< The peer then runs once, for the check; it loads no kernel for us.
-};
+/// Each starts its own contexts, for the places Gpu and Host; Malloc; and Capped.
+Outcome contest_on_tiles(const Problem& problem, const Rules& rules);
+Outcome contest_on_arrays(const Problem& problem, const Rules& rules);
+Outcome contest_under_cap(const Problem& problem, const Rules& rules);
 
-Outcome contest(const Context& context, const Problem& problem, int runs, Order order);
+/// Of the runs after the first, which warms up.
+inline double median(Times times) {
+  std::sort(times.begin() + 1, times.end());
+  return (times[times.size() / 2] + times[(times.size() + 1) / 2]) / 2;
+}
+
+double seconds(auto action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Whether two ways of applying a matrix to the same vectors differ by rounding alone.
+template <Scalar T>
+bool agree(const Dense<T>& y, const Dense<T>& expected) {
+  return in_ulps(y - expected, norm(expected) * std::sqrt(expected.rows)) <= 10;
+}
 
 }  // namespace anole::testing

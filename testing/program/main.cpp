@@ -178,6 +178,15 @@ int dispatch(int argc, char** argv) {
 }
 
 }  // namespace
+
+void require_one_rank(const std::string& command) {
+  int ranks = 1;
+#ifdef ANOLE_USE_MPI
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+#endif
+  if (ranks > 1) throw std::invalid_argument(command + " runs on one rank");
+}
+
 }  // namespace anole::testing
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only from a mistake in declaring the options

@@ -4,18 +4,23 @@
 #include <anole/config.h>
 
 #include <anole/types.hpp>
+#include <functional>
 #include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
 
 namespace anole::testing {
 
 enum class Operation {
-  Gemm,   ///< C += A B
-  Hemm,   ///< C += A B, with a Hermitian A
-  Her2k,  ///< C += A B^H + B A^H
-  Trmm,   ///< C = A B, where C starts as a copy of B
-  Trsm,   ///< C = A^-1 C
-  Potrf,  ///< Of C
-  Poinv,  ///< Likewise
+  Gemm,    ///< C += A B
+  Gemm3m,  ///< The same, from three real products
+  Hemm,    ///< C += A B, with a Hermitian A
+  Her2k,   ///< C += A B^H + B A^H
+  Trmm,    ///< C = A B, where C starts as a copy of B
+  Trsm,    ///< C = A^-1 C
+  Potrf,   ///< Of C
+  Poinv,   ///< Likewise
 };
 
 /// Matrices are column-major with n rows. Every call blocks, and throws if it fails.
@@ -30,6 +35,8 @@ class Vendor {
   virtual std::shared_ptr<T> allocate(Index count) = 0;
   /// Between any two of the host's and the vendor's memory.
   virtual void copy(const T* from, T* to, Index count) = 0;
+  /// The matrix of plrnt, or the positive definite one of plghe with its order as the bump.
+  virtual void generate(bool definite, std::uint64_t seed, Tile<T> a) = 0;
 
   /// Reads A and B as far as the routine has them, and writes C. B and C have `cols` columns.
   virtual void run(Operation operation, Uplo uplo, int n, int cols, const T* a, const T* b,
@@ -42,10 +49,30 @@ std::unique_ptr<Vendor<T>> threaded_openblas();
 template <Scalar T>
 std::unique_ptr<Vendor<T>> cuda_libraries();
 
+/// A way to run a routine on host arrays of order n: C, then A and B if it has them.
+template <Scalar T>
+struct Route {
+  std::string name;
+  std::function<void(int n, const std::vector<T*>& arrays)> run;
+};
+
+/// For Gemm, or Potrf in the lower triangle, up to this order.
+template <Scalar T>
+std::vector<Route<T>> cuda_routes(Operation operation, Index order);
+
+/// All of NVIDIA's libraries use 0 for success.
+inline void check_peer(int status, const std::string& call) {
+  if (status == 0) return;
+  throw std::runtime_error("the peer's " + call + " failed: status " + std::to_string(status));
+}
+
 #ifdef ANOLE_USE_CUDA
 bool gpu_present();
+/// The memory stays pinned as long as the result lives.
+std::shared_ptr<void> pin(void* memory, std::size_t bytes);
 #else
 inline bool gpu_present() { return false; }
+inline std::shared_ptr<void> pin(void* /*memory*/, std::size_t /*bytes*/) { return nullptr; }
 #endif
 
 }  // namespace anole::testing

@@ -3,7 +3,9 @@
 #include <stdexcept>
 
 #include "dense.hpp"
+#include "threads.hpp"
 #include "vendor.hpp"
+#include "vendor_random.hpp"
 
 namespace anole::testing {
 namespace {
@@ -21,6 +23,11 @@ class OpenBlas final : public Vendor<T> {
   }
 
   void copy(const T* from, T* to, Index count) override { std::copy_n(from, count, to); }
+
+  void generate(bool definite, std::uint64_t seed, Tile<T> a) override {
+    const Random<T> random = generator<T>(definite, a.rows, seed);
+    for_each_column(a.cols, [&](Index j) { random.fill(parts(a), 0, j, 1, 0, a.rows); });
+  }
 
   void run(Operation operation, Uplo uplo, int n, int cols, const T* a, const T* b, T* c) override {
     if (operation == Operation::Gemm) {

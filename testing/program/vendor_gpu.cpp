@@ -1,25 +1,20 @@
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 #include <cusolverDn.h>
-#include <fmt/core.h>
 
 #include <stdexcept>
 
 #include "dense.hpp"
 #include "vendor.hpp"
+#include "vendor_random.hpp"
 
 namespace anole::testing {
 namespace {
 
-// All three libraries use 0 for success.
-void check(int status, const char* call) {
-  if (status != 0)
-    throw std::runtime_error(fmt::format("the peer's {} failed: status {}", call, status));
-}
-
 std::shared_ptr<void> device_memory(std::size_t bytes) {
   void* memory = nullptr;
   if (cudaMalloc(&memory, bytes) != cudaSuccess) {
+    cudaGetLastError();
     throw std::runtime_error("the GPU has no room for the peer's matrices; try a smaller -n");
   }
   return {memory, cudaFree};
@@ -29,8 +24,8 @@ template <Scalar T>
 class Cuda final : public Vendor<T> {
  public:
   Cuda() : info_(device_memory(sizeof(int))) {
-    check(cublasCreate(&blas_), "cublasCreate");
-    check(cusolverDnCreate(&solver_), "cusolverDnCreate");
+    check_peer(cublasCreate(&blas_), "cublasCreate");
+    check_peer(cusolverDnCreate(&solver_), "cusolverDnCreate");
   }
   ~Cuda() override {
     cusolverDnDestroy(solver_);
@@ -45,6 +40,10 @@ class Cuda final : public Vendor<T> {
     finish(cudaMemcpy(to, from, count * sizeof(T), cudaMemcpyDefault), "copy");
   }
 
+  void generate(bool definite, std::uint64_t seed, Tile<T> a) override {
+    finish(generate_on_gpu(generator<T>(definite, a.rows, seed), parts(a)), "generator");
+  }
+
   void run(Operation operation, Uplo uplo, int n, int cols, const T* a, const T* b, T* c) override {
     finish(enqueue(operation, fill(uplo), n, cols, cast(a), cast(b), cast(c)), "routine");
   }
@@ -56,8 +55,8 @@ class Cuda final : public Vendor<T> {
     return uplo == Uplo::Lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
   }
   static void finish(int status, const char* call) {
-    check(status, call);
-    check(cudaStreamSynchronize(nullptr), call);
+    check_peer(status, call);
+    check_peer(cudaStreamSynchronize(nullptr), call);
   }
 
   int enqueue(Operation operation, cublasFillMode_t uplo, int n, int cols, const Number* a,
@@ -72,6 +71,9 @@ class Cuda final : public Vendor<T> {
       case Operation::Gemm:
         return pick(cublasDgemm, cublasZgemm)(blas_, plain, plain, n, cols, n, &one, a, n, b, n,
                                               &one, c, n);
+      case Operation::Gemm3m:
+        return pick(cublasDgemm, cublasZgemm3m)(blas_, plain, plain, n, cols, n, &one, a, n, b, n,
+                                                &one, c, n);
       case Operation::Hemm:
         return pick(cublasDsymm, cublasZhemm)(blas_, left, uplo, n, cols, &one, a, n, b, n, &one, c,
                                               n);
@@ -86,11 +88,11 @@ class Cuda final : public Vendor<T> {
                                               c, n);
       case Operation::Potrf: return potrf(uplo, n, c);
       case Operation::Poinv: {
-        check(potrf(uplo, n, c), "potrf");
+        check_peer(potrf(uplo, n, c), "potrf");
         int length = 0;
-        check(pick(cusolverDnDpotri_bufferSize, cusolverDnZpotri_bufferSize)(solver_, uplo, n, c, n,
-                                                                             &length),
-              "potri");
+        check_peer(pick(cusolverDnDpotri_bufferSize, cusolverDnZpotri_bufferSize)(solver_, uplo, n,
+                                                                                  c, n, &length),
+                   "potri");
         return pick(cusolverDnDpotri, cusolverDnZpotri)(
             solver_, uplo, n, c, n, static_cast<Number*>(work(length * sizeof(T))), length, info());
       }
@@ -102,9 +104,9 @@ class Cuda final : public Vendor<T> {
     constexpr auto type = Complex<T> ? CUDA_C_64F : CUDA_R_64F;
     std::size_t bytes = 0;
     std::size_t host_bytes = 0;
-    check(cusolverDnXpotrf_bufferSize(solver_, nullptr, uplo, n, type, a, n, type, &bytes,
-                                      &host_bytes),
-          "potrf");
+    check_peer(cusolverDnXpotrf_bufferSize(solver_, nullptr, uplo, n, type, a, n, type, &bytes,
+                                           &host_bytes),
+               "potrf");
     host_work_.resize(host_bytes);
     return cusolverDnXpotrf(solver_, nullptr, uplo, n, type, a, n, type, work(bytes), bytes,
                             host_work_.data(), host_bytes, info());

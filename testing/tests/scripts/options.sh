@@ -26,6 +26,7 @@ expect 2 '-1\.000000e\+00;FAILED' anole run -o dpotrf -n 8,9 --uplo General -c
 
 expect 0 '^zgemm-cpu,300,[0-9]+,OpenBLAS,.*,SUCCESS$' anole bench --csv -n 300 -l 1 zgemm-cpu
 expect 0 'dpotrf-upper-cpu .* SUCCESS' anole bench -n 600 -l 1
+expect 0 '^dpotrf-malloc-cpu,300,.*,SUCCESS$' anole bench --csv -n 300 -l 1 dpotrf-malloc-cpu
 expect 0 'zpotrf-upper-host' anole bench --list
 expect 1 "no case 'dgetrf'" anole bench dgetrf
 expect 0 'runtime: serial' env ANOLE_RUNTIME=serial anole info

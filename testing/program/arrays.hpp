@@ -1,0 +1,98 @@
+// A problem's operands as column-major host arrays, with a check that needs no second result.
+#pragma once
+
+#include <cstdlib>
+
+#include "contest.hpp"
+#include "dense.hpp"
+#include "threads.hpp"
+
+namespace anole::testing {
+
+/// For C += A B, or for Cholesky in the lower triangle of C.
+template <Scalar T>
+class Arrays {
+ public:
+  Arrays(const Problem& problem, Index order)
+      : n(static_cast<int>(order)),
+        product_(problem.operation == Operation::Gemm),
+        x_(random_matrix<T>(n, 1, 4)) {
+    for (int k = 0; k < (product_ ? 3 : 1); ++k) {
+      owners_.push_back(problem.place == Problem::Malloc
+                            ? from_malloc()
+                            : threaded_openblas<T>()->allocate(order * order));
+      operands.push_back(owners_.back().get());
+      fill(k, Uplo::General);
+    }
+    expected_ = product_ ? sum<T>(1, times(0, x_), 1, times(1, times(2, x_))) : hermitian_times(x_);
+  }
+
+  [[nodiscard]] std::size_t bytes_each() const { return sizeof(T) * n * n; }
+
+  /// Restores C, if a routine may have written it.
+  void reset() {
+    if (std::exchange(used_, true)) fill(0, product_ ? Uplo::General : Uplo::Lower);
+  }
+
+  /// Whether C, or the product of the factors, acts on a random vector as the inputs say it must.
+  [[nodiscard]] bool solved() const {
+    return agree(product_ ? times(0, x_) : factors_times(x_), expected_);
+  }
+
+  int n;
+  std::vector<T*> operands;  ///< C, then A and B.
+
+ private:
+  [[nodiscard]] std::shared_ptr<T> from_malloc() const {
+    constexpr std::size_t page = 65536;  // so that two arrays never pin the same one
+    auto* memory = static_cast<T*>(std::malloc(bytes_each() + page));
+    if (memory == nullptr) throw std::runtime_error("out of host memory");
+    return {memory, std::free};
+  }
+
+  // Uniform in [-1/2, 1/2], as fast as the memory takes it.
+  void fill(int k, Uplo part) const {
+    for_each_column(n, [&](Index j) {
+      std::uint64_t state = (1 + k + 3 * j) * 0x9e3779b97f4a7c15;
+      const auto next = [&state] {
+        state = state * 6364136223846793005 + 1;
+        return static_cast<double>(static_cast<std::int64_t>(state)) * 0x1p-64;
+      };
+      T* column = operands[k] + j * n;
+      const auto draw = [&] { return narrow<T>({next(), Complex<T> ? next() : 0.0}); };
+      std::generate(column + j, column + n, draw);
+      if (part == Uplo::General) std::generate(column, column + j, draw);
+      if (!product_) column[j] = n;
+    });
+  }
+
+  [[nodiscard]] Dense<T> times(int k, const Dense<T>& x) const {
+    Dense<T> y(n, 1);
+    for_precision<T>(0, cblas_dgemv, 0, cblas_zgemv)(CblasColMajor, CblasNoTrans, n, n, one<T>(),
+                                                     operands[k], n, x.values.data(), 1, one<T>(),
+                                                     y.values.data(), 1);
+    return y;
+  }
+
+  [[nodiscard]] Dense<T> hermitian_times(const Dense<T>& x) const {
+    Dense<T> y(n, 1);
+    for_precision<T>(0, cblas_dsymv, 0, cblas_zhemv)(CblasColMajor, CblasLower, n, one<T>(),
+                                                     operands[0], n, x.values.data(), 1, one<T>(),
+                                                     y.values.data(), 1);
+    return y;
+  }
+
+  [[nodiscard]] Dense<T> factors_times(Dense<T> x) const {
+    for (const CBLAS_TRANSPOSE trans : {CblasConjTrans, CblasNoTrans}) {
+      for_precision<T>(0, cblas_dtrmv, 0, cblas_ztrmv)(
+          CblasColMajor, CblasLower, trans, CblasNonUnit, n, operands[0], n, x.values.data(), 1);
+    }
+    return x;
+  }
+
+  bool product_, used_ = false;
+  std::vector<std::shared_ptr<T>> owners_;
+  Dense<T> x_, expected_;
+};
+
+}  // namespace anole::testing
