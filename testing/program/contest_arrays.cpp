@@ -60,19 +60,26 @@ struct Contender {
   void report() const { fmt::print(stderr, "  {}: {:.4f} s\n", route.name, fmt::join(times, " ")); }
 };
 
-// Runs each route once, and keeps those that may turn out to be the fastest.
+// Runs each route once, and keeps those that may turn out to be the fastest. A route that fails
+// spoils the comparison, but the other times are still of interest.
 template <Scalar T>
-std::vector<Contender<T>> qualify(const Problem& problem, Arrays<T>& arrays) {
+std::vector<Contender<T>> qualify(const Problem& problem, Arrays<T>& arrays, bool& sound) {
   std::vector<Contender<T>> peers;
   Arrays<T> small(problem, std::min<Index>(problem.n, 2048));
   double best = std::numeric_limits<double>::infinity();
   for (const Route<T>& route : peers_routes<T>(problem)) {
-    Contender<T>{route}.run(small);  // loads the kernels
-    Contender<T>& peer = peers.emplace_back(Contender<T>{route});
-    peer.run(arrays);
-    if (!arrays.solved()) throw std::runtime_error("a wrong result from the peer's " + route.name);
-    best = std::min(best, peer.times[0]);
+    try {
+      Contender<T>{route}.run(small);  // loads the kernels
+      Contender<T> peer{route};
+      peer.run(arrays);
+      if (!arrays.solved()) throw std::runtime_error("the result is wrong");
+      best = std::min(best, peers.emplace_back(peer).times[0]);
+    } catch (const std::runtime_error& error) {
+      fmt::print(stderr, "  {}: {}\n", route.name, error.what());
+      sound = false;
+    }
   }
+  if (peers.empty()) throw std::runtime_error("the peer has no route that works");
   std::erase_if(peers, [best](const Contender<T>& peer) {
     const bool beaten = peer.times[0] > 1.3 * best;
     if (beaten) peer.report();
@@ -85,7 +92,8 @@ template <Scalar T>
 Outcome on_arrays(const Problem& problem, const Rules& rules) {
   const Chameleon chameleon(problem, rules);
   Arrays<T> arrays(problem, problem.n);
-  std::vector<Contender<T>> peers = qualify(problem, arrays);
+  bool sound = true;
+  std::vector<Contender<T>> peers = qualify(problem, arrays, sound);
   Contender<T> ours{our_route<T>(problem.operation)};
   ours.run(arrays);
   for (int k = 1; k < rules.runs; ++k) {
@@ -99,7 +107,7 @@ Outcome on_arrays(const Problem& problem, const Rules& rules) {
   return {.tile = CHAMELEON_Tile_Size(arrays.n),
           .ours = ours.times,
           .peers = fastest->times,
-          .correct = arrays.solved()};
+          .correct = sound && arrays.solved()};
 }
 
 // The cap is read as a context starts, so the contenders cannot alternate.
