@@ -4,8 +4,9 @@
 #include <cmath>
 
 namespace anole::detail {
+namespace {
 
-Index default_tile_size(const Machine& machine, Index order) {
+Index built_in_tile_size(const Machine& machine, Index order) {
   const auto n = static_cast<double>(order);
   if (machine.gpus > 0) {
     // Below 2048, one thread cannot launch kernels as fast as a large GPU runs them.
@@ -17,6 +18,22 @@ Index default_tile_size(const Machine& machine, Index order) {
   constexpr Index multiple = 96;
   const double tile = 9 * std::sqrt(n / std::sqrt(machine.cpus));
   return std::clamp<Index>(std::llround(tile / multiple) * multiple, 192, 768);
+}
+
+}  // namespace
+
+Index default_tile_size(const Machine& machine, Index order) {
+  const Index built_in = built_in_tile_size(machine, order);
+  if (machine.tiles.empty()) return built_in;
+  const double side = static_cast<double>(std::max<Index>(order, 1)) /
+                      std::sqrt(machine.gpus > 0 ? machine.gpus : machine.cpus);
+  const TunedTile nearest = std::ranges::min(
+      machine.tiles, {}, [side](TunedTile tuned) { return std::abs(std::log(side / tuned.side)); });
+  // Far from what was measured, that is only a bound.
+  constexpr double near = 1.5;
+  if (side > near * nearest.side) return std::max(built_in, nearest.tile);
+  if (near * side < nearest.side) return std::min(built_in, nearest.tile);
+  return nearest.tile;
 }
 
 Grid default_grid(int ranks) {

@@ -2,8 +2,15 @@
 #pragma once
 
 #include <anole/matrix.hpp>
+#include <vector>
 
 namespace anole::detail {
+
+/// The best tile size that `anole tune` found for matrices of order `side` sqrt(workers).
+struct TunedTile {
+  double side;
+  Index tile;
+};
 
 /// All ranks together.
 struct Machine {
@@ -11,7 +18,8 @@ struct Machine {
   int cpus = 0, gpus = 0;
   double flops = 0;  ///< Per second.
   double first_rank_flops = 0;
-  double memory = 0;  ///< Bytes, of hosts and GPUs.
+  double memory = 0;               ///< Bytes, of hosts and GPUs.
+  std::vector<TunedTile> tiles{};  ///< By rising side: of the GPUs, or without any, of the cores.
 };
 
 Index default_tile_size(const Machine& machine, Index order);

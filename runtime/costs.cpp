@@ -5,15 +5,20 @@
 
 namespace anole::runtime {
 
-Rates::Rates(const Topology& topology, const Share& share)
-    : workers_{{{.latency = 2e-6, .flops = 30e9, .bandwidth = 8e9}, {}}},
-      total_flops_(topology.cpus * workers_[0].flops) {
-  for (const cudablas::Device& gpu : topology.gpus) {
-    const double sustained = 0.75 / share.ranks_per_gpu;
-    workers_[1] = {.latency = 20e-6,
-                   .flops = sustained * gpu.flops / topology.streams,
-                   .bandwidth = sustained * gpu.bandwidth / topology.streams};
-    total_flops_ += sustained * gpu.flops;
+Rates::Rates(const Topology& topology, const Share& share) {
+  using Speed = Measured::Speed;
+  const auto known_or = [](Speed known, Speed guess) { return known.flops > 0 ? known : guess; };
+  const Speed core = known_or(share.measured.core, {30e9, 8e9});
+  workers_[0] = {.latency = 2e-6, .flops = core.flops, .bandwidth = core.bandwidth};
+  total_flops_ = topology.cpus * core.flops;
+  for (const cudablas::Device& device : topology.gpus) {
+    constexpr double sustained = 0.75;
+    const Speed gpu =
+        known_or(share.measured.gpu, {sustained * device.flops, sustained * device.bandwidth});
+    const int streams = topology.streams * share.ranks_per_gpu;
+    workers_[1] = {
+        .latency = 20e-6, .flops = gpu.flops / streams, .bandwidth = gpu.bandwidth / streams};
+    total_flops_ += gpu.flops / share.ranks_per_gpu;
   }
 }
 

@@ -16,7 +16,7 @@ struct Work {
   double footprint;  ///< Bytes of their whole tiles, which is what has to be moved and held.
 };
 
-/// A first guess from the hardware alone, so that the very first task is placed well.
+/// A first guess from the hardware or its tuning, so that the very first task is placed well.
 class Rates {
  public:
   Rates(const Topology& topology, const Share& share);
@@ -35,8 +35,8 @@ class Rates {
   struct Worker {
     double latency, flops, bandwidth;
   };
-  std::array<Worker, 2> workers_;
-  double total_flops_;
+  std::array<Worker, 2> workers_{};
+  double total_flops_ = 0;
 };
 
 /// The factor by which one kernel's measured times differ from the guess, per unit and size.

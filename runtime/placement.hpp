@@ -9,6 +9,15 @@
 
 namespace anole::runtime {
 
+/// What `anole tune` has found for a host. Where a value is 0, a built-in guess applies.
+struct Measured {
+  struct Speed {
+    double flops = 0, bandwidth = 0;  ///< Per second.
+  };
+  Speed core{}, gpu{};
+  int streams = 0;  ///< Per GPU.
+};
+
 /// This rank's part of its host.
 struct Share {
   /// One hardware thread of each core, by the operating system's number.
@@ -21,6 +30,7 @@ struct Share {
   int ranks_per_gpu = 1;
   double memory = 0;  ///< Bytes of host memory, divided evenly among the host's ranks.
   double host_memory = 0;
+  Measured measured{};
 };
 
 /// Collective.

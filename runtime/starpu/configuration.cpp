@@ -108,7 +108,9 @@ Topology choose_workers(const Request& request, int ranks) {
 
   // Streams fill the multiprocessors that one tile's kernel leaves idle; a small GPU has few.
   constexpr int large_gpu = 64;
-  const int streams = gpus > 0 && topology.gpus[0].multiprocessors >= large_gpu ? 4 : 2;
+  int streams = gpus > 0 && topology.gpus[0].multiprocessors >= large_gpu ? 4 : 2;
+  const int tuned = request.share.measured.streams;
+  if (tuned > 0 && topology.cpus + gpus * tuned <= STARPU_NMAXWORKERS) streams = tuned;
   topology.streams = environment::integer("STARPU_NWORKER_PER_CUDA", 1, 32).value_or(streams);
 #ifndef STARPU_NON_BLOCKING_DRIVERS
   topology.streams = 1;
