@@ -13,7 +13,7 @@ set(ANOLE_TEST_ENVIRONMENT
   MPIRUN=${ANOLE_MPIRUN} OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
   OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_vader_single_copy_mechanism=none
-  STARPU_HOME=${PROJECT_BINARY_DIR}/starpu-home)
+  STARPU_HOME=${PROJECT_BINARY_DIR}/starpu-home ANOLE_TUNING_DIR=/dev/null)
 
 function(anole_test name)
   cmake_parse_arguments(test GPU RANKS "LABELS;ENVIRONMENT;COMMAND" ${ARGN})

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "control/observer.hpp"
+#include "control/tuning_file.hpp"
 #include "coreblas/blas.hpp"
 #include "runtime/costs.hpp"
 #include "runtime/report.hpp"
@@ -47,8 +48,13 @@ Engine::Engine(const void* comm, Options options) : communicator_(std::in_place,
   });
   require_same_variables();
   share_ = runtime::share_host(*communicator_, !settings.serial);
+  const Tuning tuning = load_tuning(*communicator_, share_);
+  share_.measured = tuning.measured;
   on_all_ranks([&] { start_backend(options); });
   survey();
+  machine_.tiles = machine_.gpus > 0 ? tuning.gpu_tiles : tuning.cpu_tiles;
+  description_ += "\ntuning: " + tuning.source;
+  if (communicator_->rank() == 0) remark("tuning: {}", tuning.source);
   observer_ = std::make_unique<Observer>(*this, backend_->recorder());
   communicator_->before_mpi_ends([this] { stop_backend(); });
 }
@@ -99,10 +105,11 @@ void Engine::survey() {
   };
   double gpu_memory = 0;
   for (const cudablas::Device& gpu : topology.gpus) gpu_memory += gpu.memory;
-  const auto ranks = communicator_->gather(Rank{
-      topology.cpus, static_cast<int>(topology.gpus.size()),
-      runtime::Rates(topology, share_).total_flops(), runtime::Rates(topology, {}).total_flops(),
-      share_.memory + gpu_memory / share_.ranks_per_gpu, communicator_->threads()});
+  const auto ranks = communicator_->gather(
+      Rank{topology.cpus, static_cast<int>(topology.gpus.size()),
+           runtime::Rates(topology, share_).total_flops(),
+           runtime::Rates(topology, {.measured = share_.measured}).total_flops(),
+           share_.memory + gpu_memory / share_.ranks_per_gpu, communicator_->threads()});
   machine_ = {.ranks = communicator_->size(), .first_rank_flops = ranks[0].flops_alone};
   for (const Rank& rank : ranks) {
     machine_.cpus += rank.cpus;

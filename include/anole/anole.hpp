@@ -11,3 +11,4 @@
 #include <anole/norms.hpp>
 #include <anole/plan.hpp>
 #include <anole/sequence.hpp>
+#include <anole/tuning.hpp>

@@ -33,8 +33,16 @@ struct BenchOptions {
   int repeats = 5;
   int n = 0, tile = 0, threads = -1;
   bool csv = false, list = false;
+  bool compare = false;
+  std::string reference;  ///< The file to compare with, or empty for the built-in figures.
+  std::string machine;    ///< Whose figures; or empty for the first that has each case.
 };
 int bench(const BenchOptions& options);
+
+struct TuneOptions {
+  int seconds = 120, threads = -1;
+};
+int tune(const TuneOptions& options);
 
 int info(int threads, int gpus);
 

@@ -98,6 +98,12 @@ void add_bench_options(CLI::App& app, BenchOptions& o) {
   app.add_option("-t,--threads", o.threads, "CPU workers; -1 for all")->check(at_least(-1));
 }
 
+void add_tune_options(CLI::App& app, TuneOptions& o) {
+  app.add_option("--seconds", o.seconds, "About how long it may take (120)")
+      ->check(CLI::Range(1, 3600));
+  app.add_option("-t,--threads", o.threads, "CPU workers; -1 for all")->check(at_least(-1));
+}
+
 // 's', 'd', 'c' or 'z' under one of the test drivers' names; otherwise 0.
 char precision_in_name(const std::string& program) {
   for (const char letter : {'s', 'd', 'c', 'z'}) {
@@ -106,7 +112,7 @@ char precision_in_name(const std::string& program) {
   return 0;
 }
 
-// MPI outlives the contexts, of which `bench` starts several.
+// MPI outlives the contexts, of which `bench` and `tune` start several.
 int within_mpi(const std::string& program, const std::function<int()>& command) {
 #ifdef ANOLE_USE_MPI
   int provided = 0;
@@ -133,6 +139,7 @@ int dispatch(int argc, char** argv) {
   RunOptions run_options;
   PlanOptions plan_options;
   BenchOptions bench_options;
+  TuneOptions tune_options;
   std::vector<std::string> files;
   const auto add_options = [&](CLI::App* command) {
     add_run_options(*command, run_options);
@@ -154,6 +161,9 @@ int dispatch(int argc, char** argv) {
                      plan_options);
     add_bench_options(*app.add_subcommand("bench", "Time named cases beside their peers"),
                       bench_options);
+    add_tune_options(
+        *app.add_subcommand("tune", "Measure this host, for the defaults of later runs"),
+        tune_options);
     add_workers(*app.add_subcommand("info", "Show the build, the workers and their binding"),
                 run_options.threads, run_options.gpus);
   }
@@ -173,6 +183,7 @@ int dispatch(int argc, char** argv) {
     }
     if (command == "run") return run(run_options);
     if (command == "plan") return plan(run_options, plan_options);
+    if (command == "tune") return tune(tune_options);
     return command == "bench" ? bench(bench_options) : info(run_options.threads, run_options.gpus);
   });
 }

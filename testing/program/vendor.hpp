@@ -68,10 +68,13 @@ inline void check_peer(int status, const std::string& call) {
 
 #ifdef ANOLE_USE_CUDA
 bool gpu_present();
+/// Bytes, of the first GPU.
+double gpu_memory();
 /// The memory stays pinned as long as the result lives.
 std::shared_ptr<void> pin(void* memory, std::size_t bytes);
 #else
 inline bool gpu_present() { return false; }
+inline double gpu_memory() { return 0; }
 inline std::shared_ptr<void> pin(void* /*memory*/, std::size_t /*bytes*/) { return nullptr; }
 #endif
 

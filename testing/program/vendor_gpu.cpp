@@ -133,6 +133,12 @@ bool gpu_present() {
   return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
 }
 
+double gpu_memory() {
+  cudaDeviceProp properties{};
+  check_peer(cudaGetDeviceProperties(&properties, 0), "cudaGetDeviceProperties");
+  return static_cast<double>(properties.totalGlobalMem);
+}
+
 template <Scalar T>
 std::unique_ptr<Vendor<T>> cuda_libraries() {
   return std::make_unique<Cuda<T>>();
