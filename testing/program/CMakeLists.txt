@@ -4,9 +4,14 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp routines/*.cpp)
 list(FILTER sources EXCLUDE REGEX _gpu.cpp$)
 add_executable(anole_program ${sources})
 set_target_properties(anole_program PROPERTIES OUTPUT_NAME anole)
-target_include_directories(anole_program PRIVATE . ..)
+target_include_directories(anole_program PRIVATE . .. ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(anole_program PRIVATE anole::anole CLI11::CLI11 fmt::fmt
                       nlohmann_json::nlohmann_json)
+
+set(reference ${PROJECT_SOURCE_DIR}/docs/reference.csv)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${reference})
+file(READ ${reference} figures)
+file(CONFIGURE OUTPUT reference.inc CONTENT "R\"csv(@figures@)csv\"\n" @ONLY)
 
 if(ANOLE_USE_CUDA)
   target_sources(anole_program PRIVATE vendor_gpu.cpp vendor_random_gpu.cu vendor_routes_gpu.cpp)

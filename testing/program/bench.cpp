@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <optional>
 
 #include "commands.hpp"
 #include "contest.hpp"
+#include "reference.hpp"
 #include "variable.hpp"
 
 namespace anole::testing {
@@ -25,6 +27,7 @@ struct Case {
   Problem problem;
   Against against = Usual;
   const char* scheduler = nullptr;
+  std::optional<Figure> reference{};
 
   [[nodiscard]] std::string peer() const {
     if (against == ThreeM) return "cuBLAS zgemm3m";
@@ -142,48 +145,97 @@ std::vector<Case> chosen_cases(const BenchOptions& options) {
     return !options.cases.empty() && std::ranges::count(options.cases, c.name) == 0;
   });
   for (Case& c : cases) c.problem.n = options.n != 0 ? options.n : c.problem.n;
+  if (!options.compare) return cases;
+
+  const std::vector<Figure> figures = reference_figures(options.reference, options.machine);
+  for (Case& c : cases) {
+    const auto figure = std::ranges::find_if(figures, [&](const Figure& f) {
+      return f.name == c.name && (options.n == 0 || f.n == options.n);
+    });
+    if (figure != figures.end()) {
+      c.reference = *figure;
+      c.problem.n = figure->n;
+    } else if (!options.cases.empty()) {
+      throw std::invalid_argument(fmt::format("the reference has no figure for {}{}", c.name,
+                                              options.n != 0 ? " at this order" : ""));
+    }
+  }
+  std::erase_if(cases, [](const Case& c) { return !c.reference; });
+  if (cases.empty()) throw std::invalid_argument("the reference has no figure for any case");
   return cases;
+}
+
+std::string fixed(double x, int digits) { return fmt::format("{:.{}f}", x, digits); }
+
+struct Line {
+  std::string name, n, tile, peer;
+  std::string peer_s{}, anole_s{}, gflops{}, ratio{}, check{};
+  std::string ref_gflops{}, ref_ratio{}, ref_machine{};
+
+  void print(const BenchOptions& options) const {
+    fmt::print(fmt::runtime(options.csv ? "{},{},{},{},{},{},{},{},"
+                                        : "{:<19} {:>7} {:>5} {:<17} {:>9} {:>9} {:>9} {:>6} "),
+               name, n, tile, peer, peer_s, anole_s, gflops, ratio);
+    if (options.compare) {
+      fmt::print(fmt::runtime(options.csv ? "{},{},{},{}\n" : "{:<15} {:>10} {:>9} {}\n"), check,
+                 ref_gflops, ref_ratio, ref_machine);
+    } else {
+      fmt::print("{}\n", check);
+    }
+    std::fflush(stdout);
+  }
+};
+
+Line run_case(Bench& bench, const Case& c) {
+  Line line{c.name, std::to_string(c.problem.n), "", c.peer()};
+  if (c.reference) {
+    line.ref_gflops = fixed(c.reference->gflops, 0);
+    line.ref_ratio = fixed(c.reference->ratio, 3);
+    line.ref_machine = c.reference->machine;
+  }
+  if (c.problem.gpus > 0 && !gpu_present()) {
+    line.check = "skipped: no GPU";
+    return line;
+  }
+  try {
+    const Score score = bench.score(c);
+    const double ratio = score.peer / score.ours;
+    line.tile = std::to_string(score.tile);
+    line.peer_s = fixed(score.peer, 4);
+    line.anole_s = fixed(score.ours, 4);
+    line.gflops = fixed(1e-9 * c.problem.flops() / score.ours, 0);
+    line.ratio = fixed(ratio, 3);
+    // Ratios carry over to another machine far better than rates do.
+    const bool slow = c.reference && ratio < 0.8 * c.reference->ratio;
+    line.check = !score.correct ? "FAILED" : slow ? "SLOW" : "SUCCESS";
+  } catch (const std::runtime_error& error) {  // such as a lack of memory: other cases may fit
+    fmt::print(stderr, "{}: {}\n", c.name, error.what());
+    line.check = "FAILED";
+  }
+  return line;
 }
 
 }  // namespace
 
 int bench(const BenchOptions& options) {
   const std::vector<Case> cases = chosen_cases(options);
-  const auto line = [&](const auto&... cells) {
-    fmt::print(fmt::runtime(options.csv ? "{},{},{},{},{},{},{},{},{}\n"
-                                        : "{:<19} {:>6} {:>5} {:<17} {:>9} {:>9} {:>9} {:>6} {}\n"),
-               cells...);
-    std::fflush(stdout);
-  };
   if (options.list) {
-    for (const Case& c : cases)
-      fmt::print("{:<19} n = {:<6} against {}\n", c.name, c.problem.n, c.peer());
+    for (const Case& c : cases) {
+      fmt::print("{:<19} n = {:<7} against {}\n", c.name, c.problem.n, c.peer());
+    }
     return 0;
   }
 
   require_one_rank("bench");
   Bench bench(options);
   int failures = 0;
-  line("case", "n", "nb", "peer", "peer_s", "anole_s", "gflops", "ratio", "check");
+  Line{"case",   "n",     "nb",    "peer",       "peer_s",    "anole_s",
+       "gflops", "ratio", "check", "ref_gflops", "ref_ratio", "ref_machine"}
+      .print(options);
   for (const Case& c : cases) {
-    if (c.problem.gpus > 0 && !gpu_present()) {
-      line(c.name, c.problem.n, "", c.peer(), "", "", "", "", "skipped: no GPU");
-      continue;
-    }
-    Score score{};
-    try {
-      score = bench.score(c);
-    } catch (const std::runtime_error& error) {  // such as a lack of memory: other cases may fit
-      fmt::print(stderr, "{}: {}\n", c.name, error.what());
-      line(c.name, c.problem.n, "", c.peer(), "", "", "", "", "FAILED");
-      ++failures;
-      continue;
-    }
-    const auto fixed = [](double x, int digits) { return fmt::format("{:.{}f}", x, digits); };
-    line(c.name, c.problem.n, score.tile, c.peer(), fixed(score.peer, 4), fixed(score.ours, 4),
-         fixed(1e-9 * c.problem.flops() / score.ours, 0), fixed(score.peer / score.ours, 3),
-         score.correct ? "SUCCESS" : "FAILED");
-    failures += score.correct ? 0 : 1;
+    const Line line = run_case(bench, c);
+    line.print(options);
+    failures += line.check == "FAILED" || line.check == "SLOW" ? 1 : 0;
   }
   return failures;
 }

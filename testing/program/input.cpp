@@ -22,29 +22,6 @@ int world_rank() {
   return rank;
 }
 
-// Only rank 0 reads, so that all ranks see the same text or the same error.
-std::string contents(const std::string& path) {
-  std::string text(most_bytes + 1, '\0');
-  std::array<int, 2> outcome{};
-  auto& [length, error] = outcome;
-  if (world_rank() == 0) {
-    std::ifstream file(path, std::ios::binary);
-    length = static_cast<int>(file.read(text.data(), std::ssize(text)).gcount());
-    if (!file.eof()) error = length > most_bytes ? EFBIG : errno;
-  }
-#ifdef ANOLE_USE_MPI
-  MPI_Bcast(outcome.data(), 2, MPI_INT, 0, MPI_COMM_WORLD);
-  MPI_Bcast(text.data(), length, MPI_CHAR, 0, MPI_COMM_WORLD);
-#endif
-  if (error == EFBIG)
-    throw std::invalid_argument(fmt::format("{} exceeds the limit of 1 MiB", path));
-  if (error != 0) {
-    throw std::invalid_argument(fmt::format("cannot read {}: {}", path, std::strerror(error)));
-  }
-  text.resize(length);
-  return text;
-}
-
 std::string trimmed(std::string_view text) {
   constexpr auto blanks = " \t";
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
@@ -71,21 +48,49 @@ void read_line(const std::string& place, std::string_view whole, const Assign& a
 
 }  // namespace
 
-void read_input(const std::string& path, const Assign& assign) {
-  const std::string text = contents(path);
+// Only rank 0 reads, so that all ranks see the same text or the same error.
+std::string contents(const std::string& path) {
+  std::string text(most_bytes + 1, '\0');
+  std::array<int, 2> outcome{};
+  auto& [length, error] = outcome;
+  if (world_rank() == 0) {
+    std::ifstream file(path, std::ios::binary);
+    length = static_cast<int>(file.read(text.data(), std::ssize(text)).gcount());
+    if (!file.eof()) error = length > most_bytes ? EFBIG : errno;
+  }
+#ifdef ANOLE_USE_MPI
+  MPI_Bcast(outcome.data(), 2, MPI_INT, 0, MPI_COMM_WORLD);
+  MPI_Bcast(text.data(), length, MPI_CHAR, 0, MPI_COMM_WORLD);
+#endif
+  if (error == EFBIG)
+    throw std::invalid_argument(fmt::format("{} exceeds the limit of 1 MiB", path));
+  if (error != 0) {
+    throw std::invalid_argument(fmt::format("cannot read {}: {}", path, std::strerror(error)));
+  }
+  text.resize(length);
+  return text;
+}
+
+void for_each_line(const std::string& path, std::string_view text, const Visit& visit) {
   std::string_view rest = text;
   if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
   for (int number = 1; !rest.empty(); ++number) {
     const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
     const std::string place = fmt::format("{}:{}", path, number);
     try {
-      read_line(place, line, assign);
+      visit(place, line);
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument(fmt::format("{}: {}", place, error.what()));
     }
     rest.remove_prefix(line.size());
     rest.remove_prefix(rest.starts_with("\r\n") ? 2 : rest.empty() ? 0 : 1);
   }
+}
+
+void read_input(const std::string& path, const Assign& assign) {
+  for_each_line(path, contents(path), [&](const std::string& place, std::string_view line) {
+    read_line(place, line, assign);
+  });
 }
 
 }  // namespace anole::testing

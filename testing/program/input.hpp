@@ -3,8 +3,16 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 
 namespace anole::testing {
+
+/// Rank 0's file, on every rank. Throws std::invalid_argument.
+std::string contents(const std::string& path);
+
+/// Gives `visit` each line of a file's text, and adds its place to any std::invalid_argument.
+using Visit = std::function<void(const std::string& place, std::string_view line)>;
+void for_each_line(const std::string& path, std::string_view text, const Visit& visit);
 
 /// Returns false for a name that it does not know, and throws std::invalid_argument for a bad
 /// value.

@@ -92,6 +92,11 @@ void add_bench_options(CLI::App& app, BenchOptions& o) {
   app.add_option("cases", o.cases, "Names of cases; by default, all that this machine can run");
   app.add_flag("--list", o.list, "List the cases");
   app.add_flag("--csv", o.csv, "CSV, in place of a table");
+  CLI::Option* compare = app.add_option("--compare", o.reference,
+                                        "Compare with reference figures: built in, or a file's")
+                             ->expected(0, 1);
+  app.callback([&o, compare] { o.compare = compare->count() > 0; });
+  app.add_option("--machine", o.machine, "Whose reference figures")->needs(compare);
   app.add_option("-l,--niter", o.repeats, "Timed runs of each contender")->check(at_least(1));
   app.add_option("-n,--n", o.n, "The order, in place of each case's own")->check(at_least(1));
   app.add_option("-b,--nb", o.tile, "The tile size, in place of the default")->check(at_least(1));

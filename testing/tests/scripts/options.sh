@@ -31,6 +31,17 @@ expect 0 'zpotrf-upper-host' anole bench --list
 expect 1 "no case 'dgetrf'" anole bench dgetrf
 expect 0 'runtime: serial' env ANOLE_RUNTIME=serial anole info
 
+# Reference figures.
+figures=$scratch/figures.csv
+anole bench --csv -n 200 -l 1 zgemm-cpu | sed -E 's/^/here,/; s/,[0-9.]+,SUCCESS/,0.001,SUCCESS/' >"$figures"
+printf 'dream,zgemm-cpu,100,96,OpenBLAS,1,0.001,5,1000,SUCCESS\r\n\r\n' >>"$figures"
+expect 0 '^zgemm-cpu +200 .* SUCCESS .* 0\.001 here$' anole bench -l 1 --compare "$figures"
+expect 1 '^zgemm-cpu,100,.*,SLOW,5,1000\.000,dream$' anole bench --csv -l 1 --compare "$figures" --machine dream
+expect 1 'no figure for dpotrf-lower-cpu' anole bench dpotrf-lower-cpu --compare "$figures"
+expect 1 'built-in reference has no figures of dream' anole bench --compare --machine dream
+echo 'here,zgemm-cpu,100,96,OpenBLAS,1,1,5,nan,SUCCESS' >>"$figures"
+expect 1 "figures.csv:5: 'nan' is not a number" anole bench --compare "$figures"
+
 # Input files.
 input=$scratch/input
 printf '\xef\xbb\xbf# A sweep\r\n\r\nOP\t=\tpotrf\r\n N = 10:20:10 # two\r\nUplo=lower\r\ncheck = 1\r\nshoe = 9\r\nthreads = 1' >"$input"
