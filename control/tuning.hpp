@@ -3,8 +3,15 @@
 
 #include <anole/matrix.hpp>
 #include <limits>
+#include <vector>
 
 namespace anole::detail {
+
+/// The best tile size that `anole tune` found for matrices of order `side` sqrt(workers).
+struct TunedTile {
+  double side;
+  Index tile;
+};
 
 /// All ranks together.
 struct Machine {
@@ -17,6 +24,7 @@ struct Machine {
   double working_memory = std::numeric_limits<double>::infinity();
   double gpu_task_limit = std::numeric_limits<double>::infinity();
   bool integer_cores = false;
+  std::vector<TunedTile> tiles{};  ///< By rising side: of the GPUs, or without any, of the cores.
 };
 
 Index default_tile_size(const Machine& machine, Index order);

@@ -5,25 +5,38 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <optional>
 
 #include "commands.hpp"
 #include "contest.hpp"
+#include "reference.hpp"
 #include "variable.hpp"
 
 namespace anole::testing {
 namespace {
 
 struct Case {
+  enum Against {
+    Usual,             ///< The peer of the problem's place.
+    ThreeM,            ///< cuBLAS's zgemm3m.
+    ThirdCall,         ///< Anole's third call, against its first.
+    DefaultScheduler,  ///< Anole, against itself under `scheduler`.
+  };
+
   std::string name;
   Problem problem;
-  const char* scheduler = nullptr;  ///< The peer is then Anole under the default scheduler.
-  bool first_call = false;          ///< The peer is then Anole's third call.
+  Against against = Usual;
+  const char* scheduler = nullptr;
+  std::optional<Figure> reference{};
 
-  [[nodiscard]] const char* peer() const {
-    if (first_call) return "third call";
-    if (scheduler != nullptr) return "default scheduler";
-    if (problem.place == Problem::CpuOnly) return "OpenBLAS";
-    return problem.operation < Operation::Potrf ? "cuBLAS" : "cuSOLVER";
+  [[nodiscard]] std::string peer() const {
+    if (against == ThreeM) return "cuBLAS zgemm3m";
+    if (against == ThirdCall) return "third call";
+    if (against == DefaultScheduler) return "default scheduler";
+    if (problem.gpus == 0) return "OpenBLAS";
+    if (problem.place == Problem::Capped) return "uncapped";
+    const std::string library = problem.operation < Operation::Potrf ? "cuBLAS" : "cuSOLVER";
+    return problem.place == Problem::Malloc ? library + " + copies" : library;
   }
 };
 
@@ -31,9 +44,9 @@ std::vector<Case> all_cases() {
   using enum Operation;
   using enum Problem::Place;
   // First calls come first, as a process loads each GPU kernel only once.
-  std::vector<Case> cases{{"dpotrf-first", {'d', Potrf, 32768, Gpu}, nullptr, true},
-                          {"zgemm-first", {'z', Gemm, 16384, Gpu}, nullptr, true}};
-  for (const auto& [place, where] : {std::pair{Gpu, "gpu"}, {PinnedHost, "host"}}) {
+  std::vector<Case> cases{{"dpotrf-first", {'d', Potrf, 32768, Gpu}, Case::ThirdCall},
+                          {"zgemm-first", {'z', Gemm, 16384, Gpu}, Case::ThirdCall}};
+  for (const auto& [place, where] : {std::pair{Gpu, "gpu"}, {Host, "host"}}) {
     cases.push_back({fmt::format("zgemm-{}", where), {'z', Gemm, 16384, place}});
     for (const char precision : {'z', 'd'}) {
       cases.push_back(
@@ -50,63 +63,75 @@ std::vector<Case> all_cases() {
     cases.push_back({fmt::format("{}-gpu", name), {'z', operation, 16384, Gpu}});
   }
   for (const char* scheduler : {"eager", "lws", "prio", "dmda"}) {
-    cases.push_back({fmt::format("dpotrf-{}", scheduler), {'d', Potrf, 32768, Gpu}, scheduler});
+    cases.push_back({fmt::format("dpotrf-{}", scheduler),
+                     {'d', Potrf, 32768, Gpu},
+                     Case::DefaultScheduler,
+                     scheduler});
   }
-  cases.push_back({"dpotrf-lower-cpu", {'d', Potrf, 16384, CpuOnly}});
-  cases.push_back({"dpotrf-upper-cpu", {'d', Potrf, 16384, CpuOnly, Uplo::Upper}});
-  cases.push_back({"zgemm-cpu", {'z', Gemm, 8192, CpuOnly}});
+  const auto in_mode = [](Math math, Problem problem) { return problem.math = math, problem; };
+  const auto on_cpu = [](Problem problem) { return problem.gpus = 0, problem; };
+  const Problem zgemm{'z', Gemm, 16384, Gpu};
+  cases.insert(cases.end(), {{"zgemm-3m", in_mode(Math::ThreeM, zgemm)},
+                             {"zgemm-int8", in_mode(Math::Int8, zgemm)},
+                             {"zgemm-int8-vs-3m", in_mode(Math::Int8, zgemm), Case::ThreeM},
+                             {"zpotrf-int8", in_mode(Math::Int8, {'z', Potrf, 32768, Gpu})},
+                             {"dgemm-int8", in_mode(Math::Int8, {'d', Gemm, 32768, Gpu})},
+                             {"dpotrf-int8", in_mode(Math::Int8, {'d', Potrf, 65536, Gpu})},
+                             {"dpotrf-malloc", {'d', Potrf, 32768, Malloc}},
+                             {"zgemm-malloc", {'z', Gemm, 16384, Malloc}},
+                             {"dpotrf-capped", {'d', Potrf, 65536, Capped}},
+                             {"dgemm-capped", {'d', Gemm, 32768, Capped}},
+                             {"dpotrf-lower-cpu", on_cpu({'d', Potrf, 16384, Host})},
+                             {"dpotrf-upper-cpu", on_cpu({'d', Potrf, 16384, Host, Uplo::Upper})},
+                             {"zgemm-cpu", on_cpu({'z', Gemm, 8192, Host})},
+                             {"dpotrf-malloc-cpu", on_cpu({'d', Potrf, 8192, Malloc})},
+                             {"zgemm-malloc-cpu", on_cpu({'z', Gemm, 4096, Malloc})}});
   return cases;
-}
-
-// Of the runs after the first, which warms up.
-double median(std::vector<double> times) {
-  std::sort(times.begin() + 1, times.end());
-  return (times[times.size() / 2] + times[(times.size() + 1) / 2]) / 2;
 }
 
 struct Score {
   Index tile;
   double ours, peer;
-  bool agree;
+  bool correct;
 };
 
 class Bench {
  public:
-  explicit Bench(const BenchOptions& options) : options_(options) {}
+  explicit Bench(const BenchOptions& options)
+      : rules_{options.repeats + 1, options.threads, options.tile} {}
 
   Score score(const Case& c) {
-    if (c.first_call) {
-      std::string home = std::filesystem::temp_directory_path() / "anole-bench-XXXXXX";
-      if (mkdtemp(home.data()) == nullptr) throw std::runtime_error("cannot create " + home);
-      const Variable starpu("STARPU_HOME", home);
-      const Variable cache("XDG_CACHE_HOME", home);
-      const auto result = measure(c.problem, Order::OursFirst);
-      std::filesystem::remove_all(home);
-      return result;
+    if (c.against == Case::ThirdCall) return first_call(c.problem);
+    if (!usual_.contains(c.problem)) usual_[c.problem] = contest(c.problem);
+    const Outcome& usual = usual_[c.problem];
+    if (c.against != Case::DefaultScheduler) {
+      return {usual.tile, median(usual.ours),
+              median(c.against == Case::ThreeM ? usual.peers_3m : usual.peers), usual.correct};
     }
-    if (!usual_.contains(c.problem)) usual_[c.problem] = measure(c.problem, Order::Alternate);
-    const Score usual = usual_[c.problem];
-    if (c.scheduler == nullptr) return usual;
     const Variable scheduler("STARPU_SCHED", c.scheduler);
-    const Score other = measure(c.problem, Order::Alternate);
-    return Score{other.tile, other.ours, usual.ours, other.agree && usual.agree};
+    const Outcome other = contest(c.problem);
+    return {other.tile, median(other.ours), median(usual.ours), other.correct && usual.correct};
   }
 
  private:
-  [[nodiscard]] Score measure(const Problem& problem, Order order) const {
-    Context context({options_.threads, problem.place == Problem::CpuOnly ? 0 : 1});
-    if (context.size() > 1) throw std::invalid_argument("bench runs on one rank");
-    if (options_.tile != 0) context.set_tile_size(options_.tile);
-    const Index tile = context.tile_size(problem.n);
-    const bool first = order == Order::OursFirst;
-    const auto [ours, peers, agree] =
-        contest(context, problem, first ? 3 : options_.repeats + 1, order);
-    return first ? Score{tile, ours[0], ours[2], agree}
-                 : Score{tile, median(ours), median(peers), agree};
+  [[nodiscard]] Outcome contest(const Problem& problem) const {
+    if (problem.place == Problem::Malloc) return contest_on_arrays(problem, rules_);
+    if (problem.place == Problem::Capped) return contest_under_cap(problem, rules_);
+    return contest_on_tiles(problem, rules_);
   }
 
-  const BenchOptions& options_;
-  std::map<Problem, Score> usual_;
+  [[nodiscard]] Score first_call(const Problem& problem) const {
+    std::string home = std::filesystem::temp_directory_path() / "anole-bench-XXXXXX";
+    if (mkdtemp(home.data()) == nullptr) throw std::runtime_error("cannot create " + home);
+    const Variable starpu("STARPU_HOME", home);
+    const Variable cache("XDG_CACHE_HOME", home);
+    const Outcome outcome = contest_on_tiles(problem, {3, rules_.threads, rules_.tile, true});
+    std::filesystem::remove_all(home);
+    return {outcome.tile, outcome.ours[0], outcome.ours[2], outcome.correct};
+  }
+
+  Rules rules_;
+  std::map<Problem, Outcome> usual_;
 };
 
 std::vector<Case> chosen_cases(const BenchOptions& options) {
@@ -120,39 +145,97 @@ std::vector<Case> chosen_cases(const BenchOptions& options) {
     return !options.cases.empty() && std::ranges::count(options.cases, c.name) == 0;
   });
   for (Case& c : cases) c.problem.n = options.n != 0 ? options.n : c.problem.n;
+  if (!options.compare) return cases;
+
+  const std::vector<Figure> figures = reference_figures(options.reference, options.machine);
+  for (Case& c : cases) {
+    const auto figure = std::ranges::find_if(figures, [&](const Figure& f) {
+      return f.name == c.name && (options.n == 0 || f.n == options.n);
+    });
+    if (figure != figures.end()) {
+      c.reference = *figure;
+      c.problem.n = figure->n;
+    } else if (!options.cases.empty()) {
+      throw std::invalid_argument(fmt::format("the reference has no figure for {}{}", c.name,
+                                              options.n != 0 ? " at this order" : ""));
+    }
+  }
+  std::erase_if(cases, [](const Case& c) { return !c.reference; });
+  if (cases.empty()) throw std::invalid_argument("the reference has no figure for any case");
   return cases;
+}
+
+std::string fixed(double x, int digits) { return fmt::format("{:.{}f}", x, digits); }
+
+struct Line {
+  std::string name, n, tile, peer;
+  std::string peer_s{}, anole_s{}, gflops{}, ratio{}, check{};
+  std::string ref_gflops{}, ref_ratio{}, ref_machine{};
+
+  void print(const BenchOptions& options) const {
+    fmt::print(fmt::runtime(options.csv ? "{},{},{},{},{},{},{},{},"
+                                        : "{:<19} {:>7} {:>5} {:<17} {:>9} {:>9} {:>9} {:>6} "),
+               name, n, tile, peer, peer_s, anole_s, gflops, ratio);
+    if (options.compare) {
+      fmt::print(fmt::runtime(options.csv ? "{},{},{},{}\n" : "{:<15} {:>10} {:>9} {}\n"), check,
+                 ref_gflops, ref_ratio, ref_machine);
+    } else {
+      fmt::print("{}\n", check);
+    }
+    std::fflush(stdout);
+  }
+};
+
+Line run_case(Bench& bench, const Case& c) {
+  Line line{c.name, std::to_string(c.problem.n), "", c.peer()};
+  if (c.reference) {
+    line.ref_gflops = fixed(c.reference->gflops, 0);
+    line.ref_ratio = fixed(c.reference->ratio, 3);
+    line.ref_machine = c.reference->machine;
+  }
+  if (c.problem.gpus > 0 && !gpu_present()) {
+    line.check = "skipped: no GPU";
+    return line;
+  }
+  try {
+    const Score score = bench.score(c);
+    const double ratio = score.peer / score.ours;
+    line.tile = std::to_string(score.tile);
+    line.peer_s = fixed(score.peer, 4);
+    line.anole_s = fixed(score.ours, 4);
+    line.gflops = fixed(1e-9 * c.problem.flops() / score.ours, 0);
+    line.ratio = fixed(ratio, 3);
+    // Ratios carry over to another machine far better than rates do.
+    const bool slow = c.reference && ratio < 0.8 * c.reference->ratio;
+    line.check = !score.correct ? "FAILED" : slow ? "SLOW" : "SUCCESS";
+  } catch (const std::runtime_error& error) {  // such as a lack of memory: other cases may fit
+    fmt::print(stderr, "{}: {}\n", c.name, error.what());
+    line.check = "FAILED";
+  }
+  return line;
 }
 
 }  // namespace
 
 int bench(const BenchOptions& options) {
   const std::vector<Case> cases = chosen_cases(options);
-  const auto line = [&](const auto&... cells) {
-    fmt::print(fmt::runtime(options.csv ? "{},{},{},{},{},{},{},{},{}\n"
-                                        : "{:<19} {:>6} {:>5} {:<17} {:>9} {:>9} {:>9} {:>6} {}\n"),
-               cells...);
-    std::fflush(stdout);
-  };
   if (options.list) {
-    for (const Case& c : cases)
-      fmt::print("{:<19} n = {:<6} against {}\n", c.name, c.problem.n, c.peer());
+    for (const Case& c : cases) {
+      fmt::print("{:<19} n = {:<7} against {}\n", c.name, c.problem.n, c.peer());
+    }
     return 0;
   }
 
+  require_one_rank("bench");
   Bench bench(options);
   int failures = 0;
-  line("case", "n", "nb", "peer", "peer_s", "anole_s", "gflops", "ratio", "check");
+  Line{"case",   "n",     "nb",    "peer",       "peer_s",    "anole_s",
+       "gflops", "ratio", "check", "ref_gflops", "ref_ratio", "ref_machine"}
+      .print(options);
   for (const Case& c : cases) {
-    if (c.problem.place != Problem::CpuOnly && !gpu_present()) {
-      line(c.name, c.problem.n, "", c.peer(), "", "", "", "", "skipped: no GPU");
-      continue;
-    }
-    const Score score = bench.score(c);
-    const auto fixed = [](double x, int digits) { return fmt::format("{:.{}f}", x, digits); };
-    line(c.name, c.problem.n, score.tile, c.peer(), fixed(score.peer, 4), fixed(score.ours, 4),
-         fixed(1e-9 * c.problem.flops() / score.ours, 0), fixed(score.peer / score.ours, 3),
-         score.agree ? "SUCCESS" : "FAILED");
-    failures += score.agree ? 0 : 1;
+    const Line line = run_case(bench, c);
+    line.print(options);
+    failures += line.check == "FAILED" || line.check == "SLOW" ? 1 : 0;
   }
   return failures;
 }

@@ -92,9 +92,20 @@ void add_bench_options(CLI::App& app, BenchOptions& o) {
   app.add_option("cases", o.cases, "Names of cases; by default, all that this machine can run");
   app.add_flag("--list", o.list, "List the cases");
   app.add_flag("--csv", o.csv, "CSV, in place of a table");
+  CLI::Option* compare = app.add_option("--compare", o.reference,
+                                        "Compare with reference figures: built in, or a file's")
+                             ->expected(0, 1);
+  app.callback([&o, compare] { o.compare = compare->count() > 0; });
+  app.add_option("--machine", o.machine, "Whose reference figures")->needs(compare);
   app.add_option("-l,--niter", o.repeats, "Timed runs of each contender")->check(at_least(1));
   app.add_option("-n,--n", o.n, "The order, in place of each case's own")->check(at_least(1));
   app.add_option("-b,--nb", o.tile, "The tile size, in place of the default")->check(at_least(1));
+  app.add_option("-t,--threads", o.threads, "CPU workers; -1 for all")->check(at_least(-1));
+}
+
+void add_tune_options(CLI::App& app, TuneOptions& o) {
+  app.add_option("--seconds", o.seconds, "About how long it may take (120)")
+      ->check(CLI::Range(1, 3600));
   app.add_option("-t,--threads", o.threads, "CPU workers; -1 for all")->check(at_least(-1));
 }
 
@@ -106,7 +117,7 @@ char precision_in_name(const std::string& program) {
   return 0;
 }
 
-// MPI outlives the contexts, of which `bench` starts several.
+// MPI outlives the contexts, of which `bench` and `tune` start several.
 int within_mpi(const std::string& program, const std::function<int()>& command) {
 #ifdef ANOLE_USE_MPI
   int provided = 0;
@@ -133,6 +144,7 @@ int dispatch(int argc, char** argv) {
   RunOptions run_options;
   PlanOptions plan_options;
   BenchOptions bench_options;
+  TuneOptions tune_options;
   std::vector<std::string> files;
   const auto add_options = [&](CLI::App* command) {
     add_run_options(*command, run_options);
@@ -154,6 +166,9 @@ int dispatch(int argc, char** argv) {
                      plan_options);
     add_bench_options(*app.add_subcommand("bench", "Time named cases beside their peers"),
                       bench_options);
+    add_tune_options(
+        *app.add_subcommand("tune", "Measure this host, for the defaults of later runs"),
+        tune_options);
     add_workers(*app.add_subcommand("info", "Show the build, the workers and their binding"),
                 run_options.threads, run_options.gpus);
   }
@@ -173,11 +188,21 @@ int dispatch(int argc, char** argv) {
     }
     if (command == "run") return run(run_options);
     if (command == "plan") return plan(run_options, plan_options);
+    if (command == "tune") return tune(tune_options);
     return command == "bench" ? bench(bench_options) : info(run_options.threads, run_options.gpus);
   });
 }
 
 }  // namespace
+
+void require_one_rank(const std::string& command) {
+  int ranks = 1;
+#ifdef ANOLE_USE_MPI
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+#endif
+  if (ranks > 1) throw std::invalid_argument(command + " runs on one rank");
+}
+
 }  // namespace anole::testing
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only from a mistake in declaring the options
