@@ -1,0 +1,175 @@
+#include "cudablas/lu.hpp"
+
+#include <optional>
+
+#include "coreblas/scalar.hpp"
+#include "cudablas/elementwise.hpp"
+#include "cudablas/launch.cuh"
+
+namespace anole::cudablas {
+namespace {
+
+constexpr int threads = 256;
+
+// Parts of the scratch memory start at multiples of this.
+std::size_t padded(std::size_t bytes) { return (bytes + 255) / 256 * 256; }
+
+// While it lives, the queue's solver works on a stream of the highest priority, in its turn. A
+// panel is hundreds of small kernels; each would otherwise wait for all the blocks of the products
+// that other streams have launched before it.
+class Urgent {
+ public:
+  explicit Urgent(Queue& queue) : queue_(queue) {
+    int lowest = 0;
+    int highest = 0;
+    check(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, highest));
+    stream_.reset(stream);
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    event_.reset(event);
+    check(cudaEventRecord(event, queue.stream()));
+    check(cudaStreamWaitEvent(stream, event, 0));
+    check(cusolverDnSetStream(queue.solver(), stream));
+  }
+  ~Urgent() {
+    cusolverDnSetStream(queue_.solver(), queue_.stream());
+    cudaEventRecord(event_.get(), stream_.get());
+    cudaStreamWaitEvent(queue_.stream(), event_.get(), 0);
+  }
+  Urgent(const Urgent&) = delete;
+  Urgent& operator=(const Urgent&) = delete;
+
+ private:
+  Queue& queue_;
+  // Destroying these does not wait: CUDA frees them once their work is done.
+  std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> stream_{nullptr, cudaStreamDestroy};
+  std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event_{nullptr, cudaEventDestroy};
+};
+
+// From LAPACK's pivots. Among NaNs, the library may name no row at all.
+__global__ void to_distances(int* pivots, int count, int rows) {
+  const int k = static_cast<int>(blockIdx.x * threads + threadIdx.x);
+  if (k < count) pivots[k] = k < pivots[k] && pivots[k] <= rows ? pivots[k] - 1 - k : 0;
+}
+
+__global__ void trace(Tile<const int> pivots, int first, bool undo, Tile<int> moves) {
+  const int k = static_cast<int>(blockIdx.x * threads + threadIdx.x);
+  const bool origin = blockIdx.y == 0;
+  if (k < pivots.rows) moves(k, blockIdx.y) = follow(pivots, first, undo != origin, first + k);
+}
+
+// A table travels as kernel arguments, since a copy from pageable memory may wait for the GPU.
+template <class N>
+struct Batch {
+  static constexpr int size = 32;
+  Rows<N> tiles[size];
+};
+
+template <class N>
+__global__ void unload(Batch<N> batch, Rows<N>* table) {
+  table[threadIdx.x] = batch.tiles[threadIdx.x];
+}
+
+// A block of threads for each column.
+template <class N>
+__global__ void exchange_rows(Exchange<N> exchange, bool home) {
+  const Index j = blockIdx.x;
+  for (Index k = threadIdx.x; k < exchange.count; k += threads) {
+    const auto from = exchange.incoming(k);
+    if (from.data != nullptr) exchange.parcel[k][j] = from[j];
+  }
+  __syncthreads();
+  for (Index k = threadIdx.x; k < exchange.count; k += threads) {
+    const auto to = exchange.outgoing(k);
+    if (to.data != nullptr) to[j] = exchange.block[k][j];
+    if (home) exchange.block[k][j] = exchange.parcel[k][j];
+  }
+}
+
+template <Scalar T>
+Rows<Number<T>> on_device(const Rows<T>& rows) {
+  return {reinterpret_cast<Number<T>*>(rows.data), rows.first, rows.row_stride, rows.col_stride,
+          rows.packed};
+}
+
+}  // namespace
+
+template <Scalar T>
+void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offset) {
+  using Vendor = decltype(pick<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
+  const Tile<T> top = tiles.front();
+  const int cols = static_cast<int>(top.cols);
+  int rows = 0;
+  for (const Tile<T>& tile : tiles) rows += static_cast<int>(tile.rows);
+  const int ld = (rows + 31) / 32 * 32;
+
+  int length = 0;
+  check(pick<T>(cusolverDnSgetrf_bufferSize, cusolverDnDgetrf_bufferSize,
+                cusolverDnCgetrf_bufferSize, cusolverDnZgetrf_bufferSize)(
+      queue.solver(), rows, cols, reinterpret_cast<Vendor*>(top.data), ld, &length));
+  const std::size_t panel_bytes = padded(sizeof(T) * ld * cols);
+  const std::size_t work_bytes = padded(sizeof(T) * length);
+  auto* scratch = static_cast<char*>(queue.scratch(panel_bytes + work_bytes + sizeof(int)));
+  const Tile<T> panel{reinterpret_cast<T*>(scratch), rows, cols, ld};
+  const auto for_each_part = [&](auto copy) {
+    Index row = 0;
+    for (const Tile<T>& tile : tiles) {
+      copy(tile, panel.view(row, 0, tile.rows, cols));
+      row += tile.rows;
+    }
+  };
+
+  for_each_part(
+      [&](Tile<T> tile, Tile<T> part) { geadd<T>(queue, {}, {}, 1, tile.as_const(), 0, part); });
+  {
+    constexpr int wide = 256;  // a narrower panel is not worth a stream
+    std::optional<Urgent> urgent;
+    if (cols >= wide) urgent.emplace(queue);
+    check(pick<T>(cusolverDnSgetrf, cusolverDnDgetrf, cusolverDnCgetrf, cusolverDnZgetrf)(
+        queue.solver(), rows, cols, reinterpret_cast<Vendor*>(panel.data), ld,
+        reinterpret_cast<Vendor*>(scratch + panel_bytes), pivots,
+        reinterpret_cast<int*>(scratch + panel_bytes + work_bytes)));
+  }
+  for_each_part(
+      [&](Tile<T> tile, Tile<T> part) { geadd<T>(queue, {}, {}, 1, part.as_const(), 0, tile); });
+
+  const int count = std::min(rows, cols);
+  if (pivots != nullptr) {
+    launch(queue, blocks(count, threads), threads, to_distances, pivots, count, rows);
+  }
+  report_zero_pivot<T>(queue, panel.view(0, 0, count, count).as_const(), offset);
+}
+
+void trace_pivots(Queue& queue, Tile<const int> pivots, int first, bool undo, Tile<int> moves) {
+  launch(queue, {blocks(pivots.rows, threads), 2}, threads, trace, pivots, first, undo, moves);
+}
+
+template <Scalar T>
+void laswp(Queue& queue, const Exchange<T>& exchange, Index tile_count) {
+  using N = Number<T>;
+  const bool home = exchange.parcel.data == nullptr;
+  const std::size_t table_bytes = padded(sizeof(Rows<N>) * tile_count);
+  const std::size_t parcel_bytes = home ? sizeof(N) * exchange.count * exchange.cols : 0;
+  auto* scratch = static_cast<char*>(queue.scratch(table_bytes + parcel_bytes));
+  auto* table = reinterpret_cast<Rows<N>*>(scratch);
+  for (Index done = 0; done < tile_count; done += Batch<N>::size) {
+    const auto count = static_cast<unsigned>(std::min(Index{Batch<N>::size}, tile_count - done));
+    Batch<N> batch;
+    for (unsigned k = 0; k < count; ++k) batch.tiles[k] = on_device(exchange.tiles[done + k]);
+    launch(queue, 1, count, unload<N>, batch, table + done);
+  }
+  const Rows<N> parcel =
+      home ? Rows<N>{reinterpret_cast<N*>(scratch + table_bytes), 0, 1, exchange.count}
+           : on_device(exchange.parcel);
+  launch(queue, static_cast<unsigned>(exchange.cols), threads, exchange_rows<N>,
+         {exchange.count, exchange.cols, exchange.origins, exchange.destinations,
+          on_device(exchange.block), parcel, table, exchange.shift, exchange.height},
+         home);
+}
+
+ANOLE_INSTANTIATE(getrf);
+ANOLE_INSTANTIATE(laswp);
+
+}  // namespace anole::cudablas
