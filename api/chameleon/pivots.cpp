@@ -1,0 +1,120 @@
+// CHAM_ipiv_t, and LAPACK's arrays of pivots.
+#include "api/chameleon/pivots.hpp"
+
+#include <numeric>
+
+namespace anole::door {
+namespace {
+
+std::vector<int> idle(int count) {
+  std::vector<int> ipiv(count);
+  std::iota(ipiv.begin(), ipiv.end(), 1);
+  return ipiv;
+}
+
+void create(CHAM_ipiv_t** ipiv, int count, void* data) {
+  context();
+  CHAM_ipiv_t*& result = given(ipiv, "the address for the pivots");
+  require(count >= 0, "the number of pivots, {}, is negative", count);
+  result = new CHAM_ipiv_t{count, static_cast<const int*>(data)};
+}
+
+int pivots_of(const CHAM_desc_t* a) {
+  storage_of(a);
+  return std::min(a->m, a->n);
+}
+
+}  // namespace
+
+std::tuple<Pivots> convert(KnownPivots known) {
+  const auto& pivots = given(known.ipiv, "ipiv").pivots;
+  if (!pivots)
+    fail(Code::IllegalValue, "ipiv holds no pivots; getrf or CHAMELEON_Ipiv_Init sets them");
+  return {*pivots};
+}
+
+std::tuple<CHAM_ipiv_t&> convert(NewPivots fresh) {
+  CHAM_ipiv_t& ipiv = given(fresh.ipiv, "ipiv");
+  require(ipiv.count >= pivots_of(fresh.a), "ipiv has room for {} pivots, but A has {}", ipiv.count,
+          pivots_of(fresh.a));
+  return {ipiv};
+}
+
+std::tuple<PivotArray> convert(PivotArray array) {
+  for (int k = array.first; k < array.last && context().rank() == 0; ++k) {
+    const int row = (&given(array.data, "ipiv"))[k];
+    require(1 <= row && row <= array.rows, "ipiv[{}] is {}, but must be from 1 to {}", k, row,
+            array.rows);
+  }
+  return {array};
+}
+
+PivotArray::operator Pivots() const {
+  std::vector<int> ipiv = idle(last);
+  for (int k = first; k < last && context().rank() == 0; ++k) ipiv[k] = data[k];
+  return {context(), ipiv};
+}
+
+std::tuple<Pivots&> convert(PivotRoom room) {
+  if (room.count > 0 && context().rank() == 0) given(room.data, "ipiv");
+  return {room.pivots};
+}
+
+int PivotRoom::finish(const char* function, int status) const {
+  if (status < 0) return status;
+  return guarded(function, [&] {
+    const std::vector<int> ipiv = pivots.to_lapack();
+    if (context().rank() == 0) std::copy(ipiv.begin(), ipiv.end(), data);
+    return status;
+  });
+}
+
+}  // namespace anole::door
+
+using namespace anole;
+using namespace anole::door;
+
+#undef CHAMELEON_Ipiv_Create
+int CHAMELEON_Ipiv_Create(CHAM_ipiv_t** ipiv, const CHAM_desc_t* A, void* data) {
+  return guarded(__func__, [&] { create(ipiv, pivots_of(A), data); });
+}
+
+int CHAMELEON_Ipiv_Create_Sized(CHAM_ipiv_t** ipiv, int count, void* data) {
+  return guarded(__func__, [&] { create(ipiv, count, data); });
+}
+
+int CHAMELEON_Ipiv_Init(CHAM_ipiv_t* ipiv) {
+  return guarded(__func__, [&] {
+    CHAM_ipiv_t& own = given(ipiv, "ipiv");
+    std::vector<int> list = idle(own.count);
+    if (own.data != nullptr && context().rank() == 0)
+      std::copy_n(own.data, own.count, list.begin());
+    own.pivots = Pivots(context(), list);
+  });
+}
+
+int CHAMELEON_Ipiv_Gather(CHAM_ipiv_t* ipiv, int* array, int root) {
+  return guarded(__func__, [&] {
+    const auto [pivots] = convert(KnownPivots{ipiv});
+    require(0 <= root && root < context().size(), "root is {}, but there are {} ranks", root,
+            context().size());
+    const bool mine = context().rank() == root && pivots.size() > 0;
+    engine().on_all_ranks([&] { require(!mine || array != nullptr, "the array is NULL"); });
+    const std::vector<int> list = pivots.to_lapack();
+    if (mine) std::copy(list.begin(), list.end(), array);
+  });
+}
+
+int CHAMELEON_Ipiv_Flush(const CHAM_ipiv_t* ipiv, const RUNTIME_sequence_t* sequence) {
+  return guarded(__func__, [&] {
+    given(ipiv, "ipiv");
+    given(sequence, "the sequence", Code::Unallocated);
+  });
+}
+
+int CHAMELEON_Ipiv_Destroy(CHAM_ipiv_t** ipiv) {
+  return guarded(__func__, [&] {
+    delete &given(given(ipiv, "the address of the pivots"), "ipiv", Code::Unallocated);
+    *ipiv = nullptr;
+  });
+}
