@@ -68,6 +68,15 @@ struct Result {
   R* value;
 };
 
+/// The levels of a routine whose last argument, before any sequence, is the address of its result.
+auto storing_in(auto* result, const auto& levels) {
+  const auto blocking = [=](auto level) {
+    return [=](auto... arguments) { return level(arguments..., result); };
+  };
+  return std::tuple(blocking(std::get<0>(levels)), blocking(std::get<1>(levels)),
+                    std::get<2>(levels));
+}
+
 inline Uplo part(cham_uplo_t uplo) { return static_cast<Uplo>(uplo); }
 
 template <Scalar T>

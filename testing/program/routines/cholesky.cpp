@@ -113,15 +113,6 @@ void poinv(Trial<T>& t) {
   invert(t, ROUTINE(poinv), false);
 }
 
-// The levels of a routine whose last argument, before any sequence, is the address of its result.
-auto storing_in(auto* result, const auto& levels) {
-  const auto blocking = [=](auto level) {
-    return [=](auto... arguments) { return level(arguments..., result); };
-  };
-  return std::tuple(blocking(std::get<0>(levels)), blocking(std::get<1>(levels)),
-                    std::get<2>(levels));
-}
-
 template <Scalar T>
 void pocon(Trial<T>& t) {
   const int n = t.n();
