@@ -69,7 +69,10 @@ Index getrf(std::span<const Tile<T>> tiles, int* pivots) {
   } else {
     Index rows = 0;
     for (const Tile<T>& tile : tiles) rows += tile.rows;
-    std::vector<T> panel;
+    // The strips of a panel reuse it, since faulting in new pages takes as long as the arithmetic.
+    constexpr std::size_t most_kept = std::size_t{16} << 20;
+    thread_local std::vector<T> panel;
+    panel.clear();
     panel.reserve(rows * top.cols);
     for (Index j = 0; j < top.cols; ++j) {
       for (const Tile<T>& t : tiles) panel.insert(panel.end(), &t(0, j), &t(0, j) + t.rows);
@@ -80,6 +83,7 @@ Index getrf(std::span<const Tile<T>> tiles, int* pivots) {
       for (const Tile<T>& t : tiles)
         std::copy_n(std::exchange(next, next + t.rows), t.rows, &t(0, j));
     }
+    if (panel.capacity() * sizeof(T) > most_kept) panel = std::vector<T>();
   }
   for (Index k = 0; k < std::min(top.rows, top.cols); ++k) {
     if (top(k, k) == T{0}) return k + 1;

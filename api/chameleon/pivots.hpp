@@ -1,12 +1,10 @@
 // Pivots as arguments of the C routines. arguments.hpp says what `convert` does.
 #pragma once
 
-#include "api/chameleon/arguments.hpp"  // first
-
-#include <chameleon/lu.h>
-
 #include <anole/lu.hpp>
 #include <optional>
+
+#include "api/chameleon/arguments.hpp"
 
 struct chameleon_piv_s {
   int count;

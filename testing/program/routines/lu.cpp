@@ -1,9 +1,7 @@
-#include "dense_lu.hpp"  // first
-#include "trial.hpp"
-
-#include <chameleon/lu.h>
-
 #include <random>
+
+#include "dense_lu.hpp"
+#include "trial.hpp"
 
 namespace anole::testing {
 namespace {

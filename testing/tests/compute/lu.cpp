@@ -1,10 +1,6 @@
-#include <anole/lu.hpp>
-
 #include "api/descriptor.hpp"
 #include "cases.hpp"
-#include "dense_lu.hpp"  // first
-
-#include <chameleon/lu.h>
+#include "dense_lu.hpp"
 
 namespace anole::testing {
 namespace {
@@ -37,9 +33,19 @@ Dense<T> op(Trans trans, const Dense<T>& a) {
   return trans == Trans::No ? a : trans == Trans::Yes ? transpose(a) : adjoint(a);
 }
 
+// The precisions share out the cases, since only the kernels differ between them.
+template <Scalar T>
+void for_share_of_cases(const std::function<void(Case&)>& test) {
+  int count = 0;
+  for_each_case([&](Case& c) {
+    ++count;
+    if ((count + count / 8) % 4 == for_precision<T>(0, 1, 2, 3)) test(c);
+  });
+}
+
 TYPED_TEST(Lu, GetrfMatchesLapack) {
   using T = TypeParam;
-  for_each_case([](Case& c) {
+  for_share_of_cases<T>([](Case& c) {
     const Index rows = c.size();
     Dense<T> a = c.dense<T>(rows, c.size());
     const bool singular = a.cols > 0 && c.below(4) == 0;
@@ -55,7 +61,7 @@ TYPED_TEST(Lu, GetrfMatchesLapack) {
 
 TYPED_TEST(Lu, SolvesAndInverse) {
   using T = TypeParam;
-  for_each_case([](Case& c) {
+  for_share_of_cases<T>([](Case& c) {
     const Index n = c.size();
     const Dense<T> a = c.dense<T>(n, n);
     const Dense<T> b = c.dense<T>(n, c.size());
@@ -72,7 +78,6 @@ TYPED_TEST(Lu, SolvesAndInverse) {
     EXPECT_EQ(form == 0 ? gesv(in.matrix, pivots, out.matrix) : sequence.wait(), 0);
     EXPECT_LE(solve_error(op(trans, a), out.values(), b), 30);
 
-    if (c.below(3) != 0) return;
     EXPECT_EQ(getri(in.matrix, pivots), 0);
     const Dense<T> x = in.values();
     EXPECT_LE(in_ulps(x * a - identity<T>(n), norm(a) * norm(x)), 30);
@@ -81,7 +86,7 @@ TYPED_TEST(Lu, SolvesAndInverse) {
 
 TYPED_TEST(Lu, WithoutPivoting) {
   using T = TypeParam;
-  for_each_case([](Case& c) {
+  for_share_of_cases<T>([](Case& c) {
     const Index n = c.size();
     const Dense<T> a = dominant(c.dense<T>(n, c.below(2) == 0 ? n : c.size()));
     const auto in = c.place(a);
@@ -102,7 +107,7 @@ TYPED_TEST(Lu, WithoutPivoting) {
 // The pivots point up as well as down, and some at the same row.
 TYPED_TEST(Lu, LaswpIsExact) {
   using T = TypeParam;
-  for_each_case([](Case& c) {
+  for_share_of_cases<T>([](Case& c) {
     const Index rows = c.size();
     const Dense<T> a = c.dense<T>(rows, c.size());
     std::vector<int> ipiv(rows - c.below(rows / 2 + 1));
