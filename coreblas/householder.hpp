@@ -1,0 +1,22 @@
+// Householder reflectors in the compact form Q = I - V T V^H, on the calling core. V is unit lower
+// trapezoidal, and T is upper triangular.
+#pragma once
+
+#include <anole/types.hpp>
+
+namespace anole::coreblas {
+
+/// Factors A = Q R, which has no fewer rows than columns, into V and R. Sets all of T.
+template <Scalar T>
+void geqrt(Tile<T> a, Tile<T> t);
+
+/// Factors A - S = L U without exchanging rows. S is a diagonal of signs, each chosen to move its
+/// pivot away from zero, so it is opposite to the sign of U's pivot's real part.
+template <Scalar T>
+void signed_lu(Tile<T> a);
+
+/// Given that L and U: R becomes S R, with L below its diagonal, and all of T becomes -U S.
+template <Scalar T>
+void unpack_signed_lu(Tile<const T> lu, Tile<T> r, Tile<T> t);
+
+}  // namespace anole::coreblas

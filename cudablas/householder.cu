@@ -1,0 +1,207 @@
+#include "cudablas/householder.hpp"
+
+#include "coreblas/scalar.hpp"
+#include "cudablas/blas.hpp"
+#include "cudablas/elementwise.hpp"
+#include "cudablas/launch.cuh"
+
+namespace anole::cudablas {
+namespace {
+
+// Except in `eliminate`, a block takes one column.
+constexpr int threads = 512;
+
+template <class N>
+__device__ N sign(N x) {
+  return compose<N>(parts(x).real < 0 ? -1 : 1);
+}
+
+template <class N>
+__device__ N times_power_of_two(N x, int exponent) {
+  return compose<N>(ldexp(static_cast<double>(parts(x).real), exponent),
+                    ldexp(static_cast<double>(parts(x).imag), exponent));
+}
+
+template <class N>
+__global__ void __launch_bounds__(threads) normalize(Tile<N> a, int* exponents) {
+  __shared__ double largest[threads];
+  const Index j = blockIdx.x;
+  double mine = 0;
+#pragma unroll 4
+  for (Index i = threadIdx.x; i < a.rows; i += threads) {
+    const auto x = parts(a(i, j));
+    mine = fmax(mine, fmax(fabs(static_cast<double>(x.real)), fabs(static_cast<double>(x.imag))));
+  }
+  largest[threadIdx.x] = mine;
+  for (unsigned half = threads / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half) {
+      largest[threadIdx.x] = fmax(largest[threadIdx.x], largest[threadIdx.x + half]);
+    }
+  }
+  __syncthreads();
+  int exponent = 0;
+  frexp(largest[0], &exponent);
+  if (-8 < exponent && exponent < 8) exponent = 0;  // saves a pass over an ordinary column
+  if (threadIdx.x == 0) exponents[j] = exponent;
+  for (Index i = threadIdx.x; exponent != 0 && i < a.rows; i += threads) {
+    a(i, j) = times_power_of_two(a(i, j), -exponent);
+  }
+}
+
+// Undoes `normalize` on R, and sets up T's triangular system: see `geqrt`.
+template <class N>
+__global__ void __launch_bounds__(threads)
+    conclude(const int* exponents, const N* tau, Tile<N> r, Tile<N> gram, Tile<N> t) {
+  const Index j = blockIdx.x;
+  for (Index i = threadIdx.x; i < t.rows; i += threads) {
+    if (i <= j) r(i, j) = times_power_of_two(r(i, j), exponents[j]);
+    gram(i, j) = i < j ? tau[i] * gram(i, j) : compose<N>(i == j ? 1 : 0);
+    t(i, j) = i == j ? tau[i] : compose<N>(0);
+  }
+}
+
+// A thread keeps one element, and shares it once it is final but for the pivot.
+constexpr int order = signed_lu_order;
+template <class N>
+__global__ void __launch_bounds__(order* order) eliminate(Tile<N> a) {
+  __shared__ N column[order];
+  __shared__ N row[order];
+  const Index i = threadIdx.x;
+  const Index j = threadIdx.y;
+  const bool inside = i < a.rows && j < a.rows;
+  N x = inside ? a(i, j) : compose<N>(0);
+  for (Index k = 0; k < a.rows; ++k) {
+    if (i == k && j == k) x = x + sign(x);
+    if (j == k) column[i] = x;
+    if (i == k) row[j] = x;
+    __syncthreads();
+    const auto pivot = parts(row[k]);  // at least 1, and not large
+    const auto square = pivot.real * pivot.real + pivot.imag * pivot.imag;
+    const N multiplier = column[i] * compose<N>(pivot.real / square, -pivot.imag / square);
+    if (i > k && j == k) x = multiplier;
+    if (i > k && j > k) x = x + compose<N>(-1) * multiplier * row[j];
+    __syncthreads();
+  }
+  if (inside) a(i, j) = x;
+}
+
+template <class N>
+__global__ void __launch_bounds__(threads) unpack(Tile<const N> lu, Tile<N> r, Tile<N> t) {
+  const Index j = blockIdx.x;
+  for (Index i = threadIdx.x; i < lu.rows; i += threads) {
+    r(i, j) = i > j ? lu(i, j) : compose<N>(-1) * sign(lu(i, i)) * r(i, j);
+    t(i, j) = i > j ? compose<N>(0) : sign(lu(j, j)) * lu(i, j);
+  }
+}
+
+// While it lives, the queue's cuSOLVER calls run on a stream of the highest priority, in the
+// queue's order. A panel is hundreds of small kernels, and each would otherwise wait its turn
+// behind the other streams' products.
+class Express {
+ public:
+  explicit Express(Queue& queue) : queue_(queue) {
+    int lowest = 0;
+    int highest = 0;
+    check(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, highest));
+    stream_.reset(stream);
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    event_.reset(event);
+    check(cudaEventRecord(event, queue.stream()));
+    check(cudaStreamWaitEvent(stream, event, 0));
+    check(cusolverDnSetStream(queue.solver(), stream));
+  }
+  // CUDA keeps the stream and the event until their work is done.
+  ~Express() {
+    cusolverDnSetStream(queue_.solver(), queue_.stream());
+    cudaEventRecord(event_.get(), stream_.get());
+    cudaStreamWaitEvent(queue_.stream(), event_.get(), 0);
+  }
+  Express(const Express&) = delete;
+  Express& operator=(const Express&) = delete;
+
+ private:
+  Queue& queue_;
+  std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> stream_{nullptr, cudaStreamDestroy};
+  std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event_{nullptr, cudaEventDestroy};
+};
+
+template <Scalar T>
+auto* vendor(T* data) {
+  using Vendor = decltype(pick<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
+  return reinterpret_cast<Vendor*>(data);
+}
+
+template <Scalar T>
+int solver_work(Queue& queue, Tile<T> a) {
+  int length = 0;
+  check(pick<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize,
+                cusolverDnCgeqrf_bufferSize, cusolverDnZgeqrf_bufferSize)(
+      queue.solver(), static_cast<int>(a.rows), static_cast<int>(a.cols), vendor(a.data),
+      static_cast<int>(a.ld), &length));
+  return length;
+}
+
+}  // namespace
+
+template <Scalar T>
+Index geqrt_work(Queue& queue, Index rows, Index cols, Index ld) {
+  return padded(cols * cols) + padded(cols) + padded(cols + 1) +
+         solver_work<T>(queue, {nullptr, rows, cols, ld});
+}
+
+// With D = diag(tau), and G the part of V^H V above its diagonal, (I + D G) T = D.
+template <Scalar T>
+void geqrt(Queue& queue, Tile<T> a, Tile<T> t, T* work) {
+  using N = Number<T>;
+  const Index n = a.cols;
+  const Tile<T> gram{work, n, n, n};
+  T* tau = work + padded(n * n);
+  int* exponents = reinterpret_cast<int*>(tau + padded(n));
+  int* info = exponents + n;  // only ever names a bad argument, as the status does
+  T* rest = tau + padded(n) + padded(n + 1);
+
+  // cuSOLVER does not promise that its squares stay in range. Scaling a column changes only R.
+  launch(queue, blocks(n, 1), threads, normalize<N>, on_device(a), exponents);
+  {
+    const int length = solver_work(queue, a);
+    const Express express(queue);
+    check(pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf)(
+        queue.solver(), static_cast<int>(a.rows), static_cast<int>(n), vendor(a.data),
+        static_cast<int>(a.ld), vendor(tau), vendor(rest), length, info));
+  }
+
+  constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
+  const Tile<T> top = a.view(0, 0, n, n);
+  geadd<T>(queue, {Uplo::Lower}, {}, 1, top.as_const(), 0, t);
+  laset<T>(queue, {Uplo::Upper}, 0, 1, t);
+  rank_k<T>(queue, true, Uplo::Upper, adjoint, 1, t.as_const(), 0, gram);
+  if (a.rows > n) {
+    rank_k<T>(queue, true, Uplo::Upper, adjoint, 1, a.view(n, 0, a.rows - n, n).as_const(), 1,
+              gram);
+  }
+  launch(queue, blocks(n, 1), threads, conclude<N>, exponents, reinterpret_cast<const N*>(tau),
+         on_device(top), on_device(gram), on_device(t));
+  trsm<T>(queue, Side::Left, Uplo::Upper, Op::NoTrans, Diag::Unit, 1, gram.as_const(), t);
+}
+
+template <Scalar T>
+void signed_lu(Queue& queue, Tile<T> a) {
+  launch(queue, 1, {order, order}, eliminate<Number<T>>, on_device(a));
+}
+
+template <Scalar T>
+void unpack_signed_lu(Queue& queue, Tile<const T> lu, Tile<T> r, Tile<T> t) {
+  launch(queue, blocks(lu.cols, 1), threads, unpack<Number<T>>, on_device(lu), on_device(r),
+         on_device(t));
+}
+
+ANOLE_INSTANTIATE(geqrt_work);
+ANOLE_INSTANTIATE(geqrt);
+ANOLE_INSTANTIATE(signed_lu);
+ANOLE_INSTANTIATE(unpack_signed_lu);
+
+}  // namespace anole::cudablas

@@ -1,0 +1,131 @@
+// QR and LQ factorizations, and least squares. A may have any shape.
+//
+// A factorization leaves R or L in A's triangle, and Householder vectors in the rest of A. Those
+// and a `Reflectors` object make up Q, which is square. LQ is QR on `adjoint(A)`.
+#pragma once
+
+#include <anole/sequence.hpp>
+#include <memory>
+
+namespace anole {
+
+namespace detail {
+template <Scalar T>
+struct Panels;
+}
+
+/// The part of Q that does not fit in A. It starts empty, and each factorization replaces its
+/// contents. It is a cheap handle, and may be destroyed while calls that use it are in flight.
+template <Scalar T>
+class Reflectors {
+  friend detail::Panels<T>;
+  std::shared_ptr<const detail::Panels<T>> panels_;
+};
+
+/// Whether to multiply by Q or by Q^H.
+enum class Apply { Q, Adjoint };
+
+namespace async {
+
+/// Factors A = Q R, in place.
+template <Scalar T>
+ANOLE_API void geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t);
+
+/// C = Q C (Left) or C Q (Right), or the same with Q^H. A is geqrf's result, or its first k columns
+/// for the Q of those columns alone. R is not used.
+template <Scalar T>
+ANOLE_API void unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a,
+                     const Reflectors<T>& t, Matrix<T> c);
+
+/// Sets `q` to the first columns of Q: it has A's rows, and at most that many columns. A is as for
+/// unmqr.
+template <Scalar T>
+ANOLE_API void ungqr(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q);
+
+/// Minimizes the norm of each column of A X - B, given geqrf's result for an m x n A with m >= n.
+/// X replaces the first n rows of B; the rows below have the residuals' norms. `info` is the place
+/// of the first zero on R's diagonal; B is then undefined.
+template <Scalar T>
+ANOLE_API void geqrs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b);
+
+/// Factors A = L Q, in place.
+template <Scalar T>
+void gelqf(Sequence& sequence, const Matrix<T>& a, Reflectors<T>& t) {
+  geqrf(sequence, adjoint(a), t);
+}
+
+/// As unmqr, for gelqf's result or its first k rows.
+template <Scalar T>
+void unmlq(Sequence& sequence, Side side, Apply apply, const Matrix<T>& a, const Reflectors<T>& t,
+           const Matrix<T>& c) {
+  unmqr(sequence, side, apply == Apply::Q ? Apply::Adjoint : Apply::Q, adjoint(a), t, c);
+}
+
+/// Sets `q` to the first rows of gelqf's Q: it has A's columns, and at most that many rows.
+template <Scalar T>
+ANOLE_API void unglq(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q);
+
+/// The solution of A X = B with the least norm, given gelqf's result for an m x n A with m <= n.
+/// `b` has n rows: B is its first m, and X replaces all. `info` is as for geqrs.
+template <Scalar T>
+ANOLE_API void gelqs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b);
+
+/// geqrf and geqrs if A is tall, gelqf and gelqs if it is wide; `b` has max(m, n) rows. A square A
+/// is taken as tall, unless it is a transposed view. `info` is as for geqrs.
+template <Scalar T>
+ANOLE_API void gels(Sequence& sequence, Matrix<T> a, Reflectors<T>& t, Matrix<T> b);
+
+}  // namespace async
+
+// The same routines, blocking.
+
+template <Scalar T>
+void geqrf(const Matrix<T>& a, Reflectors<T>& t) {
+  detail::blocking(a, [&](Sequence& s) { async::geqrf(s, a, t); });
+}
+
+template <Scalar T>
+void gelqf(const Matrix<T>& a, Reflectors<T>& t) {
+  geqrf(adjoint(a), t);
+}
+
+template <Scalar T>
+void unmqr(Side side, Apply apply, const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& c) {
+  detail::blocking(c, [&](Sequence& s) { async::unmqr(s, side, apply, a, t, c); });
+}
+
+template <Scalar T>
+void unmlq(Side side, Apply apply, const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& c) {
+  detail::blocking(c, [&](Sequence& s) { async::unmlq(s, side, apply, a, t, c); });
+}
+
+template <Scalar T>
+void ungqr(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& q) {
+  detail::blocking(q, [&](Sequence& s) { async::ungqr(s, a, t, q); });
+}
+
+template <Scalar T>
+void unglq(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& q) {
+  detail::blocking(q, [&](Sequence& s) { async::unglq(s, a, t, q); });
+}
+
+template <Scalar T>
+Index geqrs(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& b) {
+  return detail::blocking(b, [&](Sequence& s) { async::geqrs(s, a, t, b); });
+}
+
+template <Scalar T>
+Index gelqs(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& b) {
+  return detail::blocking(b, [&](Sequence& s) { async::gelqs(s, a, t, b); });
+}
+
+/// If `info` is positive, B is left alone. As in LAPACK, an A of zeros gives X = 0 and `info` = 0.
+template <Scalar T>
+ANOLE_API Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b);
+template <Scalar T>
+Index gels(const Matrix<T>& a, const Matrix<T>& b) {
+  Reflectors<T> t;
+  return gels(a, t, b);
+}
+
+}  // namespace anole
