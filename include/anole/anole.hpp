@@ -8,6 +8,7 @@
 #include <anole/elementwise.hpp>
 #include <anole/error.hpp>
 #include <anole/matrix.hpp>
+#include <anole/mixed.hpp>
 #include <anole/norms.hpp>
 #include <anole/plan.hpp>
 #include <anole/sequence.hpp>
