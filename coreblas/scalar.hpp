@@ -7,8 +7,11 @@
 /// Instantiates a function template whose only parameter is the scalar, without restating its type.
 #define ANOLE_INSTANTIATE(function)                                               \
   template decltype(function<float>) function<float>;                             \
-  template decltype(function<double>) function<double>;                           \
   template decltype(function<std::complex<float>>) function<std::complex<float>>; \
+  ANOLE_INSTANTIATE_DOUBLE(function)
+/// Likewise, for the precisions d and z alone.
+#define ANOLE_INSTANTIATE_DOUBLE(function)              \
+  template decltype(function<double>) function<double>; \
   template decltype(function<std::complex<double>>) function<std::complex<double>>
 
 namespace anole {
@@ -26,6 +29,10 @@ constexpr T conjugate(T x) {
   if constexpr (Complex<T>) return std::conj(x);
   return x;
 }
+
+/// Single precision, real or complex as T is.
+template <Scalar T>
+using Single = std::conditional_t<Complex<T>, std::complex<float>, float>;
 
 /// Real operations in one multiply-add.
 template <Scalar T>

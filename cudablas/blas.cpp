@@ -1,5 +1,6 @@
 #include "cudablas/blas.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "coreblas/scalar.hpp"
@@ -69,9 +70,39 @@ void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> 
        c.ld);
 }
 
+namespace {
+
+// herk by gemm, which has the tensor cores' speed. Strips of the product that cover the triangle
+// go to scratch memory, since they reach across the diagonal.
+template <Scalar T>
+void herk_by_strips(Queue& queue, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, Tile<T> c) {
+  constexpr Index strip = 1024;
+  constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
+  const bool plain = op == Op::NoTrans;
+  const auto lines = [&](Index first, Index count) {
+    return plain ? a.view(first, 0, count, a.cols) : a.view(0, first, a.rows, count);
+  };
+  const Tile<T> product = scratch_like(queue, c);
+  for (Index col = 0; col < c.cols; col += strip) {
+    const Index cols = std::min(strip, c.cols - col);
+    const Index row = uplo == Uplo::Lower ? col : 0;
+    const Index rows = uplo == Uplo::Lower ? c.rows - col : col + cols;
+    gemm<T>(queue, plain ? Op::NoTrans : adjoint, plain ? adjoint : Op::NoTrans, 1,
+            lines(row, rows), lines(col, cols), 0, product.view(row, col, rows, cols),
+            Shortcut::TensorFloat);
+  }
+  geadd<T>(queue, {uplo}, {}, alpha, product.as_const(), beta, c);
+  if (Complex<T>) lascal<T>(queue, {uplo}, true, 1, c);
+}
+
+}  // namespace
+
 template <Scalar T>
 void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta,
-            Tile<T> c) {
+            Tile<T> c, bool tensor_float) {
+  if constexpr (std::same_as<T, Single<T>>) {
+    if (tensor_float && hermitian) return herk_by_strips(queue, uplo, op, alpha, a, beta, c);
+  }
   const Index k = op == Op::NoTrans ? a.cols : a.rows;
   if (hermitian) {
     call(pick<T>(cublasSsyrk, cublasDsyrk, cublasCherk, cublasZherk), queue.blas(), uplo, op,
@@ -85,6 +116,10 @@ void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const 
 template <Scalar T>
 void symm(Queue& queue, bool hermitian, Side side, Uplo uplo, T alpha, Tile<const T> a,
           Tile<const T> b, T beta, Tile<T> c) {
+  if (hermitian && side == Side::Left && c.cols == 1) {
+    return call(pick<T>(cublasSsymv, cublasDsymv, cublasChemv, cublasZhemv), queue.blas(), uplo,
+                c.rows, alpha, a.data, a.ld, b.data, Index{1}, beta, c.data, Index{1});
+  }
   call(hermitian ? pick<T>(cublasSsymm, cublasDsymm, cublasChemm, cublasZhemm)
                  : pick<T>(cublasSsymm, cublasDsymm, cublasCsymm, cublasZsymm),
        queue.blas(), side, uplo, c.rows, c.cols, alpha, a.data, a.ld, b.data, b.ld, beta, c.data,
@@ -116,42 +151,59 @@ void trmm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
 
 namespace {
 
-// Halves the triangle until it is small, which leaves nearly all the work to gemm.
-void solve_halves(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha,
-                  Tile<const double> a, Tile<double> b) {
-  if (a.rows <= substitution_order) return substitute(queue, side, uplo, op, diag, alpha, a, b);
+template <Scalar T>
+void solve_whole(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
+                 Tile<T> b) {
+  if (side == Side::Left && b.cols == 1 && alpha == T{1}) {
+    return call(pick<T>(cublasStrsv, cublasDtrsv, cublasCtrsv, cublasZtrsv), queue.blas(), uplo, op,
+                diag, b.rows, a.data, a.ld, b.data, Index{1});
+  }
+  call(pick<T>(cublasStrsm, cublasDtrsm, cublasCtrsm, cublasZtrsm), queue.blas(), side, uplo, op,
+       diag, b.rows, b.cols, alpha, a.data, a.ld, b.data, b.ld);
+}
+
+// Halves the triangle until it is small enough for `leaf`, which leaves nearly all the work to
+// gemm.
+template <Scalar T>
+void solve_halves(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, Value<T> alpha,
+                  Tile<const T> a, Tile<T> b, auto leaf, Shortcut shortcut) {
+  if (a.rows <= substitution_order) return leaf(queue, side, uplo, op, diag, alpha, a, b);
   const Index top = (a.rows + substitution_order - 1) / substitution_order / 2 * substitution_order;
   const Index bottom = a.rows - top;
   const bool left = side == Side::Left;
   std::array triangles{a.view(0, 0, top, top), a.view(top, top, bottom, bottom)};
   std::array sides{left ? b.view(0, 0, top, b.cols) : b.view(0, 0, b.rows, top),
                    left ? b.view(top, 0, bottom, b.cols) : b.view(0, top, b.rows, bottom)};
-  const Tile<const double> coupling =
+  const Tile<const T> coupling =
       uplo == Uplo::Lower ? a.view(top, 0, bottom, top) : a.view(0, top, top, bottom);
   if (((uplo == Uplo::Lower) == (op == Op::NoTrans)) != left) {  // the last unknowns come first
     std::swap(triangles[0], triangles[1]);
     std::swap(sides[0], sides[1]);
   }
 
-  solve_halves(queue, side, uplo, op, diag, alpha, triangles[0], sides[0]);
+  solve_halves(queue, side, uplo, op, diag, alpha, triangles[0], sides[0], leaf, shortcut);
   if (left) {
-    gemm<double>(queue, op, Op::NoTrans, -1, coupling, sides[0].as_const(), alpha, sides[1]);
+    gemm<T>(queue, op, Op::NoTrans, -1, coupling, sides[0].as_const(), alpha, sides[1], shortcut);
   } else {
-    gemm<double>(queue, Op::NoTrans, op, -1, sides[0].as_const(), coupling, alpha, sides[1]);
+    gemm<T>(queue, Op::NoTrans, op, -1, sides[0].as_const(), coupling, alpha, sides[1], shortcut);
   }
-  solve_halves(queue, side, uplo, op, diag, 1, triangles[1], sides[1]);
+  solve_halves(queue, side, uplo, op, diag, 1, triangles[1], sides[1], leaf, shortcut);
 }
 
 }  // namespace
 
 template <Scalar T>
-void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
-          Tile<T> b) {
-  if constexpr (std::same_as<T, double>) {
-    if (can_substitute()) return solve_halves(queue, side, uplo, op, diag, alpha, a, b);
+void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b,
+          bool tensor_float) {
+  const Shortcut shortcut =
+      tensor_float && std::same_as<T, Single<T>> ? Shortcut::TensorFloat : Shortcut::None;
+  if constexpr (!Complex<T>) {
+    if ((std::same_as<T, double> || tensor_float) && can_substitute()) {
+      return solve_halves(queue, side, uplo, op, diag, alpha, a, b, substitute<T>, shortcut);
+    }
   }
-  call(pick<T>(cublasStrsm, cublasDtrsm, cublasCtrsm, cublasZtrsm), queue.blas(), side, uplo, op,
-       diag, b.rows, b.cols, alpha, a.data, a.ld, b.data, b.ld);
+  if (shortcut == Shortcut::None) return solve_whole(queue, side, uplo, op, diag, alpha, a, b);
+  solve_halves(queue, side, uplo, op, diag, alpha, a, b, solve_whole<T>, shortcut);
 }
 
 template <Scalar T>

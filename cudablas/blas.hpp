@@ -17,9 +17,10 @@ template <Scalar T>
 void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta,
           Tile<T> c, Shortcut shortcut = Shortcut::None);
 
+/// `tensor_float` allows Shortcut::TensorFloat, here and in `trsm`.
 template <Scalar T>
 void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta,
-            Tile<T> c);
+            Tile<T> c, bool tensor_float = false);
 
 template <Scalar T>
 void symm(Queue& queue, bool hermitian, Side side, Uplo uplo, T alpha, Tile<const T> a,
@@ -34,8 +35,8 @@ void trmm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
           Tile<T> b);
 
 template <Scalar T>
-void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
-          Tile<T> b);
+void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b,
+          bool tensor_float = false);
 
 /// On failure, stores `offset` + LAPACK's info in `queue.info()`.
 template <Scalar T>

@@ -51,8 +51,9 @@ __device__ void solve_block(const Diagonal& diagonal, int k, Unknowns& unknowns,
   for (int i = 0; i < step; ++i) unknowns[i][v] = x[i];
 }
 
-__global__ void __launch_bounds__(threads, 2) forward(Strided<const double> a, int rows, bool unit,
-                                                      double alpha, Strided<double> b, Index cols) {
+template <class R>
+__global__ void __launch_bounds__(threads, 2)
+    forward(Strided<const R> a, int rows, bool unit, double alpha, Strided<R> b, Index cols) {
   __shared__ __align__(16) Diagonal diagonal;
   __shared__ __align__(16) Unknowns buffers[2];
   const int thread = static_cast<int>(threadIdx.x);
@@ -78,7 +79,7 @@ __global__ void __launch_bounds__(threads, 2) forward(Strided<const double> a, i
     diagonal[c][thread] =
         thread < rows && c < thread % step ? a(thread, thread - thread % step + c) : 0;
   }
-  diagonal[thread % step][thread] = unit || thread >= rows ? 1 : 1 / a(thread, thread);
+  diagonal[thread % step][thread] = unit || thread >= rows ? 1 : 1.0 / a(thread, thread);
 
   for (int k = 0; k < rows; k += step) {
     Unknowns& unknowns = buffers[k / step % 2];
@@ -105,7 +106,7 @@ __global__ void __launch_bounds__(threads, 2) forward(Strided<const double> a, i
     }
     const int i = thread / width;
     const int v = thread % width;
-    if (k + i < rows && first + v < cols) b(k + i, first + v) = unknowns[i][v];
+    if (k + i < rows && first + v < cols) b(k + i, first + v) = static_cast<R>(unknowns[i][v]);
   }
 }
 
@@ -113,23 +114,27 @@ __global__ void __launch_bounds__(threads, 2) forward(Strided<const double> a, i
 
 bool can_substitute() {
   cudaFuncAttributes kernel{};
-  check(cudaFuncGetAttributes(&kernel, reinterpret_cast<const void*>(forward)));
+  check(cudaFuncGetAttributes(&kernel, reinterpret_cast<const void*>(forward<double>)));
   return kernel.ptxVersion >= 80;
 }
 
-void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha,
-                Tile<const double> a, Tile<double> b) {
+template <std::floating_point R>
+void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha, Tile<const R> a,
+                Tile<R> b) {
   const bool left = side == Side::Left;
   const bool transposed = (op != Op::NoTrans) == left;
-  Strided<const double> triangle{a.data, transposed ? a.ld : 1, transposed ? 1 : a.ld};
-  Strided<double> sides{b.data, left ? 1 : b.ld, left ? b.ld : 1};
+  Strided<const R> triangle{a.data, transposed ? a.ld : 1, transposed ? 1 : a.ld};
+  Strided<R> sides{b.data, left ? 1 : b.ld, left ? b.ld : 1};
   if ((uplo == Uplo::Lower) == transposed) {  // upper: count the unknowns from the end
     triangle = {&triangle(a.rows - 1, a.rows - 1), -triangle.row_stride, -triangle.col_stride};
     sides = {&sides(a.rows - 1, 0), -sides.row_stride, sides.col_stride};
   }
   const Index cols = left ? b.cols : b.rows;
-  launch(queue, blocks(cols, width), threads, forward, triangle, static_cast<int>(a.rows),
+  launch(queue, blocks(cols, width), threads, forward<R>, triangle, static_cast<int>(a.rows),
          diag == Diag::Unit, alpha, sides, cols);
 }
+
+template decltype(substitute<float>) substitute<float>;
+template decltype(substitute<double>) substitute<double>;
 
 }  // namespace anole::cudablas

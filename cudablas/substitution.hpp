@@ -12,8 +12,9 @@ inline constexpr Index substitution_order = 256;
 /// Whether the current device has the double-precision matrix instruction.
 bool can_substitute();
 
-/// dtrsm, for an A of at most that order.
-void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha,
-                Tile<const double> a, Tile<double> b);
+/// trsm, for an A of at most that order. The arithmetic is in double precision, whatever R is.
+template <std::floating_point R>
+void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha, Tile<const R> a,
+                Tile<R> b);
 
 }  // namespace anole::cudablas

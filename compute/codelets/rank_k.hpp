@@ -14,6 +14,7 @@ struct RankK {
   Uplo uplo;
   Op op;
   T alpha, beta;
+  bool tensor_float;
 
   auto access() const { return std::array{Read, Update}; }
   double flops(Shape a, Shape c) const { return flops_per_fma<T> * a.rows * a.cols * c.rows / 2; }
@@ -21,7 +22,7 @@ struct RankK {
     coreblas::rank_k(hermitian, uplo, op, alpha, a, beta, c);
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<T> c) const {
-    cudablas::rank_k(queue, hermitian, uplo, op, alpha, a, beta, c);
+    cudablas::rank_k(queue, hermitian, uplo, op, alpha, a, beta, c, tensor_float);
   }
 };
 
@@ -37,7 +38,8 @@ void rank_k(Tasks& tasks, Uplo uplo, Value<T> alpha, const Matrix<T>& a, Value<T
   if (c.transposed()) {
     return rank_k<Kind>(tasks, flip(uplo), alpha, transpose(mirror<Kind>(a)), beta, transpose(c));
   }
-  tasks.submit(RankK<T, Kind>{uplo, op(a), alpha, beta}, a, c);
+  tasks.submit(RankK<T, Kind>{uplo, op(a), alpha, beta, tasks.engine().settings.tensor_float}, a,
+               c);
 }
 
 }  // namespace tile

@@ -15,12 +15,13 @@ struct Trsm {
   Op op;
   Diag diag;
   T alpha;
+  bool tensor_float;
 
   auto access() const { return std::array{Read, Update}; }
   double flops(Shape a, Shape b) const { return flops_per_fma<T> * a.rows * b.rows * b.cols / 2; }
   void cpu(Tile<const T> a, Tile<T> b) const { coreblas::trsm(side, uplo, op, diag, alpha, a, b); }
   void cuda(Queue& queue, Tile<const T> a, Tile<T> b) const {
-    cudablas::trsm(queue, side, uplo, op, diag, alpha, a, b);
+    cudablas::trsm(queue, side, uplo, op, diag, alpha, a, b, tensor_float);
   }
 };
 
@@ -35,7 +36,8 @@ void trsm(Tasks& tasks, Side side, Uplo uplo, Diag diag, Value<T> alpha, const M
   if (b.transposed()) {
     return trsm(tasks, flip(side), flip(uplo), diag, alpha, transpose(a), transpose(b));
   }
-  tasks.submit(Trsm<T>{side, stored(uplo, a), op(a), diag, alpha}, a, b);
+  const bool tensor_float = tasks.engine().settings.tensor_float;
+  tasks.submit(Trsm<T>{side, stored(uplo, a), op(a), diag, alpha, tensor_float}, a, b);
 }
 
 }  // namespace tile
