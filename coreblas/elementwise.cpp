@@ -7,6 +7,8 @@
 namespace anole::coreblas {
 namespace {
 
+constexpr Index cached_lines = 64;  // of a tile that is read across its columns
+
 // Visits `part` in strips of `height` rows.
 template <class T>
 void for_each(Part part, Tile<T> a, Index height, auto visit) {
@@ -38,13 +40,20 @@ void lascal(Part part, bool hermitian, T alpha, Tile<T> a) {
 
 template <Scalar T>
 void geadd(Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T> b) {
-  constexpr Index cached_lines = 64;  // of A, while it is read across its columns
   for_each(part, b, reading.transposed ? cached_lines : b.rows, [=](Index i, Index j) {
     T x = reading.transposed ? a(j, i) : a(i, j);
     if (reading.conjugated) x = conjugate(x);
     if (alpha != T{1}) x *= alpha;
     if (beta != T{0}) x += beta == T{1} ? b(i, j) : beta * b(i, j);
     b(i, j) = x;
+  });
+}
+
+template <Scalar T>
+void demote(Part part, Reading reading, double alpha, Tile<const T> a, Tile<Single<T>> b) {
+  for_each(part, b, reading.transposed ? cached_lines : b.rows, [=](Index i, Index j) {
+    const T x = alpha * (reading.transposed ? a(j, i) : a(i, j));
+    b(i, j) = static_cast<Single<T>>(reading.conjugated ? conjugate(x) : x);
   });
 }
 
@@ -81,6 +90,7 @@ void tally_log_diagonal(Part part, Tile<const T> a, Tally* tallies) {
 ANOLE_INSTANTIATE(laset);
 ANOLE_INSTANTIATE(lascal);
 ANOLE_INSTANTIATE(geadd);
+ANOLE_INSTANTIATE_DOUBLE(demote);
 ANOLE_INSTANTIATE(generate);
 ANOLE_INSTANTIATE(tally);
 ANOLE_INSTANTIATE(tally_part);

@@ -3,6 +3,7 @@
 
 #include "coreblas/options.hpp"
 #include "coreblas/random.hpp"
+#include "coreblas/scalar.hpp"
 #include "coreblas/tally.hpp"
 
 namespace anole::coreblas {
@@ -18,6 +19,10 @@ void lascal(Part part, bool hermitian, T alpha, Tile<T> a);
 /// copy keeps every bit.
 template <Scalar T>
 void geadd(Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T> b);
+
+/// B = alpha A, rounded from double to single precision.
+template <Scalar T>
+void demote(Part part, Reading reading, double alpha, Tile<const T> a, Tile<Single<T>> b);
 
 template <Scalar T>
 void generate(const Random<T>& random, Tile<T> a);

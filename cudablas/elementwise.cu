@@ -59,6 +59,17 @@ struct Add {
   }
 };
 
+template <class N, class Low>
+struct Demote {
+  Reading reading;
+  double alpha;
+  Tile<const N> a;
+  __device__ void operator()(Low& y, Index i, Index j, bool /*on_diagonal*/) const {
+    const auto x = parts(reading.transposed ? a(j, i) : a(i, j));
+    y = compose<Low>(alpha * x.real, (reading.conjugated ? -alpha : alpha) * x.imag);
+  }
+};
+
 // Reaching its place in the stream costs a thread about as much as this many elements.
 constexpr Index run_length = 128;
 constexpr int threads = 128;
@@ -154,6 +165,13 @@ void geadd(Queue& queue, Part part, Reading reading, T alpha, Tile<const T> a, T
 }
 
 template <Scalar T>
+void demote(Queue& queue, Part part, Reading reading, double alpha, Tile<const T> a,
+            Tile<Single<T>> b) {
+  for_each(queue, part, on_device(b),
+           Demote<Number<T>, Number<Single<T>>>{reading, alpha, on_device(a)});
+}
+
+template <Scalar T>
 void generate(Queue& queue, const Random<T>& random, Tile<T> a) {
   launch(queue, blocks(a.rows * blocks(a.cols, run_length), threads), threads, fill_runs < Real<T>,
          Complex<T> ? 2 : 1 >, random, {reinterpret_cast<Real<T>*>(a.data), a.rows, a.cols, a.ld});
@@ -191,6 +209,7 @@ void report_zero_pivot(Queue& queue, Tile<const T> a, Index offset) {
 ANOLE_INSTANTIATE(laset);
 ANOLE_INSTANTIATE(lascal);
 ANOLE_INSTANTIATE(geadd);
+ANOLE_INSTANTIATE_DOUBLE(demote);
 ANOLE_INSTANTIATE(generate);
 ANOLE_INSTANTIATE(tally);
 ANOLE_INSTANTIATE(tally_part);

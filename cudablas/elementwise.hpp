@@ -3,6 +3,7 @@
 
 #include "coreblas/options.hpp"
 #include "coreblas/random.hpp"
+#include "coreblas/scalar.hpp"
 #include "coreblas/tally.hpp"
 #include "cudablas/queue.hpp"
 
@@ -16,6 +17,10 @@ void lascal(Queue& queue, Part part, bool hermitian, T alpha, Tile<T> a);
 
 template <Scalar T>
 void geadd(Queue& queue, Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T> b);
+
+template <Scalar T>
+void demote(Queue& queue, Part part, Reading reading, double alpha, Tile<const T> a,
+            Tile<Single<T>> b);
 
 template <Scalar T>
 void generate(Queue& queue, const Random<T>& random, Tile<T> a);

@@ -49,4 +49,20 @@ struct Geadd {
   }
 };
 
+template <Scalar T>
+struct Demote {
+  static constexpr auto name = "demote";
+  Part part;
+  Reading reading;
+  double alpha;
+
+  auto access() const { return std::array{Read, part.uplo == Uplo::General ? Write : Update}; }
+  void cpu(Tile<const T> a, Tile<Single<T>> b) const {
+    coreblas::demote(part, reading, alpha, a, b);
+  }
+  void cuda(Queue& queue, Tile<const T> a, Tile<Single<T>> b) const {
+    cudablas::demote(queue, part, reading, alpha, a, b);
+  }
+};
+
 }  // namespace anole::detail

@@ -15,6 +15,7 @@
 #include <chameleon/blas.h>
 #include <chameleon/cholesky.h>
 #include <chameleon/elementwise.h>
+#include <chameleon/mixed.h>
 #include <chameleon/norms.h>
 
 #endif

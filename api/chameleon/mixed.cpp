@@ -1,0 +1,58 @@
+// <chameleon/mixed.h>
+#include <chameleon/flops.h>
+
+#include <anole/mixed.hpp>
+
+#include "api/chameleon/levels.hpp"
+
+namespace anole::door {
+namespace {
+
+/// Where LAPACK's ITER goes.
+struct Iter {
+  int* iter;
+};
+std::tuple<int&> convert(Iter place) { return {given(place.iter, "iter")}; }
+
+void publish(Sequence& sequence, const Refinement& result, int& iter) {
+  iter = result.fallback == Fallback::None ? result.iterations : static_cast<int>(result.fallback);
+  if (result.info == 0) return;
+  detail::Internals::status(sequence)->record({engine().next_call(), result.info});
+}
+
+template <Scalar T>
+void run_posv(Sequence& sequence, Uplo uplo, const Matrix<T>& a, const Matrix<T>& b,
+              const Matrix<T>& x, int& iter) {
+  publish(sequence, mixed_posv(uplo, a, b, x), iter);
+}
+
+template <Scalar T>
+int posv_on_arrays(const char* function, double flops, cham_uplo_t uplo, int N, int nrhs, T* A,
+                   int lda, T* B, int ldb, T* X, int ldx, int* iter) {
+  return Levels<T>::lapack(function, flops, run_posv<T>, Triangle{uplo}, N, nrhs,
+                           output(A, lda, N, N, uplo), input(B, ldb, N, nrhs),
+                           output(X, ldx, N, nrhs), Iter{iter});
+}
+
+}  // namespace
+}  // namespace anole::door
+
+using namespace anole::door;
+using Z = std::complex<double>;
+
+int CHAMELEON_dsposv(cham_uplo_t uplo, int N, int nrhs, double* A, int lda, double* B, int ldb,
+                     double* X, int ldx, int* iter) {
+  return posv_on_arrays(__func__, flops_dpotrf(N), uplo, N, nrhs, A, lda, B, ldb, X, ldx, iter);
+}
+int CHAMELEON_zcposv(cham_uplo_t uplo, int N, int nrhs, Z* A, int lda, Z* B, int ldb, Z* X, int ldx,
+                     int* iter) {
+  return posv_on_arrays(__func__, flops_zpotrf(N), uplo, N, nrhs, A, lda, B, ldb, X, ldx, iter);
+}
+int CHAMELEON_dsposv_Tile(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B, CHAM_desc_t* X,
+                          int* iter) {
+  return Levels<double>::tile(__func__, run_posv<double>, Triangle{uplo}, A, B, X, Iter{iter});
+}
+int CHAMELEON_zcposv_Tile(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B, CHAM_desc_t* X,
+                          int* iter) {
+  return Levels<Z>::tile(__func__, run_posv<Z>, Triangle{uplo}, A, B, X, Iter{iter});
+}

@@ -1,0 +1,14 @@
+// The product of a matrix and a few vectors that rank 0 holds on the host, as iterations need it.
+#pragma once
+
+#include <anole/mixed.hpp>
+
+namespace anole::detail {
+
+/// V = A V, for a square A with square diagonal tiles. Unless `uplo` is General, A is Hermitian and
+/// that triangle is read. V is rank 0's array, of 1 column or more and less than 2 GiB; the other
+/// ranks give its sizes. Blocks.
+template <DoublePrecision T>
+void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v);
+
+}  // namespace anole::detail

@@ -1,0 +1,36 @@
+/* LAPACK's mixed-precision solvers: they factor in single precision, on a GPU's tensor cores if
+ * there is one, and refine X in double precision. They decide on the host, so they block, and have
+ * no asynchronous form. <chameleon/routines.h> has the other conventions.
+ *
+ * Every rank gets *iter. If it is 0 or more, it counts the refinement steps, and A is left alone.
+ * Otherwise A was factored in double precision, in place, because
+ *
+ *    -1  B has more than 128 columns, A is out of core, or the copies would not fit in memory;
+ *    -2  A or B holds Inf or NaN, or A's norm is not a normal number;
+ *    -3  the factorization failed in single precision;
+ *   -31  the refinement broke down, or needed more than 30 steps.
+ *
+ * A positive result is the info of that factorization; X is then left alone. */
+#ifndef CHAMELEON_MIXED_H
+#define CHAMELEON_MIXED_H
+
+#include <chameleon/struct.h>
+
+BEGIN_C_DECLS
+#pragma GCC visibility push(default)
+
+/* Solves A X = B for a Hermitian positive definite A. */
+int CHAMELEON_dsposv(cham_uplo_t uplo, int N, int nrhs, double* A, int lda, double* B, int ldb,
+                     double* X, int ldx, int* iter);
+int CHAMELEON_zcposv(cham_uplo_t uplo, int N, int nrhs, CHAMELEON_Complex64_t* A, int lda,
+                     CHAMELEON_Complex64_t* B, int ldb, CHAMELEON_Complex64_t* X, int ldx,
+                     int* iter);
+int CHAMELEON_dsposv_Tile(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B, CHAM_desc_t* X,
+                          int* iter);
+int CHAMELEON_zcposv_Tile(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B, CHAM_desc_t* X,
+                          int* iter);
+
+#pragma GCC visibility pop
+END_C_DECLS
+
+#endif
