@@ -1,0 +1,259 @@
+#include "api/descriptor.hpp"
+#include "cases.hpp"
+
+namespace anole::testing {
+namespace {
+
+template <class T>
+class Mixed : public ::testing::Test {};
+using DoublePrecisions = ::testing::Types<double, Z>;
+TYPED_TEST_SUITE(Mixed, DoublePrecisions, );
+
+template <Scalar T>
+Dense<T> unitary(Index n, std::uint64_t seed) {
+  Dense<T> q = random_matrix<T>(n, n, seed);
+  std::vector<T> tau(n);
+  for_precision<T>(0, LAPACKE_dgeqrf, 0, LAPACKE_zgeqrf)(LAPACK_COL_MAJOR, n, n, q.values.data(),
+                                                         q.ld(), tau.data());
+  for_precision<T>(0, LAPACKE_dorgqr, 0, LAPACKE_zungqr)(LAPACK_COL_MAJOR, n, n, n, q.values.data(),
+                                                         q.ld(), tau.data());
+  return q;
+}
+
+// A matrix with these singular values; with a triangle for `uplo`, Hermitian with these eigenvalues.
+template <Scalar T>
+Dense<T> with_spectrum(Uplo uplo, Index n, const std::function<double(Index)>& value,
+                       std::uint64_t seed = 1) {
+  const Dense<T> u = unitary<T>(n, seed);
+  const auto scaled = Dense<T>::of(n, n, [&](Index i, Index j) { return u(i, j) * value(j); });
+  if (uplo == Uplo::General) return scaled * unitary<T>(n, seed + 1);
+  return hermitian(uplo, scaled * adjoint(u));
+}
+
+template <Scalar T>
+Dense<T> well_conditioned(Uplo uplo, Index n, std::uint64_t seed = 1) {
+  return with_spectrum<T>(uplo, n, [n](Index k) { return 1 + 4.0 * k / n; }, seed);
+}
+
+template <Scalar T>
+Refinement solve(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x) {
+  return mixed_posv(uplo, a, b, x);
+}
+
+// LAPACK's stopping rule for each column, with room for the rounding in this residual.
+template <Scalar T>
+void expect_solved(const Dense<T>& a, const Dense<T>& b, const Dense<T>& x) {
+  const Dense<T> r = a * x - b;
+  for (Index j = 0; j < b.cols; ++j) {
+    const double bound = (std::sqrt(a.rows) + 2) * epsilon<T> * norm(a, 'I');
+    EXPECT_LE(norm(r.view(0, j, b.rows, 1), 'I'), bound * norm(x.view(0, j, b.rows, 1), 'I'));
+  }
+}
+
+template <Scalar T>
+struct Outcome : Refinement {
+  Dense<T> a, x;
+};
+
+// X starts as NaN.
+template <Scalar T>
+Outcome<T> run(Uplo uplo, const Dense<T>& a, const Dense<T>& b, Index tile = 16) {
+  const Matrix<T> in = distribute(poisoned(uplo, a), tile);
+  const Matrix<T> out = distribute(Dense<T>(b.rows, b.cols, nan<T>), tile);
+  context().set_tile_size(tile);
+  const Refinement result = solve(uplo, in, distribute(b, tile), out);
+  context().set_tile_size(0);
+  return {result, load(in), load(out)};
+}
+
+constexpr std::array kinds{Uplo::Lower, Uplo::Upper};
+
+TYPED_TEST(Mixed, AnyGridAndView) {
+  using T = TypeParam;
+  for_each_case([](Case& c) {
+    const Uplo uplo = kinds.at(c.below(kinds.size()));
+    const Dense<T> a = well_conditioned<T>(uplo, c.size(), c.below(1000));
+    const Dense<T> b = c.dense<T>(a.rows, c.size());
+    const auto in = c.place(poisoned(uplo, a));
+    const auto sides = c.place(b);
+    const bool in_place = c.below(4) == 0;
+    const auto out = in_place ? sides : c.place(Dense<T>(b.rows, b.cols, nan<T>));
+    const Refinement result = solve(uplo, in.matrix, sides.matrix, out.matrix);
+    EXPECT_EQ(result.info, 0);
+    expect_solved(a, b, out.values());
+    EXPECT_TRUE(in_place || matches(sides.values(), b));
+    // For the smallest orders, the rule asks for about as much as rounding allows.
+    if (a.rows <= 2 && result.fallback == Fallback::NoConvergence) return;
+    EXPECT_EQ(result.fallback, Fallback::None);
+    EXPECT_LE(result.iterations, a.rows <= 2 ? 30 : 8);
+    EXPECT_TRUE(matches(in.values(), poisoned(uplo, a)));
+  });
+}
+
+// Tiles that a GPU halves and cuts into strips, with ragged ends.
+TYPED_TEST(Mixed, LargeTiles) {
+  using T = TypeParam;
+  const bool gpu = context().gpus() > 0;
+  const Index n = gpu ? 2700 : 400;
+  const Dense<T> a = random_symmetric<T>(true, 2 * std::sqrt(n), n, 3);
+  for (const Uplo uplo : kinds) {
+    const Dense<T> b = random_matrix<T>(n, uplo == Uplo::Upper ? 3 : 1, 4);
+    const Outcome<T> result = run(uplo, a, b, gpu ? 1300 : 170);
+    EXPECT_EQ(result.fallback, Fallback::None);
+    EXPECT_THAT(result.iterations, ::testing::AllOf(::testing::Ge(1), ::testing::Le(6)));
+    expect_solved(a, b, result.x);
+  }
+}
+
+// LAPACK's plain refinement, on the same system.
+template <Scalar T>
+int lapack_iterations(Uplo /*uplo*/, Dense<T> a, Dense<T> b) {
+  Dense<T> x = b;
+  lapack_int iter = 0;
+  for_precision<T>(0, LAPACKE_dsposv, 0, LAPACKE_zcposv)(LAPACK_COL_MAJOR, 'U', a.rows, b.cols,
+                                                         a.values.data(), a.ld(), b.values.data(),
+                                                         b.ld(), x.values.data(), x.ld(), &iter);
+  return iter;
+}
+
+// Rounding to single precision raises the determinant of each 2 x 2 block a hundredfold, so plain
+// refinement crawls. The blocks lie within tiles, where the factorization does not use TF32.
+template <Scalar T>
+Dense<T> barely_definite(Index n, double margin) {
+  Dense<T> a = identity<T>(n);
+  for (Index k = 0; k < n; k += 2) {
+    const double gap = 0x1p-24 * (0.51 + 0.01 * static_cast<double>(k % 3));
+    a(k, k + 1) = a(k + 1, k) = 1 - gap;
+    a(k + 1, k + 1) = 1 - 2 * gap + margin * 0x1p-24 * static_cast<double>(1 + k % 8);
+  }
+  return a;
+}
+
+TYPED_TEST(Mixed, KrylovStepsSucceedWherePlainOnesDoNot) {
+  using T = TypeParam;
+  constexpr Index n = 40;
+  Dense<T> b = random_matrix<T>(n, 3, 2);
+  std::fill_n(&b(0, 1), n, 0);  // the columns need not keep in step
+  for (const Uplo uplo : kinds) {
+    const Dense<T> a = barely_definite<T>(n, 0.002);
+    EXPECT_EQ(lapack_iterations(uplo, a, b), -31);
+    const Outcome<T> result = run(uplo, a, b);
+    EXPECT_EQ(result.fallback, Fallback::None);
+    EXPECT_LE(result.iterations, 20);
+    expect_solved(a, b, result.x);
+  }
+}
+
+TYPED_TEST(Mixed, AnyConditionGetsASolution) {
+  using T = TypeParam;
+  constexpr Index n = 60;
+  const Dense<T> b = random_matrix<T>(n, 2, 2);
+  for (const Uplo uplo : kinds) {
+    for (const double condition : {1e2, 1e5, 1e7, 1e9, 1e13}) {
+      SCOPED_TRACE(condition);
+      const Dense<T> a =
+          with_spectrum<T>(uplo, n, [=](Index k) { return std::pow(condition, -k / (n - 1.0)); });
+      const Outcome<T> result = run(uplo, a, b);
+      fmt::print("DBG {} {} {} {} lapack {}\n", int(uplo), condition, result.iterations, int(result.fallback), lapack_iterations(uplo, a, b));
+      EXPECT_EQ(result.info, 0);
+      expect_solved(a, b, result.x);
+      const bool refined = result.fallback == Fallback::None;
+      EXPECT_TRUE(refined ? condition < 1e13 : condition > 1e2);
+      EXPECT_EQ(static_cast<bool>(matches(result.a, poisoned(uplo, a))), refined);
+    }
+  }
+}
+
+TYPED_TEST(Mixed, ScalesWhatSinglePrecisionCannotHold) {
+  using T = TypeParam;
+  constexpr Index n = 20;
+  for (const Uplo uplo : kinds) {
+    for (const double scale : {1e-290, 1e290}) {
+      const Dense<T> a = sum<T>(scale, well_conditioned<T>(uplo, n), 0, {});
+      Dense<T> b = random_matrix<T>(n, 2, 2);
+      for (Index i = 0; i < n; ++i) b(i, 1) *= scale;
+      const Outcome<T> result = run(uplo, a, b);
+      EXPECT_EQ(result.fallback, Fallback::None);
+      expect_solved(a, b, result.x);
+    }
+  }
+}
+
+TYPED_TEST(Mixed, FallsBackAndSaysWhy) {
+  using T = TypeParam;
+  constexpr Index n = 20;
+  const Dense<T> b = random_matrix<T>(n, 2, 2);
+  const Dense<T> untouched(n, 2, nan<T>);
+  for (const Uplo uplo : kinds) {
+    const Dense<T> good = well_conditioned<T>(uplo, n);
+    const auto expect = [&](const Dense<T>& a, const Dense<T>& sides, Fallback why, Index info) {
+      const Outcome<T> result = run(uplo, a, sides, 4);
+      EXPECT_EQ(result.fallback, why);
+      EXPECT_EQ(result.info, info);
+      EXPECT_TRUE(info == 0 || matches(result.x, untouched));
+      return result.x;
+    };
+    const auto identity_but = [](T element) {
+      Dense<T> a = identity<T>(n);
+      a(13, 13) = element;
+      return a;
+    };
+    const Dense<T> wide = random_matrix<T>(n, 129, 3);
+    expect_solved(good, wide, expect(good, wide, Fallback::Declined, 0));
+    const Dense<T> tiny = identity_but(1e-60);
+    expect_solved(tiny, b, expect(tiny, b, Fallback::FactorizationFailed, 0));
+    expect(identity_but(0), b, Fallback::FactorizationFailed, 14);
+    expect(Dense<T>(n, n), b, Fallback::FactorizationFailed, 1);
+
+    Dense<T> infinite = b;
+    infinite(5, 1) = HUGE_VAL;
+    const Dense<T> x = expect(good, infinite, Fallback::NotFinite, 0);
+    expect_solved(good, b.view(0, 0, n, 1), x.view(0, 0, n, 1));
+    EXPECT_FALSE(std::isfinite(norm(x)));
+
+    expect(identity_but(nan<T>), b, Fallback::NotFinite, 14);
+    expect(identity_but(-1), b, Fallback::FactorizationFailed, 14);
+    expect(barely_definite<T>(n, -0.002), b, Fallback::NoConvergence, 2);
+  }
+}
+
+TEST(MixedArguments, AreCheckedFirst) {
+  const Matrix<double> a = distribute(identity<double>(4), 2);
+  const Matrix<double> b = distribute(Dense<double>(4, 2, 1), 2);
+  expect_error(Code::IllegalValue, "uplo", [&] { mixed_posv(Uplo::General, a, b, b); });
+  expect_error(Code::IllegalValue, "square", [&] { mixed_posv(Uplo::Lower, b, b, b); });
+  expect_error(Code::IllegalValue, "B is 2 x 4",
+               [&] { mixed_posv(Uplo::Lower, a, transpose(b), transpose(b)); });
+  expect_error(Code::IllegalValue, "X is 4 x 4", [&] { mixed_posv(Uplo::Lower, a, b, a); });
+}
+
+TEST(MixedArguments, InC) {
+  start_c();
+  constexpr int n = 9;
+  const Dense<double> good = well_conditioned<double>(Uplo::Lower, n);
+  Dense<double> a = good;
+  Dense<double> b = random_matrix<double>(n, 2, 1);
+  Dense<double> x(n, 2);
+  int iter = -99;
+  const auto posv = [&](int order, int ldx, int* count) {
+    return CHAMELEON_dsposv(ChamLower, order, 2, a.values.data(), n, b.values.data(), n,
+                            x.values.data(), ldx, count);
+  };
+  expect_status(-9, "leading dimension", [&] { return posv(n, n - 1, &iter); });
+  expect_status(-10, "iter is NULL", [&] { return posv(n, n, nullptr); });
+  EXPECT_EQ(iter, -99);
+  EXPECT_EQ(posv(0, n, &iter), 0);
+  EXPECT_EQ(iter, 0);
+  EXPECT_EQ(posv(n, n, &iter), 0);
+  EXPECT_GT(iter, 0);
+  if (world_rank() == 0) expect_solved(good, b, x);
+
+  a(6, 6) = -1;
+  const Descriptor sides(b, 4);
+  EXPECT_EQ(CHAMELEON_dsposv_Tile(ChamUpper, Descriptor(a, 4), sides, sides, &iter), 7);
+  EXPECT_EQ(iter, -3);
+  EXPECT_EQ(posv(n, n, &iter), 7);
+}
+
+}  // namespace
+}  // namespace anole::testing
