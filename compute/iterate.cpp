@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 namespace anole::detail {
@@ -126,9 +127,10 @@ void Iterate<T>::extend(std::span<const T> product) {
     axpy(-overlap, earlier.z, last.z);
     axpy(-overlap, earlier.image, last.image);
   }
+  // The weight's imaginary part is only rounding, but without it the projections would be inexact.
+  last.weight = dot(test(last), last.image);
   // This also catches an A that only the rounding to single precision made positive definite.
-  last.weight = std::real(dot(test(last), last.image));
-  if (!std::isfinite(last.weight) || last.weight <= 0) {
+  if (!std::isfinite(std::abs(last.weight)) || std::real(last.weight) <= 0) {
     phase_ = Phase::Failed;
     return;
   }
@@ -137,7 +139,7 @@ void Iterate<T>::extend(std::span<const T> product) {
   axpy(-length, last.image, r_);
 
   // A residual that hardly moved would give the same direction again; the image gives a new one.
-  stalled_ = !definite_ && std::norm(length) * last.weight < std::real(dot(r_, r_)) / 4;
+  stalled_ = !definite_ && std::norm(length) * std::real(last.weight) < std::real(dot(r_, r_)) / 4;
   if (largest(r_) <= tolerance() / 2) {
     phase_ = Phase::Checking;
     stalled_ = false;

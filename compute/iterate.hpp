@@ -38,7 +38,7 @@ class Iterate {
  private:
   struct Direction {
     std::vector<T> z, image{};  // image = A z
-    double weight = 0;          // test^H image
+    T weight = 0;               // test^H image
   };
 
   [[nodiscard]] const std::vector<T>& test(const Direction& d) const {

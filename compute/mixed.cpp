@@ -1,3 +1,4 @@
+// The mixed-precision solvers: the copy in single precision, and the way back to double.
 #include <anole/cholesky.hpp>
 #include <anole/elementwise.hpp>
 #include <anole/mixed.hpp>
@@ -125,26 +126,57 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
   return refine<T>({uplo, a, norm, exponent, low, solve_low}, b, x);
 }
 
+// Completes `result`. `factor()` returns its info, and `solve()` works on X in place.
+template <DoublePrecision T>
+Refinement fall_back_if_needed(Refinement result, const Matrix<T>& b, const Matrix<T>& x,
+                               auto factor, auto solve) {
+  const bool needed = result.fallback != Fallback::None;
+  if (Internals::storage(x).engine->communicator().rank() == 0) {
+    remark("mixed precision: {} steps of refinement{}", result.iterations,
+           needed ? fmt::format(", then double precision (ITER = {})",
+                                static_cast<int>(result.fallback))
+                  : "");
+  }
+  if (needed) result.info = factor();
+  if (needed && result.info == 0) {
+    lacpy(Uplo::General, b, x);
+    solve();
+  }
+  return result;
+}
+
 }  // namespace
 }  // namespace detail
 
 template <DoublePrecision T>
 Refinement mixed_posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x) {
+  using namespace detail;
   using Low = const Matrix<Single<T>>&;
-  detail::require_triangle("A", uplo, a);
+  require_triangle("A", uplo, a);
   // The upper factor's products run down the columns of both operands, as TF32 instructions do.
-  Refinement result = detail::try_single(
+  const Refinement result = try_single(
       Uplo::Upper, uplo == Uplo::Upper ? a : adjoint(a), b, x,
       [](Sequence& s, Low low) { async::potrf(s, Uplo::Upper, low); },
       [](Sequence& s, Low low, Low v) { async::potrs(s, Uplo::Upper, low, v); });
-  if (result.fallback == Fallback::None) return result;
-  result.info = potrf(uplo, a);
-  if (result.info != 0) return result;
-  lacpy(Uplo::General, b, x);
-  potrs(uplo, a, x);
-  return result;
+  return fall_back_if_needed(
+      result, b, x, [&] { return potrf(uplo, a); }, [&] { potrs(uplo, a, x); });
+}
+
+template <DoublePrecision T>
+Refinement mixed_gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b, const Matrix<T>& x) {
+  using namespace detail;
+  using Low = const Matrix<Single<T>>&;
+  require(a.rows() == a.cols(), "A is {} x {}, but must be square", a.rows(), a.cols());
+  Pivots own;
+  const Refinement result = try_single(
+      Uplo::General, a, b, x, [&](Sequence& s, Low low) { async::getrf(s, low, own); },
+      [&](Sequence& s, Low low, Low v) { async::getrs(s, Trans::No, low, own, v); });
+  pivots = own;
+  return fall_back_if_needed(
+      result, b, x, [&] { return getrf(a, pivots); }, [&] { getrs(Trans::No, a, pivots, x); });
 }
 
 ANOLE_INSTANTIATE_DOUBLE(mixed_posv);
+ANOLE_INSTANTIATE_DOUBLE(mixed_gesv);
 
 }  // namespace anole

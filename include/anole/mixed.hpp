@@ -3,13 +3,14 @@
 // result. docs/mixed-precision.md says when they pay.
 #pragma once
 
-#include <anole/matrix.hpp>
+#include <anole/lu.hpp>
 
 namespace anole {
 
 /// The precisions d and z.
 template <class T>
-concept DoublePrecision = Scalar<T> && std::same_as<Real<T>, double>;
+concept DoublePrecision = Scalar<T> && std::same_as < Real<T>,
+double > ;
 
 /// Why A was factored in double precision after all. The values are those of LAPACK's ITER.
 enum class Fallback {
@@ -34,6 +35,12 @@ struct Refinement {
 /// X may be B.
 template <DoublePrecision T>
 ANOLE_API Refinement mixed_posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b,
+                                const Matrix<T>& x);
+
+/// Likewise for a general A: LAPACK's dsgesv and zcgesv. `pivots` gets those of the factorization
+/// that was used. After a fallback, A is as getrf leaves it.
+template <DoublePrecision T>
+ANOLE_API Refinement mixed_gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b,
                                 const Matrix<T>& x);
 
 }  // namespace anole
