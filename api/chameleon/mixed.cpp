@@ -4,6 +4,7 @@
 #include <anole/mixed.hpp>
 
 #include "api/chameleon/levels.hpp"
+#include "api/chameleon/pivots.hpp"
 
 namespace anole::door {
 namespace {
@@ -34,6 +35,30 @@ int posv_on_arrays(const char* function, double flops, cham_uplo_t uplo, int N, 
                            output(X, ldx, N, nrhs), Iter{iter});
 }
 
+template <Scalar T>
+void run_gesv(Sequence& sequence, const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b,
+              const Matrix<T>& x, int& iter) {
+  publish(sequence, mixed_gesv(a, pivots, b, x), iter);
+}
+
+template <Scalar T>
+void gesv_on_tiles(Sequence& sequence, const Matrix<T>& a, CHAM_ipiv_t& ipiv, const Matrix<T>& b,
+                   const Matrix<T>& x, int& iter) {
+  Pivots pivots;
+  run_gesv(sequence, a, pivots, b, x, iter);
+  ipiv.pivots = pivots;
+}
+
+template <Scalar T>
+int gesv_on_arrays(const char* function, double flops, int N, int nrhs, T* A, int lda, int* ipiv,
+                   T* B, int ldb, T* X, int ldx, int* iter) {
+  Pivots pivots;
+  const PivotRoom room{ipiv, N, pivots};
+  return room.finish(
+      function, Levels<T>::lapack(function, flops, run_gesv<T>, N, nrhs, output(A, lda, N, N), room,
+                                  input(B, ldb, N, nrhs), output(X, ldx, N, nrhs), Iter{iter}));
+}
+
 }  // namespace
 }  // namespace anole::door
 
@@ -55,4 +80,22 @@ int CHAMELEON_dsposv_Tile(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B, CHAM
 int CHAMELEON_zcposv_Tile(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B, CHAM_desc_t* X,
                           int* iter) {
   return Levels<Z>::tile(__func__, run_posv<Z>, Triangle{uplo}, A, B, X, Iter{iter});
+}
+
+int CHAMELEON_dsgesv(int N, int nrhs, double* A, int lda, int* ipiv, double* B, int ldb, double* X,
+                     int ldx, int* iter) {
+  return gesv_on_arrays(__func__, flops_dgetrf(N, N), N, nrhs, A, lda, ipiv, B, ldb, X, ldx, iter);
+}
+int CHAMELEON_zcgesv(int N, int nrhs, Z* A, int lda, int* ipiv, Z* B, int ldb, Z* X, int ldx,
+                     int* iter) {
+  return gesv_on_arrays(__func__, flops_zgetrf(N, N), N, nrhs, A, lda, ipiv, B, ldb, X, ldx, iter);
+}
+int CHAMELEON_dsgesv_Tile(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, CHAM_desc_t* B, CHAM_desc_t* X,
+                          int* iter) {
+  return Levels<double>::tile(__func__, gesv_on_tiles<double>, A, NewPivots{ipiv, A}, B, X,
+                              Iter{iter});
+}
+int CHAMELEON_zcgesv_Tile(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, CHAM_desc_t* B, CHAM_desc_t* X,
+                          int* iter) {
+  return Levels<Z>::tile(__func__, gesv_on_tiles<Z>, A, NewPivots{ipiv, A}, B, X, Iter{iter});
 }

@@ -14,7 +14,7 @@
 #ifndef CHAMELEON_MIXED_H
 #define CHAMELEON_MIXED_H
 
-#include <chameleon/struct.h>
+#include <chameleon/lu.h>
 
 BEGIN_C_DECLS
 #pragma GCC visibility push(default)
@@ -28,6 +28,17 @@ int CHAMELEON_zcposv(cham_uplo_t uplo, int N, int nrhs, CHAMELEON_Complex64_t* A
 int CHAMELEON_dsposv_Tile(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B, CHAM_desc_t* X,
                           int* iter);
 int CHAMELEON_zcposv_Tile(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B, CHAM_desc_t* X,
+                          int* iter);
+
+/* Solves A X = B for a general A. `ipiv` gets the pivots of the factorization that was used. */
+int CHAMELEON_dsgesv(int N, int nrhs, double* A, int lda, int* ipiv, double* B, int ldb, double* X,
+                     int ldx, int* iter);
+int CHAMELEON_zcgesv(int N, int nrhs, CHAMELEON_Complex64_t* A, int lda, int* ipiv,
+                     CHAMELEON_Complex64_t* B, int ldb, CHAMELEON_Complex64_t* X, int ldx,
+                     int* iter);
+int CHAMELEON_dsgesv_Tile(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, CHAM_desc_t* B, CHAM_desc_t* X,
+                          int* iter);
+int CHAMELEON_zcgesv_Tile(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, CHAM_desc_t* B, CHAM_desc_t* X,
                           int* iter);
 
 #pragma GCC visibility pop

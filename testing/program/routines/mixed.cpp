@@ -3,18 +3,10 @@
 namespace anole::testing {
 namespace {
 
-// The levels of a solver that ends in `iter`. Having no asynchronous form, it blocks there too.
-auto counting_in(int* iter, auto lapack, auto tile) {
-  const auto on_arrays = [=](auto... arguments) { return lapack(arguments..., iter); };
-  const auto on_tiles = [=](auto... arguments) { return tile(arguments..., iter); };
-  const auto in_sequence = [=](auto... arguments) {
-    const std::tuple all(arguments...);
-    return [&]<std::size_t... K>(std::index_sequence<K...>) {
-      return on_tiles(std::get<K>(all)...);
-    }(std::make_index_sequence<sizeof...(arguments) - 2>{});
-  };
-  return std::tuple(on_arrays, on_tiles, in_sequence);
-}
+// Having no asynchronous form, a solver blocks at that level too.
+auto levels(auto on_arrays, auto on_tiles) { return std::tuple(on_arrays, on_tiles, on_tiles); }
+
+using Desc = CHAM_desc_t*;
 
 // `whole` is the matrix that `a` stood for.
 template <Scalar T>
@@ -35,21 +27,55 @@ void posv(Trial<T>& t) {
   auto& b = t.random('B', n, nrhs);
   auto& x = t.matrix('C', n, nrhs);
   int iter = 0;
-  const auto levels =
-      counting_in(&iter, for_precision<T>(0, CHAMELEON_dsposv, 0, CHAMELEON_zcposv),
-                  for_precision<T>(0, CHAMELEON_dsposv_Tile, 0, CHAMELEON_zcposv_Tile));
-  t.time(FLOPS(potrf)(n) + FLOPS(potrs)(n, nrhs), levels, t.uplo(), sizes(n, nrhs), a, b, x);
+  const auto on_arrays = [&](auto... arguments) {
+    return for_precision<T>(0, CHAMELEON_dsposv, 0, CHAMELEON_zcposv)(arguments..., &iter);
+  };
+  const auto on_tiles = [&](cham_uplo_t uplo, Desc A, Desc B, Desc X, auto... /*sequence*/) {
+    return for_precision<T>(0, CHAMELEON_dsposv_Tile, 0, CHAMELEON_zcposv_Tile)(uplo, A, B, X,
+                                                                                &iter);
+  };
+  t.time(FLOPS(potrf)(n) + FLOPS(potrs)(n, nrhs), levels(on_arrays, on_tiles), t.uplo(),
+         sizes(n, nrhs), a, b, x);
   if (t.checking()) judge(t, hermitian(part(t.uplo()), a.before), a, b, x, iter);
+}
+
+template <Scalar T>
+void gesv(Trial<T>& t) {
+  const int n = t.n();
+  const int nrhs = t.size("nrhs", 1);
+  auto& a = t.random('A', n, n);
+  auto& b = t.random('B', n, nrhs);
+  auto& x = t.matrix('C', n, nrhs);
+  int iter = 0;
+  const auto on_arrays = [&](int order, int columns, T* A, int lda, auto... rest) {
+    std::vector<int> ipiv(order);
+    return for_precision<T>(0, CHAMELEON_dsgesv, 0, CHAMELEON_zcgesv)(order, columns, A, lda,
+                                                                      ipiv.data(), rest..., &iter);
+  };
+  const auto on_tiles = [&](Desc A, Desc B, Desc X, auto... /*sequence*/) {
+    CHAM_ipiv_t* ipiv = nullptr;
+    must(CHAMELEON_Ipiv_Create(&ipiv, A, nullptr));
+    const int status =
+        for_precision<T>(0, CHAMELEON_dsgesv_Tile, 0, CHAMELEON_zcgesv_Tile)(A, ipiv, B, X, &iter);
+    must(CHAMELEON_Ipiv_Destroy(&ipiv));
+    return status;
+  };
+  t.time(FLOPS(getrf)(n, n) + FLOPS(getrs)(n, nrhs), levels(on_arrays, on_tiles), sizes(n, nrhs), a,
+         b, x);
+  if (t.checking()) judge(t, a.before, a, b, x, iter);
 }
 
 using Z = std::complex<double>;
 constexpr std::string_view posv_columns = "uplo n nrhs lda ldb ldc seedA seedB bump";
+constexpr std::string_view gesv_columns = "n nrhs lda ldb ldc seedA seedB";
 constexpr std::string_view checks = "iter residual";
 
 // With their precision in front, the names are LAPACK's.
-constexpr std::array<Routine, 2> routines{{
+constexpr std::array<Routine, 4> routines{{
     {"sposv", posv_columns, checks, {nullptr, attempt<double, posv>, nullptr, nullptr}},
     {"cposv", posv_columns, checks, {nullptr, nullptr, nullptr, attempt<Z, posv>}},
+    {"sgesv", gesv_columns, checks, {nullptr, attempt<double, gesv>, nullptr, nullptr}},
+    {"cgesv", gesv_columns, checks, {nullptr, nullptr, nullptr, attempt<Z, gesv>}},
 }};
 
 }  // namespace
