@@ -15,7 +15,7 @@ double > ;
 /// Why A was factored in double precision after all. The values are those of LAPACK's ITER.
 enum class Fallback {
   None = 0,
-  /// B has more than 128 columns, A is out of core, or the copies would not fit in memory.
+  /// B has over 128 columns or 2^26 elements, A is out of core, or memory is too small.
   Declined = -1,
   NotFinite = -2,            ///< A or B holds Inf or NaN, or A's norm is not a normal number.
   FactorizationFailed = -3,  ///< In single precision, A is singular or not positive definite.

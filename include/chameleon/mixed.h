@@ -5,7 +5,7 @@
  * Every rank gets *iter. If it is 0 or more, it counts the refinement steps, and A is left alone.
  * Otherwise A was factored in double precision, in place, because
  *
- *    -1  B has more than 128 columns, A is out of core, or the copies would not fit in memory;
+ *    -1  B has over 128 columns or 2^26 elements, A is out of core, or memory is too small;
  *    -2  A or B holds Inf or NaN, or A's norm is not a normal number;
  *    -3  the factorization failed in single precision;
  *   -31  the refinement broke down, or needed more than 30 steps.

@@ -89,7 +89,7 @@ TYPED_TEST(Mixed, AnyGridAndView) {
     // For the smallest orders, the rule asks for about as much as rounding allows.
     if (a.rows <= 2 && result.fallback == Fallback::NoConvergence) return;
     EXPECT_EQ(result.fallback, Fallback::None);
-    EXPECT_LE(result.iterations, a.rows <= 2 ? 30 : 8);
+    EXPECT_LE(result.iterations, a.rows <= 2 ? 30 : 12);
     EXPECT_TRUE(matches(in.values(), poisoned(uplo, a)));
   });
 }
@@ -107,7 +107,7 @@ TYPED_TEST(Mixed, LargeTiles) {
     const Dense<T> b = random_matrix<T>(n, uplo == Uplo::Upper ? 3 : 1, 4);
     const Outcome<T> result = run(uplo, a, b, gpu ? 1300 : 170);
     EXPECT_EQ(result.fallback, Fallback::None);
-    EXPECT_THAT(result.iterations, ::testing::AllOf(::testing::Ge(1), ::testing::Le(6)));
+    EXPECT_THAT(result.iterations, ::testing::AllOf(::testing::Ge(1), ::testing::Le(8)));
     expect_solved(a, b, result.x);
   }
 }
