@@ -9,43 +9,53 @@
 
 namespace anole::testing {
 
-/// For C += A B, or for Cholesky in the lower triangle of C.
+/// For Gemm, Gesv, or Potrf in the lower triangle.
 template <Scalar T>
 class Arrays {
  public:
   Arrays(const Problem& problem, Index order)
-      : n(static_cast<int>(order)),
-        product_(problem.operation == Operation::Gemm),
-        x_(random_matrix<T>(n, 1, 4)) {
-    for (int k = 0; k < (product_ ? 3 : 1); ++k) {
-      owners_.push_back(problem.place == Problem::Malloc
-                            ? from_malloc()
-                            : threaded_openblas<T>()->allocate(order * order));
+      : n(static_cast<int>(order)), operation_(problem.operation), x_(random_matrix<T>(n, 1, 4)) {
+    for (const Index size : operand_sizes(operation_, n)) {
+      owners_.push_back(problem.place == Problem::Malloc ? from_malloc(size)
+                                                         : threaded_openblas<T>()->allocate(size));
       operands.push_back(owners_.back().get());
-      fill(k, Uplo::General);
+      if (size == order * order) fill(static_cast<int>(operands.size()) - 1, Uplo::General);
     }
-    expected_ = product_ ? sum<T>(1, times(0, x_), 1, times(1, times(2, x_))) : hermitian_times(x_);
+    if (operation_ == Operation::Potrf) expected_ = hermitian_times(x_);
+    if (operation_ == Operation::Gemm)
+      expected_ = sum<T>(1, times(0, x_), 1, times(1, times(2, x_)));
   }
 
+  /// Of each square one.
   [[nodiscard]] std::size_t bytes_each() const { return sizeof(T) * n * n; }
 
-  /// Restores C, if a routine may have written it.
+  /// Before each run: sets what a routine overwrites.
   void reset() {
-    if (std::exchange(used_, true)) fill(0, product_ ? Uplo::General : Uplo::Lower);
+    if (std::exchange(used_, true)) {
+      fill(0, operation_ == Operation::Potrf ? Uplo::Lower : Uplo::General);
+    }
+    if (operation_ == Operation::Gesv) std::ranges::copy(x_.values, operands[1]);
   }
 
-  /// Whether C, or the product of the factors, acts on a random vector as the inputs say it must.
-  [[nodiscard]] bool solved() const {
-    return agree(product_ ? times(0, x_) : factors_times(x_), expected_);
+  /// Whether C, or the product of the factors, acts on a random vector as the inputs say it must;
+  /// or whether the solution has a small residual.
+  [[nodiscard]] bool solved() {
+    if (operation_ == Operation::Gemm) return agree(times(0, x_), expected_);
+    if (operation_ == Operation::Potrf) return agree(factors_times(x_), expected_);
+    fill(0, Uplo::General);
+    used_ = false;
+    const auto solution = Dense<T>::of(n, 1, [&](Index i, Index /*j*/) { return operands[1][i]; });
+    const double norm_of_c = n / 4.0;  // near enough, for uniform elements
+    return in_ulps(times(0, solution) - x_, norm_of_c * norm(solution) * n) <= 30;
   }
 
   int n;
-  std::vector<T*> operands;  ///< C, then A and B.
+  std::vector<T*> operands;  ///< As for `operand_sizes`.
 
  private:
-  [[nodiscard]] std::shared_ptr<T> from_malloc() const {
+  static std::shared_ptr<T> from_malloc(Index count) {
     constexpr std::size_t page = 65536;  // so that two arrays never pin the same one
-    auto* memory = static_cast<T*>(std::malloc(bytes_each() + page));
+    auto* memory = static_cast<T*>(std::malloc(count * sizeof(T) + page));
     if (memory == nullptr) throw std::runtime_error("out of host memory");
     return {memory, std::free};
   }
@@ -62,7 +72,7 @@ class Arrays {
       const auto draw = [&] { return narrow<T>({next(), Complex<T> ? next() : 0.0}); };
       std::generate(column + j, column + n, draw);
       if (part == Uplo::General) std::generate(column, column + j, draw);
-      if (!product_) column[j] = n;
+      if (operation_ == Operation::Potrf) column[j] = n;
     });
   }
 
@@ -90,7 +100,8 @@ class Arrays {
     return x;
   }
 
-  bool product_, used_ = false;
+  Operation operation_;
+  bool used_ = false;
   std::vector<std::shared_ptr<T>> owners_;
   Dense<T> x_, expected_;
 };

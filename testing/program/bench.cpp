@@ -70,6 +70,7 @@ std::vector<Case> all_cases() {
   }
   const auto in_mode = [](Math math, Problem problem) { return problem.math = math, problem; };
   const auto on_cpu = [](Problem problem) { return problem.gpus = 0, problem; };
+  const auto tall = [](Index cols, Problem problem) { return problem.most_cols = cols, problem; };
   const Problem zgemm{'z', Gemm, 16384, Gpu};
   cases.insert(cases.end(), {{"zgemm-3m", in_mode(Math::ThreeM, zgemm)},
                              {"zgemm-int8", in_mode(Math::Int8, zgemm)},
@@ -81,9 +82,19 @@ std::vector<Case> all_cases() {
                              {"zgemm-malloc", {'z', Gemm, 16384, Malloc}},
                              {"dpotrf-capped", {'d', Potrf, 65536, Capped}},
                              {"dgemm-capped", {'d', Gemm, 32768, Capped}},
+                             {"dgetrf-gpu", {'d', Getrf, 32768, Gpu}},
+                             {"zgetrf-gpu", {'z', Getrf, 32768, Gpu}},
+                             {"dgeqrf-gpu", {'d', Geqrf, 32768, Gpu}},
+                             {"dgeqrf-tall", tall(1024, {'d', Geqrf, 1'000'000, Gpu})},
+                             {"dgesv-malloc", {'d', Gesv, 32768, Malloc}},
+                             {"dsposv-gpu", {'d', Posv, 49152, Gpu}},
                              {"dpotrf-lower-cpu", on_cpu({'d', Potrf, 16384, Host})},
                              {"dpotrf-upper-cpu", on_cpu({'d', Potrf, 16384, Host, Uplo::Upper})},
                              {"zgemm-cpu", on_cpu({'z', Gemm, 8192, Host})},
+                             {"dgetrf-cpu", on_cpu({'d', Getrf, 12288, Host})},
+                             {"dgeqrf-tall-cpu", on_cpu(tall(256, {'d', Geqrf, 250'000, Host}))},
+                             {"dsposv-cpu", on_cpu({'d', Posv, 16384, Host})},
+                             {"dgesv-malloc-cpu", on_cpu({'d', Gesv, 8192, Malloc})},
                              {"dpotrf-malloc-cpu", on_cpu({'d', Potrf, 8192, Malloc})},
                              {"zgemm-malloc-cpu", on_cpu({'z', Gemm, 4096, Malloc})}});
   return cases;
@@ -117,6 +128,7 @@ class Bench {
   [[nodiscard]] Outcome contest(const Problem& problem) const {
     if (problem.place == Problem::Malloc) return contest_on_arrays(problem, rules_);
     if (problem.place == Problem::Capped) return contest_under_cap(problem, rules_);
+    if (problem.operation >= Operation::Getrf) return contest_of_solvers(problem, rules_);
     return contest_on_tiles(problem, rules_);
   }
 

@@ -52,6 +52,7 @@ class Ours {
       case Trsm: trsm(Side::Left, uplo, Diag::NonUnit, 1, m[1], m[0]); break;
       case Potrf: potrf(uplo, m[0]); break;
       case Poinv: poinv(uplo, m[0]); break;
+      default: throw std::logic_error("this routine is for contest_of_solvers");
     }
   }
 
@@ -84,11 +85,8 @@ class Ours {
 template <Scalar T>
 class Peer {
  public:
-  explicit Peer(const Problem& problem) : problem_(problem), n_(static_cast<int>(problem.n)) {
-#ifdef ANOLE_USE_CUDA
-    if (problem.gpus > 0) vendor_ = cuda_libraries<T>();
-#endif
-    if (!vendor_) vendor_ = threaded_openblas<T>();
+  explicit Peer(const Problem& problem)
+      : problem_(problem), n_(static_cast<int>(problem.n)), vendor_(vendor_for<T>(problem.gpus)) {
     output_ = vendor_->allocate(problem.n * problem.n);
     if (problem.operation < Potrf) a_ = input(structured(problem), 2);
     if (problem.operation < Trsm) b_ = input(false, problem.operation == Trmm ? 1 : 3);
@@ -160,9 +158,13 @@ Outcome contest(const Problem& problem, const Rules& rules) {
 
 double Problem::flops() const {
   const auto order = static_cast<double>(n);
-  const double product =
-      precision == 'z' ? flops_zgemm(order, order, order) : flops_dgemm(order, order, order);
-  if (operation == Potrf) return precision == 'z' ? flops_zpotrf(order) : flops_dpotrf(order);
+  const bool z = precision == 'z';
+  const double product = (z ? flops_zgemm : flops_dgemm)(order, order, order);
+  if (operation == Potrf || operation == Posv) return (z ? flops_zpotrf : flops_dpotrf)(order);
+  if (operation == Getrf || operation == Gesv)
+    return (z ? flops_zgetrf : flops_dgetrf)(order, order);
+  if (operation == Geqrf)
+    return (z ? flops_zgeqrf : flops_dgeqrf)(order, static_cast<double>(cols()));
   return operation >= Trmm ? product / 2 : product;
 }
 

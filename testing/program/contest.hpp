@@ -26,7 +26,9 @@ struct Problem {
   Uplo uplo = Uplo::Lower;
   Math math = Math::Native;
   int gpus = 1;
+  Index most_cols = 0;  ///< Unless 0, the matrix is tall, and n counts its rows.
 
+  [[nodiscard]] Index cols() const { return most_cols == 0 ? n : std::min(n, most_cols); }
   [[nodiscard]] double flops() const;
   auto operator<=>(const Problem&) const = default;
 };
@@ -50,8 +52,10 @@ struct Outcome {
   bool correct = false;
 };
 
-/// Each starts its own contexts, for the places Gpu and Host; Malloc; and Capped.
+/// Each starts its own contexts. The first two are for the places Gpu and Host, before Getrf and
+/// from it on; the others for Malloc and Capped.
 Outcome contest_on_tiles(const Problem& problem, const Rules& rules);
+Outcome contest_of_solvers(const Problem& problem, const Rules& rules);
 Outcome contest_on_arrays(const Problem& problem, const Rules& rules);
 Outcome contest_under_cap(const Problem& problem, const Rules& rules);
 

@@ -31,6 +31,10 @@ Route<T> our_route(Operation operation) {
             if (operation == Operation::Gemm) {
               for_precision<T>(0, CHAMELEON_dgemm, 0, CHAMELEON_zgemm)(
                   ChamNoTrans, ChamNoTrans, n, n, n, 1, m[1], n, m[2], n, 1, m[0], n);
+            } else if (operation == Operation::Gesv) {
+              std::vector<int> pivots(n);
+              for_precision<T>(0, CHAMELEON_dgesv, 0, CHAMELEON_zgesv)(n, 1, m[0], n, pivots.data(),
+                                                                       m[1], n);
             } else {
               for_precision<T>(0, CHAMELEON_dpotrf, 0, CHAMELEON_zpotrf)(ChamLower, n, m[0], n);
             }

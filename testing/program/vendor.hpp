@@ -21,6 +21,10 @@ enum class Operation {
   Trsm,    ///< C = A^-1 C
   Potrf,   ///< Of C
   Poinv,   ///< Likewise
+  Getrf,   ///< Likewise; the pivots are dropped
+  Geqrf,   ///< Likewise; the reflectors' scalars are dropped
+  Gesv,    ///< B = C^-1 B for one column; C's factors replace it
+  Posv,    ///< The same, with a positive definite C
 };
 
 /// Matrices are column-major with n rows. Every call blocks, and throws if it fails.
@@ -39,8 +43,7 @@ class Vendor {
   virtual void generate(bool definite, std::uint64_t seed, Tile<T> a) = 0;
 
   /// Reads A and B as far as the routine has them, and writes C. B and C have `cols` columns.
-  virtual void run(Operation operation, Uplo uplo, int n, int cols, const T* a, const T* b,
-                   T* c) = 0;
+  virtual void run(Operation operation, Uplo uplo, int n, int cols, const T* a, T* b, T* c) = 0;
 };
 
 /// For double and std::complex<double>.
@@ -49,14 +52,29 @@ std::unique_ptr<Vendor<T>> threaded_openblas();
 template <Scalar T>
 std::unique_ptr<Vendor<T>> cuda_libraries();
 
-/// A way to run a routine on host arrays of order n: C, then A and B if it has them.
+template <Scalar T>
+std::unique_ptr<Vendor<T>> vendor_for([[maybe_unused]] int gpus) {
+#ifdef ANOLE_USE_CUDA
+  if (gpus > 0) return cuda_libraries<T>();
+#endif
+  return threaded_openblas<T>();
+}
+
+/// The elements of each operand of Gemm, Potrf or Gesv: C, then A and B if it has them.
+inline std::vector<Index> operand_sizes(Operation operation, Index n) {
+  if (operation == Operation::Gemm) return {n * n, n * n, n * n};
+  if (operation == Operation::Gesv) return {n * n, n};
+  return {n * n};
+}
+
+/// A way to run one of those on host arrays of order n.
 template <Scalar T>
 struct Route {
   std::string name;
   std::function<void(int n, const std::vector<T*>& arrays)> run;
 };
 
-/// For Gemm, or Potrf in the lower triangle, up to this order.
+/// Up to this order. Potrf is in the lower triangle.
 template <Scalar T>
 std::vector<Route<T>> cuda_routes(Operation operation, Index order);
 

@@ -29,7 +29,7 @@ class OpenBlas final : public Vendor<T> {
     for_each_column(a.cols, [&](Index j) { random.fill(parts(a), 0, j, 1, 0, a.rows); });
   }
 
-  void run(Operation operation, Uplo uplo, int n, int cols, const T* a, const T* b, T* c) override {
+  void run(Operation operation, Uplo uplo, int n, int cols, const T* a, T* b, T* c) override {
     if (operation == Operation::Gemm) {
       for_precision<T>(0, cblas_dgemm, 0, cblas_zgemm)(CblasColMajor, CblasNoTrans, CblasNoTrans, n,
                                                        cols, n, one<T>(), a, n, b, n, one<T>(), c,
@@ -38,13 +38,33 @@ class OpenBlas final : public Vendor<T> {
       for_precision<T>(0, cblas_dtrmm, 0, cblas_ztrmm)(CblasColMajor, CblasLeft,
                                                        static_cast<CBLAS_UPLO>(uplo), CblasNoTrans,
                                                        CblasNonUnit, n, cols, one<T>(), a, n, c, n);
-    } else if (operation == Operation::Potrf) {
-      const auto potrf = for_precision<T>(0, LAPACKE_dpotrf_work, 0, LAPACKE_zpotrf_work);
-      if (potrf(LAPACK_COL_MAJOR, uplo == Uplo::Lower ? 'L' : 'U', n, c, n) != 0) {
-        throw std::runtime_error("OpenBLAS's potrf failed");
-      }
     } else {
-      throw std::logic_error("no case has this routine on the CPU");
+      check_peer(lapack(operation, uplo == Uplo::Lower ? 'L' : 'U', n, cols, b, c), "routine");
+    }
+  }
+
+ private:
+  static int lapack(Operation operation, char uplo, int n, int cols, T* b, T* c) {
+    constexpr int layout = LAPACK_COL_MAJOR;
+    const auto pick = [](auto real, auto complex) { return for_precision<T>(0, real, 0, complex); };
+    std::vector<int> pivots(cols);
+    switch (operation) {
+      case Operation::Potrf:
+        return pick(LAPACKE_dpotrf_work, LAPACKE_zpotrf_work)(layout, uplo, n, c, n);
+      case Operation::Posv:
+        return pick(LAPACKE_dposv_work, LAPACKE_zposv_work)(layout, uplo, n, 1, c, n, b, n);
+      case Operation::Getrf:
+        return pick(LAPACKE_dgetrf_work, LAPACKE_zgetrf_work)(layout, n, cols, c, n, pivots.data());
+      case Operation::Gesv:
+        return pick(LAPACKE_dgesv_work, LAPACKE_zgesv_work)(layout, n, 1, c, n, pivots.data(), b,
+                                                            n);
+      case Operation::Geqrf: {  // geqrf is tied to blocks of 32 columns
+        const int block = std::min(cols, 128);
+        std::vector<T> work(std::size_t{2} * block * cols);
+        return pick(LAPACKE_dgeqrt_work, LAPACKE_zgeqrt_work)(
+            layout, n, cols, block, c, n, work.data(), block, work.data() + work.size() / 2);
+      }
+      default: throw std::logic_error("no case has this routine on the CPU");
     }
   }
 };

@@ -20,14 +20,30 @@ std::shared_ptr<void> device_memory(std::size_t bytes) {
   return {memory, cudaFree};
 }
 
+// It grows in the first call only, which warms up.
+class Workspace {
+ public:
+  void* at_least(std::size_t bytes) {
+    if (bytes > bytes_) memory_ = device_memory(bytes);
+    bytes_ = std::max(bytes_, bytes);
+    return memory_.get();
+  }
+
+ private:
+  std::shared_ptr<void> memory_;
+  std::size_t bytes_ = 0;
+};
+
 template <Scalar T>
 class Cuda final : public Vendor<T> {
  public:
-  Cuda() : info_(device_memory(sizeof(int))) {
+  Cuda() : info_(device_memory(2 * sizeof(int))) {
     check_peer(cublasCreate(&blas_), "cublasCreate");
     check_peer(cusolverDnCreate(&solver_), "cusolverDnCreate");
+    check_peer(cusolverDnCreateParams(&params_), "cusolverDnCreateParams");
   }
   ~Cuda() override {
+    cusolverDnDestroyParams(params_);
     cusolverDnDestroy(solver_);
     cublasDestroy(blas_);
   }
@@ -44,12 +60,17 @@ class Cuda final : public Vendor<T> {
     finish(generate_on_gpu(generator<T>(definite, a.rows, seed), parts(a)), "generator");
   }
 
-  void run(Operation operation, Uplo uplo, int n, int cols, const T* a, const T* b, T* c) override {
+  void run(Operation operation, Uplo uplo, int n, int cols, const T* a, T* b, T* c) override {
     finish(enqueue(operation, fill(uplo), n, cols, cast(a), cast(b), cast(c)), "routine");
+    if (operation < Operation::Getrf) return;  // the others' results are compared with ours
+    int status = 0;
+    check_peer(cudaMemcpy(&status, info(), sizeof status, cudaMemcpyDefault), "copy");
+    check_peer(status, "factorization");
   }
 
  private:
   using Number = std::conditional_t<Complex<T>, cuDoubleComplex, double>;
+  static constexpr auto type = Complex<T> ? CUDA_C_64F : CUDA_R_64F;
   static Number* cast(const T* data) { return reinterpret_cast<Number*>(const_cast<T*>(data)); }
   static cublasFillMode_t fill(Uplo uplo) {
     return uplo == Uplo::Lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
@@ -60,7 +81,7 @@ class Cuda final : public Vendor<T> {
   }
 
   int enqueue(Operation operation, cublasFillMode_t uplo, int n, int cols, const Number* a,
-              const Number* b, Number* c) {
+              Number* b, Number* c) {
     constexpr auto left = CUBLAS_SIDE_LEFT;
     constexpr auto plain = CUBLAS_OP_N;
     constexpr auto diag = CUBLAS_DIAG_NON_UNIT;
@@ -94,35 +115,62 @@ class Cuda final : public Vendor<T> {
                                                                                   c, n, &length),
                    "potri");
         return pick(cusolverDnDpotri, cusolverDnZpotri)(
-            solver_, uplo, n, c, n, static_cast<Number*>(work(length * sizeof(T))), length, info());
+            solver_, uplo, n, c, n, static_cast<Number*>(work_.at_least(length * sizeof(T))),
+            length, info());
       }
+      case Operation::Getrf: return getrf(n, c);
+      case Operation::Geqrf: return geqrf(n, cols, c);
+      case Operation::Gesv:
+        check_peer(getrf(n, c), "getrf");
+        return cusolverDnXgetrs(solver_, params_, plain, n, 1, type, c, n, list<std::int64_t>(n),
+                                type, b, n, info() + 1);
+      case Operation::Posv:
+        check_peer(potrf(uplo, n, c), "potrf");
+        return cusolverDnXpotrs(solver_, params_, uplo, n, 1, type, c, n, type, b, n, info() + 1);
     }
     return -1;
   }
 
   int potrf(cublasFillMode_t uplo, int n, Number* a) {
-    constexpr auto type = Complex<T> ? CUDA_C_64F : CUDA_R_64F;
-    std::size_t bytes = 0;
-    std::size_t host_bytes = 0;
-    check_peer(cusolverDnXpotrf_bufferSize(solver_, nullptr, uplo, n, type, a, n, type, &bytes,
-                                           &host_bytes),
-               "potrf");
-    host_work_.resize(host_bytes);
-    return cusolverDnXpotrf(solver_, nullptr, uplo, n, type, a, n, type, work(bytes), bytes,
-                            host_work_.data(), host_bytes, info());
+    return factor(cusolverDnXpotrf_bufferSize, cusolverDnXpotrf, uplo, n, type, a, n, type);
+  }
+  int getrf(int n, Number* a) {
+    // Its query alone takes no pivots.
+    const auto call = [pivots = list<std::int64_t>(n)](auto solver, auto params, int rows, int cols,
+                                                       auto kind, Number* lu, int ld,
+                                                       auto... rest) {
+      return cusolverDnXgetrf(solver, params, rows, cols, kind, lu, ld, pivots, rest...);
+    };
+    return factor(cusolverDnXgetrf_bufferSize, call, n, n, type, a, n, type);
+  }
+  int geqrf(int rows, int cols, Number* a) {
+    return factor(cusolverDnXgeqrf_bufferSize, cusolverDnXgeqrf, rows, cols, type, a, rows, type,
+                  list<Number>(cols), type);
   }
 
-  // It grows in the first call only, which is never timed.
-  void* work(std::size_t bytes) {
-    if (bytes > work_bytes_) work_ = device_memory(work_bytes_ = bytes);
-    return work_.get();
+  // Calls a routine with the workspaces that its query asks for.
+  int factor(auto query, auto routine, auto... arguments) {
+    std::size_t bytes = 0;
+    std::size_t host_bytes = 0;
+    check_peer(query(solver_, params_, arguments..., &bytes, &host_bytes), "workspace query");
+    host_work_.resize(host_bytes);
+    return routine(solver_, params_, arguments..., work_.at_least(bytes), bytes, host_work_.data(),
+                   host_bytes, info());
   }
+
+  // For pivots, or the reflectors' scalars.
+  template <class Element>
+  Element* list(int length) {
+    return static_cast<Element*>(list_.at_least(length * sizeof(Element)));
+  }
+  // The factorization's, then the solve's.
   int* info() { return static_cast<int*>(info_.get()); }
 
   cublasHandle_t blas_ = nullptr;
   cusolverDnHandle_t solver_ = nullptr;
-  std::shared_ptr<void> info_, work_;
-  std::size_t work_bytes_ = 0;
+  cusolverDnParams_t params_ = nullptr;
+  std::shared_ptr<void> info_;
+  Workspace work_, list_;
   std::vector<char> host_work_;
 };
 

@@ -13,16 +13,17 @@ namespace {
 template <Scalar T>
 Route<T> copying(Operation operation, Index order) {
   const std::shared_ptr<Vendor<T>> vendor = cuda_libraries<T>();
-  std::vector<std::shared_ptr<T>> copies(operation == Operation::Gemm ? 3 : 1);
-  for (auto& copy : copies) copy = vendor->allocate(order * order);
+  std::vector<std::shared_ptr<T>> copies;
+  for (const Index size : operand_sizes(operation, order)) copies.push_back(vendor->allocate(size));
   return {"pageable copies", [=](int n, const std::vector<T*>& arrays) {
-            const Index count = Index{n} * n;
-            const auto on_gpu = [&](std::size_t k) { return copies[k % copies.size()].get(); };
+            const std::vector<Index> sizes = operand_sizes(operation, n);
             for (std::size_t k = 0; k < arrays.size(); ++k) {
-              vendor->copy(arrays[k], on_gpu(k), count);
+              vendor->copy(arrays[k], copies[k].get(), sizes[k]);
             }
-            vendor->run(operation, Uplo::Lower, n, n, on_gpu(1), on_gpu(2), on_gpu(0));
-            vendor->copy(on_gpu(0), arrays[0], count);
+            vendor->run(operation, Uplo::Lower, n, n, copies[1 % copies.size()].get(),
+                        copies.back().get(), copies[0].get());
+            vendor->copy(copies[0].get(), arrays[0], sizes[0]);
+            if (operation == Operation::Gesv) vendor->copy(copies[1].get(), arrays[1], sizes[1]);
           }};
 }
 
@@ -46,11 +47,12 @@ Route<T> cublas_xt(int block) {
 
 // The same route between cudaHostRegister and cudaHostUnregister.
 template <Scalar T>
-Route<T> registered(std::string name, const Route<T>& route) {
-  return {std::move(name), [run = route.run](int n, const std::vector<T*>& arrays) {
+Route<T> registered(std::string name, Operation operation, const Route<T>& route) {
+  return {std::move(name), [operation, run = route.run](int n, const std::vector<T*>& arrays) {
             std::vector<std::shared_ptr<void>> pins;
-            pins.reserve(arrays.size());
-            for (T* array : arrays) pins.push_back(pin(array, sizeof(T) * n * n));
+            for (const Index size : operand_sizes(operation, n)) {
+              pins.push_back(pin(arrays[pins.size()], size * sizeof(T)));
+            }
             run(n, arrays);
           }};
 }
@@ -65,14 +67,14 @@ std::shared_ptr<void> pin(void* memory, std::size_t bytes) {
 template <Scalar T>
 std::vector<Route<T>> cuda_routes(Operation operation, Index order) {
   std::vector<Route<T>> routes{copying<T>(operation, order)};
-  routes.push_back(registered("registered copies", routes[0]));
+  routes.push_back(registered("registered copies", operation, routes[0]));
   if (operation != Operation::Gemm) return routes;
   // cublasXt sends A and B again for each block of C. So it needs large blocks, yet several for
   // any overlap, and on pageable memory it would lose to a plain copy.
   for (const int cuts : {4, 2}) {
     const int block = static_cast<int>(std::clamp<Index>(order / cuts, 256, 32768 / cuts));
-    routes.push_back(
-        registered(fmt::format("registered cublasXt in blocks of {}", block), cublas_xt<T>(block)));
+    routes.push_back(registered(fmt::format("registered cublasXt in blocks of {}", block),
+                                operation, cublas_xt<T>(block)));
   }
   return routes;
 }

@@ -1,13 +1,16 @@
-// dpotrf on a few ranks of several cores, against ScaLAPACK with a rank on each of the same cores:
+// A factorization on a few ranks of several cores, against ScaLAPACK with a rank on each core:
 //
-//   mpirun -np 16 --bind-to none versus_scalapack [order [Anole's ranks]]
+//   mpirun -np 16 --bind-to none versus_scalapack [order [Anole's ranks [potrf|getrf|geqrf]]]
 //
 // ScaLAPACK is timed at several block sizes, and its best counts. Both factor the same matrix, and
-// their log-determinants must agree.
+// the determinants of their triangular factors must agree.
 #include <fmt/core.h>
 #include <sched.h>
 
 #include <anole/anole.hpp>
+#include <anole/lu.hpp>
+#include <anole/qr.hpp>
+#include <mutex>
 #include <thread>
 
 #include "dense.hpp"
@@ -20,6 +23,10 @@ void Cblacs_gridinit(int* context, const char* order, int p, int q);
 int numroc_(const int* n, const int* nb, const int* place, const int* source, const int* places);
 void pdpotrf_(const char* uplo, const int* n, double* a, const int* i, const int* j,
               const int* desc, int* info, std::size_t length);
+void pdgetrf_(const int* m, const int* n, double* a, const int* i, const int* j, const int* desc,
+              int* pivots, int* info);
+void pdgeqrf_(const int* m, const int* n, double* a, const int* i, const int* j, const int* desc,
+              double* tau, double* work, const int* length, int* info);
 }
 
 namespace {
@@ -27,10 +34,14 @@ namespace {
 using namespace anole;
 
 int rank = 0, ranks = 0;
+std::string_view routine;
 
+// Random and in need of pivoting, or for potrf, with a dominant diagonal.
 double element(Index i, Index j, Index n) {
-  return static_cast<double>((i + 1) * (j + 1) % 1009) / 1009 - 0.5 +
-         (i == j ? static_cast<double>(n) : 0);
+  auto bits = static_cast<std::uint64_t>(1 + i + j * n);
+  for (int round = 0; round < 3; ++round) bits = (bits ^ (bits >> 32)) * 0x9e3779b97f4a7c15;
+  return static_cast<double>(static_cast<std::int64_t>(bits)) * 0x1p-64 +
+         (i == j && routine == "potrf" ? static_cast<double>(n) : 0);
 }
 
 // Binds this thread to its part of the cores that the program started with.
@@ -80,11 +91,21 @@ Result anole_on(MPI_Comm comm, int n) {
         for (Index i = 0; i < tile.rows; ++i) tile(i, j) = element(row + i, col + j, n);
       }
     });
+    Pivots pivots;
+    Reflectors<double> reflectors;
     const double start = MPI_Wtime();
-    potrf(a);
+    if (routine == "potrf") potrf(a);
+    if (routine == "getrf") getrf(a, pivots);
+    if (routine == "geqrf") geqrf(a, reflectors);
     best.seconds = std::min(best.seconds, MPI_Wtime() - start);
   }
-  best.logdet = logdet(a);
+  std::mutex summing;
+  map(Uplo::Lower, a, [&](Tile<double> tile, Index row, Index col) {
+    const std::lock_guard lock(summing);
+    for (Index k = 0; row == col && k < tile.rows; ++k)
+      best.logdet += std::log(std::abs(tile(k, k)));
+  });
+  MPI_Allreduce(MPI_IN_PLACE, &best.logdet, 1, MPI_DOUBLE, MPI_SUM, comm);
   best.memory = (testing::host_memory("VmHWM:") - before) / (8.0 * n * n / context.size() / 0x1p20);
   MPI_Allreduce(MPI_IN_PLACE, &best.memory, 1, MPI_DOUBLE, MPI_MAX, comm);
   return best;
@@ -105,14 +126,24 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
   };
   for_mine([n](double& x, Index i, Index j) { x = element(i, j, n); });
   const std::array desc{1, grid, n, n, nb, nb, 0, 0, a.ld()};
+  std::vector<int> pivots(a.rows + nb);
+  std::vector<double> tau(n);
+  const int length = nb * static_cast<int>(a.rows + a.cols + nb);
+  std::vector<double> work(length);
 
   MPI_Barrier(MPI_COMM_WORLD);
   const double start = MPI_Wtime();
-  int info = 0;
-  pdpotrf_("L", &n, a.values.data(), &one, &one, desc.data(), &info, 1);
+  double* data = a.values.data();
+  int info = 0;  // a failure shows in the determinant
+  if (routine == "potrf") pdpotrf_("L", &n, data, &one, &one, desc.data(), &info, 1);
+  if (routine == "getrf") pdgetrf_(&n, &n, data, &one, &one, desc.data(), pivots.data(), &info);
+  if (routine == "geqrf") {
+    pdgeqrf_(&n, &n, data, &one, &one, desc.data(), tau.data(), work.data(), &length, &info);
+  }
   MPI_Barrier(MPI_COMM_WORLD);
   Result result{MPI_Wtime() - start, 0, nb};
-  for_mine([&](double x, Index i, Index j) { result.logdet += i == j ? 2 * std::log(x) : 0; });
+  for_mine(
+      [&](double x, Index i, Index j) { result.logdet += i == j ? std::log(std::abs(x)) : 0; });
   MPI_Allreduce(MPI_IN_PLACE, &result.logdet, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
   return result;
 }
@@ -122,6 +153,11 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
 int main(int argc, char** argv) {
   const int n = argc > 1 ? std::stoi(argv[1]) : 16384;
   const int our_ranks = argc > 2 ? std::stoi(argv[2]) : 4;
+  routine = argc > 3 ? argv[3] : "potrf";
+  if (routine != "potrf" && routine != "getrf" && routine != "geqrf") {
+    fmt::print(stderr, "the routine must be potrf, getrf or geqrf\n");
+    return 1;
+  }
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -141,13 +177,15 @@ int main(int argc, char** argv) {
   Cblacs_get(-1, 0, &grid);
   Cblacs_gridinit(&grid, "Row", p, ranks / p);
   Result best;
-  for (const int nb : {64, 128, 192, 256, 384}) {
+  // The panels of LU and QR are BLAS 2, which favours narrow blocks.
+  for (const int nb : {routine == "potrf" ? 384 : 32, 64, 128, 192, 256}) {
     const Result theirs = scalapack(n, nb, p, ranks / p, grid);
     if (rank == 0) fmt::print("ScaLAPACK, blocks of {}: {:.3f} s\n", nb, theirs.seconds);
     if (theirs.seconds < best.seconds) best = theirs;
   }
 
-  const bool agree = rank != 0 || std::abs(ours.logdet / best.logdet - 1) < 1e-13;
+  const bool agree =
+      rank != 0 || std::abs(ours.logdet / best.logdet - 1) < (routine == "potrf" ? 1e-13 : 1e-10);
   if (rank == 0) {
     fmt::print("Anole, tiles of {}: {:.3f} s; ratio {:.3f}; peak memory {:.2f} shares {}\n",
                ours.tile, ours.seconds, best.seconds / ours.seconds, ours.memory,
