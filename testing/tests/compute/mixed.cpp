@@ -208,7 +208,7 @@ TYPED_TEST(Mixed, GesvReturnsThePivots) {
     Dense<T> a = Dense<T>::of(n, n, [](Index i, Index j) { return T((i + 4) % n == j ? 9 : 0); }) -
                  random_matrix<T>(n, n, 5);
     const Matrix<T> in = distribute(a, 4);
-    const Matrix<T> b = distribute(random_matrix<T>(n, nrhs, 6), 4);
+    const Matrix<T> b = distribute(random_matrix<T>(n, nrhs, 6), 64);
     Pivots pivots;
     EXPECT_EQ(mixed_gesv(in, pivots, b, b).fallback,
               nrhs == 1 ? Fallback::None : Fallback::Declined);
@@ -228,7 +228,7 @@ TYPED_TEST(Mixed, FallsBackAndSaysWhy) {
   for (const Uplo uplo : kinds) {
     const Dense<T> good = well_conditioned<T>(uplo, n);
     const auto expect = [&](const Dense<T>& a, const Dense<T>& sides, Fallback why, Index info) {
-      const Outcome<T> result = run(uplo, a, sides, 8);
+      const Outcome<T> result = run(uplo, a, sides, sides.cols > 2 ? 64 : 8);
       EXPECT_EQ(result.fallback, why);
       EXPECT_EQ(result.info, info);
       EXPECT_TRUE(info == 0 || matches(result.x, untouched));
