@@ -54,7 +54,8 @@ GemmAlgorithm gemm_algorithm() {
 std::string shared_variables() {
   std::string lines;
   for (const char* name : {"CHAMELEON_TILE_SIZE", "CHAMELEON_GEMM_ALGO", "CHAMELEON_GENERIC",
-                           "CHAMELEON_TRANSLATION_MODE", "STARPU_MPI_CACHE", "ANOLE_MATH"}) {
+                           "CHAMELEON_TRANSLATION_MODE", "STARPU_MPI_CACHE", "ANOLE_MATH",
+                           "CHAMELEON_HOUSEHOLDER_MODE", "CHAMELEON_HOUSEHOLDER_SIZE"}) {
     lines += fmt::format("{}={}\n", name, environment::word(name).value_or(""));
   }
   return lines;

@@ -31,6 +31,7 @@ struct Record {
   CHAM_desc_t desc;
   Malloced<CHAM_tile_t> tiles{nullptr, std::free};
   std::optional<detail::HostBlock> block;
+  std::any attachment;
   std::shared_ptr<Storage> storage;  // last, so that its tasks end before the memory goes
 };
 
@@ -215,6 +216,11 @@ const std::shared_ptr<Storage>& storage_of(const CHAM_desc_t* desc) {
   require(record->second->storage->engine.get() == &current,
           "a descriptor was created before the last CHAMELEON_Finalize");
   return record->second->storage;
+}
+
+std::any& attachment_of(const CHAM_desc_t* desc) {
+  storage_of(desc);
+  return static_cast<Record*>(desc->anole)->attachment;
 }
 
 int tabulated_rank(const CHAM_desc_t* desc, int row, int col) {

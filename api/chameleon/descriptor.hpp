@@ -1,6 +1,8 @@
 // From descriptors to matrices.
 #pragma once
 
+#include <any>
+
 #include "api/chameleon/door.hpp"
 #include "coreblas/scalar.hpp"
 
@@ -12,6 +14,9 @@ constexpr cham_flttype_t flttype = pick<T>(ChamRealFloat, ChamRealDouble, ChamCo
 
 /// Throws unless the descriptor, or the one that it is a view of, is alive in this context.
 const std::shared_ptr<detail::Storage>& storage_of(const CHAM_desc_t* desc);
+
+/// What a routine keeps in a workspace's descriptor, for as long as that lives.
+std::any& attachment_of(const CHAM_desc_t* desc);
 
 void require_type(const CHAM_desc_t& desc, cham_flttype_t type);
 
