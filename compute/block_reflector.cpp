@@ -35,17 +35,17 @@ BlockReflector<T>::BlockReflector(Tasks& tasks, Apply apply, const Matrix<T>& pa
   }
 }
 
-// V^H times the column. A sum is a chain of tasks, so it is split by rank, and further if C has too
-// few columns to give each worker a chain.
+// V^H times the column. A sum is a chain of tasks, so it is split by rank, and further until the
+// `peers` columns that run together give each worker a chain.
 template <Scalar T>
-Matrix<T> BlockReflector<T>::project(const Matrix<T>& column) const {
+Matrix<T> BlockReflector<T>::project(const Matrix<T>& column, Index peers) const {
   constexpr Index chains_per_gpu = 4;
   constexpr Index shortest = 4;
   const Machine& machine = tasks_.engine().machine();
   const Index workers = machine.gpus > 0 ? chains_per_gpu * machine.gpus : machine.cpus;
   const auto owner = [&](Index i) { return keep_v_ ? v_[i].owner(0, 0) : column.owner(i, 0); };
   const auto parts = [&](Index tiles) {
-    return std::max<Index>(std::min(workers * tiles / (c_.mt() * c_.nt()), tiles / shortest), 1);
+    return std::max<Index>(std::min(workers * tiles / (c_.mt() * peers), tiles / shortest), 1);
   };
 
   std::vector<Matrix<T>> sums;
@@ -66,7 +66,7 @@ Matrix<T> BlockReflector<T>::project(const Matrix<T>& column) const {
 template <Scalar T>
 void BlockReflector<T>::update(Index j) const {
   const Matrix<T> column = tile_cols(c_, j, j + 1);
-  const Matrix<T> w = project(column);
+  const Matrix<T> w = project(column, j == 0 ? 1 : c_.nt());  // the first is the next panel
   tile::trmm(tasks_, Side::Left, uplo_, Diag::NonUnit, 1, t_, w);
   for (Index i = 0; i < c_.mt(); ++i) {
     multiply(tasks_, -1, v_[i], w, 1, column(i, 0), keep_v_ ? Site::LeftFactor : Site::Output);

@@ -33,7 +33,7 @@ class BlockReflector {
   void flush() const;
 
  private:
-  [[nodiscard]] Matrix<T> project(const Matrix<T>& column) const;
+  [[nodiscard]] Matrix<T> project(const Matrix<T>& column, Index peers) const;
 
   Tasks& tasks_;
   Uplo uplo_;                 // of `t_`

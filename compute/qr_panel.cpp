@@ -15,7 +15,7 @@ Index divided_up(Index n, Index divisor) { return (n + divisor - 1) / divisor; }
 // Counted in tiles. Up to `whole`, a tree takes longer than it saves, and longer than bringing the
 // panel to one rank.
 struct Shaping {
-  Index whole = 12, most = 64, arity = 2, cores = 1;
+  Index whole = 8, most = 64, arity = 2, cores = 1;
 
   Shaping(const Engine& engine, const MatrixBase& panel) {
     const Machine& machine = engine.machine();

@@ -10,4 +10,5 @@
 #include <anole/matrix.hpp>
 #include <anole/norms.hpp>
 #include <anole/plan.hpp>
+#include <anole/qr.hpp>
 #include <anole/sequence.hpp>

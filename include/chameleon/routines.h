@@ -16,5 +16,6 @@
 #include <chameleon/cholesky.h>
 #include <chameleon/elementwise.h>
 #include <chameleon/norms.h>
+#include <chameleon/qr.h>
 
 #endif

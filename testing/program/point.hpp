@@ -38,5 +38,6 @@ struct Routine {
 std::span<const Routine> blas_routines();
 std::span<const Routine> cholesky_routines();
 std::span<const Routine> elementwise_routines();
+std::span<const Routine> qr_routines();
 
 }  // namespace anole::testing

@@ -151,6 +151,8 @@ class Trial {
               [&](auto... last) { return call.template operator()<2>(last...); });
   }
 
+  /// Whether the result is to be checked; the same on every rank.
+  [[nodiscard]] bool checked() const { return point_.options.check; }
   /// Whether this rank is to check the result.
   [[nodiscard]] bool checking() const { return point_.options.check && CHAMELEON_Comm_rank() == 0; }
 
@@ -185,7 +187,8 @@ class Trial {
       return std::tuple(argument.array.data(), argument.desc->lm);
     } else if constexpr (std::is_same_v<Plain, Operand<T>>) {
       return std::tuple(argument.desc.get());
-    } else if constexpr (std::is_arithmetic_v<Plain> || std::is_enum_v<Plain> || Scalar<Plain>) {
+    } else if constexpr (std::is_arithmetic_v<Plain> || std::is_enum_v<Plain> || Scalar<Plain> ||
+                         std::is_pointer_v<Plain>) {
       return std::tuple(argument);
     } else if constexpr (Level == 0 && requires { argument.sizes; }) {
       return std::tuple_cat(argument.sizes);

@@ -1,6 +1,5 @@
-#include <anole/qr.hpp>
-
 #include "cases.hpp"
+#include "memory.hpp"
 
 namespace anole::testing {
 namespace {
@@ -52,7 +51,7 @@ Index lapack_gels(Dense<T> a, Dense<T>& b) {
 // One case in three is tall enough for a tree.
 std::pair<Index, Index> shape(Case& c) {
   if (c.below(3) != 0) return {c.size(), c.size()};
-  return {14 + 4 * c.size() + c.below(20), c.below(6)};
+  return {10 + 4 * c.size() + c.below(20), c.below(6)};
 }
 
 TYPED_TEST(Qr, FactorsFormsAndApplies) {
@@ -264,6 +263,44 @@ TEST(QrCases, ATallMatrixUsesEveryRank) {
     EXPECT_LT(load.sent, 20 * n * n * sizeof(double));
     EXPECT_LT(load.memory, 1.25 * share * sizeof(double));
   }
+}
+
+// The best X for B = A 1 is ones. The matrix is large, and so is never in one piece.
+template <Scalar T>
+void expect_fits(const Context& context, Index m, Index n, const Layout& layout) {
+  const Matrix<T> a(context, m, n, layout);
+  const Matrix<T> ones(context, n, 1, layout);
+  const Matrix<T> b(context, m, 1, layout);
+  m == n ? plgtr(std::sqrt(static_cast<Real<T>>(n)), Uplo::General, a, 1) : plrnt(a, 1);
+  laset(Uplo::General, 1, 1, ones);
+  gemm(1, a, ones, 0, b);
+  EXPECT_EQ(gels(a, b), 0);
+  EXPECT_TRUE(matches(load(b.view(0, 0, n, 1)), Dense<T>(n, 1, 1), 1000 * epsilon<T>));
+}
+
+TEST(Resources, QrMemoryStaysFlat) {
+  std::array<double, 2> settled{};
+  for (int round = 0; round < 300; ++round) {
+    if (round == 50) settled = {host_memory(), context().gpus() > 0 ? gpu_memory() : 0};
+    expect_fits<double>(context(), 250, 125, {.tile = 128});
+  }
+  EXPECT_LT(host_memory() - settled[0], 8) << "a round's T has 0.12 MiB";
+  if (context().gpus() == 0) return;
+  EXPECT_LT(gpu_memory() - settled[1], 64);
+}
+
+TEST(Gpu, QrOfLargePanelsAndTrees) {
+  expect_fits<double>(context(), 9000, 5000, {.tile = 2048});
+  expect_fits<Z>(context(), 100000, 1100, {.tile = 1024});
+  expect_fits<float>(context(), 300000, 300, {.tile = 2048});
+}
+
+TEST(Gpu, QrInTightMemory) {
+  stop();
+  const Variable limit("STARPU_LIMIT_CUDA_MEM", "128");
+  expect_fits<double>(Context(), 8192, 8192, {.tile = 512});
+  const Variable less("STARPU_LIMIT_CUDA_MEM", "4");
+  expect_fits<double>(Context({.cpus = 0}), 2048, 1024, {.tile = 512});
 }
 
 }  // namespace

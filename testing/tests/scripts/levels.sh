@@ -3,14 +3,18 @@
 # shellcheck source=testing/tests/scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-variants=(-m 13 -n 11 -k 9 -r 3 -b 4 -A 15 -B 16 -C 17 -c -w --side 0:1 --diag 0:1 --uplo 0:1
+any_rows=(-n 11 -k 9 -r 3 -b 4 -A 15 -B 16 -C 17 -c -w --side 0:1 --diag 0:1 --uplo 0:1
   --transA 0:2 --transB 0:2 --norm 0:6)
+variants=(-m 13 "${any_rows[@]}")
 
 check() { # routine, then more options
-  local trans=0:2
+  local trans=0:2 rows=13
   [[ $1 != [cz]syr*k ]] || trans=NoTrans,Trans
   [[ $1 != [cz]her*k ]] || trans=NoTrans,ConjTrans
-  echo "-o $1 --trans $trans ${*:2}"
+  [[ $1 != [cz]unm?? && $1 != [cz]gels ]] || trans=NoTrans,ConjTrans
+  [[ $1 != ?gelqs && $1 != ???glq ]] || rows=10
+  [[ $1 != ?gels ]] || rows=10,11,13
+  echo "-o $1 -m $rows --trans $trans ${*:2}"
 }
 
 anole run -o help 2>"$scratch/routines" && fail "help is not a routine"
@@ -22,7 +26,7 @@ done < <(tail -n +2 "$scratch/routines") >"$scratch/runs"
 (($(wc -l <"$scratch/runs") >= 350)) || fail "too few routines"
 
 # Alone, each process takes a moment to start MPI.
-xargs -P 12 -L 1 timeout 100 anole run "${variants[@]}" <"$scratch/runs" >"$scratch/lines"
+xargs -P 12 -L 1 timeout 100 anole run "${any_rows[@]}" <"$scratch/runs" >"$scratch/lines"
 (($(grep -c 'SUCCESS$' "$scratch/lines") > $(wc -l <"$scratch/runs"))) || fail "too few runs"
 
 [[ -n ${MPIRUN:-} ]] || exit 0
