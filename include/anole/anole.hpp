@@ -11,5 +11,6 @@
 #include <anole/mixed.hpp>
 #include <anole/norms.hpp>
 #include <anole/plan.hpp>
+#include <anole/qr.hpp>
 #include <anole/sequence.hpp>
 #include <anole/tuning.hpp>

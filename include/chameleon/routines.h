@@ -17,5 +17,6 @@
 #include <chameleon/elementwise.h>
 #include <chameleon/mixed.h>
 #include <chameleon/norms.h>
+#include <chameleon/qr.h>
 
 #endif
