@@ -9,7 +9,9 @@
 #include <anole/error.hpp>
 #include <anole/lu.hpp>
 #include <anole/matrix.hpp>
+#include <anole/mixed.hpp>
 #include <anole/norms.hpp>
 #include <anole/plan.hpp>
+#include <anole/qr.hpp>
 #include <anole/sequence.hpp>
 #include <anole/tuning.hpp>

@@ -16,6 +16,8 @@
 #include <chameleon/cholesky.h>
 #include <chameleon/elementwise.h>
 #include <chameleon/lu.h>
+#include <chameleon/mixed.h>
 #include <chameleon/norms.h>
+#include <chameleon/qr.h>
 
 #endif

@@ -39,5 +39,7 @@ std::span<const Routine> blas_routines();
 std::span<const Routine> cholesky_routines();
 std::span<const Routine> elementwise_routines();
 std::span<const Routine> lu_routines();
+std::span<const Routine> mixed_routines();
+std::span<const Routine> qr_routines();
 
 }  // namespace anole::testing
