@@ -96,7 +96,8 @@ TYPED_TEST(Qr, SolversMatchLapack) {
   for_each_case([](Case& c) {
     const auto [rows, cols] = shape(c);
     Dense<T> a = adjoint_if(c.below(2) == 0, c.dense<T>(rows, cols));
-    const auto [least, most] = std::minmax({a.rows, a.cols});
+    const Index least = std::min(a.rows, a.cols);
+    const Index most = std::max(a.rows, a.cols);
     for (Index k = 0; k < least; ++k) a(k, k) += 4;  // well conditioned
     Dense<T> b = c.dense<T>(most, c.size());
     Dense<T> expected = b;
