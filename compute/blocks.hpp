@@ -9,20 +9,6 @@
 
 namespace anole::detail {
 
-/// A new block of zeros on `rank`, with the two bits of `like`.
-template <Scalar T>
-Matrix<T> new_block(int rank, Index rows, Index cols, const MatrixBase& like) {
-  if (like.transposed()) std::swap(rows, cols);
-  const Layout layout{
-      .tile = rows, .tile_cols = cols, .grid = {1, 1}, .owner = [rank](Index /*i*/, Index /*j*/) {
-        return rank;
-      }};
-  Matrix<T> block = Internals::matrix<T>(
-      std::make_shared<Storage>(Internals::storage(like).engine, rows, cols, sizeof(T), layout));
-  if (like.transposed()) block = transpose(block);
-  return like.conjugated() ? conjugate(block) : block;
-}
-
 namespace tile {
 
 /// B = A + beta B on the `uplo` part.

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "compute/checks.hpp"
-#include "compute/first_rank.hpp"
+#include "control/workspace.hpp"
 #include "coreblas/scalar.hpp"
 
 namespace anole {

@@ -64,10 +64,7 @@ Ferry<T>::Ferry(Sequence& sequence, Index tile, double bytes)
 
 template <Scalar T>
 Matrix<T> Ferry<T>::alias(Tile<T> array) const {
-  const auto storage = std::make_shared<Storage>(Internals::engine(sequence_), array.rows,
-                                                 array.cols, sizeof(T), Layout{tile_, width_});
-  storage->alias(array.data, array.ld);
-  return Internals::matrix<T>(storage);
+  return on_first_rank(Internals::engine(sequence_), array, tile_, width_);
 }
 
 template <Scalar T>

@@ -7,32 +7,6 @@
 
 namespace anole::detail {
 
-using Owner = std::function<int(Index, Index)>;
-
-/// A new matrix of `Element` that is cut as `rows` and `cols` are, with tile (i, j) on rank
-/// `owner(i, j)`. Only the tiles that are used take memory.
-template <class Element>
-auto workspace_on(const Sequence& sequence, const Axis& rows, const Axis& cols, Owner owner) {
-  const Index top = rows.offset % rows.tile;
-  const Index left = cols.offset % cols.tile;
-  const auto storage =
-      std::make_shared<Storage>(Internals::engine(sequence), top + rows.size, left + cols.size,
-                                sizeof(Element), Layout{rows.tile, cols.tile});
-  storage->owner = std::move(owner);
-  if constexpr (Scalar<Element>) {
-    return Internals::matrix<Element>(storage).view(top, left, rows.size, cols.size);
-  } else {
-    return Internals::view(Internals::untyped(storage), top, left, rows.size, cols.size);
-  }
-}
-
-/// A side of one tile.
-inline Axis uncut(Index size) { return {0, size, size}; }
-
-inline Owner only_rank(int rank) {
-  return [rank](Index /*i*/, Index /*j*/) { return rank; };
-}
-
 /// What a Pivots stands for.
 struct PivotTiles {
   MatrixBase distances;  ///< A column of `int`, as coreblas/exchange.hpp describes.

@@ -4,7 +4,7 @@
 #include <system_error>
 #include <vector>
 
-#include "compute/first_rank.hpp"
+#include "control/workspace.hpp"
 #include "coreblas/scalar.hpp"
 #include "runtime/report.hpp"
 

@@ -5,9 +5,9 @@
 
 #include <anole/elementwise.hpp>
 
-#include "compute/first_rank.hpp"
 #include "compute/iterate.hpp"
 #include "compute/thin_product.hpp"
+#include "control/workspace.hpp"
 
 namespace anole::detail {
 namespace {

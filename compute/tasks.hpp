@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compute/codelets/gersum.hpp"
-#include "control/tiling.hpp"
+#include "control/workspace.hpp"
 #include "runtime/codelet.hpp"
 
 namespace anole::detail {

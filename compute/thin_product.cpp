@@ -62,10 +62,7 @@ void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v) {
   };
   if (conjugated) set_v(v);
 
-  const auto whole =
-      std::make_shared<Storage>(engine, v.rows, v.cols, sizeof(T), Layout{v.rows, v.cols, {1, 1}});
-  whole->alias(v.data, v.ld);
-  const Matrix<T> x = Internals::matrix<T>(whole);
+  const Matrix<T> x = on_first_rank(engine, v, v.rows, v.cols);
   // A matrix in which every rank owns one column of tiles: its share.
   const auto storage = std::make_shared<Storage>(engine, ld, ranks * v.cols, sizeof(T),
                                                  Layout{tile, v.cols, {1, ranks}});

@@ -62,19 +62,4 @@ Matrix<T> tile_cols(const Matrix<T>& a, Index first, Index last) {
   return a.view(0, a.col_start(first), a.rows(), a.col_start(last) - a.col_start(first));
 }
 
-/// A new matrix that is cut as `rows` and `cols` are, and has the grid and the two bits of `like`.
-template <Scalar T>
-Matrix<T> workspace(Axis rows, Axis cols, const MatrixBase& like) {
-  const Storage& model = Internals::storage(like);
-  if (like.transposed()) std::swap(rows, cols);
-  const Index top = rows.offset % rows.tile;
-  const Index left = cols.offset % cols.tile;
-  Matrix<T> w = Internals::matrix<T>(
-                    std::make_shared<Storage>(model.engine, top + rows.size, left + cols.size,
-                                              sizeof(T), Layout{rows.tile, cols.tile, model.grid}))
-                    .view(top, left, rows.size, cols.size);
-  if (like.transposed()) w = transpose(w);
-  return like.conjugated() ? conjugate(w) : w;
-}
-
 }  // namespace anole::detail

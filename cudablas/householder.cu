@@ -4,6 +4,7 @@
 #include "cudablas/blas.hpp"
 #include "cudablas/elementwise.hpp"
 #include "cudablas/launch.cuh"
+#include "cudablas/urgent.hpp"
 
 namespace anole::cudablas {
 namespace {
@@ -95,40 +96,6 @@ __global__ void __launch_bounds__(threads) unpack(Tile<const N> lu, Tile<N> r, T
   }
 }
 
-// While it lives, the queue's cuSOLVER calls run on a stream of the highest priority, in the
-// queue's order. A panel is hundreds of small kernels, and each would otherwise wait its turn
-// behind the other streams' products.
-class Express {
- public:
-  explicit Express(Queue& queue) : queue_(queue) {
-    int lowest = 0;
-    int highest = 0;
-    check(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
-    cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, highest));
-    stream_.reset(stream);
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
-    event_.reset(event);
-    check(cudaEventRecord(event, queue.stream()));
-    check(cudaStreamWaitEvent(stream, event, 0));
-    check(cusolverDnSetStream(queue.solver(), stream));
-  }
-  // CUDA keeps the stream and the event until their work is done.
-  ~Express() {
-    cusolverDnSetStream(queue_.solver(), queue_.stream());
-    cudaEventRecord(event_.get(), stream_.get());
-    cudaStreamWaitEvent(queue_.stream(), event_.get(), 0);
-  }
-  Express(const Express&) = delete;
-  Express& operator=(const Express&) = delete;
-
- private:
-  Queue& queue_;
-  std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> stream_{nullptr, cudaStreamDestroy};
-  std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)> event_{nullptr, cudaEventDestroy};
-};
-
 template <Scalar T>
 auto* vendor(T* data) {
   using Vendor = decltype(pick<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
@@ -168,7 +135,7 @@ void geqrt(Queue& queue, Tile<T> a, Tile<T> t, T* work) {
   launch(queue, blocks(n, 1), threads, normalize<N>, on_device(a), exponents);
   {
     const int length = solver_work(queue, a);
-    const Express express(queue);
+    const Urgent urgent(queue);
     check(pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf)(
         queue.solver(), static_cast<int>(a.rows), static_cast<int>(n), vendor(a.data),
         static_cast<int>(a.ld), vendor(tau), vendor(rest), length, info));

@@ -15,6 +15,12 @@ struct Pack {
   decltype(std::tuple_cat(std::declval<Tuples>()...)) joined;
 };
 
+/// An argument whose tiles outlive the call.
+template <class Argument>
+concept HoldsTiles = std::same_as<Argument, CHAM_desc_t*> || requires(Argument a) {
+  a.desc;
+};
+
 template <Scalar T>
 struct Levels {
   static int async(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t* request,
@@ -40,7 +46,7 @@ struct Levels {
         (check(position, arrays, arguments), ...);
       });
       Sequence sequence(context());
-      constexpr bool only_arrays = (!std::is_same_v<decltype(arguments), CHAM_desc_t*> && ...);
+      constexpr bool only_arrays = (!HoldsTiles<decltype(arguments)> && ...);
       Staging<T> staging(sequence, arrays, flops, only_arrays);
       const Pack staged{from_arrays(staging, arguments)...};
       staging.copy_in();

@@ -17,8 +17,7 @@ std::tuple<int&> convert(Iter place) { return {given(place.iter, "iter")}; }
 
 void publish(Sequence& sequence, const Refinement& result, int& iter) {
   iter = result.fallback == Fallback::None ? result.iterations : static_cast<int>(result.fallback);
-  if (result.info == 0) return;
-  detail::Internals::status(sequence)->record({engine().next_call(), result.info});
+  record(sequence, [&] { return result.info; });
 }
 
 template <Scalar T>
@@ -42,21 +41,11 @@ void run_gesv(Sequence& sequence, const Matrix<T>& a, Pivots& pivots, const Matr
 }
 
 template <Scalar T>
-void gesv_on_tiles(Sequence& sequence, const Matrix<T>& a, CHAM_ipiv_t& ipiv, const Matrix<T>& b,
-                   const Matrix<T>& x, int& iter) {
-  Pivots pivots;
-  run_gesv(sequence, a, pivots, b, x, iter);
-  ipiv.pivots = pivots;
-}
-
-template <Scalar T>
 int gesv_on_arrays(const char* function, double flops, int N, int nrhs, T* A, int lda, int* ipiv,
                    T* B, int ldb, T* X, int ldx, int* iter) {
-  Pivots pivots;
-  const PivotRoom room{ipiv, N, pivots};
-  return room.finish(
-      function, Levels<T>::lapack(function, flops, run_gesv<T>, N, nrhs, output(A, lda, N, N), room,
-                                  input(B, ldb, N, nrhs), output(X, ldx, N, nrhs), Iter{iter}));
+  return Levels<T>::lapack(function, flops, filling(run_gesv<T>), N, nrhs, output(A, lda, N, N),
+                           PivotRoom{ipiv, N}, input(B, ldb, N, nrhs), output(X, ldx, N, nrhs),
+                           Iter{iter});
 }
 
 }  // namespace
@@ -92,10 +81,10 @@ int CHAMELEON_zcgesv(int N, int nrhs, Z* A, int lda, int* ipiv, Z* B, int ldb, Z
 }
 int CHAMELEON_dsgesv_Tile(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, CHAM_desc_t* B, CHAM_desc_t* X,
                           int* iter) {
-  return Levels<double>::tile(__func__, gesv_on_tiles<double>, A, NewPivots{ipiv, A}, B, X,
+  return Levels<double>::tile(__func__, filling(run_gesv<double>), A, NewPivots{ipiv, A}, B, X,
                               Iter{iter});
 }
 int CHAMELEON_zcgesv_Tile(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, CHAM_desc_t* B, CHAM_desc_t* X,
                           int* iter) {
-  return Levels<Z>::tile(__func__, gesv_on_tiles<Z>, A, NewPivots{ipiv, A}, B, X, Iter{iter});
+  return Levels<Z>::tile(__func__, filling(run_gesv<Z>), A, NewPivots{ipiv, A}, B, X, Iter{iter});
 }

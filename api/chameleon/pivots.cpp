@@ -55,18 +55,14 @@ PivotArray::operator Pivots() const {
   return {context(), ipiv};
 }
 
-std::tuple<Pivots&> convert(PivotRoom room) {
+std::tuple<PivotRoom> convert(PivotRoom room) {
   if (room.count > 0 && context().rank() == 0) given(room.data, "ipiv");
-  return {room.pivots};
+  return {room};
 }
 
-int PivotRoom::finish(const char* function, int status) const {
-  if (status < 0) return status;
-  return guarded(function, [&] {
-    const std::vector<int> ipiv = pivots.to_lapack();
-    if (context().rank() == 0) std::copy(ipiv.begin(), ipiv.end(), data);
-    return status;
-  });
+void keep(const Pivots& pivots, PivotRoom room) {
+  const std::vector<int> ipiv = pivots.to_lapack();
+  if (context().rank() == 0) std::ranges::copy(ipiv, room.data);
 }
 
 }  // namespace anole::door

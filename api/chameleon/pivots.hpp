@@ -42,12 +42,22 @@ std::tuple<PivotArray> convert(PivotArray array);
 struct PivotRoom {
   int* data;
   int count;
-  Pivots& pivots;
-
-  /// Stores them, unless the call's status is an error. Returns that status.
-  int finish(const char* function, int status) const;
 };
-std::tuple<Pivots&> convert(PivotRoom room);
+std::tuple<PivotRoom> convert(PivotRoom room);
+
+inline void keep(const Pivots& pivots, CHAM_ipiv_t& ipiv) { ipiv.pivots = pivots; }
+/// Waits for them.
+void keep(const Pivots& pivots, PivotRoom room);
+
+/// A routine that makes pivots, with either of those for them. A call that is refused leaves it as
+/// it was.
+auto filling(auto routine) {
+  return [routine](Sequence& sequence, const auto& a, auto&& place, auto&&... rest) {
+    Pivots pivots;
+    routine(sequence, a, pivots, rest...);
+    keep(pivots, place);
+  };
+}
 
 struct Order {
   cham_dir_t dir;

@@ -11,6 +11,12 @@ namespace anole::door {
 int submit(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t* request,
            const std::function<void(Sequence&)>& call) noexcept;
 
+/// Hands the info of a blocking routine to the sequence.
+void record(Sequence& sequence, auto routine) {
+  const Index call = engine().next_call();
+  if (const Index info = routine()) detail::Internals::status(sequence)->record({call, info});
+}
+
 /// What a WS_Alloc returns. Routines make their own workspaces, but programs test this for NULL.
 inline void* no_workspace() {
   static char token;

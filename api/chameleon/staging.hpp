@@ -6,6 +6,7 @@
 #include "api/chameleon/door.hpp"
 #include "compute/ferry.hpp"
 #include "control/pins.hpp"
+#include "control/workspace.hpp"
 
 namespace anole::door {
 
@@ -35,11 +36,8 @@ struct Array {
 
   /// The array in place.
   [[nodiscard]] Matrix<T> wrap(Index tile_rows, Index tile_cols) const {
-    auto storage =
-        std::make_shared<detail::Storage>(detail::Internals::engine(context()), rows, cols,
-                                          sizeof(T), Layout{tile_rows, tile_cols, {1, 1}});
-    storage->alias(data, ld);
-    return detail::Internals::matrix<T>(std::move(storage));
+    return detail::on_first_rank<T>(detail::Internals::engine(context()), {data, rows, cols, ld},
+                                    tile_rows, tile_cols);
   }
 };
 

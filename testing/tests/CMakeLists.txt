@@ -43,4 +43,5 @@ anole_test(gpu.schedulers GPU COMMAND ${scripts}/schedulers.sh)
 anole_test(install LABELS packaging
            COMMAND ${scripts}/install.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 anole_test(fetch-content LABELS packaging COMMAND ${scripts}/fetch_content.sh ${PROJECT_SOURCE_DIR})
+anole_test(sweep.levels LABELS long COMMAND ${scripts}/levels.sh all)
 anole_test(sweep.np4 RANKS 4 LABELS long ENVIRONMENT ANOLE_TEST_CASES=500 COMMAND ${routines})

@@ -4,8 +4,7 @@
 namespace {
 
 void blocking_posv(Sequence& s, Uplo uplo, Mat a, Mat b) {
-  const Index call = engine().next_call();
-  if (const Index info = posv(uplo, a, b)) detail::Internals::status(s)->record({call, info});
+  record(s, [&] { return posv(uplo, a, b); });
 }
 
 void run_pocon(Sequence& /*s*/, Uplo uplo, Mat a, R anorm, R& rcond) {

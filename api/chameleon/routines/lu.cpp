@@ -6,27 +6,12 @@
 
 namespace {
 
-// Hands the info of a blocking routine to the sequence.
-void record(Sequence& s, auto routine) {
-  const Index call = engine().next_call();
-  if (const Index info = routine()) detail::Internals::status(s)->record({call, info});
-}
-
 void blocking_gesv(Sequence& s, Mat a, Pivots& pivots, Mat b) {
   record(s, [&] { return gesv(a, pivots, b); });
 }
 
 void blocking_gesv_nopiv(Sequence& s, Mat a, Mat b) {
   record(s, [&] { return gesv_nopiv(a, b); });
-}
-
-// The routine, with a CHAM_ipiv_t for its pivots. A call that is refused leaves that as it was.
-auto filling(auto routine) {
-  return [routine](Sequence& s, Mat a, CHAM_ipiv_t& ipiv, const auto&... b) {
-    Pivots pivots;
-    routine(s, a, pivots, b...);
-    ipiv.pivots = pivots;
-  };
 }
 
 void run_getrs(Sequence& s, Op op, Mat a, const Pivots& pivots, Mat b) {
@@ -53,10 +38,8 @@ Bound last(int k2, int most = INT_MAX) { return {"K2", k2, 0, most}; }
 }  // namespace
 
 int NAME(getrf)(int M, int N, T* A, int lda, int* ipiv) {
-  Pivots pivots;
-  const PivotRoom room{ipiv, std::min(M, N), pivots};
-  return room.finish(__func__, Level::lapack(__func__, FLOPS(getrf)(M, N), async::getrf<T>, M, N,
-                                             output(A, lda, M, N), room));
+  return Level::lapack(__func__, FLOPS(getrf)(M, N), filling(async::getrf<T>), M, N,
+                       output(A, lda, M, N), PivotRoom{ipiv, std::min(M, N)});
 }
 int NAME(getrf_Tile)(Desc A, CHAM_ipiv_t* ipiv) {
   return Level::tile(__func__, filling(async::getrf<T>), A, NewPivots{ipiv, A});
@@ -80,11 +63,8 @@ int NAME(getrs_Tile_Async)(cham_trans_t trans, Desc A, CHAM_ipiv_t* ipiv, Desc B
 }
 
 int NAME(gesv)(int N, int nrhs, T* A, int lda, int* ipiv, T* B, int ldb) {
-  Pivots pivots;
-  const PivotRoom room{ipiv, N, pivots};
-  return room.finish(
-      __func__, Level::lapack(__func__, FLOPS(getrf)(N, N) + FLOPS(getrs)(N, nrhs), blocking_gesv,
-                              N, nrhs, output(A, lda, N, N), room, output(B, ldb, N, nrhs)));
+  return Level::lapack(__func__, FLOPS(getrf)(N, N) + FLOPS(getrs)(N, nrhs), filling(blocking_gesv),
+                       N, nrhs, output(A, lda, N, N), PivotRoom{ipiv, N}, output(B, ldb, N, nrhs));
 }
 int NAME(gesv_Tile)(Desc A, CHAM_ipiv_t* ipiv, Desc B) {
   return Level::tile(__func__, filling(blocking_gesv), A, NewPivots{ipiv, A}, B);

@@ -9,7 +9,7 @@
 
 namespace {
 
-using Trans = Only<T, ChamConjTrans>;
+using Adjoint = Only<T, ChamConjTrans>;
 using Kept = Reflectors<T>&;
 
 // The descriptor T stands for a Reflectors object. Its own single element is never used.
@@ -65,10 +65,7 @@ auto separately(const T* a_array, const T* q_array, auto routine) {
 
 void run_gels(Sequence& s, Op op, Mat a, Kept t, Mat b) { async::gels(s, apply(op, a), t, b); }
 void blocking_gels(Sequence& s, Op op, Mat a, Kept t, Mat b) {
-  const Index call = engine().next_call();
-  if (const Index info = gels(apply(op, a), t, b)) {
-    detail::Internals::status(s)->record({call, info});
-  }
+  record(s, [&] { return gels(apply(op, a), t, b); });
 }
 
 }  // namespace
@@ -110,32 +107,32 @@ int NAME(gelqf_Tile_Async)(Desc A, Desc t, Seq sequence, Req request) {
 int UNITARY(mqr)(cham_side_t side, cham_trans_t trans, int M, int N, int K, T* A, int lda, Desc t,
                  T* C, int ldc) {
   const int order = side == ChamLeft ? M : N;
-  return Level::lapack(__func__, FLOPS(unmqr)(side, M, N, K), run_unmqr, side, Trans{trans}, M, N,
+  return Level::lapack(__func__, FLOPS(unmqr)(side, M, N, K), run_unmqr, side, Adjoint{trans}, M, N,
                        Between{0, K, order}, input(A, lda, order, K), Workspace{t},
                        output(C, ldc, M, N));
 }
 int UNITARY(mqr_Tile)(cham_side_t side, cham_trans_t trans, Desc A, Desc t, Desc C) {
-  return Level::tile(__func__, run_unmqr, side, Trans{trans}, A, Workspace{t}, C);
+  return Level::tile(__func__, run_unmqr, side, Adjoint{trans}, A, Workspace{t}, C);
 }
 int UNITARY(mqr_Tile_Async)(cham_side_t side, cham_trans_t trans, Desc A, Desc t, Desc C,
                             Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_unmqr, side, Trans{trans}, A, Workspace{t},
+  return Level::async(__func__, sequence, request, run_unmqr, side, Adjoint{trans}, A, Workspace{t},
                       C);
 }
 
 int UNITARY(mlq)(cham_side_t side, cham_trans_t trans, int M, int N, int K, T* A, int lda, Desc t,
                  T* C, int ldc) {
   const int order = side == ChamLeft ? M : N;
-  return Level::lapack(__func__, FLOPS(unmlq)(side, M, N, K), run_unmlq, side, Trans{trans}, M, N,
+  return Level::lapack(__func__, FLOPS(unmlq)(side, M, N, K), run_unmlq, side, Adjoint{trans}, M, N,
                        Between{0, K, order}, input(A, lda, K, order), Workspace{t},
                        output(C, ldc, M, N));
 }
 int UNITARY(mlq_Tile)(cham_side_t side, cham_trans_t trans, Desc A, Desc t, Desc C) {
-  return Level::tile(__func__, run_unmlq, side, Trans{trans}, A, Workspace{t}, C);
+  return Level::tile(__func__, run_unmlq, side, Adjoint{trans}, A, Workspace{t}, C);
 }
 int UNITARY(mlq_Tile_Async)(cham_side_t side, cham_trans_t trans, Desc A, Desc t, Desc C,
                             Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_unmlq, side, Trans{trans}, A, Workspace{t},
+  return Level::async(__func__, sequence, request, run_unmlq, side, Adjoint{trans}, A, Workspace{t},
                       C);
 }
 
@@ -188,12 +185,12 @@ int NAME(gelqs_Tile_Async)(Desc A, Desc t, Desc B, Seq sequence, Req request) {
 int NAME(gels)(cham_trans_t trans, int M, int N, int nrhs, T* A, int lda, Desc t, T* B, int ldb) {
   const auto [least, most] = std::minmax({M, N});
   return Level::lapack(__func__, FLOPS(geqrf)(most, least) + FLOPS(geqrs)(most, least, nrhs),
-                       blocking_gels, Trans{trans}, M, N, nrhs, output(A, lda, M, N), Workspace{t},
-                       output(B, ldb, most, nrhs));
+                       blocking_gels, Adjoint{trans}, M, N, nrhs, output(A, lda, M, N),
+                       Workspace{t}, output(B, ldb, most, nrhs));
 }
 int NAME(gels_Tile)(cham_trans_t trans, Desc A, Desc t, Desc B) {
-  return Level::tile(__func__, blocking_gels, Trans{trans}, A, Workspace{t}, B);
+  return Level::tile(__func__, blocking_gels, Adjoint{trans}, A, Workspace{t}, B);
 }
 int NAME(gels_Tile_Async)(cham_trans_t trans, Desc A, Desc t, Desc B, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_gels, Trans{trans}, A, Workspace{t}, B);
+  return Level::async(__func__, sequence, request, run_gels, Adjoint{trans}, A, Workspace{t}, B);
 }

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Every routine of the C interface, in every precision and variant, at its three levels.
+# Every routine of the C interface, in every precision and variant, at its three levels. Precisions
+# and levels take turns, unless the argument is `all`.
 # shellcheck source=testing/tests/scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-any_rows=(-n 11 -k 9 -r 3 -b 4 -A 15 -B 16 -C 17 -c -w --side 0:1 --diag 0:1 --uplo 0:1
+any_rows=(-n 11 -k 9 -r 3 -A 15 -B 16 -C 17 -c -w --side 0:1 --diag 0:1 --uplo 0:1
   --transA 0:2 --transB 0:2 --norm 0:6)
-variants=(-m 13 "${any_rows[@]}")
+variants=(-m 13 -b 4 "${any_rows[@]}")
+levels=("--api 1 -b 4" "-F 1 -b 4" "-s -b 4" "--api 1") # the last runs on the calling thread
 
 check() { # routine, then more options
   local trans=0:2 rows=13
@@ -18,12 +20,17 @@ check() { # routine, then more options
 }
 
 anole run -o help 2>"$scratch/routines" && fail "help is not a routine"
+turn=0
 while read -r name precisions; do
   for ((k = 0; k < ${#precisions}; ++k)); do
-    for level in "--api 1" "-F 1" "-s"; do check "${precisions:k:1}$name" "$level"; done
+    for level in "${!levels[@]}"; do
+      [[ ${1:-} == all ]] || (((level + turn) % ${#precisions} == k)) || continue
+      check "${precisions:k:1}$name" "${levels[level]}"
+    done
   done
+  ((++turn))
 done < <(tail -n +2 "$scratch/routines") >"$scratch/runs"
-(($(wc -l <"$scratch/runs") >= 350)) || fail "too few routines"
+(($(wc -l <"$scratch/runs") >= 200)) || fail "too few routines"
 
 # Alone, each process takes a moment to start MPI.
 xargs -P 12 -L 1 timeout 100 anole run "${any_rows[@]}" <"$scratch/runs" >"$scratch/lines"

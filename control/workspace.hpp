@@ -1,0 +1,77 @@
+// The matrices that routines make for themselves. Only the tiles that are used take memory.
+#pragma once
+
+#include "control/tiling.hpp"
+
+namespace anole::detail {
+
+using Owner = std::function<int(Index, Index)>;
+
+inline Owner only_rank(int rank) {
+  return [rank](Index /*i*/, Index /*j*/) { return rank; };
+}
+
+/// A side of one tile.
+inline Axis uncut(Index size) { return {0, size, size}; }
+
+/// A new matrix of `Element` that is cut as `rows` and `cols` are, and distributed by `layout`.
+template <class Element>
+auto new_matrix(const std::shared_ptr<Engine>& engine, const Axis& rows, const Axis& cols,
+                Layout layout) {
+  const Index top = rows.offset % rows.tile;
+  const Index left = cols.offset % cols.tile;
+  layout.tile = rows.tile;
+  layout.tile_cols = cols.tile;
+  const auto storage =
+      std::make_shared<Storage>(engine, top + rows.size, left + cols.size, sizeof(Element), layout);
+  if constexpr (Scalar<Element>) {
+    return Internals::matrix<Element>(storage).view(top, left, rows.size, cols.size);
+  } else {
+    return Internals::view(Internals::untyped(storage), top, left, rows.size, cols.size);
+  }
+}
+
+/// The same, with tile (i, j) on rank `owner(i, j)`.
+template <class Element>
+auto workspace_on(const Sequence& sequence, const Axis& rows, const Axis& cols, Owner owner) {
+  auto w = new_matrix<Element>(Internals::engine(sequence), rows, cols, {});
+  Internals::storage(w).owner = std::move(owner);
+  return w;
+}
+
+/// The same, with the grid and the two bits of `like`.
+template <Scalar T>
+Matrix<T> workspace(Axis rows, Axis cols, const MatrixBase& like) {
+  const Storage& model = Internals::storage(like);
+  if (like.transposed()) std::swap(rows, cols);
+  Matrix<T> w = new_matrix<T>(model.engine, rows, cols, {.grid = model.grid});
+  if (like.transposed()) w = transpose(w);
+  return like.conjugated() ? conjugate(w) : w;
+}
+
+/// A new tile of zeros on `rank`, with the two bits of `like`.
+template <Scalar T>
+Matrix<T> new_block(int rank, Index rows, Index cols, const MatrixBase& like) {
+  Matrix<T> block = workspace<T>(uncut(rows), uncut(cols), like);
+  Internals::storage(block).owner = only_rank(rank);
+  return block;
+}
+
+/// Rank 0's array, in place.
+template <Scalar T>
+Matrix<T> on_first_rank(const std::shared_ptr<Engine>& engine, Tile<T> array, Index tile_rows,
+                        Index tile_cols) {
+  const auto storage = std::make_shared<Storage>(engine, array.rows, array.cols, sizeof(T),
+                                                 Layout{tile_rows, tile_cols, {1, 1}});
+  storage->alias(array.data, array.ld);
+  return Internals::matrix<T>(storage);
+}
+
+/// The same, in the context and the tile size of `like`.
+template <Scalar T>
+Matrix<T> on_first_rank(Tile<T> array, const MatrixBase& like) {
+  return on_first_rank(Internals::storage(like).engine, array, rows_of(like).tile,
+                       cols_of(like).tile);
+}
+
+}  // namespace anole::detail
