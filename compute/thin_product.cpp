@@ -2,42 +2,80 @@
 // after the wait.
 #include "compute/thin_product.hpp"
 
+#include "compute/codelets/hemv.hpp"
 #include "compute/codelets/row_product.hpp"
 #include "compute/tasks.hpp"
 
 namespace anole::detail {
 namespace {
 
-// Y = `rank`'s share of tile row i of A X. Y is left alone if it has none.
-template <Scalar T>
-void multiply_row(Tasks& tasks, int rank, Uplo uplo, const Matrix<T>& a, Index i,
-                  const Matrix<T>& x, const Matrix<T>& y) {
-  // A task's tiles must be in memory together, and only a GPU needs long tasks.
-  const Index most_elements =
-      (Index{1} << (tasks.engine().machine().gpus > 0 ? 29 : 20)) / sizeof(T);
-  constexpr std::size_t most_tiles = 32;
-
-  RowProduct<T> codelet{{}, false};
-  std::vector<Matrix<T>> tiles;
-  Index elements = 0;
-  const auto submit = [&] {
-    std::vector<Tasks::Group> groups{{x, Read}, {y, codelet.adds ? Update : Write}};
-    for (const Matrix<T>& tile : tiles) groups.push_back({tile, Read});
-    tasks.submit_over(rank, codelet, flops_per_fma<T> * elements * x.cols(), groups);
-    codelet = {{}, true};
-    tiles.clear();
-    elements = 0;
-  };
-  for (Index j = 0; j < a.nt(); ++j) {
-    const bool mirrored = !Part{uplo}.holds(i, j);
-    if ((mirrored ? a.owner(j, i) : a.owner(i, j)) != rank) continue;
-    const Matrix<T>& tile = tiles.emplace_back(mirrored ? adjoint(a(j, i)) : a(i, j));
-    codelet.terms.push_back(
-        {op(tile), i == j ? stored(uplo, a) : Uplo::General, a.col_start(j), tile.cols()});
-    elements += tile.rows() * tile.cols();
-    if (elements >= most_elements || tiles.size() == most_tiles) submit();
+// The places along a side of A's tiles at which `wanted` holds, in runs that make a task each. A
+// task's tiles must be in memory together, and only a GPU needs long tasks.
+std::vector<std::vector<Index>> runs(const Tasks& tasks, const MatrixBase& a, auto wanted) {
+  const Index bytes = Index{1} << (tasks.engine().machine().gpus > 0 ? 29 : 20);
+  const Index most = std::clamp<Index>(
+      bytes / runtime::TileRef{&Internals::storage(a), 0, 0}.bytes(), 1, cudablas::most_hemv_tiles);
+  std::vector<std::vector<Index>> all;
+  for (Index k = 0; k < a.mt(); ++k) {
+    if (!wanted(k)) continue;
+    if (all.empty() || std::ssize(all.back()) == most) all.emplace_back();
+    all.back().push_back(k);
   }
-  if (!tiles.empty()) submit();
+  return all;
+}
+
+template <Scalar T>
+void submit(Tasks& tasks, int rank, const auto& codelet, const std::vector<Matrix<T>>& tiles,
+            const Matrix<T>& x, const Matrix<T>& y) {
+  std::vector<Tasks::Group> groups{{x, Read}, {y, codelet.adds ? Update : Write}};
+  Index elements = 0;
+  for (const Matrix<T>& tile : tiles) {
+    groups.push_back({tile, Read});
+    elements += tile.rows() * tile.cols();
+  }
+  tasks.submit_over(rank, codelet, flops_per_fma<T> * elements * x.cols(), groups);
+}
+
+// Y = `rank`'s share of A X, a tile row at a time. Rows in which it has none are left alone.
+template <Scalar T>
+void by_rows(Tasks& tasks, int rank, Uplo uplo, const Matrix<T>& a, const Matrix<T>& x,
+             const Matrix<T>& y) {
+  for (Index i = 0; i < a.mt(); ++i) {
+    const auto mirrored = [&](Index j) { return !Part{uplo}.holds(i, j); };
+    const auto owned = [&](Index j) {
+      return (mirrored(j) ? a.owner(j, i) : a.owner(i, j)) == rank;
+    };
+    for (bool adds = false; const std::vector<Index>& run : runs(tasks, a, owned)) {
+      RowProduct<T> codelet{{}, std::exchange(adds, true)};
+      std::vector<Matrix<T>> tiles;
+      for (const Index j : run) {
+        const Matrix<T>& tile = tiles.emplace_back(mirrored(j) ? adjoint(a(j, i)) : a(i, j));
+        codelet.terms.push_back(
+            {op(tile), i == j ? stored(uplo, a) : Uplo::General, a.col_start(j), tile.cols()});
+      }
+      submit(tasks, rank, codelet, tiles, x, y(i, 0));
+    }
+  }
+}
+
+// The same for a Hermitian A and one vector, reading each tile once. A task then adds to all of y,
+// so Y has several columns, each a tile, that the tasks take in turn. The share is their sum.
+template <Scalar T>
+void in_one_pass(Tasks& tasks, int rank, Uplo uplo, const Matrix<T>& a, const Matrix<T>& x,
+                 const Matrix<T>& y) {
+  if (a.transposed()) return in_one_pass(tasks, rank, flip(uplo), adjoint(a), x, y);
+  for (Index j = 0, count = 0; j < a.nt(); ++j) {
+    const auto owned = [&](Index i) { return Part{uplo}.holds(i, j) && a.owner(i, j) == rank; };
+    for (const std::vector<Index>& run : runs(tasks, a, owned)) {
+      Hemv<T> codelet{uplo, a.col_start(j), {}, count >= y.nt()};
+      std::vector<Matrix<T>> tiles;
+      for (const Index i : run) {
+        tiles.push_back(a(i, j));
+        codelet.rows.push_back(a.row_start(i));
+      }
+      submit(tasks, rank, codelet, tiles, x, y(0, count++ % y.nt()));
+    }
+  }
 }
 
 }  // namespace
@@ -46,15 +84,19 @@ template <DoublePrecision T>
 void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v) {
   const std::shared_ptr<Engine>& engine = Internals::storage(a).engine;
   const runtime::Communicator& communicator = engine->communicator();
-  const int ranks = engine->machine().ranks;
-  const Index tile = rows_of(a).tile;
-  const Index lead = rows_of(a).offset % tile;
+  const Machine& machine = engine->machine();
+  const bool one_pass = uplo != Uplo::General && v.cols == 1;
+  const Index workers = machine.gpus > 0 ? 4 * machine.gpus : machine.cpus;
+  const Index copies = one_pass ? std::max<Index>(workers / machine.ranks, 1) : 1;
+  const Index tile = one_pass ? v.rows : rows_of(a).tile;
+  const Index lead = one_pass ? 0 : rows_of(a).offset % tile;
   const Index ld = lead + v.rows;
+  const Index size = ld * v.cols;
   std::vector<T> mine;
-  engine->on_all_ranks([&] { mine.resize(ld * v.cols); });
+  engine->on_all_ranks([&] { mine.resize(copies * size); });
 
-  // BLAS can read a tile and its adjoint only if the two bits agree, and A V = conj(conj(A)
-  // conj(V)).
+  // BLAS can read a tile and its adjoint only if the two bits agree, and A V is the conjugate of
+  // conj(A) conj(V).
   const bool conjugated = Complex<T> && a.transposed() != a.conjugated();
   const auto set_v = [&](Tile<T> source) {
     if (communicator.rank() != 0) return;
@@ -63,22 +105,27 @@ void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v) {
   if (conjugated) set_v(v);
 
   const Matrix<T> x = on_first_rank(engine, v, v.rows, v.cols);
-  // A matrix in which every rank owns one column of tiles: its share.
-  const auto storage = std::make_shared<Storage>(engine, ld, ranks * v.cols, sizeof(T),
-                                                 Layout{tile, v.cols, {1, ranks}});
-  storage->home = [&](Index i, Index /*rank*/) { return runtime::Home{&mine[i * tile], ld}; };
-  const Matrix<T> shares = Internals::matrix<T>(storage).view(lead, 0, v.rows, ranks * v.cols);
+  // A matrix in which every rank owns `copies` columns of tiles: its share.
+  const Index width = copies * v.cols;
+  const auto storage =
+      std::make_shared<Storage>(engine, ld, machine.ranks * width, sizeof(T), Layout{tile, v.cols});
+  storage->owner = [copies](Index /*i*/, Index j) { return static_cast<int>(j / copies); };
+  storage->home = [&](Index i, Index j) {
+    return runtime::Home{&mine[j % copies * size + i * tile], ld};
+  };
 
   blocking(a, [&](Sequence& sequence) {
     Tasks tasks(sequence, {{a, uplo}});
-    for (Index i = 0; i < a.mt(); ++i) {
-      for (int rank = 0; rank < ranks; ++rank) {
-        multiply_row(tasks, rank, uplo, conjugated ? conjugate(a) : a, i, x, shares(i, rank));
-      }
+    for (int rank = 0; rank < machine.ranks; ++rank) {
+      (one_pass ? in_one_pass<T> : by_rows<T>)(tasks, rank, uplo, conjugated ? conjugate(a) : a, x,
+                                               Internals::matrix<T>(storage).view(
+                                                   lead, rank * width, v.rows, width));
     }
   });
-  communicator.sum(
-      {reinterpret_cast<double*>(mine.data()), mine.size() * sizeof(T) / sizeof(double)});
+  for (Index k = 1; k < copies; ++k) {
+    std::transform(mine.data(), mine.data() + size, &mine[k * size], mine.data(), std::plus{});
+  }
+  communicator.sum({reinterpret_cast<double*>(mine.data()), size * sizeof(T) / sizeof(double)});
   set_v({&mine[lead], v.rows, v.cols, ld});
 }
 

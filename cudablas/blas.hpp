@@ -40,7 +40,7 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
 
 /// On failure, stores `offset` + LAPACK's info in `queue.info()`.
 template <Scalar T>
-void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset);
+void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset = 0);
 
 /// On failure, stores `offset` + LAPACK's info in `queue.info()`.
 template <Scalar T>

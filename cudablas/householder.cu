@@ -4,7 +4,6 @@
 #include "cudablas/blas.hpp"
 #include "cudablas/elementwise.hpp"
 #include "cudablas/launch.cuh"
-#include "cudablas/urgent.hpp"
 
 namespace anole::cudablas {
 namespace {
@@ -102,29 +101,20 @@ auto* vendor(T* data) {
   return reinterpret_cast<Vendor*>(data);
 }
 
-template <Scalar T>
-int solver_work(Queue& queue, Tile<T> a) {
-  int length = 0;
-  check(pick<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize,
-                cusolverDnCgeqrf_bufferSize, cusolverDnZgeqrf_bufferSize)(
-      queue.solver(), static_cast<int>(a.rows), static_cast<int>(a.cols), vendor(a.data),
-      static_cast<int>(a.ld), &length));
-  return length;
-}
-
 }  // namespace
-
-template <Scalar T>
-Index geqrt_work(Queue& queue, Index rows, Index cols, Index ld) {
-  return padded(cols * cols) + padded(cols) + padded(cols + 1) +
-         solver_work<T>(queue, {nullptr, rows, cols, ld});
-}
 
 // With D = diag(tau), and G the part of V^H V above its diagonal, (I + D G) T = D.
 template <Scalar T>
-void geqrt(Queue& queue, Tile<T> a, Tile<T> t, T* work) {
+void geqrt(Queue& queue, Tile<T> a, Tile<T> t) {
   using N = Number<T>;
+  const int m = static_cast<int>(a.rows);
   const Index n = a.cols;
+  int length = 0;
+  check(pick<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize,
+                cusolverDnCgeqrf_bufferSize, cusolverDnZgeqrf_bufferSize)(
+      queue.solver(), m, static_cast<int>(n), vendor(a.data), static_cast<int>(a.ld), &length));
+  auto* work = static_cast<T*>(
+      queue.scratch((padded(n * n) + padded(n) + padded(n + 1) + length) * sizeof(T)));
   const Tile<T> gram{work, n, n, n};
   T* tau = work + padded(n * n);
   int* exponents = reinterpret_cast<int*>(tau + padded(n));
@@ -133,13 +123,9 @@ void geqrt(Queue& queue, Tile<T> a, Tile<T> t, T* work) {
 
   // cuSOLVER does not promise that its squares stay in range. Scaling a column changes only R.
   launch(queue, blocks(n, 1), threads, normalize<N>, on_device(a), exponents);
-  {
-    const int length = solver_work(queue, a);
-    const Urgent urgent(queue);
-    check(pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf)(
-        queue.solver(), static_cast<int>(a.rows), static_cast<int>(n), vendor(a.data),
-        static_cast<int>(a.ld), vendor(tau), vendor(rest), length, info));
-  }
+  check(pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf)(
+      queue.solver(), m, static_cast<int>(n), vendor(a.data), static_cast<int>(a.ld), vendor(tau),
+      vendor(rest), length, info));
 
   constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
   const Tile<T> top = a.view(0, 0, n, n);
@@ -166,7 +152,6 @@ void unpack_signed_lu(Queue& queue, Tile<const T> lu, Tile<T> r, Tile<T> t) {
          on_device(t));
 }
 
-ANOLE_INSTANTIATE(geqrt_work);
 ANOLE_INSTANTIATE(geqrt);
 ANOLE_INSTANTIATE(signed_lu);
 ANOLE_INSTANTIATE(unpack_signed_lu);

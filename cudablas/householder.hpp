@@ -1,17 +1,12 @@
-// The twins of coreblas/householder.hpp. None of them uses the queue's scratch memory.
+// The twins of coreblas/householder.hpp.
 #pragma once
 
 #include "cudablas/queue.hpp"
 
 namespace anole::cudablas {
 
-/// The elements of `work` that geqrt needs for a matrix of this shape.
 template <Scalar T>
-Index geqrt_work(Queue& queue, Index rows, Index cols, Index ld);
-
-/// `work` is aligned to 256 bytes.
-template <Scalar T>
-void geqrt(Queue& queue, Tile<T> a, Tile<T> t, T* work);
+void geqrt(Queue& queue, Tile<T> a, Tile<T> t);
 
 /// The largest order that signed_lu takes.
 inline constexpr Index signed_lu_order = 32;

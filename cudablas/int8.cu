@@ -1,7 +1,5 @@
 #include "cudablas/int8.hpp"
 
-#include <cstdlib>
-
 #include "cudablas/launch.cuh"
 
 namespace anole::cudablas {
@@ -111,23 +109,14 @@ void gemm(Queue& queue, T alpha, Factor a, Factor b, T beta, Tile<T> c) {
   auto* sums = static_cast<int*>(queue.scratch(planes<T> * rows * width * sizeof(int)));
   const int one = 1;
   const int zero = 0;
-  static const bool loop = getenv("X_LOOP");
   for (Index first = 0; first < c.cols; first += width) {
     const Index cols = std::min(width, b.strip.vectors - first);
-    if (loop)
-      for (int k = 0; k < planes<T>; ++k)
-        check(cublasGemmEx(queue.blas(), CUBLAS_OP_T, CUBLAS_OP_N, rows, cols, depth, &one,
-                           a.plane<T>(k), CUDA_R_8I, depth, b.plane<T>(k) + first * depth,
-                           CUDA_R_8I, depth, &zero, sums + k * rows * cols, CUDA_R_32I, rows,
-                           CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
-    else
-      for (int k = 0; k < planes<T>; k += count<T>) {
-        check(cublasGemmStridedBatchedEx(
-            queue.blas(), CUBLAS_OP_T, CUBLAS_OP_N, rows, cols, depth, &one, a.plane<T>(k),
-            CUDA_R_8I, depth, a.strip.plane_size(), b.plane<T>(k) + first * depth, CUDA_R_8I, depth,
-            b.strip.plane_size(), &zero, sums + k * rows * cols, CUDA_R_32I, rows, rows * cols,
-            count<T>, CUBLAS_COMPUTE_32I, CUBLAS_GEMM_DEFAULT));
-      }
+    for (int k = 0; k < planes<T>; ++k) {  // cuBLAS's batched kernels are slower
+      check(cublasGemmEx(queue.blas(), CUBLAS_OP_T, CUBLAS_OP_N, rows, cols, depth, &one,
+                         a.plane<T>(k), CUDA_R_8I, depth, b.plane<T>(k) + first * depth, CUDA_R_8I,
+                         depth, &zero, sums + k * rows * cols, CUDA_R_32I, rows, CUBLAS_COMPUTE_32I,
+                         CUBLAS_GEMM_DEFAULT));
+    }
     const Tile<T> part = c.view(0, first, c.rows, std::min(cols, c.cols - first));
     launch(queue, dim3(blocks(c.rows, decoders), part.cols), decoders, decode_sums<T>,
            {sums, rows, cols, rows}, a, b, first, on_device(alpha), on_device(beta),

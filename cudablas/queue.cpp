@@ -24,26 +24,30 @@ auto device_memory(std::size_t bytes) {
 }  // namespace
 
 Queue::Queue(CUstream_st* stream)
-    : stream_(stream),
-      blas_(own<cublasContext, cublasDestroy>(cublasCreate)),
+    : blas_(own<cublasContext, cublasDestroy>(cublasCreate)),
       solver_(own<cusolverDnContext, cusolverDnDestroy>(cusolverDnCreate)),
       blas_workspace_(device_memory(blas_workspace_bytes)),
-      scratch_(device_memory(0)),
       infos_(own<Index, cudaFreeHost>([](Index** infos) {
         return cudaHostAlloc(reinterpret_cast<void**>(infos), infos_in_flight * sizeof(Index),
                              cudaHostAllocMapped);
       })) {
-  check(cublasSetStream(blas(), stream));
-  check(cublasSetWorkspace(blas(), blas_workspace_.get(), blas_workspace_bytes));
-  check(cusolverDnSetStream(solver(), stream));
+  bind(stream);
 }
 
-void* Queue::scratch(std::size_t bytes) {
-  if (bytes > scratch_bytes_) {
-    scratch_ = device_memory(bytes);  // cudaFree waits for the work that uses the old block
-    scratch_bytes_ = bytes;
+// These calls fail only on a null handle.
+void Queue::bind(CUstream_st* stream) noexcept {
+  stream_ = stream;
+  cublasSetStream(blas(), stream);
+  cublasSetWorkspace(blas(), blas_workspace_.get(), blas_workspace_bytes);
+  cusolverDnSetStream(solver(), stream);
+}
+
+void* Queue::Buffer::at_least(std::size_t bytes) {
+  if (bytes > size) {
+    memory = device_memory(bytes);  // cudaFree waits for the work that uses the old block
+    size = bytes;
   }
-  return scratch_.get();
+  return memory.get();
 }
 
 const Index* Queue::next_info() {

@@ -22,8 +22,13 @@ class Queue {
   [[nodiscard]] cublasContext* blas() const { return blas_.get(); }
   [[nodiscard]] cusolverDnContext* solver() const { return solver_.get(); }
 
+  /// Enqueues on another stream from now on. The caller orders the two.
+  void bind(CUstream_st* stream) noexcept;
+
   /// Device memory for the work that is enqueued before the next request.
-  void* scratch(std::size_t bytes);
+  void* scratch(std::size_t bytes) { return scratch_.at_least(bytes); }
+  /// The same, for a codelet's copies of its operands. The kernels that it calls leave this alone.
+  void* staging(std::size_t bytes) { return staging_.at_least(bytes); }
 
   /// Where a kernel stores LAPACK's info if it fails. The host can read it once the work has run.
   [[nodiscard]] Index* info() const { return infos_.get() + current_info_; }
@@ -34,13 +39,17 @@ class Queue {
  private:
   template <class Resource>
   using Owned = std::unique_ptr<Resource, void (*)(Resource*)>;
+  struct Buffer {
+    Owned<void> memory{nullptr, nullptr};
+    std::size_t size = 0;
+    void* at_least(std::size_t bytes);
+  };
 
-  CUstream_st* stream_;
+  CUstream_st* stream_ = nullptr;
   Owned<cublasContext> blas_;
   Owned<cusolverDnContext> solver_;
   Owned<void> blas_workspace_;
-  Owned<void> scratch_;
-  std::size_t scratch_bytes_ = 0;
+  Buffer scratch_, staging_;
   Owned<Index> infos_;
   int current_info_ = 0;
 };

@@ -10,3 +10,5 @@
 #define __launch_bounds__(...)  // NOLINT(bugprone-reserved-identifier)
 void __syncthreads();           // NOLINT(bugprone-reserved-identifier)
 int atomicMin(int* address, int value);
+template <class T>
+T __shfl_xor_sync(unsigned lanes, T value, int distance);  // NOLINT(bugprone-reserved-identifier)

@@ -4,52 +4,10 @@
 
 #include <vector>
 
+#include "compute/codelets/gram.hpp"
 #include "compute/tasks.hpp"
-#include "coreblas/blas.hpp"
-#include "coreblas/householder.hpp"
-#include "cudablas/blas.hpp"
-#include "cudablas/householder.hpp"
 
 namespace anole::detail {
-
-// A function that ends in a pack `queue` runs on the GPU if it gets one, and else on the CPU.
-namespace either {
-
-using namespace coreblas;
-using namespace cudablas;
-
-template <Scalar T>
-void copy(bool transposed, Tile<T> from, Tile<T> to, auto&... queue) {
-  geadd<T>(queue..., Part{}, Reading{transposed, false}, 1, from.as_const(), 0, to);
-}
-
-/// signed_lu, by halves.
-template <Scalar T>
-void eliminate(Tile<T> a, auto&... queue) {
-  if (a.rows <= signed_lu_order) return signed_lu<T>(queue..., a);
-  const Index top = (a.rows + signed_lu_order - 1) / signed_lu_order / 2 * signed_lu_order;
-  const Index rest = a.rows - top;
-  const Tile<T> first = a.view(0, 0, top, top);
-  const Tile<T> right = a.view(0, top, top, rest);
-  const Tile<T> below = a.view(top, 0, rest, top);
-  const Tile<T> last = a.view(top, top, rest, rest);
-  eliminate(first, queue...);
-  trsm<T>(queue..., Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, 1, first.as_const(), right);
-  trsm<T>(queue..., Side::Right, Uplo::Upper, Op::NoTrans, Diag::NonUnit, 1, first.as_const(),
-          below);
-  gemm<T>(queue..., Op::NoTrans, Op::NoTrans, -1, below.as_const(), right.as_const(), 1, last);
-  eliminate(last, queue...);
-}
-
-template <Scalar T>
-void reconstruct(Tile<T> q, Tile<T> r, Tile<T> t, auto&... queue) {
-  eliminate(q, queue...);
-  unpack_signed_lu<T>(queue..., q.as_const(), r, t);
-  trsm<T>(queue..., Side::Right, Uplo::Lower, Complex<T> ? Op::ConjTrans : Op::Trans, Diag::Unit, 1,
-          q.as_const(), t);
-}
-
-}  // namespace either
 
 /// geqrt on a stack of blocks.
 template <Scalar T>
@@ -57,26 +15,26 @@ struct Geqrt {
   static constexpr auto name = "geqrt";
   bool transposed;
   Index rows, cols;
+  std::shared_ptr<const Passes> passes;  ///< Unless there are none, T holds what Gram left.
 
   void cpu(Tile<T> t, runtime::Tiles<T> blocks) const {
-    const auto memory = std::make_unique_for_overwrite<T[]>((ld() + cols) * cols);
-    stacked(memory.get(), t, blocks, coreblas::geqrt<T>);
+    run(std::make_unique_for_overwrite<T[]>(room()).get(), t, blocks);
   }
   void cuda(Queue& queue, Tile<T> t, runtime::Tiles<T> blocks) const {
-    const Index room = cudablas::padded((ld() + cols) * cols);
-    const Index work = cudablas::geqrt_work<T>(queue, rows, cols, ld());
-    auto* memory = static_cast<T*>(queue.scratch((room + work) * sizeof(T)));
-    const auto factor = [&](Tile<T> a, Tile<T> t) { cudablas::geqrt(queue, a, t, memory + room); };
-    stacked(memory, t, blocks, factor, queue);
+    const cudablas::Urgent urgent(queue);
+    run(static_cast<T*>(queue.staging(room() * sizeof(T))), t, blocks, queue);
   }
 
  private:
   // Aligned, and odd in its units, so that columns do not collide in the caches.
   [[nodiscard]] Index ld() const { return ((rows + 15) / 16 | 1) * 16; }
+  [[nodiscard]] Index square() const { return cudablas::padded(cols * cols); }
+  [[nodiscard]] Index room() const { return 4 * square() + ld() * cols; }
 
-  void stacked(T* memory, Tile<T> t, runtime::Tiles<T> blocks, auto factor, auto&... queue) const {
-    const Tile<T> stack{memory, rows, cols, ld()};
-    const Tile<T> plain_t{memory + ld() * cols, cols, cols, cols};
+  void run(T* memory, Tile<T> t, runtime::Tiles<T> blocks, auto&... queue) const {
+    using namespace either;
+    const Tile<T> plain_t{memory, cols, cols, cols};
+    const Tile<T> stack{memory + 4 * square(), rows, cols, ld()};
     const auto for_each_block = [&](auto visit) {
       Index row = 0;
       for (std::size_t k = 0; k < blocks.size(); ++k) {
@@ -84,12 +42,15 @@ struct Geqrt {
         visit(blocks[k], stack.view(std::exchange(row, row + height), 0, height, cols));
       }
     };
-    for_each_block(
-        [&](Tile<T> own, Tile<T> part) { either::copy(transposed, own, part, queue...); });
-    factor(stack, plain_t);
-    for_each_block(
-        [&](Tile<T> own, Tile<T> part) { either::copy(transposed, part, own, queue...); });
-    either::copy(transposed, plain_t, t, queue...);
+    for_each_block([&](Tile<T> own, Tile<T> part) { copy(transposed, own, part, queue...); });
+    if (*passes == 0) {
+      either::geqrt<T>(queue..., stack, plain_t);
+    } else {
+      copy(transposed, t, plain_t, queue...);
+      geqrt_by_cholesky(*passes, stack, plain_t, memory + square(), queue...);
+    }
+    for_each_block([&](Tile<T> own, Tile<T> part) { copy(transposed, part, own, queue...); });
+    copy(transposed, plain_t, t, queue...);
   }
 };
 
@@ -109,7 +70,7 @@ struct Reconstruct {
     run(std::make_unique_for_overwrite<T[]>(3 * q.rows * q.rows).get(), q, r, t);
   }
   void cuda(Queue& queue, Tile<T> q, Tile<T> r, Tile<T> t) const {
-    run(static_cast<T*>(queue.scratch(3 * q.rows * q.rows * sizeof(T))), q, r, t, queue);
+    run(static_cast<T*>(queue.staging(3 * q.rows * q.rows * sizeof(T))), q, r, t, queue);
   }
 
  private:
@@ -128,15 +89,25 @@ namespace tile {
 /// The blocks lie on T's rank, each in a tile of its own.
 template <Scalar T>
 void geqrt(Tasks& tasks, const std::vector<Matrix<T>>& blocks, const Matrix<T>& t) {
-  std::vector<Tasks::Group> operands{{t, Write}};
+  const auto operands = [&](Access for_t, Access for_blocks) {
+    std::vector<Tasks::Group> all{{t, for_t}};
+    for (const Matrix<T>& block : blocks) all.push_back({block, for_blocks});
+    return all;
+  };
   Index rows = 0;
-  for (const Matrix<T>& block : blocks) {
-    operands.push_back({block, Update});
-    rows += block.rows();
-  }
+  for (const Matrix<T>& block : blocks) rows += block.rows();
+  const auto m = static_cast<double>(rows);
   const auto n = static_cast<double>(t.cols());
-  tasks.submit_over(t.owner(0, 0), Geqrt<T>{t.transposed(), rows, t.cols()},
-                    flops_per_fma<T> * n * n * (1.5 * static_cast<double>(rows) - n / 2), operands);
+  const auto passes = std::make_shared<Passes>(0);
+  const bool tall = m >= 4 * n;  // or else the work on squares would outweigh the gain
+  const double gram_flops = tall ? flops_per_fma<T> * n * n * m / 2 : 0;
+  if (tall) {
+    tasks.submit_over(t.owner(0, 0), Gram<T>{t.transposed(), rows, t.cols(), passes}, gram_flops,
+                      operands(Write, Read));
+  }
+  tasks.submit_over(t.owner(0, 0), Geqrt<T>{t.transposed(), rows, t.cols(), passes},
+                    flops_per_fma<T> * n * n * (1.5 * m - n / 2) - gram_flops,
+                    operands(tall ? Update : Write, Update));
 }
 
 /// All three lie on one rank.

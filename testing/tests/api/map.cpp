@@ -87,9 +87,8 @@ TEST(Map, TakesAnyElementType) {
   cham_map_operator_t op{nullptr, Widen::body, nullptr, nullptr};
   EXPECT_EQ(CHAMELEON_mapv_Tile(ChamUpperLower, 2, data.data(), &op, nullptr), 0);
   EXPECT_TRUE(matches(values_of(a), Dense<double>::of(7, 7, [](Index i, Index j) {
-                        return i % 3 + j % 3 != 0
-                                   ? 0.0
-                                   : static_cast<double>((i / 3 + 1) * (i >= j ? 2 : 1));
+                        const Index count = (i / 3 + 1) * (i >= j ? 2 : 1);
+                        return i % 3 + j % 3 != 0 ? 0.0 : static_cast<double>(count);
                       })));
   EXPECT_EQ(CHAMELEON_Desc_Destroy(&counts), 0);
 }

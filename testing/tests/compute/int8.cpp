@@ -38,20 +38,33 @@ class LifecycleInt8 : public ::testing::Test {
     return load(c);
   }
 
+  static std::vector<long double> norms(const Dense<T>& a) {
+    std::vector<long double> all(a.cols);
+    for (Index j = 0; j < a.cols; ++j) {
+      for (Index i = 0; i < a.rows; ++i) all[j] += std::norm(Wide(a(i, j)));
+      all[j] = std::sqrt(all[j]);
+    }
+    return all;
+  }
+
   // The largest error relative to the norms of the row and the column.
   static double error(const Dense<T>& a, const Dense<T>& b, const Dense<T>& c) {
+    const Dense<T> rows = adjoint(a);
+    const auto row_norms = norms(rows);
+    const auto column_norms = norms(b);
     long double worst = 0;
     for (Index j = 0; j < c.cols; ++j) {
       for (Index i = 0; i < c.rows; ++i) {
-        Wide sum = 0;
-        long double row = 0;
-        long double column = 0;
+        long double real = 0;
+        long double imag = 0;
         for (Index k = 0; k < a.cols; ++k) {
-          sum += Wide(a(i, k)) * Wide(b(k, j));
-          row += std::norm(Wide(a(i, k)));
-          column += std::norm(Wide(b(k, j)));
+          const Wide x(rows(k, i));
+          const Wide y(b(k, j));
+          real += x.real() * y.real() + x.imag() * y.imag();
+          imag += x.real() * y.imag() - x.imag() * y.real();
         }
-        const long double relative = std::abs(sum - Wide(c(i, j))) / std::sqrt(row * column);
+        const long double relative =
+            std::abs(Wide(real, imag) - Wide(c(i, j))) / row_norms[i] / column_norms[j];
         if (!(relative <= worst) && !std::isnan(worst)) worst = relative;
       }
     }

@@ -177,13 +177,22 @@ TYPED_TEST(Lu, EveryRankLearnsOfAZeroPivot) {
   EXPECT_EQ(getrf(zeros, pivots), 1);
   EXPECT_THAT(pivots.to_lapack(), ElementsAre(1, 2, 3, 4, 5));
   EXPECT_TRUE(matches(load(zeros), Dense<T>(5, 5)));
+}
 
-  // NaN spreads, but the pivots stay in range.
-  const Matrix<T> nans = distribute(Dense<T>(9, 9, nan<T>), 4);
-  getrf(nans, pivots);
-  EXPECT_THAT(pivots.to_lapack(),
-              ::testing::Each(::testing::AllOf(::testing::Ge(1), ::testing::Le(9))));
-  EXPECT_TRUE(matches(load(nans), Dense<T>(9, 9, nan<T>)));
+TYPED_TEST(Lu, NanShowsInTheInfoOrTheSolution) {
+  using T = TypeParam;
+  constexpr Index n = 9;
+  for (Index place = 0; place <= n * n; ++place) {  // the last case has NaN everywhere
+    Dense<T> a = place < n * n ? random_matrix<T>(n, n, 1) : Dense<T>(n, n, nan<T>);
+    a(place % n, place / n % n) = nan<T>;
+    const Matrix<T> b = distribute(random_matrix<T>(n, 1, 2), 4);
+    Pivots pivots;
+    const Index info = gesv(distribute(a, 4), pivots, b);
+    EXPECT_THAT(pivots.to_lapack(),
+                ::testing::Each(::testing::AllOf(::testing::Ge(1), ::testing::Le(n))));
+    const auto is_nan = [](T x) { return std::isnan(std::abs(x)); };
+    EXPECT_TRUE(std::ranges::any_of(load(b).values, is_nan) || info > 0) << "element " << place;
+  }
 }
 
 // Panels that cores cut into strips, and that a GPU takes whole.

@@ -154,6 +154,26 @@ TYPED_TEST(Qr, DeficientAndBadlyScaledColumns) {
   }
 }
 
+// One pass of Cholesky QR, two, or Householder QR: the choice must never show in the errors.
+TYPED_TEST(Qr, AccuracyDoesNotDependOnTheCondition) {
+  using T = TypeParam;
+  constexpr Index m = 240;
+  constexpr Index n = 30;
+  const Dense<T> left = random_matrix<T>(m, n, 1);
+  const Dense<T> right = random_matrix<T>(n, 1, 2);
+  for (double gap = 1; gap > epsilon<T> / 10; gap /= gap > 0.05 ? 1.5 : 4) {
+    SCOPED_TRACE(fmt::format("columns at angles of {}", gap));
+    const Dense<T> a = sum<T>(gap, left, 1 - gap, left.view(0, 0, m, 1) * adjoint(right));
+    const Matrix<T> factors = distribute(a, n);
+    Reflectors<T> t;
+    geqrf(factors, t);
+    const Dense<T> q = formed(factors, t, n, n);
+    const Dense<T> r = triangle(Uplo::Upper, load(factors)).view(0, 0, n, n);
+    EXPECT_LE(in_ulps(q * r - a, norm(a)), threshold);  // with no allowance for the order
+    EXPECT_LE(in_ulps(adjoint(q) * q - identity<T>(n), n), 4);
+  }
+}
+
 // Tiles large enough for a GPU to take them, in a tree whose last tile is short.
 TYPED_TEST(Qr, TallWithLargeTiles) {
   using T = TypeParam;

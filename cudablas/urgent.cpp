@@ -1,0 +1,31 @@
+#include "cudablas/urgent.hpp"
+
+#include "cudablas/check.hpp"
+
+namespace anole::cudablas {
+
+Urgent::Urgent(Queue& queue) : queue_(queue), usual_(queue.stream()) {
+  int lowest = 0;
+  int highest = 0;
+  check(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, highest));
+  stream_.reset(stream);
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  event_.reset(event);
+  check(cudaEventRecord(event, usual_));
+  check(cudaStreamWaitEvent(stream, event, 0));
+  queue.bind(stream);
+}
+
+Urgent::~Urgent() {
+  queue_.bind(usual_);
+  cudaEventRecord(event_.get(), stream_.get());
+  cudaStreamWaitEvent(usual_, event_.get(), 0);
+}
+
+void Urgent::Destroy::operator()(CUstream_st* stream) const { cudaStreamDestroy(stream); }
+void Urgent::Destroy::operator()(CUevent_st* event) const { cudaEventDestroy(event); }
+
+}  // namespace anole::cudablas
