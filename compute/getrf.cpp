@@ -78,7 +78,8 @@ void copy_pieces(Tasks& tasks, const Matrix<T>& pieces, const Matrix<T>& from,
 
 // Factors a column of tiles that starts at row `offset` of the matrix, on the rank of its top tile.
 template <Scalar T>
-void factor_panel(Tasks& tasks, const Matrix<T>& panel, const MatrixBase& distances, Index offset) {
+void eliminate_panel(Tasks& tasks, const Matrix<T>& panel, const MatrixBase& distances,
+                     Index offset) {
   const int rank = panel.owner(0, 0);
   const auto in_one_task = [&](const Matrix<T>& tiles, const MatrixBase& output, Index row) {
     tasks.submit_over(rank, Getrf<T>{offset + row}, getrf_flops<T>(tiles.rows(), tiles.cols()),
@@ -120,7 +121,7 @@ void update_right(Tasks& tasks, const Step<T>& step, const Interchanges<T>* swap
 }
 
 template <Scalar T>
-Pivots factor(Tasks& tasks, const Matrix<T>& a) {
+Pivots eliminate(Tasks& tasks, const Matrix<T>& a) {
   const Matrix<T> square = square_part(a);
   std::vector<int> owners(square.nt());
   for (Index k = 0; k < square.nt(); ++k) owners[k] = square.owner(k, k);
@@ -130,7 +131,7 @@ Pivots factor(Tasks& tasks, const Matrix<T>& a) {
   for (Index k = 0; k < square.nt(); ++k) {
     const Step<T> step(a, k);
     tasks.order(k);
-    factor_panel(tasks, step.panel(), pivots.at(step.first, step.count), step.first);
+    eliminate_panel(tasks, step.panel(), pivots.at(step.first, step.count), step.first);
     {
       const Interchanges<T> swaps(tasks, pivots, step.first, step.count, Direction::Forward, a);
       update_right<T>(tasks, step, &swaps);
@@ -196,7 +197,7 @@ void getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
   }
   Tasks tasks(sequence, {a});
   pivots = {};
-  with_diagonal_tiles(tasks, a, [&](const Matrix<T>& tiled) { pivots = factor(tasks, tiled); });
+  with_diagonal_tiles(tasks, a, [&](const Matrix<T>& tiled) { pivots = eliminate(tasks, tiled); });
 }
 
 template <Scalar T>

@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
+
+#include "coreblas/blas.hpp"
 
 namespace anole::detail {
 namespace {
@@ -20,7 +21,10 @@ double largest(const auto& v) {
   double most = 0;
   for (const auto element : v) {
     const double size = std::abs(std::real(element)) + std::abs(std::imag(element));
-    if (size > most || std::isnan(size)) most = size;
+    if (size <= most) [[likely]]
+      continue;
+    if (std::isnan(size)) return size;
+    most = size;
   }
   return most;
 }
@@ -42,13 +46,12 @@ void shift(const auto& from, int exponent, std::span<To> to) {
 
 template <Scalar T>
 T dot(const std::vector<T>& x, const std::vector<T>& y) {
-  return std::transform_reduce(x.begin(), x.end(), y.begin(), T{0}, std::plus{},
-                               [](T left, T right) { return conjugate(left) * right; });
+  return coreblas::dot(std::ssize(x), x.data(), y.data());
 }
 
 template <Scalar T>
 void axpy(T alpha, const std::vector<T>& x, std::vector<T>& y) {
-  for (std::size_t i = 0; i < x.size(); ++i) y[i] += alpha * x[i];
+  coreblas::axpy(std::ssize(x), alpha, x.data(), y.data());
 }
 
 }  // namespace

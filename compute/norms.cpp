@@ -37,7 +37,8 @@ std::vector<Tally> tally_columns(const Matrix<T>& a, Uplo uplo, auto codelet) {
       }
     });
   });
-  return {mine.begin() + lead, mine.end()};
+  mine.erase(mine.begin(), mine.begin() + lead);
+  return mine;
 }
 
 Tally merged(Measure measure, const std::vector<Tally>& tallies) {

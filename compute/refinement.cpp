@@ -8,9 +8,16 @@
 #include "compute/iterate.hpp"
 #include "compute/thin_product.hpp"
 #include "control/workspace.hpp"
+#include "coreblas/blas.hpp"
 
 namespace anole::detail {
 namespace {
+
+// Threads that the BLAS woke for a vector would still be spinning when the next tasks start.
+struct OneThread {
+  int before = coreblas::exchange_threads(1);
+  ~OneThread() { coreblas::exchange_threads(before); }
+};
 
 // V = V solved with the factors.
 template <DoublePrecision T>
@@ -39,6 +46,9 @@ Refinement refine(const FactoredSystem<T>& system, const Matrix<T>& b, const Mat
   const runtime::Communicator& ranks = engine.communicator();
   const Index n = b.rows();
   const Index nrhs = b.cols();
+
+  const OneThread alone;
+  std::vector<T> shares;
 
   // The operands of the solve and of the product. These three stay empty on the other ranks.
   std::vector<Single<T>> low;
@@ -71,7 +81,7 @@ Refinement refine(const FactoredSystem<T>& system, const Matrix<T>& b, const Mat
       solve_vectors(system, {low.data(), n, nrhs, n});
     }
     each([&](Index j, auto single, auto column) { iterates[j].before_product(single, column); });
-    multiply_vectors(system.uplo, system.a, block);
+    multiply_vectors(system.uplo, system.a, block, shares);
     each([&](Index j, auto /*single*/, auto column) { iterates[j].after_product(column); });
   }
 

@@ -10,7 +10,7 @@ namespace anole::detail {
 namespace {
 
 // The sides of a view as its tiles are stored.
-std::pair<Axis, Axis> stored(const MatrixBase& a) {
+std::pair<Axis, Axis> stored_sides(const MatrixBase& a) {
   return a.transposed() ? std::pair(cols_of(a), rows_of(a)) : std::pair(rows_of(a), cols_of(a));
 }
 
@@ -32,7 +32,7 @@ void require_room(const Tasks::Use& use, const Machine& machine) {
 
 // Visits the stored tiles that a view meets.
 void for_each_stored(const MatrixBase& a, auto visit) {
-  const auto [rows, cols] = stored(a);
+  const auto [rows, cols] = stored_sides(a);
   for (Index j = 0; j < cols.tiles(); ++j) {
     for (Index i = 0; i < rows.tiles(); ++i) {
       visit(runtime::TileRef{&Internals::storage(a), rows.offset / rows.tile + i,
@@ -142,7 +142,7 @@ void Tasks::end_step() { backend_.pace(engine_.settings.lookahead + 1); }
 
 runtime::Operand Tasks::operand(const MatrixBase& tile, runtime::Access access,
                                 const runtime::Monoid& monoid) {
-  const auto [rows, cols] = stored(tile);
+  const auto [rows, cols] = stored_sides(tile);
   const runtime::TileRef where{&Internals::storage(tile), rows.offset / rows.tile,
                                cols.offset / cols.tile};
   if (access == runtime::Access::Write && (rows.size < where.rows() || cols.size < where.cols())) {
@@ -177,7 +177,7 @@ std::vector<runtime::Operand> Tasks::operands(const std::vector<Group>& groups) 
 }
 
 runtime::Shape Tasks::shape(const MatrixBase& tile) {
-  const auto [rows, cols] = stored(tile);
+  const auto [rows, cols] = stored_sides(tile);
   return {static_cast<double>(rows.size), static_cast<double>(cols.size)};
 }
 

@@ -81,19 +81,19 @@ void in_one_pass(Tasks& tasks, int rank, Uplo uplo, const Matrix<T>& a, const Ma
 }  // namespace
 
 template <DoublePrecision T>
-void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v) {
+void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v, std::vector<T>& work) {
   const std::shared_ptr<Engine>& engine = Internals::storage(a).engine;
   const runtime::Communicator& communicator = engine->communicator();
   const Machine& machine = engine->machine();
   const bool one_pass = uplo != Uplo::General && v.cols == 1;
-  const Index workers = machine.gpus > 0 ? 4 * machine.gpus : machine.cpus;
+  const Index workers = machine.gpus > 0 ? 2 * machine.gpus : machine.cpus;
   const Index copies = one_pass ? std::max<Index>(workers / machine.ranks, 1) : 1;
   const Index tile = one_pass ? v.rows : rows_of(a).tile;
   const Index lead = one_pass ? 0 : rows_of(a).offset % tile;
   const Index ld = lead + v.rows;
   const Index size = ld * v.cols;
-  std::vector<T> mine;
-  engine->on_all_ranks([&] { mine.resize(copies * size); });
+  engine->on_all_ranks([&] { work.assign(copies * size, 0); });
+  T* const mine = work.data();
 
   // BLAS can read a tile and its adjoint only if the two bits agree, and A V is the conjugate of
   // conj(A) conj(V).
@@ -123,9 +123,9 @@ void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v) {
     }
   });
   for (Index k = 1; k < copies; ++k) {
-    std::transform(mine.data(), mine.data() + size, &mine[k * size], mine.data(), std::plus{});
+    coreblas::axpy<T>(size, 1, &mine[k * size], mine);
   }
-  communicator.sum({reinterpret_cast<double*>(mine.data()), size * sizeof(T) / sizeof(double)});
+  communicator.sum({reinterpret_cast<double*>(mine), size * sizeof(T) / sizeof(double)});
   set_v({&mine[lead], v.rows, v.cols, ld});
 }
 

@@ -27,6 +27,24 @@ char letter(Uplo uplo) { return uplo == Uplo::Lower ? 'L' : 'U'; }
 }  // namespace
 
 template <Scalar T>
+T dot(Index n, const T* x, const T* y) {
+  const auto routine = pick<T>(cblas_sdot, cblas_ddot, cblas_cdotc_sub, cblas_zdotc_sub);
+  if constexpr (Complex<T>) {
+    T result;
+    routine(convert(n), x, 1, y, 1, &result);
+    return result;
+  } else {
+    return routine(convert(n), x, 1, y, 1);
+  }
+}
+
+template <Scalar T>
+void axpy(Index n, T alpha, const T* x, T* y) {
+  pick<T>(cblas_saxpy, cblas_daxpy, cblas_caxpy, cblas_zaxpy)(convert(n), convert(alpha), x, 1, y,
+                                                              1);
+}
+
+template <Scalar T>
 void gemm(Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta, Tile<T> c) {
   const Index k = opa == Op::NoTrans ? a.cols : a.rows;
   call(pick<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm), opa, opb, c.rows, c.cols, k,
@@ -131,6 +149,8 @@ int exchange_threads(int count) {
   return former;
 }
 
+ANOLE_INSTANTIATE_DOUBLE(dot);
+ANOLE_INSTANTIATE_DOUBLE(axpy);
 ANOLE_INSTANTIATE(gemm);
 ANOLE_INSTANTIATE(rank_k);
 ANOLE_INSTANTIATE(symm);

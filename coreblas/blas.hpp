@@ -1,9 +1,15 @@
-// BLAS 3 and LAPACK on one tile, on the calling core.
+// BLAS and LAPACK on one tile, on the calling core.
 #pragma once
 
 #include "coreblas/options.hpp"
 
 namespace anole::coreblas {
+
+/// x^H y, and y += alpha x.
+template <Scalar T>
+T dot(Index n, const T* x, const T* y);
+template <Scalar T>
+void axpy(Index n, T alpha, const T* x, T* y);
 
 template <Scalar T>
 void gemm(Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta, Tile<T> c);

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <vector>
 
+#include "coreblas/scalar.hpp"
+
 namespace anole::coreblas {
 
 using namespace modular;
@@ -38,7 +40,7 @@ bool encode(const Source<T>& source, bool must_be_even, Strip<std::int8_t> strip
 }
 
 template <Double T>
-void gemm(T alpha, Factor a, Factor b, T beta, Tile<T> c) {
+void modular_gemm(T alpha, Factor a, Factor b, T beta, Tile<T> c) {
   const Index depth = a.strip.depth;
   for (Index j = 0; j < c.cols; ++j) {
     for (Index i = 0; i < c.rows; ++i) {
@@ -55,9 +57,7 @@ void gemm(T alpha, Factor a, Factor b, T beta, Tile<T> c) {
   }
 }
 
-template decltype(encode<double>) encode<double>;
-template decltype(encode<std::complex<double>>) encode<std::complex<double>>;
-template decltype(gemm<double>) gemm<double>;
-template decltype(gemm<std::complex<double>>) gemm<std::complex<double>>;
+ANOLE_INSTANTIATE_DOUBLE(encode);
+ANOLE_INSTANTIATE_DOUBLE(modular_gemm);
 
 }  // namespace anole::coreblas

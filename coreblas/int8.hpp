@@ -11,6 +11,6 @@ bool encode(const modular::Source<T>& source, bool must_be_even, modular::Strip<
 
 /// C(i, j) = alpha (A's vector i) . (B's vector j) + beta C(i, j).
 template <modular::Double T>
-void gemm(T alpha, modular::Factor a, modular::Factor b, T beta, Tile<T> c);
+void modular_gemm(T alpha, modular::Factor a, modular::Factor b, T beta, Tile<T> c);
 
 }  // namespace anole::coreblas

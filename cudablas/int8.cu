@@ -1,5 +1,6 @@
 #include "cudablas/int8.hpp"
 
+#include "coreblas/scalar.hpp"
 #include "cudablas/launch.cuh"
 
 namespace anole::cudablas {
@@ -99,7 +100,7 @@ void encode(Queue& queue, const Source<T>& source, bool must_be_even, Strip<std:
 }
 
 template <Double T>
-void gemm(Queue& queue, T alpha, Factor a, Factor b, T beta, Tile<T> c) {
+void modular_gemm(Queue& queue, T alpha, Factor a, Factor b, T beta, Tile<T> c) {
   constexpr Index most_sums = Index{1} << 22;  // per plane, which bounds the scratch memory
   constexpr Index most_blocks = 32768;
   const Index rows = a.strip.vectors;
@@ -124,9 +125,7 @@ void gemm(Queue& queue, T alpha, Factor a, Factor b, T beta, Tile<T> c) {
   }
 }
 
-template decltype(encode<double>) encode<double>;
-template decltype(encode<std::complex<double>>) encode<std::complex<double>>;
-template decltype(gemm<double>) gemm<double>;
-template decltype(gemm<std::complex<double>>) gemm<std::complex<double>>;
+ANOLE_INSTANTIATE_DOUBLE(encode);
+ANOLE_INSTANTIATE_DOUBLE(modular_gemm);
 
 }  // namespace anole::cudablas

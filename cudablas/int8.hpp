@@ -12,6 +12,6 @@ void encode(Queue& queue, const modular::Source<T>& source, bool must_be_even,
             modular::Strip<std::int8_t> strip);
 
 template <modular::Double T>
-void gemm(Queue& queue, T alpha, modular::Factor a, modular::Factor b, T beta, Tile<T> c);
+void modular_gemm(Queue& queue, T alpha, modular::Factor a, modular::Factor b, T beta, Tile<T> c);
 
 }  // namespace anole::cudablas

@@ -15,6 +15,18 @@ constexpr int threads = 256;
 // Parts of the scratch memory start at multiples of this.
 std::size_t padded(std::size_t bytes) { return (bytes + 255) / 256 * 256; }
 
+// cuSOLVER turns a NaN into a number, which would make a wrong solution look right. So where the
+// tile has one, it stays. A block of threads for each column.
+template <class N>
+__global__ void copy_back(Tile<N> factors, Tile<N> tile) {
+  const Index j = blockIdx.x;
+  for (Index i = threadIdx.x; i < tile.rows; i += threads) {
+    const auto [real, imag] = parts(tile(i, j));
+    if (real != real || imag != imag) factors(i, j) = tile(i, j);
+    tile(i, j) = factors(i, j);
+  }
+}
+
 // From LAPACK's pivots. Among NaNs, the library may name no row at all.
 __global__ void to_distances(int* pivots, int count, int rows) {
   const int k = static_cast<int>(blockIdx.x * threads + threadIdx.x);
@@ -55,6 +67,7 @@ __global__ void exchange_rows(Exchange<N> exchange, bool home) {
   }
 }
 
+using cudablas::on_device;
 template <Scalar T>
 Rows<Number<T>> on_device(const Rows<T>& rows) {
   return {reinterpret_cast<Number<T>*>(rows.data), rows.first, rows.row_stride, rows.col_stride,
@@ -99,8 +112,9 @@ void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offs
         reinterpret_cast<Vendor*>(scratch + panel_bytes), pivots,
         reinterpret_cast<int*>(scratch + panel_bytes + work_bytes)));
   }
-  for_each_part(
-      [&](Tile<T> tile, Tile<T> part) { geadd<T>(queue, {}, {}, 1, part.as_const(), 0, tile); });
+  for_each_part([&](Tile<T> tile, Tile<T> part) {
+    launch(queue, cols, threads, copy_back<Number<T>>, on_device(part), on_device(tile));
+  });
 
   const int count = std::min(rows, cols);
   if (pivots != nullptr) {

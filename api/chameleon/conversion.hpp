@@ -7,10 +7,10 @@
 
 namespace anole::door {
 
-enum class Direction { ToTiles, ToArray };
+enum class Way { ToTiles, ToArray };
 
 /// Without a `type`, the array has the descriptor's.
-int transfer(const char* function, std::optional<cham_flttype_t> type, Direction direction,
-             cham_uplo_t uplo, void* array, int ld, const CHAM_desc_t* desc);
+int transfer(const char* function, std::optional<cham_flttype_t> type, Way way, cham_uplo_t uplo,
+             void* array, int ld, const CHAM_desc_t* desc);
 
 }  // namespace anole::door

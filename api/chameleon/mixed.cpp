@@ -7,13 +7,14 @@
 #include "api/chameleon/pivots.hpp"
 
 namespace anole::door {
-namespace {
 
 /// Where LAPACK's ITER goes.
 struct Iter {
   int* iter;
 };
 std::tuple<int&> convert(Iter place) { return {given(place.iter, "iter")}; }
+
+namespace {
 
 void publish(Sequence& sequence, const Refinement& result, int& iter) {
   iter = result.fallback == Fallback::None ? result.iterations : static_cast<int>(result.fallback);

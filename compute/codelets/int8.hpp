@@ -69,12 +69,12 @@ struct Int8Gemm {
   }
   void cpu(Bytes a, Bytes b, Tile<T> c, runtime::Tiles<const T> terms) const {
     run(
-        a, b, terms, [&](auto x, auto y) { coreblas::gemm(alpha, x, y, beta, c); },
+        a, b, terms, [&](auto x, auto y) { coreblas::modular_gemm(alpha, x, y, beta, c); },
         [&](auto x, auto y, T factor) { coreblas::gemm(opa, opb, alpha, x, y, factor, c); });
   }
   void cuda(Queue& queue, Bytes a, Bytes b, Tile<T> c, runtime::Tiles<const T> terms) const {
     run(
-        a, b, terms, [&](auto x, auto y) { cudablas::gemm(queue, alpha, x, y, beta, c); },
+        a, b, terms, [&](auto x, auto y) { cudablas::modular_gemm(queue, alpha, x, y, beta, c); },
         [&](auto x, auto y, T factor) { cudablas::gemm(queue, opa, opb, alpha, x, y, factor, c); });
   }
 };

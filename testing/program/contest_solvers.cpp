@@ -12,9 +12,9 @@ namespace anole::testing {
 namespace {
 
 template <Scalar T>
-class Ours {
+class Solver {
  public:
-  Ours(const Context& context, const Problem& problem)
+  Solver(const Context& context, const Problem& problem)
       : context_(context),
         problem_(problem),
         a_(matrix(problem.n, problem.cols())),
@@ -101,12 +101,12 @@ class Ours {
 };
 
 template <Scalar T>
-Outcome contest(const Problem& problem, const Rules& rules) {
+Outcome duel(const Problem& problem, const Rules& rules) {
   Context context({rules.threads, problem.gpus});
   if (rules.tile != 0) context.set_tile_size(rules.tile);
   context.set_math(problem.math);
   Outcome outcome{.tile = context.tile_size(problem.n)};
-  Ours<T> ours(context, problem);
+  Solver<T> ours(context, problem);
 
   const auto vendor = vendor_for<T>(problem.gpus);
   const int n = static_cast<int>(problem.n);
@@ -130,8 +130,8 @@ Outcome contest(const Problem& problem, const Rules& rules) {
 }  // namespace
 
 Outcome contest_of_solvers(const Problem& problem, const Rules& rules) {
-  if (problem.precision == 'd') return contest<double>(problem, rules);
-  return contest<std::complex<double>>(problem, rules);
+  if (problem.precision == 'd') return duel<double>(problem, rules);
+  return duel<std::complex<double>>(problem, rules);
 }
 
 }  // namespace anole::testing

@@ -39,16 +39,16 @@ constexpr std::array<Parameter, 22> table{{
     {"seedA", 'X', Seed, "A's seed"},
     {"seedB", 'Y', Seed, "B's seed"},
     {"seedC", 'Z', Seed, "C's seed"},
-    {"alpha", 'x', Scalar, "A real number, or (re,im)"},
-    {"beta", 'y', Scalar, "Likewise"},
-    {"bump", 'z', Scalar, "Added to a generated diagonal"},
-    {"trans", 0, Choice, "NoTrans, Trans or ConjTrans", transes},
-    {"transA", 0, Choice, "Likewise", transes},
-    {"transB", 0, Choice, "Likewise", transes},
-    {"uplo", 0, Choice, "Upper, Lower or General", uplos},
-    {"diag", 0, Choice, "NonUnit or Unit", diags},
-    {"side", 0, Choice, "Left or Right", sides},
-    {"norm", 0, Choice, "Max, One, Inf or Frobenius", norms},
+    {"alpha", 'x', Number, "A real number, or (re,im)"},
+    {"beta", 'y', Number, "Likewise"},
+    {"bump", 'z', Number, "Added to a generated diagonal"},
+    {"trans", 0, Word, "NoTrans, Trans or ConjTrans", transes},
+    {"transA", 0, Word, "Likewise", transes},
+    {"transB", 0, Word, "Likewise", transes},
+    {"uplo", 0, Word, "Upper, Lower or General", uplos},
+    {"diag", 0, Word, "NonUnit or Unit", diags},
+    {"side", 0, Word, "Left or Right", sides},
+    {"norm", 0, Word, "Max, One, Inf or Frobenius", norms},
 }};
 
 [[noreturn]] void reject(const Parameter& parameter, std::string_view text, std::string_view why) {
@@ -78,9 +78,9 @@ long long enumerator(const Parameter& parameter, std::string_view text) {
   reject(parameter, text, fmt::format("is not one of {}", fmt::join(words, ", ")));
 }
 
-Setting one(const Parameter& parameter, std::string_view text) {
-  if (parameter.kind == Choice) return enumerator(parameter, text);
-  if (parameter.kind == Scalar) {
+Setting single_value(const Parameter& parameter, std::string_view text) {
+  if (parameter.kind == Word) return enumerator(parameter, text);
+  if (parameter.kind == Number) {
     std::istringstream stream{std::string(text)};
     std::complex<double> value;
     if (!(stream >> value) || stream.peek() != EOF)
@@ -98,11 +98,11 @@ Setting one(const Parameter& parameter, std::string_view text) {
 std::vector<Setting> range(const Parameter& parameter, std::string_view text) {
   constexpr unsigned long long longest = 1'000'000;
   const auto fields = split(text, ':');
-  if (fields.size() > 3 || parameter.kind == Scalar || text.find(',') != std::string_view::npos) {
+  if (fields.size() > 3 || parameter.kind == Number || text.find(',') != std::string_view::npos) {
     reject(parameter, text, "is neither a list a,b,c nor a range of integers start:end[:step]");
   }
   const auto bound = [&](int k) -> unsigned long long {
-    return std::get<0>(one(parameter, fields[k]));
+    return std::get<0>(single_value(parameter, fields[k]));
   };
   const int step = fields.size() == 3 ? integer<int>(fields[2]).value_or(0) : 1;
   if (step <= 0) reject(parameter, text, "needs a positive step");
@@ -114,7 +114,7 @@ std::vector<Setting> range(const Parameter& parameter, std::string_view text) {
   for (unsigned long long k = 0, first = bound(0); k <= steps; ++k) {
     const auto value = static_cast<long long>(first + k * step);
     const auto is = [value](const Enumerator& e) { return e.value == value; };
-    if (parameter.kind != Choice || std::ranges::any_of(parameter.choices, is))
+    if (parameter.kind != Word || std::ranges::any_of(parameter.choices, is))
       values.emplace_back(value);
   }
   return values;
@@ -125,7 +125,7 @@ std::vector<Setting> range(const Parameter& parameter, std::string_view text) {
 std::vector<Setting> Parameter::parse(std::string_view list) const {
   if (list.find(':') != std::string_view::npos) return range(*this, list);
   std::vector<Setting> values;
-  for (const std::string_view text : split(list, ',')) values.push_back(one(*this, text));
+  for (const std::string_view text : split(list, ',')) values.push_back(single_value(*this, text));
   return values;
 }
 
@@ -143,7 +143,7 @@ std::string Parameter::format(const Setting& setting, bool complex, bool human) 
 
 int Parameter::width(bool complex) const {
   constexpr std::array widths{5, 11, 13, 9};
-  return kind == Scalar && complex ? 2 * widths[Scalar] + 3 : widths.at(kind);
+  return kind == Number && complex ? 2 * widths[Number] + 3 : widths.at(kind);
 }
 
 std::span<const Parameter> parameters() { return table; }

@@ -20,7 +20,7 @@ struct Enumerator {
 };
 
 struct Parameter {
-  enum Kind { Size, Seed, Scalar, Choice };
+  enum Kind { Size, Seed, Number, Word };
 
   std::string_view name;
   char letter;  ///< Of the short option, or 0.

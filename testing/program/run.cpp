@@ -72,9 +72,9 @@ class Runner {
 };
 
 // The trace that --timeline draws: the user's, or a temporary one beside the picture.
-class Timeline {
+class TimelineRequest {
  public:
-  explicit Timeline(std::string picture) : picture_(std::move(picture)) {
+  explicit TimelineRequest(std::string picture) : picture_(std::move(picture)) {
     const char* named = std::getenv("ANOLE_TRACE");
     trace_ = named != nullptr && *named != '\0' ? named : picture_ + ".json.tmp";
     if (named == nullptr || *named == '\0') temporary_.emplace("ANOLE_TRACE", trace_);
@@ -93,7 +93,7 @@ class Timeline {
 }  // namespace
 
 int run(RunOptions options) {
-  std::optional<Timeline> timeline;
+  std::optional<TimelineRequest> timeline;
   if (!options.timeline.empty()) timeline.emplace(options.timeline);
   options.trace = options.trace || timeline;
   Runner runner(options);

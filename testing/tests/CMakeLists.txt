@@ -4,8 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp compute/*.cpp control/*.cpp 
 add_executable(anole_tests ${sources})
 target_include_directories(anole_tests PRIVATE . ..)
 target_link_libraries(anole_tests PRIVATE anole::anole CHAMELEON::chameleon GTest::gmock fmt::fmt nlohmann_json::nlohmann_json)
-set_source_files_properties(control/tuning.cpp PROPERTIES COMPILE_DEFINITIONS
-                            ANOLE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(anole_tests PRIVATE ANOLE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(anole_tests PRIVATE -O1)
 if(ANOLE_USE_CUDA)
   target_link_libraries(anole_tests PRIVATE CUDA::cudart CUDA::cublas)

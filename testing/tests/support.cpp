@@ -56,6 +56,15 @@ std::vector<Grid> grids() {
   return all;
 }
 
+std::string captured_stderr() {
+  std::istringstream printed(::testing::internal::GetCapturedStderr());
+  std::string kept;
+  for (std::string line; std::getline(printed, line);) {
+    if (!line.starts_with("CHAMELEON WARNING: the binding leaves")) kept += line + '\n';
+  }
+  return kept;
+}
+
 void expect_error(Code code, const std::string& text, const std::function<void()>& action) {
   try {
     action();
@@ -69,7 +78,7 @@ void expect_error(Code code, const std::string& text, const std::function<void()
 void expect_status(int status, const std::string& text, const std::function<int()>& call) {
   ::testing::internal::CaptureStderr();
   const int result = call();
-  const std::string printed = ::testing::internal::GetCapturedStderr();
+  const std::string printed = captured_stderr();
   EXPECT_EQ(result, status) << printed;
   EXPECT_THAT(printed, ::testing::StartsWith("CHAMELEON ERROR: CHAMELEON_"));
   EXPECT_THAT(printed, ::testing::HasSubstr(text));

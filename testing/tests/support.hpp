@@ -36,6 +36,11 @@ std::vector<Grid> grids();
 /// The squarest grid of all ranks.
 inline Grid full_grid() { return world_size() == 4 ? Grid{2, 2} : Grid{world_size(), 1}; }
 
+inline constexpr int illegal = CHAMELEON_ERR_ILLEGAL_VALUE;
+
+/// Ends GoogleTest's capture. The warning about a narrow binding is left out: it is the launcher's.
+std::string captured_stderr();
+
 /// Expects an Error with this code, whose message has this text.
 void expect_error(Code code, const std::string& text, const std::function<void()>& action);
 /// Expects this status, and one line on stderr that has this text.

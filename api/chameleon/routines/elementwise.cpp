@@ -127,14 +127,14 @@ int NAME(print_Tile)(FILE* file, const char* header, cham_uplo_t uplo, Desc A) {
 }
 
 int NAME(Lap2Desc)(cham_uplo_t uplo, T* array, int lda, Desc A) {
-  return transfer(__func__, flttype<T>, door::Direction::ToTiles, uplo, array, lda, A);
+  return transfer(__func__, flttype<T>, Way::ToTiles, uplo, array, lda, A);
 }
 int NAME(Desc2Lap)(cham_uplo_t uplo, Desc A, T* array, int lda) {
-  return transfer(__func__, flttype<T>, door::Direction::ToArray, uplo, array, lda, A);
+  return transfer(__func__, flttype<T>, Way::ToArray, uplo, array, lda, A);
 }
 int NAME(Lapack_to_Tile)(T* array, int lda, Desc A) {
-  return transfer(__func__, flttype<T>, door::Direction::ToTiles, ChamUpperLower, array, lda, A);
+  return transfer(__func__, flttype<T>, Way::ToTiles, ChamUpperLower, array, lda, A);
 }
 int NAME(Tile_to_Lapack)(Desc A, T* array, int lda) {
-  return transfer(__func__, flttype<T>, door::Direction::ToArray, ChamUpperLower, array, lda, A);
+  return transfer(__func__, flttype<T>, Way::ToArray, ChamUpperLower, array, lda, A);
 }

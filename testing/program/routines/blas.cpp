@@ -1,7 +1,7 @@
 #include "trial.hpp"
 
 namespace anole::testing {
-namespace {
+namespace blas_family {
 
 template <Scalar T>
 void gemm(Trial<T>& t) {
@@ -172,8 +172,8 @@ constexpr std::array<Routine, 9> routines{{
     {"trsm", triangle_columns, "", ALL_PRECISIONS(trsm)},
 }};
 
-}  // namespace
+}  // namespace blas_family
 
-std::span<const Routine> blas_routines() { return routines; }
+std::span<const Routine> blas_routines() { return blas_family::routines; }
 
 }  // namespace anole::testing

@@ -1,7 +1,7 @@
 #include "trial.hpp"
 
 namespace anole::testing {
-namespace {
+namespace cholesky_family {
 
 // A minus the product of its factors.
 template <Scalar T>
@@ -157,8 +157,8 @@ constexpr std::array<Routine, 9> routines{{
     {"logdet", "uplo n lda seedA", "", ALL_PRECISIONS(logdet)},
 }};
 
-}  // namespace
+}  // namespace cholesky_family
 
-std::span<const Routine> cholesky_routines() { return routines; }
+std::span<const Routine> cholesky_routines() { return cholesky_family::routines; }
 
 }  // namespace anole::testing

@@ -3,7 +3,7 @@
 #include "trial.hpp"
 
 namespace anole::testing {
-namespace {
+namespace elementwise_family {
 
 template <Scalar T>
 void laset(Trial<T>& t) {
@@ -216,8 +216,8 @@ constexpr std::array<Routine, 14> routines{{
     {"print", "uplo m n lda seedA", "", ALL_PRECISIONS(print)},
 }};
 
-}  // namespace
+}  // namespace elementwise_family
 
-std::span<const Routine> elementwise_routines() { return routines; }
+std::span<const Routine> elementwise_routines() { return elementwise_family::routines; }
 
 }  // namespace anole::testing

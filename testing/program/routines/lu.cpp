@@ -4,7 +4,7 @@
 #include "trial.hpp"
 
 namespace anole::testing {
-namespace {
+namespace lu_family {
 
 // The pivots, as an array for the LAPACK layout and as a CHAM_ipiv_t for the other levels.
 class Ipiv {
@@ -222,8 +222,8 @@ constexpr std::array<Routine, 9> routines{{
     {"gesv_nopiv", solve_columns, solve_checks, ALL_PRECISIONS(gesv_nopiv)},
 }};
 
-}  // namespace
+}  // namespace lu_family
 
-std::span<const Routine> lu_routines() { return routines; }
+std::span<const Routine> lu_routines() { return lu_family::routines; }
 
 }  // namespace anole::testing

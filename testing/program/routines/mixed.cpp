@@ -1,7 +1,7 @@
 #include "trial.hpp"
 
 namespace anole::testing {
-namespace {
+namespace mixed_family {
 
 // Having no asynchronous form, a solver blocks at that level too.
 auto levels(auto on_arrays, auto on_tiles) { return std::tuple(on_arrays, on_tiles, on_tiles); }
@@ -78,8 +78,8 @@ constexpr std::array<Routine, 4> routines{{
     {"cgesv", gesv_columns, checks, {nullptr, nullptr, nullptr, attempt<Z, gesv>}},
 }};
 
-}  // namespace
+}  // namespace mixed_family
 
-std::span<const Routine> mixed_routines() { return routines; }
+std::span<const Routine> mixed_routines() { return mixed_family::routines; }
 
 }  // namespace anole::testing

@@ -2,7 +2,7 @@
 #include "trial.hpp"
 
 namespace anole::testing {
-namespace {
+namespace qr_family {
 
 constexpr double qr_bound = 30;
 
@@ -223,8 +223,8 @@ constexpr std::array<Routine, 13> routines{{
     {"gels", "trans m n nrhs lda ldb seedA seedB", solve_checks, ALL_PRECISIONS(gels)},
 }};
 
-}  // namespace
+}  // namespace qr_family
 
-std::span<const Routine> qr_routines() { return routines; }
+std::span<const Routine> qr_routines() { return qr_family::routines; }
 
 }  // namespace anole::testing

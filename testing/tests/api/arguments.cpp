@@ -3,8 +3,6 @@
 namespace anole::testing {
 namespace {
 
-constexpr int illegal = CHAMELEON_ERR_ILLEGAL_VALUE;
-
 TEST(Arguments, LapackLayoutNamesThePosition) {
   start_c();
   std::vector<Z> z(16, 1);

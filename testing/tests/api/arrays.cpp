@@ -40,7 +40,7 @@ void expect_route(const char* route, int n) {
 #endif
   }
   stop();
-  std::istringstream printed(::testing::internal::GetCapturedStderr());
+  std::istringstream printed(captured_stderr());
   int calls = 0;
   for (std::string line; std::getline(printed, line);) calls += line.ends_with(route) ? 1 : 0;
   EXPECT_EQ(calls, 4) << printed.str();

@@ -17,7 +17,7 @@ starpu_codelet codelet(starpu_cpu_func_t body) {
 }
 
 // Adds the first tile to the second, each read in one of the two ways.
-starpu_codelet add = codelet([](void** buffers, void* /*none*/) {
+starpu_codelet adding = codelet([](void** buffers, void* /*none*/) {
   const CHAM_tile_t* a = cti_interface_get(buffers[0]);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
   auto* b = reinterpret_cast<double*>(STARPU_MATRIX_GET_PTR(buffers[1]));
@@ -43,9 +43,9 @@ starpu_codelet twice = codelet([](void** buffers, void* /*none*/) {
 
 void insert_add(starpu_data_handle_t a, starpu_data_handle_t b) {
 #ifdef ANOLE_USE_MPI
-  EXPECT_EQ(starpu_mpi_task_insert(MPI_COMM_WORLD, &add, STARPU_R, a, STARPU_RW, b, 0), 0);
+  EXPECT_EQ(starpu_mpi_task_insert(MPI_COMM_WORLD, &adding, STARPU_R, a, STARPU_RW, b, 0), 0);
 #else
-  EXPECT_EQ(starpu_task_insert(&add, STARPU_R, a, STARPU_RW, b, 0), 0);
+  EXPECT_EQ(starpu_task_insert(&adding, STARPU_R, a, STARPU_RW, b, 0), 0);
 #endif
 }
 
@@ -143,7 +143,7 @@ TEST_F(LifecycleWithGuests, WorkersNapButDoNotPause) {
   EXPECT_EQ(CHAMELEON_dlange_Tile(ChamMaxNorm, a), 1);
   if (world_rank() == 0) {
     starpu_data_handle_t tile = RTBLKADDR(a, double, 0, 0);
-    EXPECT_EQ(starpu_task_insert(&add, STARPU_R, tile, STARPU_RW, tile, 0), 0);
+    EXPECT_EQ(starpu_task_insert(&adding, STARPU_R, tile, STARPU_RW, tile, 0), 0);
     EXPECT_EQ(starpu_task_wait_for_all(), 0);
   }
   EXPECT_EQ(CHAMELEON_dlange_Tile(ChamMaxNorm, a), 2);
@@ -166,7 +166,7 @@ TEST_F(LifecycleWithGuests, BadArgumentsGetMessages) {
   EXPECT_EQ(RUNTIME_data_getaddr(a, 2, 0), nullptr);
   EXPECT_EQ(cti_interface_get(nullptr), nullptr);
   RUNTIME_iteration_pop(nullptr);
-  EXPECT_THAT(::testing::internal::GetCapturedStderr(),
+  EXPECT_THAT(captured_stderr(),
               ::testing::MatchesRegex(".*no tile .2, 0.*not the buffer.*no iteration.*"));
 }
 

@@ -4,8 +4,6 @@
 namespace anole::testing {
 namespace {
 
-constexpr int illegal = CHAMELEON_ERR_ILLEGAL_VALUE;
-
 class QrWorkspace : public ::testing::Test {
  protected:
   void SetUp() override {

@@ -176,7 +176,7 @@ TEST(LifecycleMath, ProductsThatInt8LeavesAreCounted) {
     EXPECT_EQ(context().gpus() > 0 ? counts.too_small : counts.no_gpu, world_rank() == 0 ? 8 : 0);
     ::testing::internal::CaptureStderr();
     stop();
-    const std::string printed = ::testing::internal::GetCapturedStderr();
+    const std::string printed = captured_stderr();
     EXPECT_EQ(printed.find("tile products: 0 in int8") != std::string::npos, world_rank() == 0);
   }
   const Variable math("ANOLE_MATH", "fast");

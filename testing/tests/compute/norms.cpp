@@ -7,12 +7,12 @@ template <class T>
 class Norms : public ::testing::Test {};
 TYPED_TEST_SUITE(Norms, Precisions, );
 
-constexpr std::array<std::pair<Norm, char>, 4> kinds{
+constexpr std::array<std::pair<Norm, char>, 4> all_norms{
     {{Norm::One, 'O'}, {Norm::Inf, 'I'}, {Norm::Frobenius, 'F'}, {Norm::Max, 'M'}}};
 
 template <Scalar T>
 void expect_as_lapack(const Matrix<T>& a, const Dense<T>& values) {
-  for (const auto& [kind, letter] : kinds) {
+  for (const auto& [kind, letter] : all_norms) {
     const double expected = norm(values, letter);
     EXPECT_NEAR(lange(kind, a), expected, 100 * epsilon<T> * expected) << letter;
   }
@@ -32,7 +32,7 @@ TYPED_TEST(Norms, Lange) {
 // Compares the three norms of one triangle with those of the matrices that it stands for.
 template <Scalar T>
 void expect_triangle_norms(Uplo uplo, const Matrix<T>& a, const Dense<T>& values) {
-  for (const auto& [kind, letter] : kinds) {
+  for (const auto& [kind, letter] : all_norms) {
     const auto expect = [which = letter](double actual, const Dense<T>& full) {
       const double expected = norm(full, which);
       EXPECT_NEAR(actual, expected, 100 * epsilon<T> * expected) << which;
@@ -59,7 +59,7 @@ TYPED_TEST(Norms, OfOneTriangle) {
 
 TEST(NormsCases, LansyWhereRanksHaveNoTile) {
   const Matrix<double> ones = distribute(Dense<double>(3, 3, 1), 4, {world_size(), 1});
-  for (const auto& [kind, letter] : kinds)
+  for (const auto& [kind, letter] : all_norms)
     EXPECT_EQ(lansy(kind, Uplo::Lower, ones), kind == Norm::Max ? 1 : 3) << letter;
 }
 
@@ -71,7 +71,7 @@ TYPED_TEST(Norms, NanInATriangle) {
       Dense<T> values(5, 5, 1);
       values(i, j) = nan<T>;
       store(values, a);
-      for (const auto& [kind, letter] : kinds) {
+      for (const auto& [kind, letter] : all_norms) {
         EXPECT_EQ(std::isnan(lanhe(kind, Uplo::Lower, a)), i >= j) << letter;
         EXPECT_EQ(std::isnan(lantr(kind, Uplo::Upper, Diag::Unit, a)), i < j) << letter;
       }
@@ -96,11 +96,11 @@ TYPED_TEST(Norms, NanAndInfinity) {
   values(0, 1) = infinity;
   values(4, 3) = -infinity;
   const Matrix<T> a = distribute(values, 2);
-  for (const auto& [kind, letter] : kinds) EXPECT_EQ(lange(kind, a), infinity) << letter;
+  for (const auto& [kind, letter] : all_norms) EXPECT_EQ(lange(kind, a), infinity) << letter;
   for (T& place : values.values) {
     const T former = std::exchange(place, nan<T>);
     store(values, a);
-    for (const auto& [kind, letter] : kinds) EXPECT_TRUE(std::isnan(lange(kind, a))) << letter;
+    for (const auto& [kind, letter] : all_norms) EXPECT_TRUE(std::isnan(lange(kind, a))) << letter;
     place = former;
   }
 }

@@ -132,7 +132,7 @@ TEST(Distributions, TheCInterfaceReturnsErrors) {
   EXPECT_EQ(chameleon_getrankof_custom_init(&table, nullptr), CHAMELEON_ERR_ILLEGAL_VALUE);
   EXPECT_EQ(chameleon_getrankof_symmetric_init(&table, 4), CHAMELEON_ERR_ILLEGAL_VALUE);
   EXPECT_EQ(chameleon_getrankof_custom_destroy(&table), CHAMELEON_ERR_UNALLOCATED);
-  EXPECT_THAT(::testing::internal::GetCapturedStderr(), ::testing::HasSubstr(file.path + ":2: "));
+  EXPECT_THAT(captured_stderr(), ::testing::HasSubstr(file.path + ":2: "));
   expect_status(CHAMELEON_ERR_ILLEGAL_VALUE, "rank -1", [] {
     CHAM_desc_t* desc = nullptr;
     return CHAMELEON_Desc_Create_User(&desc, per_tile, ChamRealDouble, 2, 2, 4, 4, 4, 0, 0, 4, 4, 1,

@@ -48,7 +48,7 @@ class LifecycleObserving : public ::testing::Test {
 std::string printed(const std::function<void()>& action) {
   ::testing::internal::CaptureStderr();
   action();
-  return ::testing::internal::GetCapturedStderr();
+  return captured_stderr();
 }
 
 std::string contents(const std::string& path) {

@@ -47,7 +47,7 @@ class LifecycleTuning : public ::testing::Test {
   static std::pair<std::string, Index> start() {
     ::testing::internal::CaptureStderr();
     const Index tile = Context(one_core).tile_size(order(1024));
-    return {::testing::internal::GetCapturedStderr(), tile};
+    return {captured_stderr(), tile};
   }
 
   void expect_ignored(const std::string& reason) const {
