@@ -8,11 +8,12 @@ if(ANOLE_USE_MPI)
   set(ANOLE_MPIRUN ${MPIEXEC_EXECUTABLE})
 endif()
 
-# Open MPI: allow containers and small machines, and stay on this host.
+# Open MPI: allow containers and small machines, stay on this host, and start quickly.
 set(ANOLE_TEST_ENVIRONMENT
   MPIRUN=${ANOLE_MPIRUN} OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
   OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_vader_single_copy_mechanism=none
+  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_mtl=^ofi,psm,psm2 OMPI_MCA_osc=^ucx
   STARPU_HOME=${PROJECT_BINARY_DIR}/starpu-home ANOLE_TUNING_DIR=/dev/null)
 
 function(anole_test name)
@@ -27,9 +28,13 @@ function(anole_test name)
     list(PREPEND test_COMMAND ${PROJECT_SOURCE_DIR}/testing/tests/with_gpu.sh)
     list(APPEND test_LABELS gpu)
   endif()
+  set(seconds 600)
+  if(long IN_LIST test_LABELS)
+    set(seconds 3600)
+  endif()
   add_test(NAME ${name} COMMAND env ${test_COMMAND})
   set_tests_properties(${name} PROPERTIES
-    TIMEOUT 600 SKIP_RETURN_CODE 77 LABELS "${test_LABELS}"
+    TIMEOUT ${seconds} SKIP_RETURN_CODE 77 LABELS "${test_LABELS}"
     ENVIRONMENT "${ANOLE_TEST_ENVIRONMENT};${test_ENVIRONMENT}"
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endfunction()

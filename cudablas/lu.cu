@@ -67,9 +67,8 @@ __global__ void exchange_rows(Exchange<N> exchange, bool home) {
   }
 }
 
-using cudablas::on_device;
 template <Scalar T>
-Rows<Number<T>> on_device(const Rows<T>& rows) {
+Rows<Number<T>> rows_on_device(const Rows<T>& rows) {
   return {reinterpret_cast<Number<T>*>(rows.data), rows.first, rows.row_stride, rows.col_stride,
           rows.packed};
 }
@@ -138,15 +137,15 @@ void laswp(Queue& queue, const Exchange<T>& exchange, Index tile_count) {
   for (Index done = 0; done < tile_count; done += Batch<N>::size) {
     const auto count = static_cast<unsigned>(std::min(Index{Batch<N>::size}, tile_count - done));
     Batch<N> batch;
-    for (unsigned k = 0; k < count; ++k) batch.tiles[k] = on_device(exchange.tiles[done + k]);
+    for (unsigned k = 0; k < count; ++k) batch.tiles[k] = rows_on_device(exchange.tiles[done + k]);
     launch(queue, 1, count, unload<N>, batch, table + done);
   }
   const Rows<N> parcel =
       home ? Rows<N>{reinterpret_cast<N*>(scratch + table_bytes), 0, 1, exchange.count}
-           : on_device(exchange.parcel);
+           : rows_on_device(exchange.parcel);
   launch(queue, static_cast<unsigned>(exchange.cols), threads, exchange_rows<N>,
          {exchange.count, exchange.cols, exchange.origins, exchange.destinations,
-          on_device(exchange.block), parcel, table, exchange.shift, exchange.height},
+          rows_on_device(exchange.block), parcel, table, exchange.shift, exchange.height},
          home);
 }
 

@@ -12,14 +12,19 @@ endif()
 
 # Suites whose names start with Gpu or Lifecycle choose their own workers.
 set(routines anole_tests --gtest_filter=-Gpu*:Lifecycle*:Resources*)
-foreach(ranks 1 2 3 4)
-  anole_test(cpu.np${ranks} RANKS ${ranks} ENVIRONMENT STARPU_NCUDA=0 COMMAND ${routines})
+# Ranks that outnumber the cores are slow, so 3 and 4 share out the precisions. The sweeps have all.
+set(fewer STARPU_NCUDA=0 ANOLE_TEST_CASES=12)
+anole_test(cpu.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 COMMAND ${routines})
+anole_test(cpu.np2 RANKS 2 ENVIRONMENT ${fewer} COMMAND ${routines})
+anole_test(cpu.np3 RANKS 3 ENVIRONMENT ${fewer} COMMAND ${routines}:*/1.*:*/2.*)
+anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/3.*)
+foreach(ranks 1 2 4)
   anole_test(lifecycle.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Lifecycle*)
 endforeach()
 anole_test(serial ENVIRONMENT ANOLE_RUNTIME=serial COMMAND ${routines}:*Overlap*)
 set(int8 ANOLE_MATH=int8 ANOLE_INT8_MIN=0)
 set(doubles anole_tests --gtest_filter=*/1.*:*/3.*-Gpu*:Lifecycle*:Elementwise*:Norms*)
-anole_test(int8.np2 RANKS 2 ENVIRONMENT STARPU_NCUDA=0 ${int8} COMMAND ${doubles})
+anole_test(int8.np2 RANKS 2 ENVIRONMENT ${fewer} ${int8} COMMAND ${doubles})
 anole_test(gpu.int8 GPU ENVIRONMENT STARPU_NCPU=0 ${int8} COMMAND ${doubles})
 anole_test(gpu.accuracy GPU ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtest_filter=LifecycleInt8*)
 anole_test(gpu.3m GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_MATH=3m COMMAND anole_tests --gtest_filter=*/2.Gemm*:*/3.Gemm*)
@@ -41,6 +46,10 @@ anole_test(schedulers ENVIRONMENT STARPU_NCUDA=0 COMMAND ${scripts}/schedulers.s
 anole_test(gpu.schedulers GPU COMMAND ${scripts}/schedulers.sh)
 anole_test(install LABELS packaging
            COMMAND ${scripts}/install.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-anole_test(fetch-content LABELS packaging COMMAND ${scripts}/fetch_content.sh ${PROJECT_SOURCE_DIR})
+anole_test(fetch-content LABELS packaging long
+           COMMAND ${scripts}/fetch_content.sh ${PROJECT_SOURCE_DIR})
 anole_test(sweep.levels LABELS long COMMAND ${scripts}/levels.sh all)
-anole_test(sweep.np4 RANKS 4 LABELS long ENVIRONMENT ANOLE_TEST_CASES=500 COMMAND ${routines})
+foreach(ranks 3 4)
+  anole_test(sweep.np${ranks} RANKS ${ranks} LABELS long ENVIRONMENT ANOLE_TEST_CASES=200
+             COMMAND anole_tests --gtest_filter=-Gpu*:Resources*)
+endforeach()

@@ -21,6 +21,13 @@ on() {
   fi
 }
 
+# in_parallel COUNT COMMAND...: the command once for each line of the input, with that line's words.
+# Each has a folder of its own, since Open MPI's processes race to make and remove a common one.
+in_parallel() {
+  # shellcheck disable=SC2016 # for the inner shell
+  xargs -P "$1" -L 1 bash -c 'TMPDIR=$(mktemp -d -p "$0") "$@"' "$scratch" "${@:2}"
+}
+
 # expect STATUS PATTERN COMMAND...: the command ends so, and prints a line that matches.
 expect() {
   local wanted=$1 pattern=$2 status=0

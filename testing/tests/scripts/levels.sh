@@ -33,7 +33,7 @@ done < <(tail -n +2 "$scratch/routines") >"$scratch/runs"
 (($(wc -l <"$scratch/runs") >= 200)) || fail "too few routines"
 
 # Alone, each process takes a moment to start MPI.
-xargs -P 12 -L 1 timeout 100 anole run "${any_rows[@]}" <"$scratch/runs" >"$scratch/lines"
+in_parallel 12 timeout 100 anole run "${any_rows[@]}" <"$scratch/runs" >"$scratch/lines"
 (($(grep -c 'SUCCESS$' "$scratch/lines") > $(wc -l <"$scratch/runs"))) || fail "too few runs"
 
 [[ -n ${MPIRUN:-} ]] || exit 0

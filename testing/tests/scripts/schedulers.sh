@@ -16,5 +16,4 @@ try() {
     { echo "FAILED: $1 on two ranks" && return 1; }
 }
 export -f try
-# shellcheck disable=SC2016 # for the inner shell
-xargs -P "$((($(nproc) + 2) / 3 + 1))" -n 1 bash -c 'try "$0"' <"$scratch/policies"
+in_parallel "$((($(nproc) + 2) / 3 + 1))" try <"$scratch/policies"
