@@ -1,7 +1,8 @@
-# anole_test(<name> [RANKS n] [GPU] [LABELS ...] [ENVIRONMENT ...] COMMAND ...)
+# anole_test(<name> [RANKS n] [GPU] [LIGHT] [LABELS ...] [ENVIRONMENT ...] COMMAND ...)
 #
 # A GPU test reports as skipped on a machine without one. A test of more ranks than the build allows
-# is left out. Scripts find the programs on the PATH, and the launcher in MPIRUN.
+# is left out. Scripts find the programs on the PATH, and the launcher in MPIRUN. Only LIGHT tests
+# run beside each other.
 
 set(ANOLE_MPIRUN "")
 if(ANOLE_USE_MPI)
@@ -17,7 +18,7 @@ set(ANOLE_TEST_ENVIRONMENT
   STARPU_HOME=${PROJECT_BINARY_DIR}/starpu-home ANOLE_TUNING_DIR=/dev/null)
 
 function(anole_test name)
-  cmake_parse_arguments(test GPU RANKS "LABELS;ENVIRONMENT;COMMAND" ${ARGN})
+  cmake_parse_arguments(test "GPU;LIGHT" RANKS "LABELS;ENVIRONMENT;COMMAND" ${ARGN})
   if(test_RANKS GREATER 1 AND NOT ANOLE_USE_MPI OR test_GPU AND NOT ANOLE_USE_CUDA)
     return()
   endif()
@@ -37,4 +38,7 @@ function(anole_test name)
     TIMEOUT ${seconds} SKIP_RETURN_CODE 77 LABELS "${test_LABELS}"
     ENVIRONMENT "${ANOLE_TEST_ENVIRONMENT};${test_ENVIRONMENT}"
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  if(NOT test_LIGHT)
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+  endif()
 endfunction()

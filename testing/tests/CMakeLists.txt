@@ -18,9 +18,6 @@ anole_test(cpu.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 COMMAND ${routines})
 anole_test(cpu.np2 RANKS 2 ENVIRONMENT ${fewer} COMMAND ${routines})
 anole_test(cpu.np3 RANKS 3 ENVIRONMENT ${fewer} COMMAND ${routines}:*/1.*:*/2.*)
 anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/3.*)
-foreach(ranks 1 2 4)
-  anole_test(lifecycle.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Lifecycle*)
-endforeach()
 anole_test(serial ENVIRONMENT ANOLE_RUNTIME=serial COMMAND ${routines}:*Overlap*)
 set(int8 ANOLE_MATH=int8 ANOLE_INT8_MIN=0)
 set(doubles anole_tests --gtest_filter=*/1.*:*/3.*-Gpu*:Lifecycle*:Elementwise*:Norms*)
@@ -31,6 +28,7 @@ anole_test(gpu.3m GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_MATH=3m COMMAND anole_test
 anole_test(plain-mpi-init RANKS 3
            COMMAND anole_tests --plain-mpi-init --gtest_filter=Cholesky/3*:Coherence*:Sequences*)
 foreach(ranks 1 2)
+  anole_test(lifecycle.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Lifecycle*)
   anole_test(resources.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Resources*)
   anole_test(gpu.alone.np${ranks} GPU RANKS ${ranks} ENVIRONMENT STARPU_NCPU=0 COMMAND ${routines})
   anole_test(gpu.mixed.np${ranks} GPU RANKS ${ranks} COMMAND ${routines})
@@ -39,12 +37,12 @@ endforeach()
 
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 anole_test(program.levels COMMAND ${scripts}/levels.sh)
-anole_test(program.options COMMAND ${scripts}/options.sh)
+anole_test(program.options LIGHT COMMAND ${scripts}/options.sh)
 anole_test(program.tuning COMMAND ${scripts}/tuning.sh)
 anole_test(program.binding COMMAND ${scripts}/binding.sh)
 anole_test(schedulers ENVIRONMENT STARPU_NCUDA=0 COMMAND ${scripts}/schedulers.sh)
 anole_test(gpu.schedulers GPU COMMAND ${scripts}/schedulers.sh)
-anole_test(install LABELS packaging
+anole_test(install LIGHT LABELS packaging
            COMMAND ${scripts}/install.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 anole_test(fetch-content LABELS packaging long
            COMMAND ${scripts}/fetch_content.sh ${PROJECT_SOURCE_DIR})

@@ -4,6 +4,7 @@ set -euo pipefail
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+export TMPDIR=$scratch
 
 fail() {
   echo "FAILED: $*" >&2
