@@ -48,6 +48,6 @@ anole_test(fetch-content LABELS packaging long
            COMMAND ${scripts}/fetch_content.sh ${PROJECT_SOURCE_DIR})
 anole_test(sweep.levels LABELS long COMMAND ${scripts}/levels.sh all)
 foreach(ranks 3 4)
-  anole_test(sweep.np${ranks} RANKS ${ranks} LABELS long ENVIRONMENT ANOLE_TEST_CASES=200
+  anole_test(sweep.np${ranks} RANKS ${ranks} LABELS long ENVIRONMENT ANOLE_TEST_CASES=500
              COMMAND anole_tests --gtest_filter=-Gpu*:Resources*)
 endforeach()

@@ -177,6 +177,10 @@ TYPED_TEST(Lu, EveryRankLearnsOfAZeroPivot) {
   EXPECT_EQ(getrf(zeros, pivots), 1);
   EXPECT_THAT(pivots.to_lapack(), ElementsAre(1, 2, 3, 4, 5));
   EXPECT_TRUE(matches(load(zeros), Dense<T>(5, 5)));
+
+  const Matrix<T> nans = distribute(Dense<T>(9, 9, nan<T>), 4);
+  getrf(nans, pivots);
+  EXPECT_TRUE(matches(load(nans), Dense<T>(9, 9, nan<T>)));
 }
 
 TYPED_TEST(Lu, NanShowsInTheInfoOrTheSolution) {

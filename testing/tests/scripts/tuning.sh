@@ -12,7 +12,8 @@ expect 0 "^stored in $scratch/anole/" anole tune --seconds 1 -t 2
 file=$(echo "$scratch"/anole/*)
 [[ -f $file && $file == *.json ]] || fail "the folder has $file"
 expect 0 "^tuning: $file" anole info
-grep WARNING "$scratch/output" | grep -v binding && fail "a run does not accept what tune has stored"
+grep WARNING "$scratch/output" | grep -v 'WARNING: the binding leaves' &&
+  fail "a run does not accept what tune has stored"
 
 sed -Ei 's/"tile": [0-9]+/"tile": 130/; s/"streams": [0-9]+/"streams": 3/' "$file"
 expect 0 ';dpotrf;2;0;1;1;0;130;.*SUCCESS' anole run -o dpotrf -n 700 -t 2 -g 0 -c
