@@ -132,11 +132,10 @@ void lauum(Uplo uplo, Tile<T> a) {
   const Tile<T> first = a.view(0, 0, top, top);
   const Tile<T> last = a.view(top, top, bottom, bottom);
   const Tile<T> coupling = lower ? a.view(top, 0, bottom, top) : a.view(0, top, top, bottom);
-  constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
 
   lauum(uplo, first);
-  rank_k<T>(true, uplo, lower ? adjoint : Op::NoTrans, 1, coupling.as_const(), 1, first);
-  trmm<T>(lower ? Side::Left : Side::Right, uplo, adjoint, Diag::NonUnit, 1, last.as_const(),
+  rank_k<T>(true, uplo, lower ? adjoint_op<T> : Op::NoTrans, 1, coupling.as_const(), 1, first);
+  trmm<T>(lower ? Side::Left : Side::Right, uplo, adjoint_op<T>, Diag::NonUnit, 1, last.as_const(),
           coupling);
   lauum(uplo, last);
 }

@@ -8,6 +8,9 @@ namespace anole {
 /// The values are those of CBLAS.
 enum class Op { NoTrans = 111, Trans = 112, ConjTrans = 113 };
 
+template <Scalar T>
+inline constexpr Op adjoint_op = Complex<T> ? Op::ConjTrans : Op::Trans;
+
 /// How a tile is read by the element-wise kernels, which can also conjugate without transposing.
 struct Reading {
   bool transposed, conjugated;

@@ -77,7 +77,6 @@ namespace {
 template <Scalar T>
 void herk_by_strips(Queue& queue, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, Tile<T> c) {
   constexpr Index strip = 1024;
-  constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
   const bool plain = op == Op::NoTrans;
   const auto lines = [&](Index first, Index count) {
     return plain ? a.view(first, 0, count, a.cols) : a.view(0, first, a.rows, count);
@@ -87,7 +86,7 @@ void herk_by_strips(Queue& queue, Uplo uplo, Op op, T alpha, Tile<const T> a, T 
     const Index cols = std::min(strip, c.cols - col);
     const Index row = uplo == Uplo::Lower ? col : 0;
     const Index rows = uplo == Uplo::Lower ? c.rows - col : col + cols;
-    gemm<T>(queue, plain ? Op::NoTrans : adjoint, plain ? adjoint : Op::NoTrans, 1,
+    gemm<T>(queue, plain ? Op::NoTrans : adjoint_op<T>, plain ? adjoint_op<T> : Op::NoTrans, 1,
             lines(row, rows), lines(col, cols), 0, product.view(row, col, rows, cols),
             Shortcut::TensorFloat);
   }
@@ -245,9 +244,8 @@ void lauum(Queue& queue, Uplo uplo, Tile<T> a) {
   const Tile<T> factor = scratch_like(queue, a);
   laset<T>(queue, {flip(uplo)}, 0, 0, factor);
   geadd<T>(queue, {uplo}, {}, 1, a.as_const(), 0, factor);
-  constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
-  rank_k<T>(queue, true, uplo, uplo == Uplo::Lower ? adjoint : Op::NoTrans, 1, factor.as_const(), 0,
-            a);
+  rank_k<T>(queue, true, uplo, uplo == Uplo::Lower ? adjoint_op<T> : Op::NoTrans, 1,
+            factor.as_const(), 0, a);
 }
 
 ANOLE_INSTANTIATE(gemm);

@@ -127,13 +127,12 @@ void geqrt(Queue& queue, Tile<T> a, Tile<T> t) {
       queue.solver(), m, static_cast<int>(n), vendor(a.data), static_cast<int>(a.ld), vendor(tau),
       vendor(rest), length, info));
 
-  constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
   const Tile<T> top = a.view(0, 0, n, n);
   geadd<T>(queue, {Uplo::Lower}, {}, 1, top.as_const(), 0, t);
   laset<T>(queue, {Uplo::Upper}, 0, 1, t);
-  rank_k<T>(queue, true, Uplo::Upper, adjoint, 1, t.as_const(), 0, gram);
+  rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, t.as_const(), 0, gram);
   if (a.rows > n) {
-    rank_k<T>(queue, true, Uplo::Upper, adjoint, 1, a.view(n, 0, a.rows - n, n).as_const(), 1,
+    rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, a.view(n, 0, a.rows - n, n).as_const(), 1,
               gram);
   }
   launch(queue, blocks(n, 1), threads, conclude<N>, exponents, reinterpret_cast<const N*>(tau),

@@ -17,16 +17,16 @@ void rehearse(Queue& queue, void* memory) {
   const auto tile = [memory](int k) {
     return Tile<T>{static_cast<T*>(memory) + k * order * order, order, order, order};
   };
-  constexpr Op adjoint = Complex<T> ? Op::ConjTrans : Op::Trans;
   for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) {
     const bool lower = uplo == Uplo::Lower;
-    const Op first = lower ? Op::NoTrans : adjoint;
+    const Op first = lower ? Op::NoTrans : adjoint_op<T>;
     const Tile<const T> a = tile(0).as_const();
     for (int k = 0; k < 2; ++k) laset<T>(queue, {}, 0, 1, tile(k));
     potrf(queue, uplo, tile(0), 0);
-    trsm<T>(queue, lower ? Side::Right : Side::Left, uplo, adjoint, Diag::NonUnit, 1, a, tile(1));
+    trsm<T>(queue, lower ? Side::Right : Side::Left, uplo, adjoint_op<T>, Diag::NonUnit, 1, a,
+            tile(1));
     rank_k<T>(queue, true, uplo, first, -1, a, 1, tile(1));
-    gemm<T>(queue, first, lower ? adjoint : Op::NoTrans, -1, a, a, 1, tile(1));
+    gemm<T>(queue, first, lower ? adjoint_op<T> : Op::NoTrans, -1, a, a, 1, tile(1));
     gemm<T>(queue, Op::NoTrans, Op::NoTrans, 1, a, a, 1, tile(1));
   }
 }

@@ -55,7 +55,7 @@ struct Gram {
 
   void sum(Tile<T> g, runtime::Tiles<const T> blocks, auto&... queue) const {
     for (std::size_t k = 0; k < blocks.size(); ++k) {
-      either::rank_k<T>(queue..., true, uplo(), transposed ? Op::NoTrans : either::adjoint_op<T>, 1,
+      either::rank_k<T>(queue..., true, uplo(), transposed ? Op::NoTrans : adjoint_op<T>, 1,
                         blocks[k], k == 0 ? 0 : 1, g);
     }
   }

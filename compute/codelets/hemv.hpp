@@ -31,8 +31,7 @@ struct Hemv {
         continue;
       }
       coreblas::gemm<T>(Op::NoTrans, Op::NoTrans, 1, a, above(x), 1, beside(y));
-      coreblas::gemm<T>(Complex<T> ? Op::ConjTrans : Op::Trans, Op::NoTrans, 1, a, beside(x), 1,
-                        above(y));
+      coreblas::gemm<T>(adjoint_op<T>, Op::NoTrans, 1, a, beside(x), 1, above(y));
     }
   }
   void cuda(Queue& queue, Tile<const T> x, Tile<T> y, runtime::Tiles<const T> tiles) const {

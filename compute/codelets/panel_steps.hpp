@@ -15,9 +15,6 @@ using namespace coreblas;
 using namespace cudablas;
 
 template <Scalar T>
-inline constexpr Op adjoint_op = Complex<T> ? Op::ConjTrans : Op::Trans;
-
-template <Scalar T>
 void copy(bool transposed, Tile<T> from, Tile<T> to, auto&... queue) {
   geadd<T>(queue..., Part{}, Reading{transposed, false}, 1, from.as_const(), 0, to);
 }
