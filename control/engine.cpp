@@ -66,6 +66,9 @@ Engine::Engine(std::unique_ptr<runtime::Backend> backend, const Machine& machine
       backend_(std::move(backend)),
       machine_(machine) {}
 
+Engine::Engine(const Machine& machine, std::unique_ptr<runtime::Backend> serial)
+    : communicator_(std::in_place), backend_(std::move(serial)), machine_(machine), inline_(true) {}
+
 Engine::~Engine() { close(); }
 
 void Engine::require_same_variables() {

@@ -21,6 +21,9 @@ class Engine {
   Engine(const void* comm, Options options);
   /// One process that stands for all ranks of `machine`, over a back end that runs no task.
   Engine(std::unique_ptr<runtime::Backend> backend, const Machine& machine);
+  /// One rank over a serial back end, with default settings. It touches nothing that the process
+  /// shares, such as MPI, so any number can work at once.
+  Engine(const Machine& machine, std::unique_ptr<runtime::Backend> serial);
   ~Engine();
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;

@@ -1,57 +1,28 @@
-// Where GPU kernels run. This header needs no CUDA toolkit.
+// Devices and their memory, as the users of a Queue need them. This header needs no CUDA toolkit.
 #pragma once
 
-#include <anole/types.hpp>
-#include <cstddef>
-#include <memory>
+#include <anole/queue.hpp>
 
-struct CUstream_st;
-struct cublasContext;
-struct cusolverDnContext;
+namespace anole::cudablas {
 
-namespace anole {
-
-/// A stream, with library handles and scratch memory bound to it. One thread uses it at a time,
-/// with its device current. Kernels only enqueue work on it; none waits for the GPU.
-class Queue {
+/// While it lives, `device` is the thread's current one.
+class OnDevice {
  public:
-  /// Borrows `stream`, which belongs to the current device.
-  explicit Queue(CUstream_st* stream);
-
-  [[nodiscard]] CUstream_st* stream() const { return stream_; }
-  [[nodiscard]] cublasContext* blas() const { return blas_.get(); }
-  [[nodiscard]] cusolverDnContext* solver() const { return solver_.get(); }
-
-  /// Enqueues on another stream from now on. The caller orders the two.
-  void bind(CUstream_st* stream) noexcept;
-
-  /// Device memory for the work that is enqueued before the next request.
-  void* scratch(std::size_t bytes) { return scratch_.at_least(bytes); }
-  /// The same, for a codelet's copies of its operands. The kernels that it calls leave this alone.
-  void* staging(std::size_t bytes) { return staging_.at_least(bytes); }
-
-  /// Where a kernel stores LAPACK's info if it fails. The host can read it once the work has run.
-  [[nodiscard]] Index* info() const { return infos_.get() + current_info_; }
-  /// Moves `info()` on to a cleared place. The last `infos_in_flight` places stay valid.
-  const Index* next_info();
-  static constexpr int infos_in_flight = 16;
+  explicit OnDevice(int device);
+  ~OnDevice();
+  OnDevice(const OnDevice&) = delete;
+  OnDevice& operator=(const OnDevice&) = delete;
 
  private:
-  template <class Resource>
-  using Owned = std::unique_ptr<Resource, void (*)(Resource*)>;
-  struct Buffer {
-    Owned<void> memory{nullptr, nullptr};
-    std::size_t size = 0;
-    void* at_least(std::size_t bytes);
-  };
-
-  CUstream_st* stream_ = nullptr;
-  Owned<cublasContext> blas_;
-  Owned<cusolverDnContext> solver_;
-  Owned<void> blas_workspace_;
-  Buffer scratch_, staging_;
-  Owned<Index> infos_;
-  int current_info_ = 0;
+  int device_, callers_ = 0;
 };
 
-}  // namespace anole
+/// Device memory that comes and goes in the order of the queue's work, without a wait.
+std::shared_ptr<void> allocate(Queue& queue, std::size_t bytes);
+
+void clear(Queue& queue, void* memory, std::size_t bytes);
+
+/// Enqueues a copy between any two memories. `element` is in bytes.
+void transfer(Queue& queue, Tile<void> from, Tile<void> to, Index element);
+
+}  // namespace anole::cudablas

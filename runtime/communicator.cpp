@@ -63,8 +63,10 @@ Communicator::Communicator(const void* comm) : state_(std::make_unique<State>())
   MPI_Comm_set_attr(MPI_COMM_SELF, state_->farewell_key, state_.get());
 }
 
+Communicator::Communicator() : state_(std::make_unique<State>()) {}
+
 Communicator::~Communicator() {
-  if (state_->all == MPI_COMM_NULL) return;  // the program has ended MPI
+  if (state_->all == MPI_COMM_NULL) return;  // MPI was never used, or the program has ended it
   state_->farewell = nullptr;
   MPI_Comm_delete_attr(MPI_COMM_SELF, state_->farewell_key);
   MPI_Comm_free_keyval(&state_->farewell_key);
@@ -74,9 +76,9 @@ Communicator::~Communicator() {
 const void* Communicator::native() const { return &state_->all; }
 
 Communicator::Threads Communicator::threads() const {
-  int level = 0;
-  MPI_Query_thread(&level);
-  if (size_ == 1 || level == MPI_THREAD_MULTIPLE) return Threads::Concurrent;
+  int level = MPI_THREAD_MULTIPLE;
+  if (size_ > 1) MPI_Query_thread(&level);
+  if (level == MPI_THREAD_MULTIPLE) return Threads::Concurrent;
   return level == MPI_THREAD_SERIALIZED ? Threads::InTurn : Threads::One;
 }
 
@@ -92,6 +94,7 @@ bool Communicator::any(bool mine) const {
 }
 
 void Communicator::sum(std::span<double> values) const {
+  if (size_ == 1) return;
   // MPI_Allreduce need not give every rank the same bits.
   const int count = static_cast<int>(values.size());
   MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : values.data(), values.data(), count, MPI_DOUBLE, MPI_SUM,
@@ -100,6 +103,7 @@ void Communicator::sum(std::span<double> values) const {
 }
 
 Communicator::Gathered Communicator::gather_bytes(const std::string& mine, Among among) const {
+  if (size_ == 1) return {{mine}, 0};
   MPI_Comm comm = among == Among::All ? state_->all : state_->host;
   int rank = 0;
   int size = 0;

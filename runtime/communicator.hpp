@@ -17,6 +17,8 @@ class Communicator {
   /// `comm` points to an MPI_Comm, or is null for MPI_COMM_WORLD. If MPI has not been started,
   /// this object starts it, and ends it on destruction.
   explicit Communicator(const void* comm);
+  /// One rank, which never calls MPI. It has no `native` handle.
+  Communicator();
   ~Communicator();
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;

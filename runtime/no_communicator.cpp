@@ -7,6 +7,7 @@ struct Communicator::State {};
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static,performance-unnecessary-value-param)
 Communicator::Communicator(const void* /*comm*/) {}
+Communicator::Communicator() = default;
 Communicator::~Communicator() = default;
 const void* Communicator::native() const { return nullptr; }
 Communicator::Threads Communicator::threads() const { return Threads::Concurrent; }
