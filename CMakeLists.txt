@@ -48,3 +48,4 @@ if(ANOLE_TESTS)
 endif()
 
 include(cmake/Install.cmake)
+include(cmake/Magma.cmake)

@@ -2,7 +2,8 @@
 // after the wait.
 #include "compute/thin_product.hpp"
 
-#include "compute/codelets/hemv.hpp"
+#include <anole/blas.hpp>
+
 #include "compute/codelets/row_product.hpp"
 #include "compute/tasks.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 std::vector<std::vector<Index>> runs(const Tasks& tasks, const MatrixBase& a, auto wanted) {
   const Index bytes = Index{1} << (tasks.engine().machine().gpus > 0 ? 29 : 20);
   const Index most = std::clamp<Index>(
-      bytes / runtime::TileRef{&Internals::storage(a), 0, 0}.bytes(), 1, cudablas::most_hemv_tiles);
+      bytes / runtime::TileRef{&Internals::storage(a), 0, 0}.bytes(), 1, 32);
   std::vector<std::vector<Index>> all;
   for (Index k = 0; k < a.mt(); ++k) {
     if (!wanted(k)) continue;
@@ -58,26 +59,6 @@ void by_rows(Tasks& tasks, int rank, Uplo uplo, const Matrix<T>& a, const Matrix
   }
 }
 
-// The same for a Hermitian A and one vector, reading each tile once. A task then adds to all of y,
-// so Y has several columns, each a tile, that the tasks take in turn. The share is their sum.
-template <Scalar T>
-void in_one_pass(Tasks& tasks, int rank, Uplo uplo, const Matrix<T>& a, const Matrix<T>& x,
-                 const Matrix<T>& y) {
-  if (a.transposed()) return in_one_pass(tasks, rank, flip(uplo), adjoint(a), x, y);
-  for (Index j = 0, count = 0; j < a.nt(); ++j) {
-    const auto owned = [&](Index i) { return Part{uplo}.holds(i, j) && a.owner(i, j) == rank; };
-    for (const std::vector<Index>& run : runs(tasks, a, owned)) {
-      Hemv<T> codelet{uplo, a.col_start(j), {}, count >= y.nt()};
-      std::vector<Matrix<T>> tiles;
-      for (const Index i : run) {
-        tiles.push_back(a(i, j));
-        codelet.rows.push_back(a.row_start(i));
-      }
-      submit(tasks, rank, codelet, tiles, x, y(0, count++ % y.nt()));
-    }
-  }
-}
-
 }  // namespace
 
 template <DoublePrecision T>
@@ -85,15 +66,16 @@ void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v, std::vector<T>& 
   const std::shared_ptr<Engine>& engine = Internals::storage(a).engine;
   const runtime::Communicator& communicator = engine->communicator();
   const Machine& machine = engine->machine();
-  const bool one_pass = uplo != Uplo::General && v.cols == 1;
-  const Index workers = machine.gpus > 0 ? 2 * machine.gpus : machine.cpus;
-  const Index copies = one_pass ? std::max<Index>(workers / machine.ranks, 1) : 1;
-  const Index tile = one_pass ? v.rows : rows_of(a).tile;
-  const Index lead = one_pass ? 0 : rows_of(a).offset % tile;
+  const Index tile = rows_of(a).tile;
+  const Index lead = rows_of(a).offset % tile;
   const Index ld = lead + v.rows;
   const Index size = ld * v.cols;
-  engine->on_all_ranks([&] { work.assign(copies * size, 0); });
+  engine->on_all_ranks([&] { work.assign(size, 0); });
   T* const mine = work.data();
+  if (uplo != Uplo::General && v.cols == 1) {  // hemv reads each tile once
+    if (communicator.rank() == 0) std::copy_n(v.data, v.rows, mine);
+    return hemv(uplo, 1, a, on_first_rank<T>({mine, v.rows, 1, v.rows}, a), 0, on_first_rank(v, a));
+  }
 
   // BLAS can read a tile and its adjoint only if the two bits agree, and A V is the conjugate of
   // conj(A) conj(V).
@@ -105,26 +87,22 @@ void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v, std::vector<T>& 
   if (conjugated) set_v(v);
 
   const Matrix<T> x = on_first_rank(engine, v, v.rows, v.cols);
-  // A matrix in which every rank owns `copies` columns of tiles: its share.
-  const Index width = copies * v.cols;
+  // A matrix in which every rank owns a column of tiles: its share.
   const auto storage =
-      std::make_shared<Storage>(engine, ld, machine.ranks * width, sizeof(T), Layout{tile, v.cols});
-  storage->owner = [copies](Index /*i*/, Index j) { return static_cast<int>(j / copies); };
-  storage->home = [&](Index i, Index j) {
-    return runtime::Home{&mine[j % copies * size + i * tile], ld};
+      std::make_shared<Storage>(engine, ld, machine.ranks * v.cols, sizeof(T), Layout{tile, v.cols});
+  storage->owner = [](Index /*i*/, Index j) { return static_cast<int>(j); };
+  storage->home = [&](Index i, Index /*j*/) {
+    return runtime::Home{&mine[i * tile], ld};
   };
 
   blocking(a, [&](Sequence& sequence) {
     Tasks tasks(sequence, {{a, uplo}});
     for (int rank = 0; rank < machine.ranks; ++rank) {
-      (one_pass ? in_one_pass<T> : by_rows<T>)(tasks, rank, uplo, conjugated ? conjugate(a) : a, x,
+      by_rows(tasks, rank, uplo, conjugated ? conjugate(a) : a, x,
                                                Internals::matrix<T>(storage).view(
-                                                   lead, rank * width, v.rows, width));
+                                                   lead, rank * v.cols, v.rows, v.cols));
     }
   });
-  for (Index k = 1; k < copies; ++k) {
-    coreblas::axpy<T>(size, 1, &mine[k * size], mine);
-  }
   communicator.sum({reinterpret_cast<double*>(mine), size * sizeof(T) / sizeof(double)});
   set_v({&mine[lead], v.rows, v.cols, ld});
 }

@@ -11,6 +11,13 @@ namespace anole::detail {
 inline const Axis& rows_of(const MatrixBase& a) { return Internals::rows(a); }
 inline const Axis& cols_of(const MatrixBase& a) { return Internals::cols(a); }
 
+/// The same elements, without either bit.
+template <Scalar T>
+Matrix<T> as_stored(Matrix<T> a) {
+  if (a.transposed()) a = transpose(a);
+  return a.conjugated() ? conjugate(a) : a;
+}
+
 /// Whether two sides of equal length are cut at the same places.
 inline bool aligned(const Axis& a, const Axis& b) {
   return a.start(1) == b.start(1) && a.start(2) == b.start(2);

@@ -70,6 +70,13 @@ void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> 
        c.ld);
 }
 
+template <Scalar T>
+void gemv(Queue& queue, Op op, T alpha, Tile<const T> a, Tile<const T> x, T beta, Tile<T> y) {
+  const auto lowest = [](auto v) { return v.ld < 0 ? &v(0, v.cols - 1) : v.data; };
+  call(pick<T>(cublasSgemv, cublasDgemv, cublasCgemv, cublasZgemv), queue.blas(), op, a.rows,
+       a.cols, alpha, a.data, a.ld, lowest(x), x.ld, beta, lowest(y), y.ld);
+}
+
 namespace {
 
 // herk by gemm, which has the tensor cores' speed. Strips of the product that cover the triangle
@@ -249,6 +256,7 @@ void lauum(Queue& queue, Uplo uplo, Tile<T> a) {
 }
 
 ANOLE_INSTANTIATE(gemm);
+ANOLE_INSTANTIATE(gemv);
 ANOLE_INSTANTIATE(rank_k);
 ANOLE_INSTANTIATE(symm);
 ANOLE_INSTANTIATE(rank_2k);

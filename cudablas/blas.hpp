@@ -17,6 +17,10 @@ template <Scalar T>
 void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta,
           Tile<T> c, Shortcut shortcut = Shortcut::None);
 
+/// The vectors are single rows, so `ld` is their increment, which may be negative.
+template <Scalar T>
+void gemv(Queue& queue, Op op, T alpha, Tile<const T> a, Tile<const T> x, T beta, Tile<T> y);
+
 /// `tensor_float` allows Shortcut::TensorFloat, here and in `trsm`.
 template <Scalar T>
 void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta,

@@ -6,8 +6,6 @@
 namespace anole::cudablas {
 namespace {
 
-constexpr int warp = 32;
-
 // A block visits a square of warp x warp elements. That keeps the transposed reads of geadd in
 // cache.
 constexpr int warps_per_square = 8;
@@ -52,7 +50,7 @@ struct Add {
   Tile<const N> a;
   __device__ void operator()(N& y, Index i, Index j, bool /*on_diagonal*/) const {
     N x = reading.transposed ? a(j, i) : a(i, j);
-    if (reading.conjugated) x = compose<N>(parts(x).real, -parts(x).imag);
+    if (reading.conjugated) x = conjugated(x);
     if (alpha != compose<N>(1)) x = alpha * x;
     if (beta != compose<N>(0)) x = x + (beta == compose<N>(1) ? y : beta * y);
     y = x;

@@ -1,131 +1,184 @@
-// A block takes a square of a tile, with a thread for each row, and leaves a partial sum for each
-// of the square's rows and columns. Two small launches then add those to y.
+// A block takes a patch of a tile, with a thread for each row, and leaves a partial sum for each of
+// the patch's rows and columns. A second kernel adds those up.
 #include "cudablas/hemv.hpp"
 
+#include <bit>
+
 #include "coreblas/scalar.hpp"
-#include "cudablas/launch.cuh"
+#include "cudablas/reduce.cuh"
 
 namespace anole::cudablas {
 namespace {
 
-constexpr int side = 256, warp = 32;
-constexpr int run = 16;  // columns in flight
+constexpr int patch_rows = 256, widest_patch = 256;
+constexpr int adding_warps = 16;
 
-template <class N>
-struct Column {
-  PlacedTile<N> tiles[most_hemv_tiles];
+template <class N, int Capacity>
+struct Patches {
+  struct Part {
+    const N* data;
+    Index ld;
+    int row, col, rows, cols;
+    N* sums;  // of rows, for each column of patches; then of columns, for each row of patches
+  };
+  Part tiles[Capacity];
+  int count, width;
+  Uplo uplo;
+
+  // A variable index would copy a lone tile from the kernel's parameters to its stack.
+  [[nodiscard]] constexpr const Part& tile(unsigned k) const { return tiles[Capacity == 1 ? 0 : k]; }
+  // Whether the patch that starts there meets the triangle.
+  [[nodiscard]] __device__ bool live(int row, int col) const {
+    return uplo == Uplo::Lower ? row - col > -patch_rows : row - col < width;
+  }
+  [[nodiscard]] constexpr N* row_sums(const Part& a, int j) const {
+    return a.sums + Index{j} * a.rows;
+  }
+  [[nodiscard]] constexpr N* col_sums(const Part& a, int i) const {
+    return row_sums(a, (a.cols + width - 1) / width) + Index{i} * a.cols;
+  }
 };
 
+// A is not read again, so it should not push anything else out of the caches.
 template <class N>
-__device__ N from_lane(N x, int distance) {
-  const auto exchanged = [=](auto part) { return __shfl_xor_sync(~0U, part, distance); };
+__device__ N streamed(const N* address) {
   if constexpr (std::floating_point<N>) {
-    return exchanged(x);
+    return __ldcs(address);
   } else {
-    return {exchanged(x.real), exchanged(x.imag)};
+    using Both = std::conditional_t<sizeof(N) == sizeof(float2), float2, double2>;
+    const Both both = __ldcs(reinterpret_cast<const Both*>(address));
+    return {both.x, both.y};
   }
 }
 
-// Lane k gets the warp's sum of values[k % run]. Each round halves the values that a lane keeps.
-template <class N>
-__device__ N sum_over_warp(N (&values)[run]) {
-#pragma unroll
-  for (int half = run / 2; half > 0; half /= 2) {
-    const bool upper = (threadIdx.x & half) != 0;
-#pragma unroll
-    for (int e = 0; e < run / 2; ++e) {
-      if (e >= half) continue;
-      const N low = values[e];
-      const N high = values[e + half];
-      values[e] = (upper ? high : low) + from_lane(upper ? low : high, half);
-    }
-  }
-  return values[0] + from_lane(values[0], run);
-}
-
-template <class N>
-__global__ void __launch_bounds__(side)
-    multiply_squares(const Column<N> column, Uplo uplo, Index col, const N* x, N* by_rows,
-                     N* by_cols) {
-  __shared__ N across[side];
-  __shared__ N sums[side / warp][side];
-  const Tile<const N> a = column.tiles[blockIdx.z].tile;
-  const Index row = column.tiles[blockIdx.z].row;
-  const Index i = Index{blockIdx.x} * side + threadIdx.x;
-  const Index left = Index{blockIdx.y} * side;
-  across[threadIdx.x] = left + threadIdx.x < a.cols ? x[col + left + threadIdx.x] : N{};
-  const N mine = i < a.rows ? x[row + i] : N{};
+template <class N, int Capacity>
+__global__ void __launch_bounds__(patch_rows, 3)
+    multiply_patches(const Patches<N, Capacity> patches, bool hermitian, Tile<const N> x) {
+  constexpr int run = 128 / sizeof(N);  // columns in flight
+  __shared__ N across[widest_patch];
+  __shared__ N sums[patch_rows / warp][widest_patch];
+  const auto& a = patches.tile(blockIdx.z);
+  const int top = blockIdx.x * patch_rows;
+  const int left = blockIdx.y * patches.width;
+  if (top >= a.rows || left >= a.cols || !patches.live(a.row + top, a.col + left)) return;
+  const int me = threadIdx.x;
+  const int i = top + me;
+  const int width = std::min(patches.width, a.cols - left);
+  const N mine = i < a.rows ? x(0, a.row + i) : N{};
+  across[me] = me < width ? x(0, a.col + left + me) : N{};
   __syncthreads();
 
-  // This thread's columns, and its place on the diagonal.
-  const Index diagonal = row == col ? i : -1;
-  const Index first = uplo == Uplo::Upper ? diagonal : 0;
-  const Index end = i >= a.rows ? 0 : uplo == Uplo::Lower && row == col ? i + 1 : a.cols;
+  // This thread's columns of the patch, without the diagonal.
+  const int diagonal = a.row + i - a.col - left;
+  const int first = patches.uplo == Uplo::Upper ? diagonal + 1 : 0;
+  const int end = i >= a.rows ? 0 : patches.uplo == Uplo::Upper ? width : std::min(diagonal, width);
+  const N* row = a.data + i + left * a.ld;
   N sum{};
-  for (int start = 0; start < side; start += run) {
+  for (int start = 0; start < width; start += run) {
     N values[run];
 #pragma unroll
     for (int e = 0; e < run; ++e) {
-      const Index j = left + start + e;
-      values[e] = first <= j && j < end ? a(i, j) : N{};
+      const int j = start + e;
+      values[e] = first <= j && j < end ? streamed(row + j * a.ld) : N{};
     }
 #pragma unroll
     for (int e = 0; e < run; ++e) {
-      const auto [real, imag] = parts(values[e]);
-      const bool own_mirror = left + start + e == diagonal;
-      sum = sum + (own_mirror ? compose<N>(real) : values[e]) * across[start + e];
-      values[e] = own_mirror ? N{} : compose<N>(real, -imag) * mine;
+      const int j = start + e;
+      if (j < first || j >= end) continue;  // zero times an infinite element of x is not zero
+      sum = sum + values[e] * across[j];
+      values[e] = (hermitian ? conjugated(values[e]) : values[e]) * mine;
     }
-    const N total = sum_over_warp(values);
-    if (threadIdx.x % warp < run) sums[threadIdx.x / warp][start + threadIdx.x % warp] = total;
+    const N total = warp_sums(values);
+    if (me % warp < run) sums[me / warp][start + me % warp] = total;
   }
-  by_rows[(Index{blockIdx.y} * gridDim.z + blockIdx.z) * gridDim.x * side + i] = sum;
+  if (i < a.rows && 0 <= diagonal && diagonal < width) {
+    const N value = row[diagonal * a.ld];
+    sum = sum + (hermitian ? compose<N>(parts(value).real) : value) * mine;
+  }
+  if (i < a.rows) patches.row_sums(a, blockIdx.y)[i] = sum;
   __syncthreads();
+  if (me >= width) return;
   N total{};
-  for (const auto& of_warp : sums) total = total + of_warp[threadIdx.x];
-  by_cols[(Index{blockIdx.z} * gridDim.x + blockIdx.x) * gridDim.y * side + left + threadIdx.x] =
-      total;
+  for (const auto& of_warp : sums) total = total + of_warp[me];
+  patches.col_sums(a, blockIdx.x)[left + me] = total;
 }
 
-// Adds `count` partial sums to the rows of y that the tiles cover.
-template <class N>
-__global__ void __launch_bounds__(side)
-    add_sums(const Column<N> column, const N* partial, Index count, N* y) {
-  const Index i = Index{blockIdx.x} * side + threadIdx.x;
-  if (i >= column.tiles[blockIdx.y].tile.rows) return;
+template <class N, int Capacity>
+__global__ void __launch_bounds__(warp* adding_warps)
+    add_patches(const Patches<N, Capacity> patches, N alpha, N beta, Tile<N> y) {
+  const int place = blockIdx.x * warp + threadIdx.x;
+  const int width = patches.width;
   N sum{};
-#pragma unroll 8
-  for (Index k = 0; k < count; ++k) {
-    sum = sum + partial[(k * gridDim.y + blockIdx.y) * gridDim.x * side + i];
+  for (int t = 0; t < patches.count; ++t) {
+    const auto& a = patches.tile(t);
+    if (const int i = place - a.row; 0 <= i && i < a.rows) {
+#pragma unroll 4
+      for (int k = threadIdx.y; k * width < a.cols; k += adding_warps) {
+        const bool live = patches.live(place - i % patch_rows, a.col + k * width);
+        sum = sum + (live ? patches.row_sums(a, k)[i] : N{});
+      }
+    }
+    if (const int j = place - a.col; 0 <= j && j < a.cols) {
+#pragma unroll 4
+      for (int k = threadIdx.y; k * patch_rows < a.rows; k += adding_warps) {
+        const bool live = patches.live(a.row + k * patch_rows, place - j % width);
+        sum = sum + (live ? patches.col_sums(a, k)[j] : N{});
+      }
+    }
   }
-  N& element = y[column.tiles[blockIdx.y].row + i];
-  element = element + sum;
+  sum = alpha * sum_of_warps<adding_warps>(sum);
+  if (threadIdx.y != 0 || place >= y.cols) return;
+  y(0, place) = beta == N{} ? sum : sum + beta * y(0, place);
+}
+
+template <int Capacity, Scalar T>
+void multiply_tiles(Queue& queue, bool hermitian, Uplo uplo, T alpha,
+                    std::span<const PlacedTile<T>> tiles, Tile<const T> x, T beta, Tile<T> y) {
+  using N = Number<T>;
+  // Narrow patches leave more partial sums, but a small matrix needs them to fill the GPU.
+  constexpr Index wanted_patches = 2048;
+  Index elements = 0;
+  for (const PlacedTile<T>& placed : tiles) elements += placed.tile.rows * placed.tile.cols;
+  const auto width = static_cast<int>(std::bit_floor(static_cast<std::size_t>(
+      std::clamp<Index>(elements / patch_rows / wanted_patches, warp, widest_patch))));
+  const auto sums_of = [=](Tile<const T> a) {
+    return a.rows * blocks(a.cols, width) + a.cols * blocks(a.rows, patch_rows);
+  };
+  Index count = 0;
+  for (const PlacedTile<T>& placed : tiles) count += sums_of(placed.tile);
+  auto* sums = static_cast<N*>(queue.scratch(count * sizeof(N)));
+
+  Patches<N, Capacity> patches{{}, 0, width, uplo};
+  dim3 grid(1, 1, tiles.size());
+  const auto narrow = [](Index size) { return static_cast<int>(size); };
+  for (const auto& [a, row, col] : tiles) {
+    patches.tiles[patches.count++] = {on_device(a.data), a.ld,           narrow(row), narrow(col),
+                                      narrow(a.rows),    narrow(a.cols), sums};
+    sums += sums_of(a);
+    grid.x = std::max(grid.x, blocks(a.rows, patch_rows));
+    grid.y = std::max(grid.y, blocks(a.cols, width));
+  }
+  if (!tiles.empty()) {
+    launch(queue, grid, patch_rows, multiply_patches<N, Capacity>, patches, hermitian,
+           on_device(x));
+  }
+  launch(queue, blocks(y.cols, warp), {warp, adding_warps}, add_patches<N, Capacity>, patches,
+         on_device(alpha), on_device(beta), on_device(y));
 }
 
 }  // namespace
 
 template <Scalar T>
-void hemv(Queue& queue, Uplo uplo, std::span<const PlacedTile<T>> tiles, Index col, const T* x,
-          T* y) {
-  using N = Number<T>;
-  const Index cols = tiles[0].tile.cols;
-  Column<N> column{};
-  dim3 grid(0, blocks(cols, side), 0);
-  for (const auto& [tile, row] : tiles) {
-    column.tiles[grid.z++] = {on_device(tile), row};
-    grid.x = std::max(grid.x, blocks(tile.rows, side));
+void hemv(Queue& queue, bool hermitian, Uplo uplo, T alpha, std::span<const PlacedTile<T>> tiles,
+          Tile<const T> x, T beta, Tile<T> y) {
+  constexpr std::size_t most = 96;  // a launch carries 4 KiB
+  if (tiles.size() <= 1) return multiply_tiles<1>(queue, hermitian, uplo, alpha, tiles, x, beta, y);
+  for (std::size_t k = 0; k < tiles.size(); k += most, beta = 1) {
+    multiply_tiles<most>(queue, hermitian, uplo, alpha,
+                         tiles.subspan(k, std::min(most, tiles.size() - k)), x, beta, y);
   }
-  const Index sums = Index{grid.x} * grid.y * grid.z * side;
-  auto* by_rows = static_cast<N*>(queue.scratch(2 * sums * sizeof(N)));
-  N* by_cols = by_rows + sums;
-  auto* result = reinterpret_cast<N*>(y);
-  launch(queue, grid, side, multiply_squares<N>, column, uplo, col, reinterpret_cast<const N*>(x),
-         by_rows, by_cols);
-  launch(queue, {grid.x, grid.z}, side, add_sums<N>, column, by_rows, grid.y, result);
-  column.tiles[0] = {{nullptr, cols, 0, 0}, col};
-  launch(queue, grid.y, side, add_sums<N>, column, by_cols, Index{grid.x} * grid.z, result);
 }
 
-ANOLE_INSTANTIATE_DOUBLE(hemv);
+ANOLE_INSTANTIATE(hemv);
 
 }  // namespace anole::cudablas

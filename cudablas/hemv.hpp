@@ -1,5 +1,5 @@
-// A Hermitian matrix times a vector, in one pass over the stored triangle. Sums are formed in a
-// fixed order.
+// A Hermitian or symmetric matrix times a vector, in one pass over the stored triangle. Sums are
+// formed in a fixed order.
 #pragma once
 
 #include <span>
@@ -9,19 +9,18 @@
 
 namespace anole::cudablas {
 
-/// A tile, and the row of the matrix at which it starts.
+/// A tile, and the place in the matrix at which it starts.
 template <class T>
 struct PlacedTile {
   Tile<const T> tile;
-  Index row;
+  Index row, col;
 };
 
-inline constexpr int most_hemv_tiles = 32;
-
-/// y += A x, for the A that holds these tiles of the `uplo` triangle, their mirror images, and
-/// zeros. All tiles start at column `col`; one that also starts at that row is on the diagonal.
+/// y = alpha A x + beta y, where A holds the `uplo` part of these tiles, its mirror image, and
+/// zeros. The vectors are single rows, so `ld` is their increment, which may be negative. They have
+/// at least one element, and fewer than 2^31.
 template <Scalar T>
-void hemv(Queue& queue, Uplo uplo, std::span<const PlacedTile<T>> tiles, Index col, const T* x,
-          T* y);
+void hemv(Queue& queue, bool hermitian, Uplo uplo, T alpha, std::span<const PlacedTile<T>> tiles,
+          Tile<const T> x, T beta, Tile<T> y);
 
 }  // namespace anole::cudablas

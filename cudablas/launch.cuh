@@ -11,6 +11,8 @@
 
 namespace anole::cudablas {
 
+inline constexpr int warp = 32;
+
 /// std::complex does not work in device code.
 template <class R>
 struct alignas(2 * sizeof(R)) Pair {
@@ -18,6 +20,7 @@ struct alignas(2 * sizeof(R)) Pair {
 
   friend constexpr bool operator==(Pair x, Pair y) { return x.real == y.real && x.imag == y.imag; }
   friend constexpr Pair operator+(Pair x, Pair y) { return {x.real + y.real, x.imag + y.imag}; }
+  friend constexpr Pair operator-(Pair x, Pair y) { return {x.real - y.real, x.imag - y.imag}; }
   friend constexpr Pair operator*(Pair x, Pair y) {
     return {x.real * y.real - x.imag * y.imag, x.real * y.imag + x.imag * y.real};
   }
@@ -46,9 +49,22 @@ constexpr N compose(R real, [[maybe_unused]] R imag = 0) {
   }
 }
 
+template <class N>
+constexpr N conjugated(N x) {
+  return compose<N>(parts(x).real, -parts(x).imag);
+}
+
 template <Scalar T>
 Number<T> on_device(T x) {
   return compose<Number<T>>(std::real(x), std::imag(x));
+}
+template <Scalar T>
+Number<T>* on_device(T* data) {
+  return reinterpret_cast<Number<T>*>(data);
+}
+template <Scalar T>
+const Number<T>* on_device(const T* data) {
+  return reinterpret_cast<const Number<T>*>(data);
 }
 template <Scalar T>
 Tile<Number<T>> on_device(Tile<T> a) {

@@ -170,6 +170,10 @@ void clear(Queue& queue, void* memory, std::size_t bytes) {
 
 void transfer(Queue& queue, Tile<void> from, Tile<void> to, Index element) {
   if (from.rows == 0 || from.cols == 0) return;
+  if (from.ld == from.rows && to.ld == to.rows) {
+    return check(cudaMemcpyAsync(to.data, from.data, from.rows * from.cols * element,
+                                 cudaMemcpyDefault, queue.stream()));
+  }
   check(cudaMemcpy2DAsync(to.data, to.ld * element, from.data, from.ld * element,
                           from.rows * element, from.cols, cudaMemcpyDefault, queue.stream()));
 }

@@ -9,6 +9,12 @@
 #undef __launch_bounds__
 #define __launch_bounds__(...)  // NOLINT(bugprone-reserved-identifier)
 void __syncthreads();           // NOLINT(bugprone-reserved-identifier)
+void __threadfence();  // NOLINT(bugprone-reserved-identifier)
+template <class T>
+T __ldcs(const T* address);  // NOLINT(bugprone-reserved-identifier)
+template <class T>
+T __ldcg(const T* address);  // NOLINT(bugprone-reserved-identifier)
+int atomicAdd(int* address, int value);
 int atomicMin(int* address, int value);
 template <class T>
 T __shfl_xor_sync(unsigned lanes, T value, int distance);  // NOLINT(bugprone-reserved-identifier)

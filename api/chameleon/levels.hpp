@@ -83,7 +83,7 @@ struct Levels {
   }
   static void check(int& position, std::vector<Array<T>>& arrays, Array<T> array) {
     check_next(position, [&] { array.check_data(); });
-    check_next(position, [&] { array.check_ld(); });
+    if (array.has_ld) check_next(position, [&] { array.check_ld(); });
     arrays.push_back(array);
   }
 };

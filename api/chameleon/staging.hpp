@@ -18,6 +18,7 @@ struct Array {
   cham_uplo_t uplo = ChamUpperLower;
   bool written = false;
   bool read = true;
+  bool has_ld = true;  ///< A contiguous vector is a single argument.
 
   /// The same array, whose values matter only if `beta` is not zero.
   [[nodiscard]] Array scaled_by(T beta) const {

@@ -7,6 +7,7 @@
 #include <anole/distribution.hpp>
 #include <anole/elementwise.hpp>
 #include <anole/error.hpp>
+#include <anole/gpu.hpp>
 #include <anole/lu.hpp>
 #include <anole/matrix.hpp>
 #include <anole/mixed.hpp>

@@ -19,5 +19,6 @@
 #include <chameleon/mixed.h>
 #include <chameleon/norms.h>
 #include <chameleon/qr.h>
+#include <chameleon/vectors.h>
 
 #endif

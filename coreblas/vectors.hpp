@@ -1,0 +1,23 @@
+// BLAS 2 on one tile and contiguous vectors, on the calling core.
+#pragma once
+
+#include "coreblas/options.hpp"
+
+namespace anole::coreblas {
+
+template <Scalar T>
+void gemv(Op op, T alpha, Tile<const T> a, const T* x, T beta, T* y);
+
+/// hemv or symv.
+template <Scalar T>
+void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T beta, T* y);
+
+/// A += alpha x y^H.
+template <Scalar T>
+void ger(T alpha, const T* x, const T* y, Tile<T> a);
+
+/// A += alpha (x y^H + y x^H), on the lower triangle.
+template <Scalar T>
+void her2(Real<T> alpha, const T* x, const T* y, Tile<T> a);
+
+}  // namespace anole::coreblas
