@@ -58,6 +58,7 @@ anole_layer(starpu runtime SOURCES starpu/*.cpp
 anole_layer(control control SOURCES *.cpp BELOW runtime)
 target_link_libraries(anole_control PRIVATE nlohmann_json::nlohmann_json)
 anole_layer(compute compute SOURCES *.cpp BELOW control)
+anole_layer(eigen compute SOURCES eigen/*.cpp BELOW compute)
 
 anole_layer(chameleon api SOURCES chameleon/*.cpp BELOW compute)
 foreach(precision s d c z)

@@ -14,8 +14,8 @@ namespace {
 // task's tiles must be in memory together, and only a GPU needs long tasks.
 std::vector<std::vector<Index>> runs(const Tasks& tasks, const MatrixBase& a, auto wanted) {
   const Index bytes = Index{1} << (tasks.engine().machine().gpus > 0 ? 29 : 20);
-  const Index most = std::clamp<Index>(
-      bytes / runtime::TileRef{&Internals::storage(a), 0, 0}.bytes(), 1, 32);
+  const Index most =
+      std::clamp<Index>(bytes / runtime::TileRef{&Internals::storage(a), 0, 0}.bytes(), 1, 32);
   std::vector<std::vector<Index>> all;
   for (Index k = 0; k < a.mt(); ++k) {
     if (!wanted(k)) continue;
@@ -88,19 +88,16 @@ void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v, std::vector<T>& 
 
   const Matrix<T> x = on_first_rank(engine, v, v.rows, v.cols);
   // A matrix in which every rank owns a column of tiles: its share.
-  const auto storage =
-      std::make_shared<Storage>(engine, ld, machine.ranks * v.cols, sizeof(T), Layout{tile, v.cols});
+  const auto storage = std::make_shared<Storage>(engine, ld, machine.ranks * v.cols, sizeof(T),
+                                                 Layout{tile, v.cols});
   storage->owner = [](Index /*i*/, Index j) { return static_cast<int>(j); };
-  storage->home = [&](Index i, Index /*j*/) {
-    return runtime::Home{&mine[i * tile], ld};
-  };
+  storage->home = [&](Index i, Index /*j*/) { return runtime::Home{&mine[i * tile], ld}; };
 
   blocking(a, [&](Sequence& sequence) {
     Tasks tasks(sequence, {{a, uplo}});
     for (int rank = 0; rank < machine.ranks; ++rank) {
       by_rows(tasks, rank, uplo, conjugated ? conjugate(a) : a, x,
-                                               Internals::matrix<T>(storage).view(
-                                                   lead, rank * v.cols, v.rows, v.cols));
+              Internals::matrix<T>(storage).view(lead, rank * v.cols, v.rows, v.cols));
     }
   });
   communicator.sum({reinterpret_cast<double*>(mine), size * sizeof(T) / sizeof(double)});

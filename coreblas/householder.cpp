@@ -4,6 +4,9 @@
 #define lapack_complex_double std::complex<double>
 #include <lapacke.h>
 
+#include <vector>
+
+#include "coreblas/blas.hpp"
 #include "coreblas/elementwise.hpp"
 #include "coreblas/scalar.hpp"
 
@@ -24,6 +27,26 @@ void geqrt(Tile<T> a, Tile<T> t) {
                                LAPACKE_zgeqrt3_work);
   routine(LAPACK_COL_MAJOR, static_cast<int>(a.rows), static_cast<int>(a.cols), a.data,
           static_cast<int>(a.ld), t.data, static_cast<int>(t.ld));
+}
+
+// With D = diag(tau), and G the part of V^H V above its diagonal, (I + D G) T = D.
+template <Scalar T>
+void larft(const T* tau, Tile<T> gram, Tile<T> t) {
+  for (Index j = 0; j < t.cols; ++j) {
+    for (Index i = 0; i < t.rows; ++i) {
+      gram(i, j) *= tau[i];
+      t(i, j) = i == j ? tau[i] : 0;
+    }
+  }
+  trsm<T>(Side::Left, Uplo::Upper, Op::NoTrans, Diag::Unit, 1, gram.as_const(), t);
+}
+
+template <Scalar T>
+void hetrd(Uplo uplo, Tile<T> a, Real<T>* d, Real<T>* e, T* tau) {
+  std::vector<T> work(64 * a.rows);
+  pick<T>(LAPACKE_ssytrd_work, LAPACKE_dsytrd_work, LAPACKE_chetrd_work, LAPACKE_zhetrd_work)(
+      LAPACK_COL_MAJOR, uplo == Uplo::Lower ? 'L' : 'U', a.rows, a.data, a.ld, d, e, tau,
+      work.data(), work.size());
 }
 
 template <Scalar T>
@@ -48,6 +71,8 @@ void unpack_signed_lu(Tile<const T> lu, Tile<T> r, Tile<T> t) {
 }
 
 ANOLE_INSTANTIATE(geqrt);
+ANOLE_INSTANTIATE(larft);
+ANOLE_INSTANTIATE(hetrd);
 ANOLE_INSTANTIATE(signed_lu);
 ANOLE_INSTANTIATE(unpack_signed_lu);
 

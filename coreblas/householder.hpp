@@ -10,6 +10,14 @@ namespace anole::coreblas {
 template <Scalar T>
 void geqrt(Tile<T> a, Tile<T> t);
 
+/// Sets all of T, from the reflectors' scalars and the upper triangle of V^H V, which is destroyed.
+template <Scalar T>
+void larft(const T* tau, Tile<T> gram, Tile<T> t);
+
+/// LAPACK's reduction to tridiagonal form.
+template <Scalar T>
+void hetrd(Uplo uplo, Tile<T> a, Real<T>* d, Real<T>* e, T* tau);
+
 /// Factors A - S = L U without exchanging rows. S is a diagonal of signs, each chosen to move its
 /// pivot away from zero, so it is opposite to the sign of U's pivot's real part.
 template <Scalar T>

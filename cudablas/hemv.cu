@@ -26,7 +26,9 @@ struct Patches {
   Uplo uplo;
 
   // A variable index would copy a lone tile from the kernel's parameters to its stack.
-  [[nodiscard]] constexpr const Part& tile(unsigned k) const { return tiles[Capacity == 1 ? 0 : k]; }
+  [[nodiscard]] constexpr const Part& tile(unsigned k) const {
+    return tiles[Capacity == 1 ? 0 : k];
+  }
   // Whether the patch that starts there meets the triangle.
   [[nodiscard]] __device__ bool live(int row, int col) const {
     return uplo == Uplo::Lower ? row - col > -patch_rows : row - col < width;
@@ -42,13 +44,7 @@ struct Patches {
 // A is not read again, so it should not push anything else out of the caches.
 template <class N>
 __device__ N streamed(const N* address) {
-  if constexpr (std::floating_point<N>) {
-    return __ldcs(address);
-  } else {
-    using Both = std::conditional_t<sizeof(N) == sizeof(float2), float2, double2>;
-    const Both both = __ldcs(reinterpret_cast<const Both*>(address));
-    return {both.x, both.y};
-  }
+  return load(address, [](const auto* builtin) { return __ldcs(builtin); });
 }
 
 template <class N, int Capacity>

@@ -144,8 +144,8 @@ template <Scalar T>
 void latrd(Queue& queue, Uplo uplo, Tile<T> a, Real<T>* e, T* tau, Tile<T> w) {
   const Index n = a.rows;
   const Index parts = padded(blocks(n, warp));
-  auto* v = static_cast<T*>(queue.staging(
-      (2 * padded(n) + padded(2 * w.cols) + parts) * sizeof(T) + parts * sizeof(double)));
+  auto* v = static_cast<T*>(queue.staging((2 * padded(n) + padded(2 * w.cols) + parts) * sizeof(T) +
+                                          parts * sizeof(double)));
   T* p = v + padded(n);
   T* products = p + padded(n);
   T* dots = products + padded(2 * w.cols);

@@ -49,13 +49,19 @@ __global__ void __launch_bounds__(threads) normalize(Tile<N> a, int* exponents) 
   }
 }
 
-// Undoes `normalize` on R, and sets up T's triangular system: see `geqrt`.
+// Undoes `normalize` on R.
 template <class N>
-__global__ void __launch_bounds__(threads)
-    conclude(const int* exponents, const N* tau, Tile<N> r, Tile<N> gram, Tile<N> t) {
+__global__ void __launch_bounds__(threads) restore(const int* exponents, Tile<N> r) {
+  const Index j = blockIdx.x;
+  for (Index i = threadIdx.x; i <= j; i += threads)
+    r(i, j) = times_power_of_two(r(i, j), exponents[j]);
+}
+
+// Sets up T's triangular system: see `larft`.
+template <class N>
+__global__ void __launch_bounds__(threads) weigh(const N* tau, Tile<N> gram, Tile<N> t) {
   const Index j = blockIdx.x;
   for (Index i = threadIdx.x; i < t.rows; i += threads) {
-    if (i <= j) r(i, j) = times_power_of_two(r(i, j), exponents[j]);
     gram(i, j) = i < j ? tau[i] * gram(i, j) : compose<N>(i == j ? 1 : 0);
     t(i, j) = i == j ? tau[i] : compose<N>(0);
   }
@@ -105,6 +111,13 @@ auto* vendor(T* data) {
 
 // With D = diag(tau), and G the part of V^H V above its diagonal, (I + D G) T = D.
 template <Scalar T>
+void larft(Queue& queue, const T* tau, Tile<T> gram, Tile<T> t) {
+  launch(queue, blocks(t.cols, 1), threads, weigh<Number<T>>, on_device(tau), on_device(gram),
+         on_device(t));
+  trsm<T>(queue, Side::Left, Uplo::Upper, Op::NoTrans, Diag::Unit, 1, gram.as_const(), t);
+}
+
+template <Scalar T>
 void geqrt(Queue& queue, Tile<T> a, Tile<T> t) {
   using N = Number<T>;
   const int m = static_cast<int>(a.rows);
@@ -135,9 +148,8 @@ void geqrt(Queue& queue, Tile<T> a, Tile<T> t) {
     rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, a.view(n, 0, a.rows - n, n).as_const(), 1,
               gram);
   }
-  launch(queue, blocks(n, 1), threads, conclude<N>, exponents, reinterpret_cast<const N*>(tau),
-         on_device(top), on_device(gram), on_device(t));
-  trsm<T>(queue, Side::Left, Uplo::Upper, Op::NoTrans, Diag::Unit, 1, gram.as_const(), t);
+  launch(queue, blocks(n, 1), threads, restore<N>, exponents, on_device(top));
+  larft<T>(queue, tau, gram, t);
 }
 
 template <Scalar T>
@@ -151,6 +163,7 @@ void unpack_signed_lu(Queue& queue, Tile<const T> lu, Tile<T> r, Tile<T> t) {
          on_device(t));
 }
 
+ANOLE_INSTANTIATE(larft);
 ANOLE_INSTANTIATE(geqrt);
 ANOLE_INSTANTIATE(signed_lu);
 ANOLE_INSTANTIATE(unpack_signed_lu);

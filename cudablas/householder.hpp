@@ -8,6 +8,9 @@ namespace anole::cudablas {
 template <Scalar T>
 void geqrt(Queue& queue, Tile<T> a, Tile<T> t);
 
+template <Scalar T>
+void larft(Queue& queue, const T* tau, Tile<T> gram, Tile<T> t);
+
 /// The largest order that signed_lu takes.
 inline constexpr Index signed_lu_order = 32;
 

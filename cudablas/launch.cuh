@@ -54,6 +54,18 @@ constexpr N conjugated(N x) {
   return compose<N>(parts(x).real, -parts(x).imag);
 }
 
+/// Reads a number with one of CUDA's special loads, which know only its own types.
+template <class N, class Load>
+__device__ N load(const N* address, Load special) {
+  if constexpr (std::floating_point<N>) {
+    return special(address);
+  } else {
+    using Both = std::conditional_t<sizeof(N) == sizeof(float2), float2, double2>;
+    const Both both = special(reinterpret_cast<const Both*>(address));
+    return {both.x, both.y};
+  }
+}
+
 template <Scalar T>
 Number<T> on_device(T x) {
   return compose<Number<T>>(std::real(x), std::imag(x));

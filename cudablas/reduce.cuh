@@ -1,4 +1,5 @@
-// Sums over the threads of a warp or a block. Their order is fixed, and so are the bits of a result.
+// Sums over the threads of a warp or a block. Their order is fixed, and so are the bits of a
+// result.
 #pragma once
 
 #include "cudablas/launch.cuh"

@@ -9,7 +9,8 @@
 #undef __launch_bounds__
 #define __launch_bounds__(...)  // NOLINT(bugprone-reserved-identifier)
 void __syncthreads();           // NOLINT(bugprone-reserved-identifier)
-void __threadfence();  // NOLINT(bugprone-reserved-identifier)
+void __syncwarp();              // NOLINT(bugprone-reserved-identifier)
+void __threadfence();           // NOLINT(bugprone-reserved-identifier)
 template <class T>
 T __ldcs(const T* address);  // NOLINT(bugprone-reserved-identifier)
 template <class T>

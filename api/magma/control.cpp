@@ -114,10 +114,12 @@ magma_int_t magma_init() {
 magma_int_t magma_finalize() { return MAGMA_SUCCESS; }
 
 magma_int_t magma_setdevice(magma_device_t device) {
-  return enter(__func__, [&] { check(cudaSetDevice(device)); }, Device{device});
+  return enter(
+      __func__, [&] { check(cudaSetDevice(device)); }, Device{device});
 }
 magma_int_t magma_getdevice(magma_device_t* device) {
-  return enter(__func__, [&] { *device = current_device(); }, Given{device});
+  return enter(
+      __func__, [&] { *device = current_device(); }, Given{device});
 }
 magma_int_t magma_getdevices(magma_device_t* devices, magma_int_t size, magma_int_t* count) {
   const auto list = [&] {
@@ -152,7 +154,8 @@ double magma_sync_wtime(magma_queue_t queue) {
 
 magma_int_t magma_queue_create(magma_device_t device, magma_queue_t* queue) {
   if (queue != nullptr) *queue = nullptr;
-  return enter(__func__, [&] { *queue = new magma_queue{Queue(device)}; }, Device{device}, Given{queue});
+  return enter(
+      __func__, [&] { *queue = new magma_queue{Queue(device)}; }, Device{device}, Given{queue});
 }
 magma_int_t magma_queue_create_from_cuda(magma_device_t device, cudaStream_t stream,
                                          cublasHandle_t cublas, cusparseHandle_t cusparse,
@@ -189,12 +192,16 @@ cusparseHandle_t magma_queue_get_cusparse_handle(magma_queue_t queue) {
 }
 
 magma_int_t magma_free(void* memory) {
-  return enter(__func__, [&] { if (memory != nullptr) check(cudaFree(memory)); });
+  return enter(__func__, [&] {
+    if (memory != nullptr) check(cudaFree(memory));
+  });
 }
 magma_int_t magma_free_cpu(void* memory) {
   std::free(memory);
   return MAGMA_SUCCESS;
 }
 magma_int_t magma_free_pinned(void* memory) {
-  return enter(__func__, [&] { if (memory != nullptr) check(cudaFreeHost(memory)); });
+  return enter(__func__, [&] {
+    if (memory != nullptr) check(cudaFreeHost(memory));
+  });
 }

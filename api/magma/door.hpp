@@ -187,7 +187,8 @@ int enter(const char* function, auto routine, auto... arguments) noexcept {
   try {
     [[maybe_unused]] Position at;
     const std::tuple<decltype(take(at, arguments))...> taken{take(at, arguments)...};  // in order
-    const auto joined = std::apply([](const auto&... all) { return std::tuple_cat(all...); }, taken);
+    const auto joined =
+        std::apply([](const auto&... all) { return std::tuple_cat(all...); }, taken);
     if constexpr (std::is_void_v<decltype(std::apply(routine, joined))>) {
       std::apply(routine, joined);
       return MAGMA_SUCCESS;

@@ -19,7 +19,8 @@ using namespace anole::magma;
 
 /// T as the prototypes have it.
 using Element = std::conditional_t<
-    Complex<T>, std::conditional_t<std::same_as<R, float>, magmaFloatComplex, magmaDoubleComplex>, T>;
+    Complex<T>, std::conditional_t<std::same_as<R, float>, magmaFloatComplex, magmaDoubleComplex>,
+    T>;
 using Int = magma_int_t;
 
 namespace {

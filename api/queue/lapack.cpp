@@ -49,8 +49,8 @@ void larfb(Queue& queue, Side side, Trans trans, Direction direction, Stored sto
   const Index room = cudablas::padded(order * k);
   auto* memory = static_cast<T*>(queue.staging((room + k * (left ? c.cols : c.rows)) * sizeof(T)));
   const Tile<T> full{memory, order, k, order};
-  const Tile<T> w = left ? Tile<T>{memory + room, k, c.cols, k}
-                         : Tile<T>{memory + room, c.rows, k, c.rows};
+  const Tile<T> w =
+      left ? Tile<T>{memory + room, k, c.cols, k} : Tile<T>{memory + room, c.rows, k, c.rows};
   cudablas::geadd<T>(queue, {}, {rows, rows}, 1, v, 0, full);
   cudablas::laset<T>(queue, forward ? Part{Uplo::Upper} : Part{Uplo::Lower, k - order}, 0, 1, full);
   const auto product = [&](Op op_v, T alpha, Tile<T> other, T beta, Tile<T> result) {

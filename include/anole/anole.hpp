@@ -5,6 +5,7 @@
 #include <anole/cholesky.hpp>
 #include <anole/context.hpp>
 #include <anole/distribution.hpp>
+#include <anole/eigen.hpp>
 #include <anole/elementwise.hpp>
 #include <anole/error.hpp>
 #include <anole/gpu.hpp>

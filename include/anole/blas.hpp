@@ -1,6 +1,6 @@
-// BLAS 2 and 3. Pass `transpose(A)` or `adjoint(A)` where BLAS takes a `trans`; `uplo` always speaks of
-// the view that is passed. Operands may differ in tile size, offset and distribution.
-// An output with beta = 0 is not read, nor are the inputs with alpha = 0.
+// BLAS 2 and 3. Pass `transpose(A)` or `adjoint(A)` where BLAS takes a `trans`; `uplo` always
+// speaks of the view that is passed. Operands may differ in tile size, offset and distribution. An
+// output with beta = 0 is not read, nor are the inputs with alpha = 0.
 #pragma once
 
 #include <anole/sequence.hpp>
@@ -17,11 +17,13 @@ ANOLE_API void gemv(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> x
 /// The same, from the `uplo` triangle of a Hermitian A, which is read once. The imaginary part of
 /// its diagonal is taken as zero. If its diagonal tiles are not square, A is copied first.
 template <Scalar T>
-ANOLE_API void hemv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x, Value<T> beta, Matrix<T> y);
+ANOLE_API void hemv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x,
+                    Value<T> beta, Matrix<T> y);
 
 /// As hemv, with a symmetric A.
 template <Scalar T>
-ANOLE_API void symv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x, Value<T> beta, Matrix<T> y);
+ANOLE_API void symv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x,
+                    Value<T> beta, Matrix<T> y);
 
 /// C = alpha A B + beta C.
 template <Scalar T>
@@ -74,17 +76,20 @@ ANOLE_API void trsm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T
 // The same routines, blocking.
 
 template <Scalar T>
-void gemv(Value<T> alpha, const Matrix<T>& a, const Matrix<T>& x, Value<T> beta, const Matrix<T>& y) {
+void gemv(Value<T> alpha, const Matrix<T>& a, const Matrix<T>& x, Value<T> beta,
+          const Matrix<T>& y) {
   detail::blocking(y, [&](Sequence& s) { async::gemv(s, alpha, a, x, beta, y); });
 }
 
 template <Scalar T>
-void hemv(Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& x, Value<T> beta, const Matrix<T>& y) {
+void hemv(Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& x, Value<T> beta,
+          const Matrix<T>& y) {
   detail::blocking(y, [&](Sequence& s) { async::hemv(s, uplo, alpha, a, x, beta, y); });
 }
 
 template <Scalar T>
-void symv(Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& x, Value<T> beta, const Matrix<T>& y) {
+void symv(Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& x, Value<T> beta,
+          const Matrix<T>& y) {
   detail::blocking(y, [&](Sequence& s) { async::symv(s, uplo, alpha, a, x, beta, y); });
 }
 

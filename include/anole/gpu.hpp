@@ -1,8 +1,9 @@
-// Routines on a program's own device memory and queues. They need no Context, and a build with CUDA.
+// Routines on a program's own device memory and queues. They need no Context, and a build with
+// CUDA.
 //
 // Each runs on the queue that it is given, whatever the current device is, and only enqueues its
-// work unless it says otherwise. A bad argument throws before anything is changed. Sizes and leading
-// dimensions are below 2^31.
+// work unless it says otherwise. A bad argument throws before anything is changed. Sizes and
+// leading dimensions are below 2^31.
 #pragma once
 
 #include <anole/error.hpp>
@@ -35,13 +36,14 @@ template <Scalar T>
 ANOLE_API void gemv(Queue& queue, Trans trans, Value<T> alpha, Tile<const T> a, Vector<const T> x,
                     Value<T> beta, Vector<T> y);
 
-/// y = alpha A x + beta y, from the `uplo` triangle of a Hermitian A. Each element is read once, and
-/// every run gives the same bits.
+/// y = alpha A x + beta y, from the `uplo` triangle of a Hermitian A. Each element is read once,
+/// and every run gives the same bits.
 template <Scalar T>
 ANOLE_API void hemv(Queue& queue, Uplo uplo, Value<T> alpha, Tile<const T> a, Vector<const T> x,
                     Value<T> beta, Vector<T> y);
 
-/// Blocks of `width` columns are dealt out in turn to `count` queues, of which this is number `place`.
+/// Blocks of `width` columns are dealt out in turn to `count` queues, of which this is number
+/// `place`.
 struct Dealt {
   Index width;
   int count, place;

@@ -14,6 +14,7 @@
 
 #include <chameleon/blas.h>
 #include <chameleon/cholesky.h>
+#include <chameleon/eigen.h>
 #include <chameleon/elementwise.h>
 #include <chameleon/lu.h>
 #include <chameleon/mixed.h>

@@ -33,7 +33,10 @@ struct Case {
     if (against == ThreeM) return "cuBLAS zgemm3m";
     if (against == ThirdCall) return "third call";
     if (against == DefaultScheduler) return "default scheduler";
-    if (problem.gpus == 0) return "OpenBLAS";
+    if (problem.gpus == 0 || problem.place == Problem::Beside) return "OpenBLAS";
+    if (problem.operation == Operation::Hemv) return "cuBLAS";
+    if (problem.operation == Operation::AtomicHemv) return "cuBLAS, atomics";
+    if (problem.operation == Operation::Gesvdp) return "cuSOLVER gesvdp";
     if (problem.place == Problem::Capped) return "uncapped";
     const std::string library = problem.operation < Operation::Potrf ? "cuBLAS" : "cuSOLVER";
     return problem.place == Problem::Malloc ? library + " + copies" : library;
@@ -97,6 +100,25 @@ std::vector<Case> all_cases() {
                              {"dgesv-malloc-cpu", on_cpu({'d', Gesv, 8192, Malloc})},
                              {"dpotrf-malloc-cpu", on_cpu({'d', Potrf, 8192, Malloc})},
                              {"zgemm-malloc-cpu", on_cpu({'z', Gemm, 4096, Malloc})}});
+  for (const auto& [precision, he] : {std::pair{'z', "zhe"}, {'d', "dsy"}}) {
+    const auto add = [&, p = precision, he = he](const char* name, Operation operation, Index n,
+                                                 Problem::Place place) {
+      cases.push_back({std::string(he) + name, {p, operation, n, place}});
+    };
+    add("mv-queue", Hemv, 32768, Queue);
+    add("mv-vs-atomics", AtomicHemv, 32768, Queue);
+    add("mv-vs-cpu", Hemv, 32768, Beside);
+    add("mv-small", Hemv, 4096, Queue);
+    add("mv-gpu", Hemv, 32768, Gpu);
+    add("trd-queue", Hetrd, 16384, Queue);
+    add("evd-values", Eigenvalues, 16384, Gpu);
+    add("evd-gpu", Eigenvectors, 16384, Gpu);
+  }
+  cases.insert(cases.end(), {{"dgesvd-gpu", {'d', Gesvd, 8192, Gpu}},
+                             {"dgesvd-vs-gesvdp", {'d', Gesvdp, 8192, Gpu}},
+                             {"dsymv-cpu", on_cpu({'d', Hemv, 16384, Host})},
+                             {"dsyevd-cpu", on_cpu({'d', Eigenvectors, 8192, Host})},
+                             {"dgesvd-cpu", on_cpu({'d', Gesvd, 4096, Host})}});
   return cases;
 }
 
@@ -128,6 +150,8 @@ class Bench {
   [[nodiscard]] Outcome contest(const Problem& problem) const {
     if (problem.place == Problem::Malloc) return contest_on_arrays(problem, rules_);
     if (problem.place == Problem::Capped) return contest_under_cap(problem, rules_);
+    if (problem.operation >= Operation::Eigenvalues) return contest_of_spectra(problem, rules_);
+    if (problem.operation >= Operation::Hemv) return contest_of_hemv_or_hetrd(problem, rules_);
     if (problem.operation >= Operation::Getrf) return contest_of_solvers(problem, rules_);
     return contest_on_tiles(problem, rules_);
   }
@@ -213,8 +237,9 @@ Line run_case(Bench& bench, const Case& c) {
     const Score score = bench.score(c);
     const double ratio = score.peer / score.ours;
     line.tile = std::to_string(score.tile);
-    line.peer_s = fixed(score.peer, 4);
-    line.anole_s = fixed(score.ours, 4);
+    const int digits = score.ours < 0.01 ? 6 : 4;
+    line.peer_s = fixed(score.peer, digits);
+    line.anole_s = fixed(score.ours, digits);
     line.gflops = fixed(1e-9 * c.problem.flops() / score.ours, 0);
     line.ratio = fixed(ratio, 3);
     // Ratios carry over to another machine far better than rates do.

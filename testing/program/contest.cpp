@@ -165,6 +165,11 @@ double Problem::flops() const {
     return (z ? flops_zgetrf : flops_dgetrf)(order, order);
   if (operation == Geqrf)
     return (z ? flops_zgeqrf : flops_dgeqrf)(order, static_cast<double>(cols()));
+  const double reduction = (z ? flops_zsytrd : flops_dsytrd)(order);
+  if (operation == Hemv || operation == AtomicHemv) return hemv_products * product / order;
+  if (operation == Hetrd || operation == Eigenvalues) return reduction;
+  if (operation == Eigenvectors) return reduction + product;
+  if (operation >= Gesvd) return 2 * (reduction + product);
   return operation >= Trmm ? product / 2 : product;
 }
 

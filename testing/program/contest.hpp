@@ -17,6 +17,8 @@ struct Problem {
     Host,    ///< In tiles on the host, pinned if there is a GPU. The peer's is then on the GPU.
     Malloc,  ///< In arrays from malloc, as the peer's does.
     Capped,  ///< In pinned arrays, of which the GPU may hold a quarter. The peer has no such cap.
+    Queue,   ///< In arrays on the GPU, through a queue. The peer's is there too.
+    Beside,  ///< The same, but the peer is OpenBLAS, on the host.
   };
 
   char precision;  ///< d or z.
@@ -53,11 +55,16 @@ struct Outcome {
 };
 
 /// Each starts its own contexts. The first two are for the places Gpu and Host, before Getrf and
-/// from it on; the others for Malloc and Capped.
+/// from it on; the next for Malloc and Capped; and the last for the routines that they name.
 Outcome contest_on_tiles(const Problem& problem, const Rules& rules);
 Outcome contest_of_solvers(const Problem& problem, const Rules& rules);
 Outcome contest_on_arrays(const Problem& problem, const Rules& rules);
 Outcome contest_under_cap(const Problem& problem, const Rules& rules);
+Outcome contest_of_hemv_or_hetrd(const Problem& problem, const Rules& rules);
+Outcome contest_of_spectra(const Problem& problem, const Rules& rules);
+
+/// A run of hemv is this many products, as one is too short to time.
+inline constexpr int hemv_products = 20;
 
 /// Of the runs after the first, which warms up.
 inline double median(Times times) {

@@ -37,9 +37,11 @@ struct Routine {
 
 std::span<const Routine> blas_routines();
 std::span<const Routine> cholesky_routines();
+std::span<const Routine> eigen_routines();
 std::span<const Routine> elementwise_routines();
 std::span<const Routine> lu_routines();
 std::span<const Routine> mixed_routines();
 std::span<const Routine> qr_routines();
+std::span<const Routine> vector_routines();
 
 }  // namespace anole::testing

@@ -17,8 +17,8 @@ Choice find_routine(const RunOptions& options) {
   const std::string wanted = lower_case(options.op);
   const char fallback = options.precision != 0 ? options.precision : 'd';
   std::vector<std::string> known;
-  for (const auto family : {blas_routines, cholesky_routines, lu_routines, qr_routines,
-                            elementwise_routines, mixed_routines}) {
+  for (const auto family : {vector_routines, blas_routines, cholesky_routines, lu_routines,
+                            qr_routines, eigen_routines, elementwise_routines, mixed_routines}) {
     for (const Routine& routine : family()) {
       std::string offered;
       for (std::size_t k = 0; k < letters.size(); ++k) {

@@ -162,6 +162,8 @@ class Trial {
 
   /// Whether the result is to be checked; the same on every rank.
   [[nodiscard]] bool checked() const { return point_.options.check; }
+  /// Whether the call is only counted.
+  [[nodiscard]] bool planned() const { return point_.plan != nullptr; }
   /// Whether this rank is to check the result.
   [[nodiscard]] bool checking() const { return point_.options.check && CHAMELEON_Comm_rank() == 0; }
 

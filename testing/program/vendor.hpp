@@ -10,21 +10,30 @@
 #include <string>
 #include <vector>
 
+#include "vendor_random.hpp"
+
 namespace anole::testing {
 
 enum class Operation {
-  Gemm,    ///< C += A B
-  Gemm3m,  ///< The same, from three real products
-  Hemm,    ///< C += A B, with a Hermitian A
-  Her2k,   ///< C += A B^H + B A^H
-  Trmm,    ///< C = A B, where C starts as a copy of B
-  Trsm,    ///< C = A^-1 C
-  Potrf,   ///< Of C
-  Poinv,   ///< Likewise
-  Getrf,   ///< Likewise; the pivots are dropped
-  Geqrf,   ///< Likewise; the reflectors' scalars are dropped
-  Gesv,    ///< B = C^-1 B for one column; C's factors replace it
-  Posv,    ///< The same, with a positive definite C
+  Gemm,          ///< C += A B
+  Gemm3m,        ///< The same, from three real products
+  Hemm,          ///< C += A B, with a Hermitian A
+  Her2k,         ///< C += A B^H + B A^H
+  Trmm,          ///< C = A B, where C starts as a copy of B
+  Trsm,          ///< C = A^-1 C
+  Potrf,         ///< Of C
+  Poinv,         ///< Likewise
+  Getrf,         ///< Likewise; the pivots are dropped
+  Geqrf,         ///< Likewise; the reflectors' scalars are dropped
+  Gesv,          ///< B = C^-1 B for one column; C's factors replace it
+  Posv,          ///< The same, with a positive definite C
+  Hemv,          ///< C = A B, by a call for each column
+  AtomicHemv,    ///< The same, where cuBLAS may use atomics
+  Hetrd,         ///< Of C; the tridiagonal matrix goes to B, and the scalars are dropped
+  Eigenvalues,   ///< Of C, to B
+  Eigenvectors,  ///< The same, and the vectors replace C
+  Gesvd,         ///< Of C; B gets U, V and the values
+  Gesvdp,        ///< The same, by cuSOLVER's polar decomposition
 };
 
 /// Matrices are column-major with n rows. Every call blocks, and throws if it fails.
@@ -39,8 +48,11 @@ class Vendor {
   virtual std::shared_ptr<T> allocate(Index count) = 0;
   /// Between any two of the host's and the vendor's memory.
   virtual void copy(const T* from, T* to, Index count) = 0;
+  virtual void fill(const Random<T>& random, Tile<T> a) = 0;
   /// The matrix of plrnt, or the positive definite one of plghe with its order as the bump.
-  virtual void generate(bool definite, std::uint64_t seed, Tile<T> a) = 0;
+  void generate(bool definite, std::uint64_t seed, Tile<T> a) {
+    fill(generator<T>(definite, a.rows, seed), a);
+  }
 
   /// Reads A and B as far as the routine has them, and writes C. B and C have `cols` columns.
   virtual void run(Operation operation, Uplo uplo, int n, int cols, const T* a, T* b, T* c) = 0;

@@ -24,8 +24,7 @@ class OpenBlas final : public Vendor<T> {
 
   void copy(const T* from, T* to, Index count) override { std::copy_n(from, count, to); }
 
-  void generate(bool definite, std::uint64_t seed, Tile<T> a) override {
-    const Random<T> random = generator<T>(definite, a.rows, seed);
+  void fill(const Random<T>& random, Tile<T> a) override {
     for_each_column(a.cols, [&](Index j) { random.fill(parts(a), 0, j, 1, 0, a.rows); });
   }
 
@@ -38,6 +37,13 @@ class OpenBlas final : public Vendor<T> {
       for_precision<T>(0, cblas_dtrmm, 0, cblas_ztrmm)(CblasColMajor, CblasLeft,
                                                        static_cast<CBLAS_UPLO>(uplo), CblasNoTrans,
                                                        CblasNonUnit, n, cols, one<T>(), a, n, c, n);
+    } else if (operation == Operation::Hemv) {
+      const T none = 0;
+      for (Index j = 0; j < cols; ++j) {
+        for_precision<T>(0, cblas_dsymv, 0, cblas_zhemv)(
+            CblasColMajor, static_cast<CBLAS_UPLO>(uplo), n, one<T>(), a, n, b + j * n, 1,
+            for_precision<T>(0, none, 0, &none), c + j * n, 1);
+      }
     } else {
       check_peer(lapack(operation, uplo == Uplo::Lower ? 'L' : 'U', n, cols, b, c), "routine");
     }
@@ -64,6 +70,15 @@ class OpenBlas final : public Vendor<T> {
         return pick(LAPACKE_dgeqrt_work, LAPACKE_zgeqrt_work)(
             layout, n, cols, block, c, n, work.data(), block, work.data() + work.size() / 2);
       }
+      case Operation::Eigenvalues:
+      case Operation::Eigenvectors:
+        return pick(LAPACKE_dsyevd, LAPACKE_zheevd)(layout,
+                                                    operation == Operation::Eigenvalues ? 'N' : 'V',
+                                                    uplo, n, c, n, reinterpret_cast<double*>(b));
+      case Operation::Gesvd:  // by divide and conquer, the faster of LAPACK's two
+        return pick(LAPACKE_dgesdd, LAPACKE_zgesdd)(layout, 'A', n, n, c, n,
+                                                    reinterpret_cast<double*>(b + Index{2} * n * n),
+                                                    b, n, b + Index{n} * n, n);
       default: throw std::logic_error("no case has this routine on the CPU");
     }
   }

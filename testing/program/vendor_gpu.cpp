@@ -56,13 +56,15 @@ class Cuda final : public Vendor<T> {
     finish(cudaMemcpy(to, from, count * sizeof(T), cudaMemcpyDefault), "copy");
   }
 
-  void generate(bool definite, std::uint64_t seed, Tile<T> a) override {
-    finish(generate_on_gpu(generator<T>(definite, a.rows, seed), parts(a)), "generator");
+  void fill(const Random<T>& random, Tile<T> a) override {
+    finish(generate_on_gpu(random, parts(a)), "generator");
   }
 
   void run(Operation operation, Uplo uplo, int n, int cols, const T* a, T* b, T* c) override {
-    finish(enqueue(operation, fill(uplo), n, cols, cast(a), cast(b), cast(c)), "routine");
-    if (operation < Operation::Getrf) return;  // the others' results are compared with ours
+    finish(enqueue(operation, fill_mode(uplo), n, cols, cast(a), cast(b), cast(c)), "routine");
+    if (operation < Operation::Getrf || operation == Operation::Hemv ||
+        operation == Operation::AtomicHemv)
+      return;  // the others' results are compared with ours
     int status = 0;
     check_peer(cudaMemcpy(&status, info(), sizeof status, cudaMemcpyDefault), "copy");
     check_peer(status, "factorization");
@@ -72,7 +74,7 @@ class Cuda final : public Vendor<T> {
   using Number = std::conditional_t<Complex<T>, cuDoubleComplex, double>;
   static constexpr auto type = Complex<T> ? CUDA_C_64F : CUDA_R_64F;
   static Number* cast(const T* data) { return reinterpret_cast<Number*>(const_cast<T*>(data)); }
-  static cublasFillMode_t fill(Uplo uplo) {
+  static cublasFillMode_t fill_mode(Uplo uplo) {
     return uplo == Uplo::Lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
   }
   static void finish(int status, const char* call) {
@@ -127,6 +129,35 @@ class Cuda final : public Vendor<T> {
       case Operation::Posv:
         check_peer(potrf(uplo, n, c), "potrf");
         return cusolverDnXpotrs(solver_, params_, uplo, n, 1, type, c, n, type, b, n, info() + 1);
+      case Operation::Hemv:
+      case Operation::AtomicHemv: {
+        const Number zero{};
+        int status =
+            cublasSetAtomicsMode(blas_, operation == Operation::Hemv ? CUBLAS_ATOMICS_NOT_ALLOWED
+                                                                     : CUBLAS_ATOMICS_ALLOWED);
+        for (Index j = 0; j < cols && status == 0; ++j) {
+          status = pick(cublasDsymv, cublasZhemv)(blas_, uplo, n, &one, a, n, b + j * n, 1, &zero,
+                                                  c + j * n, 1);
+        }
+        return status;
+      }
+      case Operation::Hetrd: {
+        int length = 0;
+        check_peer(pick(cusolverDnDsytrd_bufferSize, cusolverDnZhetrd_bufferSize)(
+                       solver_, uplo, n, c, n, reals(b), reals(b) + n, list<Number>(n), &length),
+                   "hetrd");
+        return pick(cusolverDnDsytrd, cusolverDnZhetrd)(
+            solver_, uplo, n, c, n, reals(b), reals(b) + n, list<Number>(n),
+            static_cast<Number*>(work_.at_least(length * sizeof(T))), length, info());
+      }
+      case Operation::Eigenvalues:
+      case Operation::Eigenvectors:
+        return factor(cusolverDnXsyevd_bufferSize, cusolverDnXsyevd,
+                      operation == Operation::Eigenvalues ? CUSOLVER_EIG_MODE_NOVECTOR
+                                                          : CUSOLVER_EIG_MODE_VECTOR,
+                      uplo, n, type, c, n, CUDA_R_64F, b, type);
+      case Operation::Gesvd:
+      case Operation::Gesvdp: return gesvd(operation == Operation::Gesvdp, n, c, b);
     }
     return -1;
   }
@@ -147,6 +178,20 @@ class Cuda final : public Vendor<T> {
     return factor(cusolverDnXgeqrf_bufferSize, cusolverDnXgeqrf, rows, cols, type, a, rows, type,
                   list<Number>(cols), type);
   }
+
+  int gesvd(bool polar, int n, Number* a, Number* u) {
+    Number* v = u + Index{n} * n;
+    Number* s = v + Index{n} * n;
+    if (!polar) {
+      return factor(cusolverDnXgesvd_bufferSize, cusolverDnXgesvd, 'A', 'A', n, n, type, a, n,
+                    CUDA_R_64F, s, type, u, n, type, v, n, type);
+    }
+    double perturbation = 0;
+    const auto call = [&](auto... all) { return cusolverDnXgesvdp(all..., &perturbation); };
+    return factor(cusolverDnXgesvdp_bufferSize, call, CUSOLVER_EIG_MODE_VECTOR, 0, n, n, type, a, n,
+                  CUDA_R_64F, s, type, u, n, type, v, n, type);
+  }
+  static double* reals(Number* memory) { return reinterpret_cast<double*>(memory); }
 
   // Calls a routine with the workspaces that its query asks for.
   int factor(auto query, auto routine, auto... arguments) {

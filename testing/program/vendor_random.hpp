@@ -11,6 +11,12 @@ Random<T> generator(bool definite, Index rows, std::uint64_t seed) {
   return {seed, definite ? Symmetry::Hermitian : Symmetry::None, Real<T>(rows), 0, rows, 0, 0};
 }
 
+/// plghe's matrix, with nothing added.
+template <Scalar T>
+Random<T> indefinite(Index rows, std::uint64_t seed) {
+  return {seed, Symmetry::Hermitian, 0, 0, rows, 0, 0};
+}
+
 /// The array as a generator takes it.
 template <Scalar T>
 Tile<Real<T>> parts(Tile<T> a) {

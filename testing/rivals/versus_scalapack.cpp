@@ -1,9 +1,10 @@
-// A factorization on a few ranks of several cores, against ScaLAPACK with a rank on each core:
+// A routine on a few ranks of several cores, against ScaLAPACK with a rank on each core:
 //
-//   mpirun -np 16 --bind-to none versus_scalapack [order [Anole's ranks [potrf|getrf|geqrf]]]
+//   mpirun -np 16 --bind-to none versus_scalapack [order [Anole's ranks [potrf|getrf|geqrf|syevd]]]
 //
 // ScaLAPACK is timed at several block sizes, and its best counts. Both factor the same matrix, and
-// the determinants of their triangular factors must agree.
+// the determinants of their triangular factors must agree. For syevd, a weighted sum over the
+// eigenvalues must, and our vectors have their residual checked.
 #include <fmt/core.h>
 #include <sched.h>
 
@@ -27,6 +28,10 @@ void pdgetrf_(const int* m, const int* n, double* a, const int* i, const int* j,
               int* pivots, int* info);
 void pdgeqrf_(const int* m, const int* n, double* a, const int* i, const int* j, const int* desc,
               double* tau, double* work, const int* length, int* info);
+void pdsyevd_(const char* job, const char* uplo, const int* n, double* a, const int* i,
+              const int* j, const int* desc, double* w, double* z, const int* iz, const int* jz,
+              const int* desc_z, double* work, const int* length, int* integers, const int* count,
+              int* info, std::size_t, std::size_t);
 }
 
 namespace {
@@ -73,10 +78,42 @@ void sleep_until_all_arrive() {
 }
 
 struct Result {
-  double seconds = HUGE_VAL, logdet = 0;
+  double seconds = HUGE_VAL, digest = 0;
   Index tile = 0;
   double memory = 0;  // the largest peak of a rank, over its share of the matrix
 };
+
+// The weights make it depend on the values' order too.
+double weighted_sum(const std::vector<double>& values) {
+  const auto n = static_cast<double>(values.size());
+  double sum = 0;
+  for (double place = 0; const double value : values) sum += ++place * std::log1p(value / n);
+  return sum;
+}
+
+void fill(const Matrix<double>& a) {
+  map(Uplo::General, a, [n = a.rows()](Tile<double> tile, Index row, Index col) {
+    for (Index j = 0; j < tile.cols; ++j) {
+      for (Index i = 0; i < tile.rows; ++i) tile(i, j) = element(row + i, col + j, n);
+    }
+  });
+}
+
+// Whether Z^T A Z x = W x, for a random x.
+bool diagonalizes(const Context& context, const Matrix<double>& z, const std::vector<double>& w) {
+  const Index n = z.rows();
+  const Matrix<double> a(context, n, n), x(context, n, 1), y(context, n, 1), product(context, n, 1);
+  fill(a);
+  plrnt(x, 1);
+  gemv(1, z, x, 0, y);
+  symv(Uplo::Lower, 1, a, y, 0, product);
+  map(Uplo::General, x, [&](Tile<double> tile, Index row, Index /*col*/) {
+    for (Index i = 0; i < tile.rows; ++i) tile(i, 0) *= w[row + i];
+  });
+  const double size = lange(Norm::Frobenius, x);
+  gemv(-1, transpose(z), product, 1, x);
+  return lange(Norm::Frobenius, x) <= 30 * std::sqrt(n) * testing::epsilon<double> * size;
+}
 
 Result anole_on(MPI_Comm comm, int n) {
   const testing::Variable alone("OMPI_COMM_WORLD_LOCAL_SIZE", "");  // the other ranks sleep
@@ -85,29 +122,28 @@ Result anole_on(MPI_Comm comm, int n) {
   const double before = testing::host_memory();
   const Matrix<double> a(context, n, n, {.memory = Memory::Block});
   Result best{.tile = context.tile_size(n)};
+  std::vector<double> w(n);
   for (int run = 0; run < 2; ++run) {
-    map(Uplo::General, a, [n](Tile<double> tile, Index row, Index col) {
-      for (Index j = 0; j < tile.cols; ++j) {
-        for (Index i = 0; i < tile.rows; ++i) tile(i, j) = element(row + i, col + j, n);
-      }
-    });
+    fill(a);
     Pivots pivots;
     Reflectors<double> reflectors;
     const double start = MPI_Wtime();
     if (routine == "potrf") potrf(a);
     if (routine == "getrf") getrf(a, pivots);
     if (routine == "geqrf") geqrf(a, reflectors);
+    if (routine == "syevd") heevd(Job::Vectors, Uplo::Lower, a, w);
     best.seconds = std::min(best.seconds, MPI_Wtime() - start);
   }
   std::mutex summing;
   map(Uplo::Lower, a, [&](Tile<double> tile, Index row, Index col) {
     const std::lock_guard lock(summing);
     for (Index k = 0; row == col && k < tile.rows; ++k)
-      best.logdet += std::log(std::abs(tile(k, k)));
+      best.digest += std::log(std::abs(tile(k, k)));
   });
-  MPI_Allreduce(MPI_IN_PLACE, &best.logdet, 1, MPI_DOUBLE, MPI_SUM, comm);
+  MPI_Allreduce(MPI_IN_PLACE, &best.digest, 1, MPI_DOUBLE, MPI_SUM, comm);
   best.memory = (testing::host_memory("VmHWM:") - before) / (8.0 * n * n / context.size() / 0x1p20);
   MPI_Allreduce(MPI_IN_PLACE, &best.memory, 1, MPI_DOUBLE, MPI_MAX, comm);
+  if (routine == "syevd") best.digest = diagonalizes(context, a, w) ? weighted_sum(w) : 0;
   return best;
 }
 
@@ -126,9 +162,13 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
   };
   for_mine([n](double& x, Index i, Index j) { x = element(i, j, n); });
   const std::array desc{1, grid, n, n, nb, nb, 0, 0, a.ld()};
-  std::vector<int> pivots(a.rows + nb);
+  const bool spectrum = routine == "syevd";
+  testing::Dense<double> z(spectrum ? a.rows : 0, a.cols);
+  const int count = spectrum ? 7 * n + 8 * q + 2 : static_cast<int>(a.rows + nb);
+  std::vector<int> pivots(count);
   std::vector<double> tau(n);
-  const int length = nb * static_cast<int>(a.rows + a.cols + nb);
+  const auto length = static_cast<int>(spectrum ? 4 * (a.rows + nb) * (a.cols + nb) + 20 * n
+                                                : nb * (a.rows + a.cols + nb));
   std::vector<double> work(length);
 
   MPI_Barrier(MPI_COMM_WORLD);
@@ -140,11 +180,16 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
   if (routine == "geqrf") {
     pdgeqrf_(&n, &n, data, &one, &one, desc.data(), tau.data(), work.data(), &length, &info);
   }
+  if (spectrum) {
+    pdsyevd_("V", "L", &n, data, &one, &one, desc.data(), tau.data(), z.values.data(), &one, &one,
+             desc.data(), work.data(), &length, pivots.data(), &count, &info, 1, 1);
+  }
   MPI_Barrier(MPI_COMM_WORLD);
   Result result{MPI_Wtime() - start, 0, nb};
   for_mine(
-      [&](double x, Index i, Index j) { result.logdet += i == j ? std::log(std::abs(x)) : 0; });
-  MPI_Allreduce(MPI_IN_PLACE, &result.logdet, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+      [&](double x, Index i, Index j) { result.digest += i == j ? std::log(std::abs(x)) : 0; });
+  MPI_Allreduce(MPI_IN_PLACE, &result.digest, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  if (spectrum) result.digest = weighted_sum(tau);
   return result;
 }
 
@@ -154,8 +199,8 @@ int main(int argc, char** argv) {
   const int n = argc > 1 ? std::stoi(argv[1]) : 16384;
   const int our_ranks = argc > 2 ? std::stoi(argv[2]) : 4;
   routine = argc > 3 ? argv[3] : "potrf";
-  if (routine != "potrf" && routine != "getrf" && routine != "geqrf") {
-    fmt::print(stderr, "the routine must be potrf, getrf or geqrf\n");
+  if (routine != "potrf" && routine != "getrf" && routine != "geqrf" && routine != "syevd") {
+    fmt::print(stderr, "the routine must be potrf, getrf, geqrf or syevd\n");
     return 1;
   }
   int provided = 0;
@@ -185,7 +230,7 @@ int main(int argc, char** argv) {
   }
 
   const bool agree =
-      rank != 0 || std::abs(ours.logdet / best.logdet - 1) < (routine == "potrf" ? 1e-13 : 1e-10);
+      rank != 0 || std::abs(ours.digest / best.digest - 1) < (routine == "potrf" ? 1e-13 : 1e-10);
   if (rank == 0) {
     fmt::print("Anole, tiles of {}: {:.3f} s; ratio {:.3f}; peak memory {:.2f} shares {}\n",
                ours.tile, ours.seconds, best.seconds / ours.seconds, ours.memory,

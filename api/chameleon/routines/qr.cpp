@@ -1,5 +1,5 @@
 // <chameleon/qr.h>
-#include "api/chameleon/precision.hpp"
+#include "api/chameleon/routines/workspace.hpp"
 
 #if IS_COMPLEX
 #define UNITARY(routine) NAME(un##routine)
@@ -12,7 +12,7 @@ namespace {
 using Adjoint = Only<T, ChamConjTrans>;
 using Kept = Reflectors<T>&;
 
-// The descriptor T stands for a Reflectors object. Its own single element is never used.
+// The descriptor T stands for a Reflectors object.
 struct Workspace {
   Desc desc;
 };
@@ -21,14 +21,6 @@ std::tuple<Kept> convert(Workspace workspace) {
   require_type(*workspace.desc, flttype<T>);
   if (!kept.has_value()) kept = Reflectors<T>();
   return {std::any_cast<Kept>(kept)};
-}
-
-int allocate(const char* function, int m, int n, Desc* result, int p, int q) {
-  return guarded(function, [&] {
-    require(m >= 0 && n >= 0, "the matrix is {} x {}; sizes must not be negative", m, n);
-    return CHAMELEON_Desc_Create(result, CHAMELEON_MAT_ALLOC_TILE, flttype<T>, 1, 1, 1, 1, 1, 0, 0,
-                                 1, 1, p, q);
-  });
 }
 
 // A size that another one bounds.
@@ -70,11 +62,6 @@ void blocking_gels(Sequence& s, Op op, Mat a, Kept t, Mat b) {
 
 }  // namespace
 
-#define ALLOCATOR(routine)                                                                    \
-  int ANOLE_JOIN(CHAMELEON_Alloc_Workspace_, ANOLE_PRECISION, routine)(int M, int N, Desc* t, \
-                                                                       int p, int q) {        \
-    return allocate(__func__, M, N, t, p, q);                                                 \
-  }
 ALLOCATOR(geqrf)
 ALLOCATOR(gelqf)
 ALLOCATOR(gels)

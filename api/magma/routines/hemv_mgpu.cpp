@@ -8,9 +8,9 @@ namespace {
   magma_uplo_t uplo, Int n, Element alpha, const Element *const dA[], Int ldda, Int offset,       \
       const Element *x, Int incx, Element beta, Element *y, Int incy, Element *hwork, Int lhwork, \
       Element *dwork[], Int ldwork, Int ngpu, Int nb, magma_queue_t queues[]
-#define MGPU_ARGUMENTS                                                                       \
-  uplo, n, alpha, dA, ldda, offset, x, incx, beta, y, incy, hwork, lhwork, dwork, ldwork, ngpu, nb, \
-      queues
+#define MGPU_ARGUMENTS                                                                          \
+  uplo, n, alpha, dA, ldda, offset, x, incx, beta, y, incy, hwork, lhwork, dwork, ldwork, ngpu, \
+      nb, queues
 
 int over_queues(const char* function, auto step, MGPU_PARAMETERS) {
   const Index order = Index{n} + offset;

@@ -132,7 +132,8 @@ Int NAME(latrd2)(magma_uplo_t uplo, Int n, Int nb, Element* A, Int lda, R* e, El
   };
   return enqueue(__func__, queue, routine, uplo, n, Size{nb, 0, n}, matrix(A, lda, n, n),
                  Given{e, n > 1}, Given{tau, n > 1}, matrix(W, ldw, n, nb), Work{work, lwork, n},
-                 matrix(dA, ldda, n, n), matrix(dW, lddw, n, nb), hemv_work(dwork, ldwork, ldda, n));
+                 matrix(dA, ldda, n, n), matrix(dW, lddw, n, nb),
+                 hemv_work(dwork, ldwork, ldda, n));
 }
 
 Int HE(NAME, trd)(magma_uplo_t uplo, Int n, Element* A, Int lda, R* d, R* e, Element* tau,

@@ -38,16 +38,16 @@ Int NAME(malloc_pinned)(Element** memory, size_t count) {
 }
 
 // CUDA tells the memories apart by their addresses. A vector is a row, with its increment for `ld`.
-#define COPIES(verb, suffix, routine)                                                            \
-  Int NAME(verb##matrix##suffix)(Int m, Int n, const Element* from, Int ld_from, Element* to,    \
-                                 Int ld_to, magma_queue_t queue) {                               \
-    return enqueue(__func__, queue, routine, m, n, matrix(from, ld_from, m, n),                  \
-                   matrix(to, ld_to, m, n));                                                     \
-  }                                                                                              \
-  Int NAME(verb##vector##suffix)(Int n, const Element* from, Int inc_from, Element* to,          \
-                                 Int inc_to, magma_queue_t queue) {                              \
-    return enqueue(__func__, queue, routine, n, matrix(from, inc_from, 1, n),                    \
-                   matrix(to, inc_to, 1, n));                                                    \
+#define COPIES(verb, suffix, routine)                                                         \
+  Int NAME(verb##matrix##suffix)(Int m, Int n, const Element* from, Int ld_from, Element* to, \
+                                 Int ld_to, magma_queue_t queue) {                            \
+    return enqueue(__func__, queue, routine, m, n, matrix(from, ld_from, m, n),               \
+                   matrix(to, ld_to, m, n));                                                  \
+  }                                                                                           \
+  Int NAME(verb##vector##suffix)(Int n, const Element* from, Int inc_from, Element* to,       \
+                                 Int inc_to, magma_queue_t queue) {                           \
+    return enqueue(__func__, queue, routine, n, matrix(from, inc_from, 1, n),                 \
+                   matrix(to, inc_to, 1, n));                                                 \
   }
 COPIES(set, , copy_and_wait)
 COPIES(get, , copy_and_wait)
@@ -66,7 +66,9 @@ Int NAME(setmatrix_1D_col_bcyclic)(Int ngpu, Int m, Int n, Int nb, const Element
 
 Int NAME(getmatrix_1D_col_bcyclic)(Int ngpu, Int m, Int n, Int nb, const Element* const dA[],
                                    Int ldda, Element* A, Int lda, magma_queue_t queues[]) {
-  const auto back = [](Queue& queue, Tile<T> to, Tile<const T> from) { gpu::copy(queue, from, to); };
+  const auto back = [](Queue& queue, Tile<T> to, Tile<const T> from) {
+    gpu::copy(queue, from, to);
+  };
   return enter(
       __func__, [&](Tile<T> a) { deal(a, dA, ldda, nb, ngpu, queues, back); },
       Size{ngpu, 1, MagmaMaxGPUs}, m, n, Size{nb, 1}, dealt_columns(dA, ngpu, m, n, nb),

@@ -59,6 +59,10 @@ TEST(Resources, MemoryStaysFlat) {
     const M b(context(), n, 3, {.tile = 128});
     lacpy(Uplo::Lower, source, a);
     EXPECT_EQ(posv(a, b), 0);
+    if (round % 20 > 1) continue;  // these take much longer
+    std::vector<double> w(n);
+    EXPECT_EQ(heevd(Job::Vectors, Uplo::Lower, a, w), 0);
+    EXPECT_EQ(gels(a, b), 0);
   }
   EXPECT_LT(host_memory() - settled[0], 8);
   if (context().gpus() == 0) return;

@@ -43,8 +43,15 @@ for program in ./own_tasks guest/build/own_tasks; do
   for ranks in 1 2; do on "$ranks" "$program"; done
 done
 
+if pkg-config --exists anole_magma; then
+  read -ra magma < <(pkg-config --cflags --libs anole_magma)
+  cc -std=c99 -Wall -Wextra -Werror "$source_dir/examples/queues.c" "${magma[@]}" -o queues
+  expect 1 'there is no GPU' env CUDA_VISIBLE_DEVICES=-1 ./queues
+  nm -D --defined-only "$prefix/lib/libanole_magma.so" | grep -v ' magma' && fail "foreign symbols"
+fi
+
 # Each header stands alone, and ours mix with the usual others in any order.
-(cd "$prefix/include" && find . -name '*.h' -print0 | xargs -0 cc -std=c99 -fsyntax-only -Wno-pedantic "${cflags[@]}" -Werror)
+(cd "$prefix/include" && find . -name '*.h' -not -path './anole_magma/*' -print0 | xargs -0 cc -std=c99 -fsyntax-only -Wno-pedantic "${cflags[@]}" -Werror)
 (cd "$prefix/include" && find . -name '*.hpp' -print0 | xargs -0 c++ -std=c++20 -fsyntax-only "${cflags[@]}" -w)
 others=$'#include <complex>\n#include <complex.h>\n#include <lapacke.h>'
 ours=$'#include <chameleon.h>\n#include <coreblas/lapacke.h>'

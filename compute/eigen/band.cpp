@@ -1,0 +1,144 @@
+// Dense to band: a QR panel below the band, and a Hermitian update of the rest.
+#include <anole/elementwise.hpp>
+
+#include "compute/blocks.hpp"
+#include "compute/codelets/rank_2k.hpp"
+#include "compute/codelets/symm.hpp"
+#include "compute/codelets/tridiagonal.hpp"
+#include "compute/codelets/trmm.hpp"
+#include "compute/eigen/reduction.hpp"
+#include "compute/householder.hpp"
+#include "compute/product.hpp"
+
+namespace anole::detail {
+namespace {
+
+// The factors here are thin, so it is they that travel.
+Site thin_site(const Tasks& tasks) {
+  return tasks.engine().machine().ranks > 1 ? Site::LeftFactor : Site::Output;
+}
+
+// V^H X for two columns of tiles, in a new block.
+template <Scalar T>
+Matrix<T> inner_product(Tasks& tasks, const Matrix<T>& v, const Matrix<T>& x) {
+  Matrix<T> product = new_block<T>(v.owner(0, 0), v.cols(), x.cols(), v);
+  multiply(tasks, 1, adjoint(v), x, 0, product, thin_site(tasks));
+  return product;
+}
+
+// X = A V, from A's lower triangle.
+template <Scalar T>
+void multiply_lower(Tasks& tasks, const Matrix<T>& a, const Matrix<T>& v, const Matrix<T>& x) {
+  const Site site = thin_site(tasks);
+  for (Index k = 0; k < a.nt(); ++k) {
+    const T beta = k == 0 && site == Site::Output ? 0 : 1;
+    for (Index i = 0; i < a.mt(); ++i) {
+      if (i == k) {
+        tile::symm<Symmetry::Hermitian>(tasks, site == Site::Output ? at_output : a.owner(k, k),
+                                        T{1}, a(k, k), v(k, 0), beta, x(i, 0));
+      } else {
+        multiply(tasks, 1, i > k ? a(i, k) : adjoint(a(k, i)), v(k, 0), beta, x(i, 0), site);
+      }
+    }
+  }
+}
+
+// A = Q^H A Q = A - V W^H - W V^H, where X = A V and W = X T - V (T^H V^H X T) / 2.
+template <Scalar T>
+void update_both_sides(Tasks& tasks, Index stage, const Matrix<T>& panel, const Matrix<T>& t,
+                       const Matrix<T>& a) {
+  const Index width = panel.cols();
+  const auto thin = [&](Index cols) {
+    return workspace_on<T>(tasks.sequence(), rows_of(a), uncut(cols),
+                           [panel](Index i, Index /*j*/) { return panel.owner(i, 0); });
+  };
+  const Matrix<T> v = thin(width);
+  const Matrix<T> x = thin(width);
+  for (Index i = 0; i < a.mt(); ++i) tile::add(tasks, Uplo::General, panel(i, 0), 0, v(i, 0));
+  tile::set_identity(tasks, {Uplo::Upper}, v.view(0, 0, width, width));
+  tasks.order(stage + 1);
+  multiply_lower(tasks, a, v, x);
+  const Matrix<T> m = inner_product(tasks, v, x);
+  tile::trmm(tasks, Side::Right, Uplo::Upper, Diag::NonUnit, 1, t, m);
+  tile::trmm(tasks, Side::Left, Uplo::Lower, Diag::NonUnit, -0.5, adjoint(t), m);
+
+  // With [V W V] at hand, a tile's update is a single product.
+  const Matrix<T> triple = thin(3 * width);
+  const auto part = [&](Index i, Index first, Index count) {
+    return triple(i, 0).view(0, first * width, v(i, 0).rows(), count * width);
+  };
+  for (Index i = 0; i < a.mt(); ++i) {
+    for (const Index k : {0, 2}) tile::add(tasks, Uplo::General, v(i, 0), 0, part(i, k, 1));
+    multiply(tasks, 1, x(i, 0), t, 0, part(i, 1, 1));
+    multiply(tasks, 1, v(i, 0), m, 1, part(i, 1, 1));
+  }
+  for (Index j = 0; j < a.nt(); ++j) {
+    tasks.order(stage + (j == 0 ? 1 : 2), j);  // the first has the next panel
+    tile::rank_2k<Symmetry::Hermitian>(tasks, Uplo::Lower, T{-1}, part(j, 0, 1), part(j, 1, 1),
+                                       T{1}, a(j, j));
+    for (Index i = j + 1; i < a.mt(); ++i) {
+      multiply(tasks, -1, part(i, 0, 2), adjoint(part(j, 1, 2)), 1, a(i, j));
+    }
+  }
+}
+
+}  // namespace
+
+template <Scalar T>
+void BandReflectors<T>::reduce(Tasks& tasks) const {
+  const Index n = a.rows();
+  tasks.expect<T>(2.0 / 3, n, n, n);
+  for (Index k = 0, stage = 0; k + band + 1 < n; k += band, stage += 2) {
+    const Index rows = n - k - band;
+    const Index width = std::min(band, rows);
+    const Matrix<T> panel = a.view(k + band, k, rows, width);
+    tasks.order(stage);
+    const Matrix<T> t = factor_panel(tasks, panel);
+    tasks.submit(KeepScalars<T>{}, t, tau.view(0, k, 1, width));
+    if (width < band) {
+      const BlockReflector<T> reflector(tasks, Apply::Adjoint, panel, t,
+                                        a.view(k + band, k + width, rows, band - width));
+      reflector.update(0);
+      reflector.flush();
+    }
+    update_both_sides(tasks, stage, panel, t, a.view(k + band, k + band, rows, rows));
+    tasks.flush(panel);
+    tasks.end_step();
+  }
+}
+
+// The reduction's panels are too narrow for fast products, so wider block reflectors are formed.
+template <Scalar T>
+void BandReflectors<T>::apply(Tasks& tasks, const Matrix<T>& z) const {
+  constexpr Index widest = 1024;
+  const Index count = a.rows() - band;
+  const Index tile = cols_of(a).tile;
+  tasks.expect<T>(1, a.rows(), a.rows(), z.cols());
+  for (Index end = count, stage = 0; end > 0; ++stage) {
+    const Index start = end - 1 - (end - 1) % tile % widest;
+    const Index width = std::exchange(end, start) - start;
+    const Matrix<T> v = a.view(band + start, start, count - start, width);
+    const Matrix<T> rest = z.view(band + start, 0, v.rows(), z.cols());
+    tasks.order(stage);
+    for_each_tile(Uplo::Upper, v, [&](const Matrix<T>& piece, Part part, Index, Index) {
+      tile::set_identity(tasks, part, piece);
+    });
+    const Matrix<T> t = new_block<T>(v.owner(0, 0), width, width, v);
+    tasks.submit(Larft<T>{}, tau.view(0, start, 1, width), inner_product(tasks, v, v), t);
+    const BlockReflector<T> reflector(tasks, Apply::Q, v, t, rest);
+    for (Index j = 0; j < rest.nt(); ++j) {
+      tasks.order(stage + 1, 1 + j);
+      reflector.update(j);
+    }
+    reflector.flush();
+    tasks.flush(v);
+    tasks.end_step();
+  }
+}
+
+template struct BandReflectors<float>;
+template struct BandReflectors<double>;
+template struct BandReflectors<std::complex<float>>;
+template struct BandReflectors<std::complex<double>>;
+
+}  // namespace anole::detail

@@ -1,0 +1,53 @@
+// Divide and conquer on a tridiagonal matrix.
+//
+// Its eigenvectors are a product of block-diagonal matrices: the leaves' eigenvectors, and then a
+// level of merges after the other. A merge needs only the first and last rows of its halves, so the
+// eigenvalues and O(n) numbers that describe each level take O(n^2) work, and all ranks keep them.
+// Any columns of the product can then be formed on their own, from the root down.
+#pragma once
+
+#include "compute/eigen/reduction.hpp"
+#include "coreblas/secular.hpp"
+
+namespace anole::detail {
+
+/// The array that each rank holds at the same place in the program, as tiles of that rank.
+class Replica {
+ public:
+  template <class Record>
+  Replica(const Sequence& sequence, const std::vector<Record>& list, Index tile,
+          Index height = sizeof(Record) / sizeof(double))
+      : Replica(sequence,
+                {reinterpret_cast<double*>(const_cast<Record*>(list.data())), height,
+                 std::ssize(list) * Index{sizeof(Record) / sizeof(double)} / height, height},
+                tile) {}
+
+  /// `count` records from `first` on.
+  [[nodiscard]] Matrix<double> on(int rank, Index first, Index count) const {
+    return all_.view(rank * height_, first, height_, count);
+  }
+
+ private:
+  Replica(const Sequence& sequence, Tile<double> array, Index tile);
+
+  Index height_;
+  Matrix<double> all_;
+};
+
+struct MergeTree {
+  Index n, leaf;               ///< A node that is h levels above the leaves has leaf 2^h rows.
+  std::vector<double> values;  ///< In rising order.
+  /// A column for each of the leaves' eigenvalues: the value, then `leaf` places for its vector.
+  std::vector<double> leaves;
+  std::vector<std::vector<secular::Line>> levels;  ///< From the leaves up.
+
+  /// Blocks, and returns LAPACK's info. No leaf is larger than `tile`.
+  Index solve(Sequence& sequence, Tridiagonal t, Index tile, bool for_vectors);
+
+  /// The eigenvectors from `first` on, as the rows of a matrix whose tile rows are dealt out to the
+  /// ranks in turn. Blocks.
+  template <std::floating_point R>
+  Matrix<R> vectors(Sequence& sequence, Index first, Index count, Index tile) const;
+};
+
+}  // namespace anole::detail

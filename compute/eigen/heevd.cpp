@@ -1,0 +1,195 @@
+// heevd and hetrd: reduce, solve the tridiagonal problem, and transform the vectors back.
+#include <anole/eigen.hpp>
+#include <anole/elementwise.hpp>
+#include <anole/norms.hpp>
+
+#include "compute/checks.hpp"
+#include "compute/codelets/divide.hpp"
+#include "compute/codelets/tridiagonal.hpp"
+#include "compute/eigen/divide.hpp"
+#include "compute/eigen/rows.hpp"
+#include "compute/eigen/scaling.hpp"
+#include "compute/elementwise.hpp"
+
+namespace anole {
+namespace detail {
+namespace {
+
+// One stage spends its time in hemv, but leaves half the work for the vectors. It needs one worker
+// that holds the matrix: a core if that is a single tile, or a GPU.
+template <Scalar T>
+bool one_stage_wins(const Machine& machine, Index n, Index tile, bool vectors) {
+  if (const char* b = std::getenv("XS")) return *b == '1';
+  const double bytes = sizeof(T) * static_cast<double>(n) * static_cast<double>(n + tile);
+  if (machine.ranks > 1) return false;
+  if (machine.gpus == 0) return n <= std::min<Index>(tile, 512);
+  constexpr Index short_columns = 8192;
+  return machine.gpus == 1 && (vectors || n < short_columns) &&
+         bytes / 2 < machine.gpu_task_limit && 5 * bytes < machine.working_memory;
+}
+
+// Gives all ranks the real parts of two rows.
+template <Scalar T>
+Tridiagonal share_diagonals(Sequence& sequence, const Matrix<T>& rows) {
+  const Index n = rows.cols();
+  std::vector<T> mine(2 * n);
+  const Matrix<T> here =
+      on_first_rank<T>(Internals::engine(sequence), {mine.data(), 2, n, 2}, 2, n);
+  async::lacpy(sequence, Uplo::General, rows, here);
+  sequence.wait();
+  Tridiagonal t;
+  for (Index j = 0; j < n; ++j) {
+    t.d.push_back(std::real(mine[2 * j]));
+    t.e.push_back(j + 1 < n ? std::real(mine[2 * j + 1]) : 0);
+  }
+  for (std::vector<double>* list : {&t.d, &t.e})
+    Internals::engine(sequence)->communicator().sum(*list);
+  return t;
+}
+
+// `factor` A = Q T Q^H, for an A of order 1 or more, which is left as it is.
+template <Scalar T>
+class Reduction {
+ public:
+  Reduction(Sequence& sequence, Uplo uplo, const Matrix<T>& a, bool vectors)
+      : factor(normalizer(lanhe(Norm::Max, uplo, a))), tile(square_tile(a)), sequence_(sequence) {
+    const Index n = a.rows();
+    const Machine& machine = Internals::engine(sequence)->machine();
+    const bool one_stage = one_stage_wins<T>(machine, n, tile, vectors);
+    const Index band = one_stage ? 1 : Sweeps<T>::band_for(machine, n, tile);
+    Index side = tile / band * band;
+    if (const char* b = std::getenv("XT")) side = std::atoi(b);
+    const auto rows = [&](Index count) {
+      return workspace_on<T>(sequence, uncut(count), uncut(n), only_rank(0));
+    };
+    first_.emplace(in_square_tiles(a, n, n, side), band, rows(1));
+    Matrix<T> diagonals = rows(2);
+    {
+      Tasks tasks(sequence, {{a, uplo}, {first_->a, Uplo::Lower}});
+      add(tasks, Uplo::Lower, 1, uplo == Uplo::Lower ? a : adjoint(a), 0, first_->a);
+      scale(tasks, Uplo::Lower, factor, first_->a, true);
+      if (one_stage) {
+        reduce_at_once(tasks, diagonals);
+      } else {
+        first_->reduce(tasks);
+        diagonals = second_.reduce(tasks, first_->a, band, vectors);
+      }
+    }
+    t = share_diagonals(sequence, diagonals);
+  }
+
+  // Z = Q X^H, once. Each tile row of X lies on one rank.
+  void transform(Matrix<T> x, const Matrix<T>& z) {
+    {
+      Tasks tasks(sequence_, {z, x});
+      std::exchange(second_, {}).apply(tasks, x);
+      add(tasks, Uplo::General, 1, adjoint(std::exchange(x, z)), 0, z);
+      first_->apply(tasks, z);
+    }
+    sequence_.wait();
+  }
+
+  const Real<T> factor;
+  const Index tile;
+  Tridiagonal t;
+
+ private:
+  void reduce_at_once(Tasks& tasks, const Matrix<T>& diagonals) const {
+    const Matrix<T>& a = first_->a;
+    std::vector<Matrix<T>> columns;
+    for (Index j = 0; j < a.nt(); ++j)
+      columns.push_back(tile_rows(tile_cols(a, j, j + 1), j, a.mt()));
+    std::vector<Tasks::Group> operands{{diagonals, Write}, {first_->tau, Write}};
+    for (const Matrix<T>& column : columns) operands.push_back({column, Update});
+    const double flops = flops_per_fma<T> * 2 / 3 * std::pow(a.rows(), 3);
+    tasks.engine().expect(flops);
+    tasks.submit_over(0, Hetrd<T>{}, flops, operands);
+  }
+
+  Sequence& sequence_;
+  std::optional<BandReflectors<T>> first_;
+  Sweeps<T> second_;
+};
+
+template <Scalar T>
+Matrix<T> as_precision(Sequence& sequence, Matrix<Real<T>> real) {
+  if constexpr (Complex<T>) {
+    Matrix<T> x =
+        workspace_on<T>(sequence, rows_of(real), cols_of(real), Internals::storage(real).owner);
+    Tasks tasks(sequence, {x});
+    for (Index j = 0; j < x.nt(); ++j) {
+      for (Index i = 0; i < x.mt(); ++i) tasks.submit(Promote<T>{}, real(i, j), x(i, j));
+    }
+    return x;
+  } else {
+    return real;
+  }
+}
+
+void check_problem(Sequence& sequence, Uplo uplo, const MatrixBase& a, const char* name,
+                   const MatrixBase& vectors, Index count) {
+  require_triangle("A", uplo, a);
+  if (vectors.cols() > 0) require_size(name, vectors, a.rows(), count);
+  const Tasks none(sequence, {{a, uplo}, vectors});
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+template <Scalar T>
+Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T> z) {
+  const Index count = std::ssize(w);
+  const bool vectors = z.cols() > 0;
+  Sequence sequence(a);
+  check_problem(sequence, uplo, a, "Z", z, count);
+  require(0 <= first && first <= a.rows() - count,
+          "there are no {} eigenvalues from place {} on, among {}", count, first, a.rows());
+  if (count == 0) return 0;
+
+  Reduction<T> reduction(sequence, uplo, a, vectors);
+  MergeTree tree;
+  if (const Index info = tree.solve(sequence, reduction.t, reduction.tile, vectors)) return info;
+  for (Index k = 0; k < count; ++k)
+    w[k] = static_cast<Real<T>>(tree.values[first + k] / reduction.factor);
+  if (!vectors) return 0;
+  Matrix<T> x =
+      as_precision<T>(sequence, tree.vectors<Real<T>>(sequence, first, count, reduction.tile));
+  reduction.transform(std::move(x), z);
+  return 0;
+}
+
+template <Scalar T>
+Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w) {
+  require_triangle("A", uplo, a);
+  require_places("w", w.size(), a.rows());
+  return heevdx(uplo, a, 0, w.first(a.rows()), job == Job::Vectors ? a : a.view(0, 0, 0, 0));
+}
+
+template <Scalar T>
+void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e, Matrix<T> q) {
+  const Index n = a.rows();
+  Sequence sequence(a);
+  check_problem(sequence, uplo, a, "Q", q, n);
+  require_places("d", d.size(), n);
+  require_places("e", e.size(), n - 1);
+  if (n == 0) return;
+
+  Reduction<T> reduction(sequence, uplo, a, q.cols() > 0);
+  const auto unscaled = [factor = reduction.factor](double x) {
+    return static_cast<Real<T>>(x / factor);
+  };
+  std::ranges::transform(reduction.t.d, d.begin(), unscaled);
+  std::ranges::transform(std::span(reduction.t.e).first(n - 1), e.begin(), unscaled);
+  if (q.cols() == 0) return;
+  Matrix<T> identity = dealt_rows<T>(sequence, n, {0, n, reduction.tile}, reduction.tile);
+  async::laset(sequence, Uplo::General, 0, 1, identity);
+  reduction.transform(std::move(identity), q);
+}
+
+ANOLE_INSTANTIATE(heevdx);
+ANOLE_INSTANTIATE(heevd);
+ANOLE_INSTANTIATE(hetrd);
+
+}  // namespace anole

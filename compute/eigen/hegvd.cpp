@@ -1,0 +1,81 @@
+// The generalized problem, through B's Cholesky factor.
+#include <anole/anole.hpp>
+
+#include "compute/checks.hpp"
+#include "compute/codelets/elementwise.hpp"
+#include "compute/eigen/scaling.hpp"
+#include "compute/tasks.hpp"
+
+namespace anole {
+
+using namespace detail;
+
+namespace {
+
+void check_pencil(Sequence& sequence, Pencil pencil, Uplo uplo, const MatrixBase& a,
+                  const MatrixBase& b) {
+  require(Pencil::AxBx <= pencil && pencil <= Pencil::BAx,
+          "the type of problem is {}, but must be 1, 2 or 3", static_cast<int>(pencil));
+  require_triangle("A", uplo, a);
+  require_size("B", b, a.rows(), a.rows());
+  const Tasks none(sequence, {{a, uplo}, {b, uplo}});
+}
+
+template <Scalar T>
+void make_diagonal_real(Sequence& sequence, const Matrix<T>& a) {
+  Tasks tasks(sequence, {a});
+  for (Index k = 0; Complex<T> && k < a.nt(); ++k) tasks.submit(Lascal<T>{{}, true, 1}, a(k, k));
+}
+
+}  // namespace
+
+// Two calls on the whole matrix take twice LAPACK's work, but have no chain of small steps.
+template <Scalar T>
+void async::hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+  check_pencil(sequence, pencil, uplo, a, b);
+  const Matrix<T> l = uplo == Uplo::Lower ? b : adjoint(b);
+  const Matrix<T> full = in_square_tiles(a, a.rows(), a.rows());
+  lacpy(sequence, flip(uplo), adjoint(a), full);
+  lacpy(sequence, uplo, a, full);
+  make_diagonal_real(sequence, full);
+  if (pencil == Pencil::AxBx) {
+    trsm(sequence, Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, full);
+    trsm(sequence, Side::Right, Uplo::Upper, Diag::NonUnit, 1, adjoint(l), full);
+  } else {
+    trmm(sequence, Side::Left, Uplo::Upper, Diag::NonUnit, 1, adjoint(l), full);
+    trmm(sequence, Side::Right, Uplo::Lower, Diag::NonUnit, 1, l, full);
+  }
+  make_diagonal_real(sequence, full);
+  lacpy(sequence, uplo, full, a);
+}
+
+template <Scalar T>
+Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b, std::span<Real<T>> w,
+            Given given) {
+  Sequence sequence(a);
+  check_pencil(sequence, pencil, uplo, a, b);
+  require_places("w", w.size(), a.rows());
+  require_finite("A", lanhe(Norm::Max, uplo, a));
+  require_finite("B", lanhe(Norm::Max, uplo, b));
+  if (given == Given::Matrix) {
+    if (const Index info = potrf(uplo, b)) return a.rows() + info;
+  }
+  hegst(pencil, uplo, a, b);
+  require(std::isfinite(lanhe(Norm::Max, uplo, a)),
+          "the reduced problem overflows: B is singular or badly scaled");
+  if (const Index info = heevd(job, uplo, a, w); info != 0 || job == Job::Values) return info;
+  const Matrix<T> l = uplo == Uplo::Lower ? b : adjoint(b);
+  if (pencil == Pencil::BAx) {
+    trmm(Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, a);
+  } else {
+    trsm(Side::Left, Uplo::Upper, Diag::NonUnit, 1, adjoint(l), a);
+  }
+  return 0;
+}
+
+namespace async {
+ANOLE_INSTANTIATE(hegst);
+}
+ANOLE_INSTANTIATE(hegvd);
+
+}  // namespace anole

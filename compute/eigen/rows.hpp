@@ -1,0 +1,49 @@
+// Eigenvectors are formed as rows, each of which stays on one rank.
+#pragma once
+
+#include "control/workspace.hpp"
+
+namespace anole::detail {
+
+/// `count` rows, in tile rows that are dealt out to the ranks in turn. All workers get some, and a
+/// core's stay in its cache.
+template <Scalar T>
+Matrix<T> dealt_rows(const Sequence& sequence, Index count, const Axis& cols, Index tile) {
+  const Machine& machine = Internals::engine(sequence)->machine();
+  const Index workers = machine.gpus > 0 ? machine.gpus : machine.cpus;
+  Index most = machine.gpus > 0 ? std::min<Index>(2 * tile, 4096) : std::min<Index>(tile, 256);
+  if (const char* b = std::getenv("XW")) most = std::atoi(b);
+  const Index tiles = (count + workers * most - 1) / (workers * most) * workers;
+  const Index rows = std::max((count + tiles - 1) / tiles, std::min<Index>({tile, count, 32}));
+  return workspace_on<T>(
+      sequence, {0, count, rows}, cols,
+      [ranks = machine.ranks](Index i, Index /*j*/) { return static_cast<int>(i % ranks); });
+}
+
+/// A few blocks on each rank, which are used in turn. Tasks that make operands out of little would
+/// otherwise run far ahead of those that use them, and fill the memory.
+template <Scalar T>
+class Ring {
+ public:
+  /// For the ranks that hold such rows.
+  Ring(const Sequence& sequence, const MatrixBase& x, Index rows, Index cols)
+      : ranks(static_cast<int>(
+            std::min<Index>(Internals::engine(sequence)->machine().ranks, x.mt()))),
+        blocks_(workspace_on<T>(sequence, {0, ranks * rows, rows}, {0, length * cols, cols},
+                                [](Index i, Index /*j*/) { return static_cast<int>(i); })) {}
+
+  /// Calls `use(rank, block)` for each rank, with a block of this size.
+  void next(Index rows, Index cols, auto use) {
+    turn_ = (turn_ + 1) % length;
+    for (int rank = 0; rank < ranks; ++rank) use(rank, blocks_(rank, turn_).view(0, 0, rows, cols));
+  }
+
+  const int ranks;
+
+ private:
+  static constexpr Index length = 3;
+  Matrix<T> blocks_;
+  Index turn_ = 0;
+};
+
+}  // namespace anole::detail

@@ -1,0 +1,72 @@
+// Eigenvalues of Hermitian matrices, and singular values.
+//
+// These routines block, except async::hegst. Every rank gives room for the values, and gets the
+// same ones; vectors stay distributed. A matrix that holds Inf or NaN is refused with an Error. A
+// result other than 0 says that an iteration has not converged, unless the routine gives it another
+// meaning.
+#pragma once
+
+#include <anole/sequence.hpp>
+#include <span>
+
+namespace anole {
+
+enum class Job { Values = 301, Vectors = 302 };
+
+/// Sets `w` to the eigenvalues of A, in rising order, from its `uplo` triangle. With Job::Vectors,
+/// the orthonormal eigenvectors replace A; otherwise A is left as it is.
+template <Scalar T>
+ANOLE_API Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w);
+
+/// As heevd, for as many eigenvalues as `w` has places, from place `first` on, counted from 0.
+/// Their vectors go to Z, unless that has no columns. A is left as it is, except where Z is a view
+/// of it.
+template <Scalar T>
+ANOLE_API Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T> z);
+
+/// A = Q T Q^H, where the real T has the diagonal `d`, and `e` beside it. Q is formed unless it has
+/// no columns, and may be A; otherwise A is left as it is.
+template <Scalar T>
+ANOLE_API void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e,
+                     Matrix<T> q);
+
+/// The generalized problems, with a positive definite B. The values are LAPACK's `itype`.
+enum class Pencil {
+  AxBx = 1,  ///< A x = lambda B x
+  ABx = 2,   ///< A B x = lambda x
+  BAx = 3,   ///< B A x = lambda x
+};
+
+/// Whether B is the matrix itself, or potrf's factor of it.
+enum class Given { Matrix, Factor };
+
+namespace async {
+/// Reduces the problem to a standard one, in A's `uplo` triangle. B holds potrf's factor.
+template <Scalar T>
+ANOLE_API void hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, Matrix<T> b);
+}  // namespace async
+
+template <Scalar T>
+void hegst(Pencil pencil, Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
+  detail::blocking(a, [&](Sequence& s) { async::hegst(s, pencil, uplo, a, b); });
+}
+
+/// As heevd, for the generalized problem. The vectors are normalized as LAPACK's are; without them,
+/// A's triangle is destroyed. B's factor replaces B. If B is not positive definite, the result is n
+/// plus potrf's info, and A is left as it is.
+template <Scalar T>
+ANOLE_API Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b,
+                      std::span<Real<T>> w, Given given = Given::Matrix);
+
+/// A = U S V^H for an m x n A, which is left as it is. `s` gets the min(m, n) singular values, in
+/// falling order. U has m columns, min(m, n), or none; V^H has n rows, min(m, n), or none.
+template <Scalar T>
+ANOLE_API Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh);
+
+/// The singular values alone.
+template <Scalar T>
+Index singular_values(const Matrix<T>& a, std::span<Real<T>> s) {
+  return gesvd(a, s, a.view(0, 0, 0, 0), a.view(0, 0, 0, 0));
+}
+
+}  // namespace anole
