@@ -19,7 +19,6 @@ namespace {
 // that holds the matrix: a core if that is a single tile, or a GPU.
 template <Scalar T>
 bool one_stage_wins(const Machine& machine, Index n, Index tile, bool vectors) {
-  if (const char* b = std::getenv("XS")) return *b == '1';
   const double bytes = sizeof(T) * static_cast<double>(n) * static_cast<double>(n + tile);
   if (machine.ranks > 1) return false;
   if (machine.gpus == 0) return n <= std::min<Index>(tile, 512);
@@ -57,8 +56,9 @@ class Reduction {
     const Machine& machine = Internals::engine(sequence)->machine();
     const bool one_stage = one_stage_wins<T>(machine, n, tile, vectors);
     const Index band = one_stage ? 1 : Sweeps<T>::band_for(machine, n, tile);
-    Index side = tile / band * band;
-    if (const char* b = std::getenv("XT")) side = std::atoi(b);
+    // With a band's narrow panels, a GPU runs the products of usual tiles faster than they start.
+    const bool doubled = machine.gpus > 0 && tile <= 2048 && n >= 4 * tile * machine.gpus;
+    const Index side = (doubled && !one_stage ? 2 : 1) * tile / band * band;
     const auto rows = [&](Index count) {
       return workspace_on<T>(sequence, uncut(count), uncut(n), only_rank(0));
     };
@@ -183,7 +183,8 @@ void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e, M
   std::ranges::transform(reduction.t.d, d.begin(), unscaled);
   std::ranges::transform(std::span(reduction.t.e).first(n - 1), e.begin(), unscaled);
   if (q.cols() == 0) return;
-  Matrix<T> identity = dealt_rows<T>(sequence, n, {0, n, reduction.tile}, reduction.tile);
+  Matrix<T> identity =
+      dealt_rows<T>(sequence, n, {0, n, std::min<Index>(reduction.tile, 2048)}, reduction.tile);
   async::laset(sequence, Uplo::General, 0, 1, identity);
   reduction.transform(std::move(identity), q);
 }

@@ -58,7 +58,6 @@ void chase(Tasks& tasks, Index first, const Matrix<T>& band, const Matrix<T>& re
 // A wider band speeds up the products of both stages, and slows down the chase.
 template <Scalar T>
 Index Sweeps<T>::band_for(const Machine& machine, Index order, Index tile) {
-  if (const char* b = std::getenv("XB")) return std::atoi(b);
   const Index best = machine.gpus > 0 ? cudablas::widest_band : order < 3000 ? 48 : 96;
   return std::min(best, (tile + 1) / 2);
 }
@@ -70,7 +69,6 @@ Matrix<T> Sweeps<T>::reduce(Tasks& tasks, const Matrix<T>& a, Index band, bool k
   const bool on_gpu = machine.gpus > 0;
   band_ = band;
   per_diamond_ = on_gpu ? band : std::min<Index>(band, 32);
-  if (const char* b = std::getenv("XK")) per_diamond_ = std::atoi(b);
   // A GPU's pipeline drains after each task.
   const Index fit = (Index{1} << 28) / (n * Index{sizeof(T)});
   const Index per_block = on_gpu ? std::clamp<Index>(fit / band, 1, 32) * band : per_diamond_;

@@ -11,7 +11,7 @@ namespace anole::detail {
 template <std::floating_point R>
 Matrix<R> MergeTree::vectors(Sequence& sequence, Index first, Index count, Index tile) const {
   Index width = leaf;
-  while (width < n && width < tile) width *= 2;
+  while (width < n && width < std::min<Index>(tile, 2048)) width *= 2;
   Matrix<R> x = dealt_rows<R>(sequence, count, {0, n, width}, tile);
   Matrix<R> y = dealt_rows<R>(sequence, count, {0, n, width}, tile);
   const Replica bottom(sequence, leaves, leaf, leaf + 1);

@@ -35,7 +35,7 @@ struct Case {
     if (against == DefaultScheduler) return "default scheduler";
     if (problem.gpus == 0 || problem.place == Problem::Beside) return "OpenBLAS";
     if (problem.operation == Operation::Hemv) return "cuBLAS";
-    if (problem.operation == Operation::AtomicHemv) return "cuBLAS, atomics";
+    if (problem.operation == Operation::AtomicHemv) return "cuBLAS + atomics";
     if (problem.operation == Operation::Gesvdp) return "cuSOLVER gesvdp";
     if (problem.place == Problem::Capped) return "uncapped";
     const std::string library = problem.operation < Operation::Potrf ? "cuBLAS" : "cuSOLVER";

@@ -227,6 +227,10 @@ int main(int argc, char** argv) {
     const Result theirs = scalapack(n, nb, p, ranks / p, grid);
     if (rank == 0) fmt::print("ScaLAPACK, blocks of {}: {:.3f} s\n", nb, theirs.seconds);
     if (theirs.seconds < best.seconds) best = theirs;
+    int past_best =
+        routine == "syevd" && theirs.seconds > 1.05 * best.seconds ? 1 : 0;  // its runs are long
+    MPI_Bcast(&past_best, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    if (past_best != 0) break;
   }
 
   const bool agree =

@@ -52,7 +52,7 @@ void hetrd(Trial<T>& t) {
   auto& a = t.random_hermitian('A', t.uplo(), n, 0);
   Values<T> d(n);
   Values<T> e(n);
-  Dense<T> q = plain(n, n, t);
+  Dense<T> q = plain(n, t.checked() ? n : 0, t);
   t.time(FLOPS(sytrd)(n), ROUTINES(sytrd, hetrd), t.checked() ? ChamVec : ChamNoVec, t.uplo(),
          sizes(n), a, d.data(), e.data(), no_workspace, q.values.data(), std::max(n, 1));
   if (t.checking())

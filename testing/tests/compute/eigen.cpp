@@ -285,5 +285,13 @@ TYPED_TEST(GpuEigen, HardSpectra) {
   }
 }
 
+// A single stage does not fit, so one rank takes two as well.
+TYPED_TEST(GpuEigen, TightMemory) {
+  stop();
+  const Variable limit("STARPU_LIMIT_CUDA_MEM", std::to_string(4 * sizeof(TypeParam)));
+  expect_diagonalizes(random_symmetric<TypeParam>(true, 0, 1100, 1), 128);
+  stop();
+}
+
 }  // namespace
 }  // namespace anole::testing
