@@ -11,16 +11,20 @@
 
 namespace anole::detail {
 
+template <class Record>
+inline constexpr Index doubles_in = sizeof(Record) / sizeof(double);
+
+template <class Record>
+std::span<double> as_doubles(const std::vector<Record>& list) {
+  return {reinterpret_cast<double*>(const_cast<Record*>(list.data())),
+          list.size() * doubles_in<Record>};
+}
+
 /// The array that each rank holds at the same place in the program, as tiles of that rank.
 class Replica {
  public:
-  template <class Record>
-  Replica(const Sequence& sequence, const std::vector<Record>& list, Index tile,
-          Index height = sizeof(Record) / sizeof(double))
-      : Replica(sequence,
-                {reinterpret_cast<double*>(const_cast<Record*>(list.data())), height,
-                 std::ssize(list) * Index{sizeof(Record) / sizeof(double)} / height, height},
-                tile) {}
+  /// The array is a list of records of `height` doubles, and a tile has `tile` of them.
+  Replica(const Sequence& sequence, std::span<const double> array, Index height, Index tile);
 
   /// `count` records from `first` on.
   [[nodiscard]] Matrix<double> on(int rank, Index first, Index count) const {
@@ -28,8 +32,6 @@ class Replica {
   }
 
  private:
-  Replica(const Sequence& sequence, Tile<double> array, Index tile);
-
   Index height_;
   Matrix<double> all_;
 };

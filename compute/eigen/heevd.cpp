@@ -62,7 +62,7 @@ class Reduction {
     const auto rows = [&](Index count) {
       return workspace_on<T>(sequence, uncut(count), uncut(n), only_rank(0));
     };
-    first_.emplace(in_square_tiles(a, n, n, side), band, rows(1));
+    first_ = {in_square_tiles(a, n, n, side), band, rows(1)};
     Matrix<T> diagonals = rows(2);
     {
       Tasks tasks(sequence, {{a, uplo}, {first_->a, Uplo::Lower}});

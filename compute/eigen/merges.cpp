@@ -120,14 +120,11 @@ class Merge {
 
 // Has `submit(tasks, output, first)` fill in chunks of a list of zeros, on each rank in
 // turn, and gives all ranks the whole list.
-template <class Record>
-Index fill_together(Sequence& sequence, std::vector<Record>& list, Index height, Index chunk,
+Index fill_together(Sequence& sequence, std::span<double> doubles, Index height, Index chunk,
                     auto submit) {
   const Engine& engine = *Internals::engine(sequence);
-  const std::span doubles(reinterpret_cast<double*>(list.data()),
-                          list.size() * sizeof(Record) / sizeof(double));
   const Index n = std::ssize(doubles) / height;
-  const Replica replica(sequence, list, chunk, height);
+  const Replica replica(sequence, doubles, height, chunk);
   {
     Tasks tasks(sequence, {});
     for (Index first = 0; first < n; first += chunk) {
@@ -149,8 +146,8 @@ void run_pass(Sequence& sequence, Pass pass, std::vector<Merge>& merges, Index w
   const Index chunk =
       std::max<Index>(n / (machine.gpus > 0 ? 4 * machine.gpus : 8 * machine.cpus), 16);
   std::vector<secular::Result> results(n);
-  const Replica inputs(sequence, poles, n);
-  fill_together(sequence, results, 3, chunk,
+  const Replica inputs(sequence, as_doubles(poles), doubles_in<Pole>, n);
+  fill_together(sequence, as_doubles(results), doubles_in<secular::Result>, chunk,
                 [&](Tasks& tasks, const Matrix<double>& output, Index start) {
                   const Index end = start + output.cols();
                   for (Index k = start / width; k * width < end; ++k) {
@@ -168,13 +165,14 @@ void run_pass(Sequence& sequence, Pass pass, std::vector<Merge>& merges, Index w
 
 }  // namespace
 
-Replica::Replica(const Sequence& sequence, Tile<double> array, Index tile)
-    : height_(array.rows),
-      all_(workspace_on<double>(
-          sequence, {0, height_ * Internals::engine(sequence)->machine().ranks, height_},
-          {0, array.cols, tile}, [](Index i, Index /*j*/) { return static_cast<int>(i); })) {
+Replica::Replica(const Sequence& sequence, std::span<const double> array, Index height, Index tile)
+    : height_(height),
+      all_(workspace_on<double>(sequence,
+                                {0, height * Internals::engine(sequence)->machine().ranks, height},
+                                {0, std::ssize(array) / height, tile},
+                                [](Index i, Index /*j*/) { return static_cast<int>(i); })) {
   Internals::storage(all_).home = [=](Index /*rank*/, Index j) {
-    return runtime::Home{&array(0, j * tile), array.ld};
+    return runtime::Home{const_cast<double*>(&array[j * tile * height]), height};
   };
 }
 

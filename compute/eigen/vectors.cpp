@@ -14,9 +14,11 @@ Matrix<R> MergeTree::vectors(Sequence& sequence, Index first, Index count, Index
   while (width < n && width < std::min<Index>(tile, 2048)) width *= 2;
   Matrix<R> x = dealt_rows<R>(sequence, count, {0, n, width}, tile);
   Matrix<R> y = dealt_rows<R>(sequence, count, {0, n, width}, tile);
-  const Replica bottom(sequence, leaves, leaf, leaf + 1);
+  const Replica bottom(sequence, leaves, leaf + 1, leaf);
   std::vector<Replica> tables;
-  for (const std::vector<secular::Line>& lines : levels) tables.emplace_back(sequence, lines, n);
+  for (const std::vector<secular::Line>& lines : levels) {
+    tables.emplace_back(sequence, as_doubles(lines), doubles_in<secular::Line>, n);
+  }
   {
     Tasks tasks(sequence, {x, y});
     tasks.expect<R>(1, count, n, n);
