@@ -46,16 +46,32 @@ struct VectorProduct {
       list->erase(std::unique(list->begin(), list->end()), list->end());
     }
 
-    Matvec<T, Kind> codelet{op(a), uplo, alpha, {}, {}};
+    Matvec<T, Kind> codelet{op(a), uplo, alpha, {}, {}, {}};
     std::vector<runtime::Operand> operands;
+    // A vector is cut as A is, or not at all.
+    const auto add_piece = [&](auto& pieces, const Matrix<T>& vector, const Axis& cuts, Index k,
+                               Access access) {
+      const Index tile = vector.mt() == 1 ? 0 : k;
+      if (vector.mt() > 1 || pieces.empty()) {
+        operands.push_back(Tasks::untyped(vector, tile, 0, access));
+        operands.back().monoid = &monoid<T>;
+      }
+      pieces.push_back({operands.size() - 1, cuts.start(k) - vector.row_start(tile),
+                        cuts.start(k + 1) - cuts.start(k)});
+    };
     for (const Index i : ys) {
-      if (y.owner(i, 0) != rank) scale(tasks, Uplo::General, std::exchange(betas[i], 1), y(i, 0));
-      const T beta = codelet.betas.emplace_back(std::exchange(betas[i], 1));
-      const Access access = beta == T{1} ? Accumulate : beta == T{0} ? Write : Update;
-      operands.push_back(Tasks::untyped(y, i, 0, access));
-      operands.back().monoid = &monoid<T>;
+      const bool shared = y.mt() < a.mt();  // which is only on one rank
+      if (!shared && y.owner(i, 0) != rank)
+        scale(tasks, Uplo::General, std::exchange(betas[i], 1), y(i, 0));
+      const T beta = std::exchange(betas[i], 1);
+      add_piece(codelet.ys, y, rows_of(a), i,
+                shared         ? Update
+                : beta == T{1} ? Accumulate
+                : beta == T{0} ? Write
+                               : Update);
+      codelet.ys.back().beta = beta;
     }
-    for (const Index j : xs) operands.push_back(Tasks::untyped(x, j, 0, Read));
+    for (const Index j : xs) add_piece(codelet.xs, x, cols_of(a), j, Read);
     double elements = 0;
     for (const auto& [i, j] : places) {
       const auto among = [](const std::vector<Index>& list, Index k) -> std::size_t {
@@ -94,9 +110,13 @@ void multiply_vector(Tasks& tasks, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> x,
                                  conjugate(beta), conjugate(y));
   }
   const Matrix<T> plain = as_stored(a);
-  const bool fits = aligned(rows_of(y), rows_of(a)) && !y.transposed() && !y.conjugated();
+  // Tasks that share a tile of y run one after the other, which costs a lone GPU nothing.
+  const Machine& machine = tasks.engine().machine();
+  const bool in_turn = machine.ranks == 1 && (machine.gpus == 1 || a.mt() < 4);
+  const bool cut_well = aligned(rows_of(y), rows_of(a)) || (y.mt() == 1 && in_turn);
+  const bool fits = cut_well && !y.transposed() && !y.conjugated();
   const Matrix<T> result = fits ? y : workspace<T>(rows_of(a), uncut(1), plain);
-  x = conform_like(tasks, x, cols_of(a), uncut(1), plain, result);
+  x = conform_like(tasks, x, x.mt() == 1 ? rows_of(x) : cols_of(a), uncut(1), plain, result);
   if (share_tiles(a, result)) a = copy_like(tasks, uplo, a, rows_of(a), cols_of(a), a);
 
   VectorProduct<Kind, T> product{

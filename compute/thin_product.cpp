@@ -74,7 +74,10 @@ void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v, std::vector<T>& 
   T* const mine = work.data();
   if (uplo != Uplo::General && v.cols == 1) {  // hemv reads each tile once
     if (communicator.rank() == 0) std::copy_n(v.data, v.rows, mine);
-    return hemv(uplo, 1, a, on_first_rank<T>({mine, v.rows, 1, v.rows}, a), 0, on_first_rank(v, a));
+    const auto whole = [&](T* data) {
+      return on_first_rank<T>(engine, {data, v.rows, 1, v.rows}, v.rows, 1);
+    };
+    return hemv(uplo, 1, a, whole(mine), 0, whole(v.data));
   }
 
   // BLAS can read a tile and its adjoint only if the two bits agree, and A V is the conjugate of

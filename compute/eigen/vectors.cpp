@@ -12,8 +12,11 @@ template <std::floating_point R>
 Matrix<R> MergeTree::vectors(Sequence& sequence, Index first, Index count, Index tile) const {
   Index width = leaf;
   while (width < n && width < std::min<Index>(tile, 2048)) width *= 2;
-  Matrix<R> x = dealt_rows<R>(sequence, count, {0, n, width}, tile);
-  Matrix<R> y = dealt_rows<R>(sequence, count, {0, n, width}, tile);
+  const Matrix<R> x = dealt_rows<R>(sequence, count, {0, n, width}, tile);
+  const Index half =
+      levels.empty() ? n : leaf << (levels.size() - 1);  // the largest node below the root
+  const Matrix<R> y =
+      workspace_on<R>(sequence, rows_of(x), {0, half, width}, Internals::storage(x).owner);
   const Replica bottom(sequence, leaves, leaf + 1, leaf);
   std::vector<Replica> tables;
   for (const std::vector<secular::Line>& lines : levels) {
@@ -44,11 +47,11 @@ Matrix<R> MergeTree::vectors(Sequence& sequence, Index first, Index count, Index
                     expand(std::ssize(levels), col, first + row, block);
                   });
     Ring<R> ring(sequence, x, width, width);
-    for (Index height = std::ssize(levels) - 1, stage = 1; height >= 0; --height, std::swap(x, y)) {
+    for (Index height = std::ssize(levels) - 1, stage = 1; height >= 0; --height) {
       for (Index begin = 0; begin < n; begin += leaf << height) {
         const Index size = std::min(leaf << height, n - begin);
         const Matrix<R> from = x.view(0, begin, count, size);
-        const Matrix<R> to = y.view(0, begin, count, size);
+        const Matrix<R> to = y.view(0, begin % half, count, size);
         for (Index k = 0; k < from.nt(); ++k) {
           for (Index j = 0; j < to.nt(); ++j, ++stage) {
             ring.next(from(0, k).cols(), to(0, j).cols(), [&](int rank, const Matrix<R>& m) {
@@ -61,6 +64,11 @@ Matrix<R> MergeTree::vectors(Sequence& sequence, Index first, Index count, Index
             });
           }
         }
+        for_each_tile(Uplo::General, to,
+                      [&](const Matrix<R>& block, Part all, Index row, Index col) {
+                        tasks.submit(Geadd<R>{all, {}, 1, 0}, block,
+                                     from.view(row, col, block.rows(), block.cols()));
+                      });
       }
     }
   }

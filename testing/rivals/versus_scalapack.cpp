@@ -213,6 +213,11 @@ int main(int argc, char** argv) {
   MPI_Comm_split(MPI_COMM_WORLD, rank < our_ranks ? 0 : MPI_UNDEFINED, rank, &few);
   take_cores(rank % our_ranks, our_ranks);
   const Result ours = rank < our_ranks ? anole_on(few, n) : Result{};
+  if (rank == 0) {
+    fmt::print("Anole, tiles of {}: {:.3f} s; peak memory {:.2f} shares\n", ours.tile, ours.seconds,
+               ours.memory);
+    std::fflush(stdout);
+  }
   sleep_until_all_arrive();
 
   take_cores(rank, ranks);
@@ -236,9 +241,7 @@ int main(int argc, char** argv) {
   const bool agree =
       rank != 0 || std::abs(ours.digest / best.digest - 1) < (routine == "potrf" ? 1e-13 : 1e-10);
   if (rank == 0) {
-    fmt::print("Anole, tiles of {}: {:.3f} s; ratio {:.3f}; peak memory {:.2f} shares {}\n",
-               ours.tile, ours.seconds, best.seconds / ours.seconds, ours.memory,
-               agree ? "SUCCESS" : "FAILED");
+    fmt::print("Ratio {:.3f} {}\n", best.seconds / ours.seconds, agree ? "SUCCESS" : "FAILED");
   }
   MPI_Finalize();
   return agree ? 0 : 1;
