@@ -1,4 +1,6 @@
-# Everything but StarPU. Sets ANOLE_USE_MPI and ANOLE_USE_CUDA.
+# Everything but StarPU. Sets ANOLE_USE_MPI, ANOLE_USE_CUDA and ANOLE_USE_OPENCL.
+
+set(ANOLE_OPENCL AUTO CACHE STRING "Use OpenCL, with CLBlast: ON, OFF or AUTO")
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -44,4 +46,17 @@ if(ANOLE_CUDA)
   endif()
 endif()
 
-message(STATUS "Anole: MPI ${ANOLE_USE_MPI}, CUDA ${ANOLE_USE_CUDA}")
+set(ANOLE_USE_OPENCL OFF)
+if(ANOLE_OPENCL)
+  find_package(OpenCL 1.2 QUIET)
+  pkg_check_modules(ANOLE_CLBLAST QUIET IMPORTED_TARGET clblast>=1.5)
+  if(OpenCL_FOUND AND ANOLE_CLBLAST_FOUND)
+    set(ANOLE_USE_OPENCL ON)
+    set_property(TARGET PkgConfig::ANOLE_CLBLAST APPEND PROPERTY
+                 INTERFACE_COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
+    set_property(TARGET PkgConfig::ANOLE_CLBLAST APPEND PROPERTY
+                 INTERFACE_LINK_LIBRARIES OpenCL::OpenCL)
+  elseif(NOT ANOLE_OPENCL STREQUAL "AUTO")
+    message(FATAL_ERROR "ANOLE_OPENCL is ON, but OpenCL 1.2 or CLBlast 1.5 was not found")
+  endif()
+endif()

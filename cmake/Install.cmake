@@ -29,7 +29,8 @@ endfunction()
 
 get_target_property(fmt_library fmt::fmt LOCATION)
 anole_library_folders(site ${ANOLE_BLAS_LIBRARIES} ${MPI_C_LIBRARIES} ${CUDA_cublas_LIBRARY}
-                      ${CUDA_CUDART} ${ANOLE_HWLOC_LINK_LIBRARIES} ${fmt_library})
+                      ${CUDA_CUDART} ${ANOLE_HWLOC_LINK_LIBRARIES} ${fmt_library}
+                      ${ANOLE_CLBLAST_LINK_LIBRARIES})
 set_target_properties(anole PROPERTIES INSTALL_RPATH "${rpath};${site}")
 
 # What a program's own StarPU tasks need. The site's folders are passed as options, because CMake

@@ -1,4 +1,4 @@
-# Finds an adequate StarPU, or builds one into the user's cache, once for each MPI and CUDA.
+# Finds an adequate StarPU, or builds one into the user's cache, once for each set of features.
 # Defines the target PkgConfig::ANOLE_STARPU, and ANOLE_OWN_STARPU as the prefix of one built here.
 
 set(module starpu-1.4)
@@ -38,6 +38,10 @@ function(anole_build_starpu result)
     cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH cuda)
     list(APPEND options --cuda ${cuda})
   endif()
+  if(ANOLE_USE_OPENCL)
+    cmake_path(GET OpenCL_LIBRARY PARENT_PATH folder)
+    list(APPEND options --opencl-include ${OpenCL_INCLUDE_DIR} --opencl-lib ${folder})
+  endif()
   if(ANOLE_STARPU_TARBALL)
     list(APPEND options --tarball ${ANOLE_STARPU_TARBALL})
   endif()
@@ -59,6 +63,16 @@ endfunction()
 
 set(ANOLE_OWN_STARPU "")
 anole_starpu_is_adequate(adequate)
+if(adequate AND ANOLE_USE_OPENCL)
+  list(APPEND features STARPU_USE_OPENCL)
+  anole_starpu_is_adequate(adequate)
+  # The site's StarPU is worth more than a feature that nobody has asked for.
+  if(NOT adequate AND ANOLE_OPENCL STREQUAL "AUTO")
+    set(ANOLE_USE_OPENCL OFF)
+    set(adequate ON)
+  endif()
+endif()
+message(STATUS "Anole: MPI ${ANOLE_USE_MPI}, CUDA ${ANOLE_USE_CUDA}, OpenCL ${ANOLE_USE_OPENCL}")
 if(NOT adequate AND NOT ANOLE_BUILD_STARPU)
   message(FATAL_ERROR "pkg-config finds no ${module} 1.4.10 or later with the features of this "
                       "build. Load one, or set ANOLE_BUILD_STARPU=ON.")
