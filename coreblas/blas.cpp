@@ -6,6 +6,7 @@
 #include <lapacke.h>
 
 #include "coreblas/scalar.hpp"
+#include "coreblas/together.hpp"
 
 namespace anole::coreblas {
 namespace {
@@ -23,6 +24,9 @@ auto convert(auto* data) { return data; }
 void call(auto routine, const auto&... arguments) { routine(CblasColMajor, convert(arguments)...); }
 
 char letter(Uplo uplo) { return uplo == Uplo::Lower ? 'L' : 'U'; }
+
+// For a triangle on one side of B.
+Team* team_for(auto a, auto b) { return Team::worth(0.5 * a.rows * b.rows * b.cols); }
 
 }  // namespace
 
@@ -47,6 +51,9 @@ void axpy(Index n, T alpha, const T* x, T* y) {
 template <Scalar T>
 void gemm(Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta, Tile<T> c) {
   const Index k = opa == Op::NoTrans ? a.cols : a.rows;
+  if (Team* team = Team::worth(1.0 * c.rows * c.cols * k)) {
+    return together::gemm(*team, opa, opb, alpha, a, b, beta, c);
+  }
   call(pick<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm), opa, opb, c.rows, c.cols, k,
        alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
 }
@@ -54,6 +61,9 @@ void gemm(Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta, Til
 template <Scalar T>
 void rank_k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, Tile<T> c) {
   const Index k = op == Op::NoTrans ? a.cols : a.rows;
+  if (Team* team = Team::worth(0.5 * c.rows * c.cols * k)) {
+    return together::rank_k(*team, hermitian, uplo, op, alpha, a, beta, c);
+  }
   if (hermitian) {
     call(pick<T>(cblas_ssyrk, cblas_dsyrk, cblas_cherk, cblas_zherk), uplo, op, c.rows, k,
          std::real(alpha), a.data, a.ld, std::real(beta), c.data, c.ld);
@@ -66,6 +76,12 @@ void rank_k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, 
 template <Scalar T>
 void symm(bool hermitian, Side side, Uplo uplo, T alpha, Tile<const T> a, Tile<const T> b, T beta,
           Tile<T> c) {
+  if (Team* team = team_for(a, b)) {
+    const auto part = [&](Tile<const T> x, Tile<T> y) {
+      symm(hermitian, side, uplo, alpha, a, x, beta, y);
+    };
+    return together::by_strips(*team, side, part, b, c);
+  }
   call(hermitian ? pick<T>(cblas_ssymm, cblas_dsymm, cblas_chemm, cblas_zhemm)
                  : pick<T>(cblas_ssymm, cblas_dsymm, cblas_csymm, cblas_zsymm),
        side, uplo, c.rows, c.cols, alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
@@ -86,18 +102,27 @@ void rank_2k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, Tile<co
 
 template <Scalar T>
 void trmm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b) {
+  if (Team* team = team_for(a, b)) {
+    const auto part = [&](Tile<T> strip) { trmm(side, uplo, op, diag, alpha, a, strip); };
+    return together::by_strips(*team, side, part, b);
+  }
   call(pick<T>(cblas_strmm, cblas_dtrmm, cblas_ctrmm, cblas_ztrmm), side, uplo, op, diag, b.rows,
        b.cols, alpha, a.data, a.ld, b.data, b.ld);
 }
 
 template <Scalar T>
 void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b) {
+  if (Team* team = team_for(a, b)) {
+    const auto part = [&](Tile<T> strip) { trsm(side, uplo, op, diag, alpha, a, strip); };
+    return together::by_strips(*team, side, part, b);
+  }
   call(pick<T>(cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm), side, uplo, op, diag, b.rows,
        b.cols, alpha, a.data, a.ld, b.data, b.ld);
 }
 
 template <Scalar T>
 Index potrf(Uplo uplo, Tile<T> a) {
+  if (Team::worth(1.0 / 6 * a.rows * a.rows * a.rows) != nullptr) return together::potrf(uplo, a);
   const auto routine =
       pick<T>(LAPACKE_spotrf_work, LAPACKE_dpotrf_work, LAPACKE_cpotrf_work, LAPACKE_zpotrf_work);
   const Index info =
@@ -126,13 +151,8 @@ template <Scalar T>
 void lauum(Uplo uplo, Tile<T> a) {
   if (a.rows == 1) a(0, 0) = std::norm(a(0, 0));
   if (a.rows <= 1) return;
-  const Index top = a.rows / 2;
-  const Index bottom = a.rows - top;
   const bool lower = uplo == Uplo::Lower;
-  const Tile<T> first = a.view(0, 0, top, top);
-  const Tile<T> last = a.view(top, top, bottom, bottom);
-  const Tile<T> coupling = lower ? a.view(top, 0, bottom, top) : a.view(0, top, top, bottom);
-
+  const auto [first, last, coupling] = halves(uplo, a, a.rows / 2);
   lauum(uplo, first);
   rank_k<T>(true, uplo, lower ? adjoint_op<T> : Op::NoTrans, 1, coupling.as_const(), 1, first);
   trmm<T>(lower ? Side::Left : Side::Right, uplo, adjoint_op<T>, Diag::NonUnit, 1, last.as_const(),

@@ -1,4 +1,4 @@
-// BLAS and LAPACK on one tile, on the calling core.
+// BLAS and LAPACK on one tile, on the calling core, or with its team: see coreblas/team.hpp.
 #pragma once
 
 #include "coreblas/options.hpp"

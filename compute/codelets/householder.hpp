@@ -44,7 +44,7 @@ struct Geqrt {
     };
     for_each_block([&](Tile<T> own, Tile<T> part) { copy(transposed, own, part, queue...); });
     if (*passes == 0) {
-      either::geqrt<T>(queue..., stack, plain_t);
+      householder(stack, plain_t, queue...);
     } else {
       copy(transposed, t, plain_t, queue...);
       geqrt_by_cholesky(*passes, stack, plain_t, memory + square(), queue...);

@@ -4,6 +4,7 @@
 #include "coreblas/blas.hpp"
 #include "coreblas/elementwise.hpp"
 #include "coreblas/householder.hpp"
+#include "coreblas/together.hpp"
 #include "cudablas/blas.hpp"
 #include "cudablas/elementwise.hpp"
 #include "cudablas/householder.hpp"
@@ -17,6 +18,15 @@ using namespace cudablas;
 template <Scalar T>
 void copy(bool transposed, Tile<T> from, Tile<T> to, auto&... queue) {
   geadd<T>(queue..., Part{}, Reading{transposed, false}, 1, from.as_const(), 0, to);
+}
+
+template <Scalar T>
+void householder(Tile<T> a, Tile<T> t, auto&... queue) {
+  if constexpr (sizeof...(queue) == 0) {
+    together::geqrt(a, t);
+  } else {
+    geqrt<T>(queue..., a, t);
+  }
 }
 
 /// signed_lu, by halves.
