@@ -33,7 +33,7 @@ function(anole_layer target folder)
   target_link_libraries(anole PRIVATE ${layer_USES})
 endfunction()
 
-anole_layer(coreblas coreblas SOURCES *.cpp)
+anole_layer(coreblas coreblas SOURCES *.cpp USES Threads::Threads)
 target_include_directories(anole_coreblas SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DIRS})
 
 if(ANOLE_USE_CUDA)
@@ -46,12 +46,22 @@ else()
   anole_layer(cudablas cudablas SOURCES no_device.cpp BELOW coreblas)
 endif()
 
+if(ANOLE_USE_OPENCL)
+  anole_layer(clblas clblas SOURCES *.cpp EXCEPT no_device.cpp
+              BELOW coreblas USES PkgConfig::ANOLE_CLBLAST)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS clblas/kernels.cl)
+  file(READ clblas/kernels.cl kernels)
+  file(CONFIGURE OUTPUT layers/clblas/kernels.inc CONTENT "R\"cl(@kernels@)cl\"\n" @ONLY)
+else()
+  anole_layer(clblas clblas SOURCES no_device.cpp BELOW coreblas)
+endif()
+
 set(unused communicator.cpp)
 if(ANOLE_USE_MPI)
   set(unused no_communicator.cpp)
 endif()
 anole_layer(runtime runtime SOURCES *.cpp serial/*.cpp EXCEPT ${unused}
-            BELOW cudablas USES PkgConfig::ANOLE_HWLOC ${CMAKE_DL_LIBS})
+            BELOW cudablas clblas USES PkgConfig::ANOLE_HWLOC ${CMAKE_DL_LIBS})
 anole_layer(starpu runtime SOURCES starpu/*.cpp
             BELOW runtime USES PkgConfig::ANOLE_STARPU Threads::Threads)
 

@@ -1,0 +1,138 @@
+#include "clblas/blas.hpp"
+
+#include "clblas/elementwise.hpp"
+#include "clblas/program.hpp"
+#include "coreblas/pieces.hpp"
+
+namespace anole::clblas {
+namespace {
+
+template <Scalar T>
+Block<T> staged(Queue& queue, Index rows, Index cols) {
+  return {queue.staging(sizeof(T) * rows * cols), 0, rows, cols, rows};
+}
+
+Part off_diagonal(Uplo uplo) { return {uplo, uplo == Uplo::Lower ? -1 : 1}; }
+
+// About half of `order`, in whole leaves.
+Index first_half(Index order, Index leaf) { return (order + leaf - 1) / leaf / 2 * leaf; }
+
+// C = alpha A B + beta C, or with A on the right.
+template <Scalar T>
+void apply(Queue& queue, Side side, Op op, T alpha, Block<const T> a, Block<const T> b, T beta,
+           Block<T> c) {
+  side == Side::Left ? gemm(queue, op, Op::NoTrans, alpha, a, b, beta, c)
+                     : gemm(queue, Op::NoTrans, op, alpha, b, a, beta, c);
+}
+
+template <Scalar T>
+void factor_by_halves(Queue& queue, Uplo uplo, Block<T> a, Index offset, cl_mem info) {
+  const bool lower = uplo == Uplo::Lower;
+  const Index leaf = queue.station().program(precision<T>).square();
+  if (a.rows <= leaf) {
+    return launch<T>(queue, "cholesky", 1, 1, a.rows, Walk::over(a, !lower), offset, info);
+  }
+  const auto [first, last, coupling] = halves(uplo, a, first_half(a.rows, leaf));
+  factor_by_halves(queue, uplo, first, offset, info);
+  trsm<T>(queue, lower ? Side::Right : Side::Left, uplo, adjoint_op<T>, Diag::NonUnit, 1,
+          first.as_const(), coupling);
+  rank_k<T>(queue, true, uplo, lower ? Op::NoTrans : adjoint_op<T>, -1, coupling.as_const(), 1,
+            last);
+  factor_by_halves(queue, uplo, last, offset + first.rows, info);
+}
+
+}  // namespace
+
+template <Scalar T>
+void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Block<const T> a, T beta,
+            Block<T> c) {
+  if (hermitian) alpha = std::real(alpha), beta = std::real(beta);
+  const Op mirror = mirror_op<T>(hermitian, op);
+  // A leaf computes its whole square, but smaller products would not fill a large device.
+  constexpr Index leaf = 1024;
+  if (c.rows <= leaf) {
+    const Block<T> square = staged<T>(queue, c.rows, c.cols);
+    gemm<T>(queue, op, mirror, alpha, a, a, 0, square);
+    return geadd<T>(queue, {uplo}, {}, 1, square.as_const(), beta, c, hermitian);
+  }
+  const auto [first, last, coupling] = halves(uplo, c, first_half(c.rows, leaf / 4));
+  const auto top = lines(op == Op::NoTrans, a, 0, first.rows);
+  const auto bottom = lines(op == Op::NoTrans, a, first.rows, last.rows);
+  const bool lower = uplo == Uplo::Lower;
+  rank_k(queue, hermitian, uplo, op, alpha, top, beta, first);
+  gemm(queue, op, mirror, alpha, lower ? bottom : top, lower ? top : bottom, beta, coupling);
+  rank_k(queue, hermitian, uplo, op, alpha, bottom, beta, last);
+}
+
+template <Scalar T>
+void rank_2k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Block<const T> a,
+             Block<const T> b, T beta, Block<T> c) {
+  if (hermitian) beta = std::real(beta);
+  const Block<T> term = staged<T>(queue, c.rows, c.cols);
+  gemm<T>(queue, op, mirror_op<T>(hermitian, op), alpha, a, b, 0, term);
+  geadd<T>(queue, {uplo}, {}, 1, term.as_const(), beta, c, hermitian);
+  geadd<T>(queue, {uplo}, {true, hermitian}, 1, term.as_const(), 1, c, hermitian);
+}
+
+template <Scalar T>
+void symm(Queue& queue, bool hermitian, Side side, Uplo uplo, T alpha, Block<const T> a,
+          Block<const T> b, T beta, Block<T> c) {
+  const Block<T> whole = staged<T>(queue, a.rows, a.cols);
+  geadd<T>(queue, {uplo}, {}, 1, a, 0, whole, hermitian);
+  geadd<T>(queue, off_diagonal(flip(uplo)), {true, hermitian}, 1, a, 0, whole);
+  apply(queue, side, Op::NoTrans, alpha, whole.as_const(), b, beta, c);
+}
+
+template <Scalar T>
+void trmm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Block<const T> a,
+          Block<T> b) {
+  cl_mem room = queue.staging(sizeof(T) * (a.rows * a.cols + b.rows * b.cols));
+  const Block<T> whole{room, 0, a.rows, a.cols, a.rows};
+  const Block<T> factor{room, a.rows * a.cols, b.rows, b.cols, b.rows};
+  laset<T>(queue, {}, 0, 1, whole);
+  geadd<T>(queue, diag == Diag::Unit ? off_diagonal(uplo) : Part{uplo}, {}, 1, a, 0, whole);
+  geadd<T>(queue, {}, {}, 1, b.as_const(), 0, factor);
+  apply<T>(queue, side, op, alpha, whole.as_const(), factor.as_const(), 0, b);
+}
+
+template <Scalar T>
+void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Block<const T> a,
+          Block<T> b) {
+  // On the right, it is the same solve on the transposes.
+  const bool left = side == Side::Left;
+  const bool transposed = (op != Op::NoTrans) == left;
+  const bool forwards = (uplo == Uplo::Lower) != transposed;
+  const Index n = a.rows;
+  const Index leaf = queue.station().program(precision<T>).group();
+  if (n <= leaf) {
+    const Walk triangle = Walk::over(a, transposed);
+    const Walk sides = Walk::over(b, !left);
+    const Index count = left ? b.cols : b.rows;
+    return launch<T>(queue, "substitute", n, (count + Program::sides - 1) / Program::sides, n,
+                     count, diag == Diag::Unit, op == Op::ConjTrans, alpha,
+                     forwards ? triangle : triangle.upwards(n).leftwards(n),
+                     forwards ? sides : sides.upwards(n));
+  }
+  auto [first, last, coupling] = halves(uplo, a, first_half(n, leaf));
+  Block<T> early = lines(left, b, 0, first.rows);
+  Block<T> late = lines(left, b, first.rows, last.rows);
+  if (!forwards) std::swap(first, last), std::swap(early, late);
+  trsm(queue, side, uplo, op, diag, alpha, first, early);
+  apply<T>(queue, side, op, -1, coupling, early.as_const(), alpha, late);
+  trsm<T>(queue, side, uplo, op, diag, 1, last, late);
+}
+
+template <Scalar T>
+void potrf(Queue& queue, Uplo uplo, Block<T> a, Index offset) {
+  factor_by_halves(queue, uplo, a, offset, queue.fresh_info());
+  queue.publish_info();
+}
+
+ANOLE_INSTANTIATE(rank_k);
+ANOLE_INSTANTIATE(rank_2k);
+ANOLE_INSTANTIATE(symm);
+ANOLE_INSTANTIATE(trmm);
+ANOLE_INSTANTIATE(trsm);
+ANOLE_INSTANTIATE(potrf);
+
+}  // namespace anole::clblas

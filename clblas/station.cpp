@@ -1,0 +1,75 @@
+#include "clblas/station.hpp"
+
+#include "clblas/gemm.hpp"
+#include "clblas/program.hpp"
+
+namespace anole::clblas {
+namespace {
+
+// Both sides are counted in bytes.
+cl_event copy(auto enqueue, cl_command_queue queue, auto device, auto host) {
+  using Sizes = std::array<std::size_t, 3>;
+  const auto size = [](Index bytes) { return static_cast<std::size_t>(bytes); };
+  cl_event done = nullptr;
+  check(enqueue(queue, device.buffer, CL_FALSE, Sizes{size(device.offset), 0, 0}.data(),
+                Sizes{}.data(), Sizes{size(host.rows), size(host.cols), 1}.data(), device.ld, 0,
+                host.ld, 0, host.data, 0, nullptr, &done),
+        "copying a tile");
+  clFlush(queue);
+  return done;
+}
+
+}  // namespace
+
+Station::Station(const Device& device, cl_command_queue main, int depth, const Tuning& tuning)
+    : main_(main),
+      context_(query<cl_context>(clGetCommandQueueInfo, main, CL_QUEUE_CONTEXT)),
+      device_(device.id),
+      uploads_(new_queue()),
+      downloads_(new_queue()),
+      overrides_(device, tuning) {
+  for (int k = 0; k < depth; ++k) queues_.emplace_back(*this);
+  for (const char precision : {'s', 'd', 'c', 'z'}) programs_[precision] = nullptr;
+}
+
+Station::~Station() { release_gemm_programs(); }
+
+Owned<_cl_command_queue> Station::new_queue() const {
+  return create<clReleaseCommandQueue>("creating a queue", clCreateCommandQueue, context_, device_,
+                                       0);
+}
+
+void Station::compile(char precision) {
+  auto program = std::make_unique<Program>(context_, device_, precision);
+  Queue queue(*this);
+  compile_gemm(queue, precision);
+  programs_.at(precision) = std::move(program);
+}
+
+Station::Receipt Station::run(const std::function<void(Queue&)>& body) {
+  Queue& queue = queues_[turn_++ % queues_.size()];
+  cold_ = false;
+  try {
+    body(queue);
+    cl_event done = nullptr;
+    check(clEnqueueMarkerWithWaitList(queue.native(), 0, nullptr, &done), "ending a task");
+    clFlush(queue.native());
+    const cl_int status = clEnqueueBarrierWithWaitList(main_, 1, &done, nullptr);
+    clReleaseEvent(done);
+    check(status, "ending a task");
+  } catch (...) {
+    clFinish(queue.native());  // the caller is about to give up the task's tiles
+    throw;
+  }
+  return {queue.take_info(), cold_};
+}
+
+cl_event Station::upload(Tile<const char> from, Block<char> to) {
+  return copy(clEnqueueWriteBufferRect, uploads_.get(), to, from);
+}
+
+cl_event Station::download(Block<const char> from, Tile<char> to) {
+  return copy(clEnqueueReadBufferRect, downloads_.get(), from, to);
+}
+
+}  // namespace anole::clblas
