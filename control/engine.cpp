@@ -13,12 +13,21 @@
 #include "control/tuning_file.hpp"
 #include "coreblas/blas.hpp"
 #include "runtime/costs.hpp"
+#include "runtime/opencl_request.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
 namespace {
 
 using Threads = runtime::Communicator::Threads;
+
+std::string describe_groups(const runtime::Topology& topology) {
+  std::string text;
+  for (const std::vector<int>& group : topology.groups) {
+    text += fmt::format("{}{{{}}}", text.empty() ? "groups " : " ", fmt::join(group, ","));
+  }
+  return text;
+}
 
 std::string describe_rank(int rank, const runtime::Topology& topology,
                           const runtime::Share& share) {
@@ -27,9 +36,15 @@ std::string describe_rank(int rank, const runtime::Topology& topology,
   std::string line =
       fmt::format("rank {} on {}: {} CPU workers; cores {}{}", rank, host.data(), topology.cpus,
                   fmt::join(share.cores, ","), share.exclusive ? "" : " (shared with other ranks)");
+  if (!topology.groups.empty()) line += "; " + describe_groups(topology);
   for (const cudablas::Device& gpu : topology.gpus) {
     line += fmt::format("; GPU {} ({}, {} streams{})", gpu.index, gpu.name, topology.streams,
                         share.ranks_per_gpu > 1 ? ", shared with other ranks" : "");
+  }
+  for (const clblas::Device& device : topology.opencl) {
+    line += fmt::format("; OpenCL {} ({}{}{})", device.index, device.name,
+                        device.doubles ? "" : ", single precision only",
+                        share.ranks_per_opencl > 1 ? ", shared with other ranks" : "");
   }
   return line;
 }
@@ -37,6 +52,8 @@ std::string describe_rank(int rank, const runtime::Topology& topology,
 }  // namespace
 
 Engine::Engine(const void* comm, Options options) : communicator_(std::in_place, comm) {
+  runtime::OpenclRequest opencl;
+  runtime::Grouping grouping;
   on_all_ranks([&] {
     require(options.cpus >= -1 && options.gpus >= -1,
             "{} CPU workers and {} GPUs were asked for; each must be -1 or more", options.cpus,
@@ -46,14 +63,19 @@ Engine::Engine(const void* comm, Options options) : communicator_(std::in_place,
       fail(Code::NotSupported, "ANOLE_RUNTIME=serial works on one rank, not on {}",
            communicator_->size());
     }
+    grouping = runtime::Grouping(options.cores_per_worker);
+    if (!settings.serial) opencl = runtime::OpenclRequest(options);
   });
   require_same_variables();
-  share_ = runtime::share_host(*communicator_, !settings.serial);
+  share_ = runtime::share_host(*communicator_, !settings.serial, opencl.candidates());
+  on_all_ranks([&] { opencl.settle(share_.opencl); });
   const Tuning tuning = load_tuning(*communicator_, share_);
   share_.measured = tuning.measured;
-  on_all_ranks([&] { start_backend(options); });
+  on_all_ranks([&] { start_backend(options, grouping); });
   survey();
-  machine_.tiles = machine_.gpus > 0 ? tuning.gpu_tiles : tuning.cpu_tiles;
+  machine_.tiles = machine_.gpus > 0     ? tuning.gpu_tiles
+                   : machine_.opencl > 0 ? tuning.opencl_tiles
+                                         : tuning.cpu_tiles;
   description_ += "\ntuning: " + tuning.source;
   if (communicator_->rank() == 0) remark("tuning: {}", tuning.source);
   observer_ = std::make_unique<Observer>(*this, backend_->recorder());
@@ -83,7 +105,7 @@ void Engine::require_same_variables() {
   }
 }
 
-void Engine::start_backend(Options options) {
+void Engine::start_backend(Options options, const runtime::Grouping& grouping) {
   if (settings.serial) {
     backend_ = runtime::make_serial();
     return;
@@ -91,8 +113,8 @@ void Engine::start_backend(Options options) {
   // An OpenMP build of the BLAS keeps its thread count per thread.
   callers_blas_threads_ = coreblas::exchange_threads(1);
   try {
-    backend_ = runtime::make_starpu(*communicator_,
-                                    {options, share_, [] { coreblas::exchange_threads(1); }});
+    backend_ = runtime::make_starpu(
+        *communicator_, {options, share_, [] { coreblas::exchange_threads(1); }, grouping});
   } catch (...) {
     restore_blas_threads();
     throw;
@@ -103,7 +125,7 @@ void Engine::start_backend(Options options) {
 void Engine::survey() {
   const runtime::Topology& topology = backend_->topology();
   struct Rank {
-    int cpus, gpus;
+    int cpus, gpus, opencl;
     double flops, flops_alone, memory;
     Threads threads;
     double working_memory, gpu_task_limit;
@@ -111,20 +133,25 @@ void Engine::survey() {
   };
   double gpu_memory = 0;
   for (const cudablas::Device& gpu : topology.gpus) gpu_memory += gpu.memory;
-  const auto ranks = communicator_->gather(
-      Rank{topology.cpus, static_cast<int>(topology.gpus.size()),
-           runtime::Rates(topology, share_).total_flops(),
-           runtime::Rates(topology, {.measured = share_.measured}).total_flops(),
-           share_.memory + gpu_memory / share_.ranks_per_gpu, communicator_->threads(),
-           topology.working_memory, topology.gpu_task_limit,
-           !topology.gpus.empty() &&
-               std::ranges::all_of(topology.gpus, &cudablas::Device::integer_cores)});
+  double opencl_memory = 0;
+  for (const clblas::Device& device : topology.opencl)
+    opencl_memory += device.own_memory ? device.memory : 0;
+  const int opencl = static_cast<int>(topology.opencl.size());
+  const auto ranks = communicator_->gather(Rank{
+      topology.cpus > 0 ? topology.cpus : opencl, static_cast<int>(topology.gpus.size()), opencl,
+      runtime::Rates(topology, share_).total_flops(),
+      runtime::Rates(topology, {.measured = share_.measured}).total_flops(),
+      share_.memory + gpu_memory / share_.ranks_per_gpu + opencl_memory / share_.ranks_per_opencl,
+      communicator_->threads(), topology.working_memory, topology.gpu_task_limit,
+      !topology.gpus.empty() &&
+          std::ranges::all_of(topology.gpus, &cudablas::Device::integer_cores)});
   machine_ = {.ranks = communicator_->size(),
               .first_rank_flops = ranks[0].flops_alone,
               .integer_cores = true};
   for (const Rank& rank : ranks) {
     machine_.cpus += rank.cpus;
     machine_.gpus += rank.gpus;
+    machine_.opencl += rank.opencl;
     machine_.flops += rank.flops;
     machine_.memory += rank.memory;
     machine_.working_memory = std::min(machine_.working_memory, rank.working_memory);
@@ -132,12 +159,16 @@ void Engine::survey() {
     machine_.integer_cores &= rank.integer_cores;
     threads_ = std::min(threads_, rank.threads);
   }
+  if (machine_.gpus > 0) machine_.opencl = 0;
 
   const int me = communicator_->rank();
   const auto lines = communicator_->gather_bytes(describe_rank(me, topology, share_)).bytes;
   description_ = fmt::format("runtime: {}\n{}", topology.runtime, fmt::join(lines, "\n"));
   if (me == 0) remark("runtime: {}", topology.runtime);
   remark("{}", lines[me]);
+  if (settings.show_groups && !topology.groups.empty()) {
+    fmt::print(stderr, "anole: rank {} has the {}\n", me, describe_groups(topology));
+  }
 }
 
 void Engine::end_observing() {
@@ -183,7 +214,7 @@ void Engine::submit_backlog() {
 
 Index Engine::begin_call() {
   submit_backlog();
-  // Each task has one core, so the BLAS must not start threads of its own.
+  // Each task has its own cores, so the BLAS must not start threads of its own.
   if (!callers_blas_threads_ && !inline_) callers_blas_threads_ = coreblas::exchange_threads(1);
   if (observer_) observer_->begin_call();
   return calls_++;
@@ -253,9 +284,10 @@ char* Engine::pinned(std::size_t bytes) {
 
 int Engine::inline_threads() const {
   const bool busy = callers_blas_threads_ || backend().held();
-  if (machine_.ranks > 1 || machine_.cpus == 0 || busy || !observer_ || observer_->records())
+  const runtime::Topology& topology = backend().topology();
+  if (machine_.ranks > 1 || topology.cpus == 0 || busy || !observer_ || observer_->records())
     return 0;
-  return std::min(coreblas::threads(), machine_.cpus + machine_.gpus);
+  return std::min(coreblas::threads(), topology.cores() + topology.devices());
 }
 
 Engine::Inline::Inline(Engine& engine)

@@ -93,7 +93,7 @@ class Engine {
 
  private:
   void require_same_variables();
-  void start_backend(Options options);
+  void start_backend(Options options, const runtime::Grouping& grouping);
   void survey();
   void submit_backlog();
   void stop_backend();

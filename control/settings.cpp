@@ -28,6 +28,7 @@ Settings Settings::from_environment() {
       integer("ANOLE_TRACE_LIMIT", 1, most_traced).value_or(settings.trace_limit);
   settings.statistics = flag("CHAMELEON_GENERATE_STATS").value_or(false);
   settings.progress = flag("CHAMELEON_PROGRESS").value_or(false);
+  settings.show_groups = flag("CHAMELEON_PARALLEL_WORKER_SHOW").value_or(false);
   settings.inner_block = integer("CHAMELEON_INNER_BLOCK_SIZE", 1).value_or(settings.inner_block);
   settings.householder_size =
       integer("CHAMELEON_HOUSEHOLDER_SIZE", 1).value_or(settings.householder_size);

@@ -24,6 +24,7 @@ struct Settings {
   std::string trace_file{};     ///< Empty for no trace.
   int trace_limit = 1'000'000;  ///< Tasks, over all ranks.
   bool statistics = false, progress = false;
+  bool show_groups = false;
   // Kept for programs that set them and read them back; no routine depends on them.
   int inner_block = 48;
   bool tree_householder = false;

@@ -14,7 +14,7 @@ namespace {
 using runtime::Recorder;
 using runtime::Unit;
 
-const char* name(Unit unit) { return unit == Unit::Cpu ? "CPU" : "GPU"; }
+const char* name(Unit unit) { return std::array{"CPU", "GPU", "OpenCL"}[static_cast<int>(unit)]; }
 
 struct Entry {
   int kernel;
@@ -73,7 +73,7 @@ std::string idle_line(const runtime::Communicator& communicator, const Recorder&
   if (workers == 0) return "";
   return fmt::format("  idle: {:.6f} s of {:.6f} s ({:.1f}%) on {} {} {}{}\n", idle, available,
                      available > 0 ? 100 * idle / available : 0, workers, name(unit),
-                     unit == Unit::Cpu ? "worker" : "stream", workers == 1 ? "" : "s");
+                     unit == Unit::Gpu ? "stream" : "worker", workers == 1 ? "" : "s");
 }
 
 // Empty if int8 was never asked for.
@@ -111,7 +111,8 @@ void Statistics::end_period() {
 void Statistics::print() const {
   const std::string kernels = kernel_table(communicator_, recorder_);
   const std::string cpus = idle_line(communicator_, recorder_, Unit::Cpu, seconds_);
-  const std::string gpus = idle_line(communicator_, recorder_, Unit::Gpu, seconds_);
+  std::string gpus = idle_line(communicator_, recorder_, Unit::Gpu, seconds_);
+  gpus += idle_line(communicator_, recorder_, Unit::Opencl, seconds_);
   const std::string products = products_line(communicator_, routed_);
   std::array bytes{sent_, transfers_.to_gpus, transfers_.from_gpus};
   communicator_.sum(bytes);

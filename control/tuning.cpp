@@ -8,9 +8,9 @@ namespace {
 
 Index built_in_tile_size(const Machine& machine, Index order) {
   const auto n = static_cast<double>(order);
-  if (machine.gpus > 0) {
+  if (machine.devices() > 0) {
     // Below 2048, one thread cannot launch kernels as fast as a large GPU runs them.
-    const double side = n / std::sqrt(machine.gpus);
+    const double side = n / std::sqrt(machine.devices());
     return side >= 4096 ? 2048 : side >= 1536 ? 1024 : 512;
   }
   // Larger tiles run faster, but the cores also need enough of them; both grow with the matrix.
@@ -26,7 +26,7 @@ Index default_tile_size(const Machine& machine, Index order) {
   const Index built_in = built_in_tile_size(machine, order);
   if (machine.tiles.empty()) return built_in;
   const double side = static_cast<double>(std::max<Index>(order, 1)) /
-                      std::sqrt(machine.gpus > 0 ? machine.gpus : machine.cpus);
+                      std::sqrt(machine.devices() > 0 ? machine.devices() : machine.cpus);
   const TunedTile nearest = std::ranges::min(
       machine.tiles, {}, [side](TunedTile tuned) { return std::abs(std::log(side / tuned.side)); });
   // Far from what was measured, that is only a bound.
@@ -51,7 +51,8 @@ bool too_small_for_tasks(const Machine& machine, int threads, double flops, doub
   constexpr double memory = 8e9;     // bytes per second, for one core
   constexpr double link = 10e9;      // bytes per second, to a GPU and back
   constexpr double overhead = 1e-3;  // seconds
-  const double tasks = overhead + flops / machine.flops + (machine.gpus > 0 ? bytes / link : 0);
+  const double tasks =
+      overhead + flops / machine.flops + (machine.devices() > 0 ? bytes / link : 0);
   return threads > 0 && flops / (threads * core) + bytes / memory < tasks;
 }
 

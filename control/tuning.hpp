@@ -24,7 +24,13 @@ struct Machine {
   double working_memory = std::numeric_limits<double>::infinity();
   double gpu_task_limit = std::numeric_limits<double>::infinity();
   bool integer_cores = false;
-  std::vector<TunedTile> tiles{};  ///< By rising side: of the GPUs, or without any, of the cores.
+  std::vector<TunedTile>
+      tiles{};  ///< By rising side: of the devices, or without any, of the cores.
+  /// OpenCL devices, unless there are `gpus`. They set the tile size, but panels are shaped for
+  /// `cpus`, which then counts the threads that stand in for a rank's missing CPU workers.
+  int opencl = 0;
+
+  [[nodiscard]] int devices() const { return gpus + opencl; }
 };
 
 Index default_tile_size(const Machine& machine, Index order);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <anole/tuning.hpp>
+#include <bit>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -92,6 +93,39 @@ std::vector<TunedTile> tiles(const json& unit) {
   return table;
 }
 
+// CLBlast checks none of this, and computes nonsense if a block does not divide among its threads.
+clblas::Parameters xgemm(const json& values) {
+  clblas::Parameters p{{"GEMMK", 0}, {"KREG", 1}};
+  for (const char* name : {"SA", "SB", "STRM", "STRN"}) p[name] = integer(values, name, 0, 1);
+  for (const char* name : {"VWM", "VWN"}) p[name] = integer(values, name, 1, 8);
+  for (const char* name : {"MWG", "NWG", "KWG", "KWI", "MDIMC", "NDIMC", "MDIMA", "NDIMB"}) {
+    p[name] = integer(values, name, 1, 128);
+  }
+  for (const auto& [name, value] : p) {
+    require(value == 0 || std::has_single_bit(value), "'{}' is {}, not a power of 2", name, value);
+  }
+  const auto [fewer, more] = std::minmax(p["MDIMA"], p["NDIMB"]);
+  const std::size_t threads = p["MDIMC"] * p["NDIMC"];
+  require(p["KWI"] <= p["KWG"] && more <= threads && threads <= fewer * p["KWG"] &&
+              std::max(p["MDIMC"], p["MDIMA"]) * p["VWM"] <= p["MWG"] &&
+              std::max(p["NDIMC"], p["NDIMB"]) * p["VWN"] <= p["NWG"],
+          "the blocks of 'xgemm' do not divide among its threads");
+  return p;
+}
+
+void read_opencl(const json& section, Tuning& tuning) {
+  require(section.contains("device") && section["device"].is_string(), "'opencl' names no device");
+  tuning.measured.opencl_name = section["device"];
+  if (section.contains("gflops")) {
+    tuning.measured.opencl = speed(section, 1e7);
+    tuning.opencl_tiles = tiles(section);
+  }
+  for (const char* precision : {"s", "d", "c", "z"}) {
+    if (!section.contains("xgemm") || !section["xgemm"].contains(precision)) continue;
+    tuning.measured.clblast[*precision] = xgemm(section["xgemm"][precision]);
+  }
+}
+
 struct Stored {
   std::string hardware;
   Tuning tuning;
@@ -112,6 +146,7 @@ Stored parse(const std::string& text) {
     tuning.measured.streams = integer(file["gpu"], "streams", 1, 32);
     tuning.gpu_tiles = tiles(file["gpu"]);
   }
+  if (file.contains("opencl")) read_opencl(file["opencl"], tuning);
   return {file["hardware"], tuning};
 }
 
@@ -168,6 +203,7 @@ Tuning load_tuning(const runtime::Communicator& communicator, const runtime::Sha
     if (theirs.hardware == key) agreed.measured = theirs.tuning.measured;
     if (!theirs.tuning.cpu_tiles.empty()) agreed.cpu_tiles = theirs.tuning.cpu_tiles;
     if (!theirs.tuning.gpu_tiles.empty()) agreed.gpu_tiles = theirs.tuning.gpu_tiles;
+    if (!theirs.tuning.opencl_tiles.empty()) agreed.opencl_tiles = theirs.tuning.opencl_tiles;
     agreed.source = places[rank];
   }
   return agreed;

@@ -7,9 +7,9 @@
 namespace anole::detail {
 
 struct Tuning {
-  runtime::Measured measured{};                     ///< Of this rank's hardware.
-  std::vector<TunedTile> cpu_tiles{}, gpu_tiles{};  ///< The same on all ranks.
-  std::string source = "none";                      ///< For people.
+  runtime::Measured measured{};                                     ///< Of this rank's hardware.
+  std::vector<TunedTile> cpu_tiles{}, gpu_tiles{}, opencl_tiles{};  ///< The same on all ranks.
+  std::string source = "none";                                      ///< For people.
 };
 
 /// Collective. A file that cannot be used costs a warning, and no more.

@@ -10,6 +10,7 @@
 
 #include "cudablas/device.hpp"
 #include "runtime/communicator.hpp"
+#include "runtime/grouping.hpp"
 #include "runtime/placement.hpp"
 #include "runtime/task.hpp"
 
@@ -30,6 +31,18 @@ struct Topology {
   double working_memory = std::numeric_limits<double>::infinity();
   /// The most bytes that a task's tiles may have for all streams of a GPU to make progress.
   double gpu_task_limit = std::numeric_limits<double>::infinity();
+  std::vector<clblas::Device> opencl{};
+  /// The cores of each CPU worker, as in Share; empty unless the user has asked for groups.
+  std::vector<std::vector<int>> groups{};
+
+  /// Each has a thread that drives it.
+  [[nodiscard]] int devices() const { return static_cast<int>(gpus.size() + opencl.size()); }
+  /// Of the CPU workers.
+  [[nodiscard]] int cores() const {
+    int count = cpus;
+    for (const std::vector<int>& group : groups) count += static_cast<int>(group.size()) - 1;
+    return count;
+  }
 };
 
 /// Every rank submits every task, in the same order. A back end runs the tasks of its own rank, as
@@ -76,6 +89,9 @@ class Backend {
   virtual void hold(bool held) = 0;
   [[nodiscard]] virtual bool held() const { return false; }
 
+  /// Whether later tasks use all cores of their worker's group, as they do at first.
+  virtual void use_groups(bool /*used*/) {}
+
   /// Drops the copies that tasks have made of other ranks' tiles. Every rank calls it at once.
   virtual void drop_all_copies() {}
 
@@ -112,6 +128,7 @@ struct Request {
   Options workers;
   Share share;
   std::function<void()> prepare_worker;  ///< Runs once on each worker's thread.
+  Grouping grouping{};
 };
 
 std::unique_ptr<Backend> make_starpu(const Communicator& communicator, const Request& request);

@@ -5,10 +5,10 @@
 //   double flops(Shape...) const;            optional: without it, memory traffic sets the cost
 //   void cpu(Tile<T>...) const;              or Index, to return LAPACK's info
 //   void cuda(Queue&, Tile<T>...) const;     optional; enqueues, never waits
-//   void conclude(Index info) const;         optional; takes `cuda`'s info, which is then no
-//   failure
+//   void conclude(Index info) const;         optional; takes `cuda`'s info, as no failure
+//   void opencl(clblas::Queue&, Block<T>...) const;   optional; enqueues, never waits
 //
-// A last parameter of type Tiles<T> takes any number of operands.
+// A last parameter of type Tiles<T>, or Blocks<T>, takes any number of operands.
 #pragma once
 
 #include <anole/config.h>
@@ -33,17 +33,33 @@ struct Tiles {
   }
 };
 
+template <class T>
+struct Blocks {
+  std::span<const clblas::Block<void>> untyped;
+
+  clblas::Block<T> operator[](std::size_t k) const { return untyped[k].template as<T>(); }
+};
+
 namespace derive {
 
 // Becomes whichever kind of parameter the body has at its position.
+template <class Untyped>
 struct Argument {
-  std::span<const Tile<void>> rest;
+  std::span<const Untyped> rest;
   template <class T>
   operator Tile<T>() const {
     return Tiles<T>{rest}[0];
   }
   template <class T>
   operator Tiles<T>() const {
+    return {rest};
+  }
+  template <class T>
+  operator clblas::Block<T>() const {
+    return Blocks<T>{rest}[0];
+  }
+  template <class T>
+  operator Blocks<T>() const {
     return {rest};
   }
 };
@@ -53,14 +69,14 @@ constexpr std::size_t arity(Result (Codelet::* /*body*/)(Parameters...) const) {
   return sizeof...(Parameters);
 }
 
-template <class Codelet>
-auto call(const void* arguments, std::span<const Tile<void>> tiles, auto body, auto&... queue) {
+template <class Codelet, class Untyped>
+auto call(const void* arguments, std::span<const Untyped> tiles, auto body, auto&... queue) {
   return [&]<std::size_t... K>(std::index_sequence<K...>) {
     if constexpr (std::is_empty_v<Codelet>) {
-      return (Codelet{}.*body)(queue..., Argument{tiles.subspan(K)}...);
+      return (Codelet{}.*body)(queue..., Argument<Untyped>{tiles.subspan(K)}...);
     } else {
-      return (static_cast<const Codelet*>(arguments)->*body)(queue...,
-                                                             Argument{tiles.subspan(K)}...);
+      return (static_cast<const Codelet*>(arguments)->*body)(
+          queue..., Argument<Untyped>{tiles.subspan(K)}...);
     }
   }
   (std::make_index_sequence<arity(&Codelet::cpu)>{});
@@ -107,10 +123,35 @@ constexpr decltype(Kernel::conclude) conclude() {
   return nullptr;
 }
 
+// A task's precision is that of its last operand.
+template <template <class> class Operand, class T>
+constexpr char precision_of(std::type_identity<Operand<T>> /*operand*/) {
+  return clblas::precision<std::remove_const_t<T>>;
+}
+template <class Codelet, class... Operands>
+constexpr char precision_of(void (Codelet::* /*body*/)(clblas::Queue&, Operands...) const) {
+  return precision_of(
+      std::get<sizeof...(Operands) - 1>(std::tuple<std::type_identity<Operands>...>{}));
+}
+
+template <class Codelet>
+constexpr Kernel kernel() {
+  Kernel kernel{Codelet::name, keep<Codelet>, cpu<Codelet>, cuda<Codelet>(), conclude<Codelet>()};
+#ifdef ANOLE_USE_OPENCL
+  if constexpr (requires { &Codelet::opencl; }) {
+    kernel.opencl = [](const void* arguments, clblas::Queue& queue,
+                       std::span<const clblas::Block<void>> tiles) {
+      call<Codelet>(arguments, tiles, &Codelet::opencl, queue);
+    };
+    kernel.precision = precision_of(&Codelet::opencl);
+  }
+#endif
+  return kernel;
+}
+
 }  // namespace derive
 
 template <class Codelet>
-inline constexpr Kernel kernel_of{Codelet::name, derive::keep<Codelet>, derive::cpu<Codelet>,
-                                  derive::cuda<Codelet>(), derive::conclude<Codelet>()};
+inline constexpr Kernel kernel_of = derive::kernel<Codelet>();
 
 }  // namespace anole::runtime

@@ -9,8 +9,10 @@ Rates::Rates(const Topology& topology, const Share& share) {
   using Speed = Measured::Speed;
   const auto known_or = [](Speed known, Speed guess) { return known.flops > 0 ? known : guess; };
   const Speed core = known_or(share.measured.core, {30e9, 8e9});
-  workers_[0] = {.latency = 2e-6, .flops = core.flops, .bandwidth = core.bandwidth};
-  total_flops_ = topology.cpus * core.flops;
+  const int cores = topology.cores();
+  const double per_worker = topology.groups.empty() ? 1 : 1.0 * cores / topology.cpus;
+  workers_[0] = {.latency = 2e-6, .flops = per_worker * core.flops, .bandwidth = core.bandwidth};
+  total_flops_ = cores * core.flops;
   for (const cudablas::Device& device : topology.gpus) {
     constexpr double sustained = 0.75;
     const Speed gpu =
@@ -20,6 +22,15 @@ Rates::Rates(const Topology& topology, const Share& share) {
         .latency = 20e-6, .flops = gpu.flops / streams, .bandwidth = gpu.bandwidth / streams};
     total_flops_ += gpu.flops / share.ranks_per_gpu;
   }
+  for (const clblas::Device& device : topology.opencl) {
+    const bool tuned = device.name == share.measured.opencl_name;
+    const Speed speed =
+        known_or(tuned ? share.measured.opencl : Speed{}, {device.flops, device.bandwidth});
+    const int ranks = share.ranks_per_opencl;
+    workers_[2] = {
+        .latency = 50e-6, .flops = speed.flops / ranks, .bandwidth = speed.bandwidth / ranks};
+    total_flops_ += speed.flops / ranks;
+  }
 }
 
 double Rates::seconds(Unit unit, const Work& work) const {
@@ -27,11 +38,11 @@ double Rates::seconds(Unit unit, const Work& work) const {
   return worker.latency + std::max(work.flops / worker.flops, work.bytes / worker.bandwidth);
 }
 
-bool Rates::cpu_straggles(const Work& work) const {
+bool Rates::straggles(Unit slow, Unit fast, const Work& work) const {
   // The guess decides, not the measurements: those of a GPU include its occasional long waits.
   constexpr double tolerated = 8;
   constexpr double link = 10e9;  // bytes per second, to fetch the operands and return them
-  return seconds(Unit::Cpu, work) + work.footprint / link > tolerated * seconds(Unit::Gpu, work);
+  return seconds(slow, work) + work.footprint / link > tolerated * seconds(fast, work);
 }
 
 int Corrections::slot(Unit unit, double guess) {

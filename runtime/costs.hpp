@@ -8,7 +8,8 @@
 
 namespace anole::runtime {
 
-enum class Unit { Cpu, Gpu };
+enum class Unit { Cpu, Gpu, Opencl };
+inline constexpr std::size_t units = 3;
 
 struct Work {
   double flops;
@@ -21,12 +22,12 @@ class Rates {
  public:
   Rates(const Topology& topology, const Share& share);
 
-  /// For one worker: a core, or one of the streams that share a GPU.
+  /// For one worker: a core or a group, one of the streams that share a GPU, or an OpenCL device.
   [[nodiscard]] double seconds(Unit unit, const Work& work) const;
 
-  /// Whether a core would hold up the GPUs by taking this task. On a large tile, it can need
-  /// longer than they need for the whole routine.
-  [[nodiscard]] bool cpu_straggles(const Work& work) const;
+  /// Whether a `slow` worker would hold up the `fast` ones by taking this task. On a large tile, a
+  /// core can need longer than a GPU needs for the whole routine.
+  [[nodiscard]] bool straggles(Unit slow, Unit fast, const Work& work) const;
 
   /// Of all workers together, per second.
   [[nodiscard]] double total_flops() const { return total_flops_; }
@@ -35,7 +36,7 @@ class Rates {
   struct Worker {
     double latency, flops, bandwidth;
   };
-  std::array<Worker, 2> workers_{};
+  std::array<Worker, units> workers_{};
   double total_flops_ = 0;
 };
 
@@ -49,7 +50,7 @@ class Corrections {
  private:
   static constexpr int size_classes = 16;
   static int slot(Unit unit, double guess);
-  std::array<std::atomic<double>, std::size_t{2} * size_classes> log_factors_{};
+  std::array<std::atomic<double>, units * size_classes> log_factors_{};
 };
 
 }  // namespace anole::runtime

@@ -109,9 +109,25 @@ int strangers(int ours) {
          ours;
 }
 
+// A device that is the host's cores belongs to each process alone.
+void share_opencl(const Communicator& communicator, const std::vector<clblas::Device>& devices,
+                  Share& share) {
+  std::vector<std::string> names;
+  for (const clblas::Device& device : devices) {
+    names.push_back(device.cpu           ? fmt::format("{}.{}", communicator.rank(), device.index)
+                    : device.bus.empty() ? std::to_string(device.index)
+                                         : device.bus);
+  }
+  const Portion mine = deal(communicator, names);
+  for (const std::size_t k : mine.positions) share.opencl.push_back(devices[k]);
+  std::ranges::sort(share.opencl, {}, &clblas::Device::index);
+  share.ranks_per_opencl = mine.sharers + strangers(mine.ranks);
+}
+
 }  // namespace
 
-Share share_host(const Communicator& communicator, bool with_gpus) {
+Share share_host(const Communicator& communicator, bool with_gpus,
+                 const std::vector<clblas::Device>& opencl) {
   Share share;
   const Cores cores = usable_cores();
   const Portion mine = deal(communicator, cores.names);
@@ -143,6 +159,7 @@ Share share_host(const Communicator& communicator, bool with_gpus) {
   const Portion my_gpus = deal(communicator, buses);
   for (const std::size_t k : my_gpus.positions) share.gpus.push_back(gpus[k]);
   share.ranks_per_gpu = my_gpus.sharers + others;
+  share_opencl(communicator, opencl, share);
   return share;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "clblas/device.hpp"
 #include "cudablas/device.hpp"
 #include "runtime/communicator.hpp"
 
@@ -15,7 +16,10 @@ struct Measured {
     double flops = 0, bandwidth = 0;  ///< Per second.
   };
   Speed core{}, gpu{};
-  int streams = 0;  ///< Per GPU.
+  int streams = 0;            ///< Per GPU.
+  std::string opencl_name{};  ///< The next two are for the OpenCL devices of this name.
+  Speed opencl{};
+  clblas::Tuning clblast{};
 };
 
 /// This rank's part of its host.
@@ -28,13 +32,16 @@ struct Share {
   bool confined = false;  ///< The binding leaves cores of the host unused.
   std::vector<cudablas::Device> gpus{};
   int ranks_per_gpu = 1;
+  std::vector<clblas::Device> opencl{};
+  int ranks_per_opencl = 1;
   double memory = 0;  ///< Bytes of host memory, divided evenly among the host's ranks.
   double host_memory = 0;
   Measured measured{};
 };
 
-/// Collective.
-Share share_host(const Communicator& communicator, bool with_gpus);
+/// Collective. Of the OpenCL devices, only those in `opencl` are shared out.
+Share share_host(const Communicator& communicator, bool with_gpus,
+                 const std::vector<clblas::Device>& opencl = {});
 
 /// Restricts the calling thread to these hardware threads, and returns the ones that it had.
 std::vector<int> bind_thread(const std::vector<int>& threads);

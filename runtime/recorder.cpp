@@ -17,6 +17,9 @@ Recorder::Recorder(const Topology& topology) {
       lanes_.push_back({Unit::Gpu, fmt::format("GPU {} stream {}", gpu.index, stream)});
     }
   }
+  for (const clblas::Device& device : topology.opencl) {
+    lanes_.push_back({Unit::Opencl, fmt::format("OpenCL {}", device.index)});
+  }
   for (int cpu = 0; cpu < topology.cpus; ++cpu) {
     lanes_.push_back({Unit::Cpu, fmt::format("CPU {}", cpu)});
   }

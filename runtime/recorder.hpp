@@ -44,7 +44,7 @@ class Recorder {
     double to_gpus = 0, from_gpus = 0;  ///< Bytes.
   };
 
-  /// The workers are the streams of each GPU, then the CPU workers.
+  /// The workers are the streams of each GPU, the OpenCL devices, and the CPU workers.
   explicit Recorder(const Topology& topology);
 
   void set(Purpose purpose, bool on) { on ? purposes_ |= purpose : purposes_ &= ~purpose; }

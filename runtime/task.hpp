@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "clblas/queue.hpp"
 #include "cudablas/queue.hpp"
 #include "runtime/array.hpp"
 #include "runtime/status.hpp"
@@ -29,6 +30,9 @@ struct Kernel {
                std::span<const Tile<void>> tiles);  ///< Or null.
   /// If not null, takes the info of the CUDA body, before any task that depends on this one starts.
   void (*conclude)(const void* arguments, Index info) = nullptr;
+  void (*opencl)(const void* arguments, clblas::Queue& queue,
+                 std::span<const clblas::Block<void>> tiles) = nullptr;
+  char precision = 0;  ///< Of the OpenCL body: s, d, c or z.
 };
 
 /// Two codelets without fields, which start and combine partial tiles of one type of element.

@@ -12,10 +12,7 @@ MPI_Comm current_communicator;
 int start(const char* function, Options options, int threads_per_worker, MPI_Comm comm) {
   return guarded(function, [&] {
     if (current != nullptr) fail(Code::Reinitialized, "already initialized");
-    if (threads_per_worker != 1 && threads_per_worker != -1) {
-      fail(Code::NotSupported, "threads_per_worker is {}, but a worker has one thread",
-           threads_per_worker);
-    }
+    if (threads_per_worker != -1) options.cores_per_worker = threads_per_worker;
 #ifdef ANOLE_USE_MPI
     current = new Context(comm, options);
 #else
@@ -38,6 +35,16 @@ void observe(runtime::Recorder::Purpose purpose, bool on) {
   if (detail::Observer* observer = engine().observer()) observer->set(purpose, on);
 }
 
+void use_groups(bool on) {
+  runtime::Backend& backend = engine().backend();
+  if (on && backend.topology().groups.empty()) {
+    warn(
+        "CHAMELEON_PARALLEL_KERNEL has no effect: groups of cores are formed at the start, by "
+        "CHAMELEON_InitPar or CHAMELEON_PARALLEL_WORKER_LEVEL");
+  }
+  backend.use_groups(on);
+}
+
 void switch_option(int option, bool on) {
   detail::Settings& settings = engine().settings;
   switch (option) {
@@ -50,7 +57,7 @@ void switch_option(int option, bool on) {
     case CHAMELEON_GENERATE_TRACE: return observe(runtime::Recorder::Trace, on);
     case CHAMELEON_GENERATE_STATS: return observe(runtime::Recorder::Statistics, on);
     case CHAMELEON_PROGRESS: return observe(runtime::Recorder::Progress, on);
-    case CHAMELEON_PARALLEL_KERNEL:
+    case CHAMELEON_PARALLEL_KERNEL: return use_groups(on);
     case CHAMELEON_BOUND:
       if (on) fail(Code::NotSupported, "option {} is not supported", option);
       return;
@@ -87,7 +94,7 @@ void set(int parameter, int value) {
 Index get(int parameter) {
   const detail::Settings& settings = engine().settings;
   // Without a matrix in sight: the size for one that keeps this machine busy.
-  const Index tile = engine().tile_size(engine().machine().gpus > 0 ? 32768 : 4096);
+  const Index tile = engine().tile_size(engine().machine().devices() > 0 ? 32768 : 4096);
   switch (parameter) {
     case CHAMELEON_TILE_SIZE: return tile;
     case CHAMELEON_INNER_BLOCK_SIZE: return std::min<Index>(settings.inner_block, tile);

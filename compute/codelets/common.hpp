@@ -11,6 +11,7 @@
 
 namespace anole::detail {
 
+using clblas::Block;
 using runtime::Access;
 using runtime::Shape;
 using enum runtime::Access;

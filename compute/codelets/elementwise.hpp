@@ -1,6 +1,7 @@
 // Setting, scaling and adding tiles. The output is a view without either bit.
 #pragma once
 
+#include "clblas/elementwise.hpp"
 #include "compute/codelets/common.hpp"
 #include "coreblas/elementwise.hpp"
 #include "cudablas/elementwise.hpp"
@@ -18,6 +19,9 @@ struct Laset {
   void cuda(Queue& queue, Tile<T> a) const {
     cudablas::laset(queue, part, off_diagonal, diagonal, a);
   }
+  void opencl(clblas::Queue& queue, Block<T> a) const {
+    clblas::laset(queue, part, off_diagonal, diagonal, a);
+  }
 };
 
 template <Scalar T>
@@ -30,6 +34,9 @@ struct Lascal {
   auto access() const { return std::array{Update}; }
   void cpu(Tile<T> a) const { coreblas::lascal(part, hermitian, alpha, a); }
   void cuda(Queue& queue, Tile<T> a) const { cudablas::lascal(queue, part, hermitian, alpha, a); }
+  void opencl(clblas::Queue& queue, Block<T> a) const {
+    clblas::geadd<T>(queue, part, {}, alpha, a.as_const(), 0, a, hermitian);
+  }
 };
 
 /// Also lacpy, with alpha = 1 and beta = 0.
@@ -46,6 +53,9 @@ struct Geadd {
   void cpu(Tile<const T> a, Tile<T> b) const { coreblas::geadd(part, reading, alpha, a, beta, b); }
   void cuda(Queue& queue, Tile<const T> a, Tile<T> b) const {
     cudablas::geadd(queue, part, reading, alpha, a, beta, b);
+  }
+  void opencl(clblas::Queue& queue, Block<const T> a, Block<T> b) const {
+    clblas::geadd(queue, part, reading, alpha, a, beta, b);
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <anole/elementwise.hpp>
 
+#include "clblas/elementwise.hpp"
 #include "compute/codelets/common.hpp"
 #include "coreblas/elementwise.hpp"
 #include "cudablas/elementwise.hpp"
@@ -19,6 +20,7 @@ struct Generate {
   double flops(Shape a) const { return 32 * flops_per_fma<T> * a.rows * a.cols; }
   void cpu(Tile<T> a) const { coreblas::generate(random, a); }
   void cuda(Queue& queue, Tile<T> a) const { cudablas::generate(queue, random, a); }
+  void opencl(clblas::Queue& queue, Block<T> a) const { clblas::generate(queue, random, a); }
 };
 
 template <Scalar T>

@@ -1,6 +1,7 @@
 // C = alpha A B + beta C on tiles. Algorithms reach it through compute/product.hpp.
 #pragma once
 
+#include "clblas/gemm.hpp"
 #include "compute/tasks.hpp"
 #include "coreblas/blas.hpp"
 #include "cudablas/blas.hpp"
@@ -26,6 +27,9 @@ struct Gemm {
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<const T> b, Tile<T> c) const {
     cudablas::gemm(queue, opa, opb, alpha, a, b, beta, c, shortcut);
+  }
+  void opencl(clblas::Queue& queue, Block<const T> a, Block<const T> b, Block<T> c) const {
+    clblas::gemm(queue, opa, opb, alpha, a, b, beta, c);
   }
 };
 

@@ -1,6 +1,7 @@
 // The two halves of a reduction: a partial tile starts at zero, and partial tiles are added.
 #pragma once
 
+#include "clblas/elementwise.hpp"
 #include "compute/codelets/common.hpp"
 #include "coreblas/elementwise.hpp"
 #include "cudablas/elementwise.hpp"
@@ -12,6 +13,7 @@ struct GersumInit {
   static constexpr auto name = "gersum_init";
   void cpu(Tile<T> a) const { coreblas::laset<T>({}, 0, 0, a); }
   void cuda(Queue& queue, Tile<T> a) const { cudablas::laset<T>(queue, {}, 0, 0, a); }
+  void opencl(clblas::Queue& queue, Block<T> a) const { clblas::laset<T>(queue, {}, 0, 0, a); }
 };
 
 template <Scalar T>
@@ -20,6 +22,9 @@ struct Gersum {
   void cpu(Tile<T> sum, Tile<const T> term) const { coreblas::geadd<T>({}, {}, 1, term, 1, sum); }
   void cuda(Queue& queue, Tile<T> sum, Tile<const T> term) const {
     cudablas::geadd<T>(queue, {}, {}, 1, term, 1, sum);
+  }
+  void opencl(clblas::Queue& queue, Block<T> sum, Block<const T> term) const {
+    clblas::geadd<T>(queue, {}, {}, 1, term, 1, sum);
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "clblas/laswp.hpp"
 #include "compute/codelets/common.hpp"
 #include "coreblas/lu.hpp"
 #include "cudablas/lu.hpp"
@@ -89,6 +90,17 @@ struct Laswp {
   void cuda(Queue& queue, Tile<const int> moves, Tiles<T> operands) const {
     std::vector<Rows<T>> table;
     cudablas::laswp(queue, resolve(moves, operands, table), std::ssize(tiles));
+  }
+  void opencl(clblas::Queue& queue, Block<const int> moves, runtime::Blocks<T> operands) const {
+    const auto rows = [&](const Place& place) -> clblas::Rows {
+      if (place.operand < 0) return {};
+      auto walk = clblas::Walk::over(operands[place.operand], transposed && !place.packed);
+      walk.first += place.skipped * walk.down;
+      return {walk, place.first, place.packed};
+    };
+    clblas::Exchange exchange{moves, cols, rows(block), rows(parcel), {}, shift, height};
+    for (const Place& place : tiles) exchange.tiles.push_back(rows(place));
+    clblas::laswp<T>(queue, exchange);
   }
 
   Exchange<T> resolve(Tile<const int> moves, Tiles<T> operands, std::vector<Rows<T>>& table) const {

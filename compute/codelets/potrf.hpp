@@ -1,6 +1,7 @@
 // The Cholesky factorization of a diagonal tile.
 #pragma once
 
+#include "clblas/blas.hpp"
 #include "compute/tasks.hpp"
 #include "coreblas/blas.hpp"
 #include "cudablas/blas.hpp"
@@ -20,6 +21,7 @@ struct Potrf {
     return info == 0 ? 0 : offset + info;
   }
   void cuda(Queue& queue, Tile<T> a) const { cudablas::potrf(queue, uplo, a, offset); }
+  void opencl(clblas::Queue& queue, Block<T> a) const { clblas::potrf(queue, uplo, a, offset); }
 };
 
 namespace tile {

@@ -1,6 +1,7 @@
 // her2k and syr2k on tiles.
 #pragma once
 
+#include "clblas/blas.hpp"
 #include "compute/tasks.hpp"
 #include "coreblas/blas.hpp"
 #include "cudablas/blas.hpp"
@@ -24,6 +25,9 @@ struct Rank2K {
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<const T> b, Tile<T> c) const {
     cudablas::rank_2k(queue, hermitian, uplo, op, alpha, a, b, beta, c);
+  }
+  void opencl(clblas::Queue& queue, Block<const T> a, Block<const T> b, Block<T> c) const {
+    clblas::rank_2k(queue, hermitian, uplo, op, alpha, a, b, beta, c);
   }
 };
 

@@ -1,6 +1,7 @@
 // herk and syrk on tiles.
 #pragma once
 
+#include "clblas/blas.hpp"
 #include "compute/tasks.hpp"
 #include "coreblas/blas.hpp"
 #include "cudablas/blas.hpp"
@@ -23,6 +24,9 @@ struct RankK {
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<T> c) const {
     cudablas::rank_k(queue, hermitian, uplo, op, alpha, a, beta, c, tensor_float);
+  }
+  void opencl(clblas::Queue& queue, Block<const T> a, Block<T> c) const {
+    clblas::rank_k(queue, hermitian, uplo, op, alpha, a, beta, c);
   }
 };
 

@@ -1,6 +1,7 @@
 // hemm and symm on tiles.
 #pragma once
 
+#include "clblas/blas.hpp"
 #include "compute/tasks.hpp"
 #include "coreblas/blas.hpp"
 #include "cudablas/blas.hpp"
@@ -27,6 +28,9 @@ struct Symm {
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<const T> b, Tile<T> c) const {
     cudablas::symm(queue, hermitian, side, uplo, alpha, a, b, beta, c);
+  }
+  void opencl(clblas::Queue& queue, Block<const T> a, Block<const T> b, Block<T> c) const {
+    clblas::symm(queue, hermitian, side, uplo, alpha, a, b, beta, c);
   }
 };
 

@@ -1,6 +1,7 @@
 // A product with a triangular tile.
 #pragma once
 
+#include "clblas/blas.hpp"
 #include "compute/tasks.hpp"
 #include "coreblas/blas.hpp"
 #include "cudablas/blas.hpp"
@@ -21,6 +22,9 @@ struct Trmm {
   void cpu(Tile<const T> a, Tile<T> b) const { coreblas::trmm(side, uplo, op, diag, alpha, a, b); }
   void cuda(Queue& queue, Tile<const T> a, Tile<T> b) const {
     cudablas::trmm(queue, side, uplo, op, diag, alpha, a, b);
+  }
+  void opencl(clblas::Queue& queue, Block<const T> a, Block<T> b) const {
+    clblas::trmm(queue, side, uplo, op, diag, alpha, a, b);
   }
 };
 

@@ -1,6 +1,7 @@
 // A triangular solve on tiles.
 #pragma once
 
+#include "clblas/blas.hpp"
 #include "compute/tasks.hpp"
 #include "coreblas/blas.hpp"
 #include "cudablas/blas.hpp"
@@ -22,6 +23,9 @@ struct Trsm {
   void cpu(Tile<const T> a, Tile<T> b) const { coreblas::trsm(side, uplo, op, diag, alpha, a, b); }
   void cuda(Queue& queue, Tile<const T> a, Tile<T> b) const {
     cudablas::trsm(queue, side, uplo, op, diag, alpha, a, b, tensor_float);
+  }
+  void opencl(clblas::Queue& queue, Block<const T> a, Block<T> b) const {
+    clblas::trsm(queue, side, uplo, op, diag, alpha, a, b);
   }
 };
 

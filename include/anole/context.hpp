@@ -19,6 +19,10 @@ struct Internals;
 struct Options {
   int cpus = -1;
   int gpus = -1;
+  /// OpenCL devices. With -1, a rank without a CUDA GPU looks there for its `gpus`.
+  int opencl = -1;
+  /// Above 1, the `cpus` cores form groups of at most this many, and each group is one worker.
+  int cores_per_worker = 1;
 };
 
 /// How GPUs multiply tiles. docs/arithmetic.md gives each mode's error bound.

@@ -9,7 +9,8 @@ BEGIN_C_DECLS
 /* Starts this many workers on each rank of MPI_COMM_WORLD; -1 takes the rank's share of its host.
  * If the program has not started MPI, Init starts it and Finalize ends it. */
 ANOLE_API int CHAMELEON_Init(int ncpus, int ngpus);
-/* Each worker has one thread: `threads_per_worker` must be 1 or -1. */
+/* The `ncpus` cores form groups of at most `threads_per_worker`, and each group is one worker,
+ * which runs a task on all its cores. With 1 or -1, this is Init. */
 ANOLE_API int CHAMELEON_InitPar(int ncpus, int ngpus, int threads_per_worker);
 /* Ranks and grids are then those of `comm`. */
 ANOLE_API int CHAMELEON_InitParComm(int ncpus, int ngpus, int threads_per_worker, MPI_Comm comm);

@@ -6,6 +6,7 @@
 
 #include "runtime/report.hpp"
 #include "runtime/starpu/api.hpp"
+#include "runtime/starpu/stations.hpp"
 
 namespace anole::runtime::starpu {
 
@@ -35,7 +36,12 @@ Topology adopted_workers() {
   if (topology.gpus.empty() && !devices.empty()) {
     fail(Code::NotSupported, "the program's StarPU has CUDA workers, and this build has no CUDA");
   }
-  if (topology.gpus.empty() && topology.cpus == 0) {
+  topology.opencl = running_opencl_devices();
+  if (topology.opencl.size() != starpu_opencl_worker_get_count()) {
+    fail(Code::NotSupported,
+         "the program's StarPU has OpenCL workers, and this build has no OpenCL");
+  }
+  if (topology.devices() == 0 && topology.cpus == 0) {
     fail(Code::NotSupported, "the program's StarPU has neither CPU nor CUDA workers");
   }
   return topology;

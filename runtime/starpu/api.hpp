@@ -4,6 +4,10 @@
 #include <anole/mpi.h>
 #include <starpu.h>
 
+#ifdef ANOLE_USE_OPENCL
+#include <starpu_opencl.h>
+#endif
+
 #include "runtime/communicator.hpp"
 
 #ifdef ANOLE_USE_MPI

@@ -123,6 +123,8 @@ class Starpu final : public Backend {
   }
   bool held() const override { return workers_.held(); }
 
+  void use_groups(bool used) override { jobs_->use_groups(used); }
+
   void drop_all_copies() override {
     for (const TileRef tile : copied_) drop_copies_of(tile);
     copied_.clear();
@@ -256,7 +258,7 @@ class Starpu final : public Backend {
     const Place place =
         jobs_->submit(task, handles_, on_host, communicator_.size() > 1 ? steps_.back() : nullptr);
     for (std::size_t k = 0; k < slots_.size(); ++k) {
-      slots_[k]->away |= place == Place::Gpu || place == Place::Anywhere;
+      slots_[k]->away |= place.cuda || place.opencl;
       if (task.operands[k].access != Access::Read) slots_[k]->defined = slots_[k]->dirty = true;
     }
     if (!held() && starpu_task_nsubmitted() > window_full) {

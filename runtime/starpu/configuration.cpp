@@ -1,6 +1,7 @@
 #include "runtime/starpu/configuration.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -16,10 +17,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int deepest_pipeline = 4;  // that StarPU allows
+
 std::vector<cudablas::Device> choose_gpus(int wanted, const Share& share) {
   std::vector<cudablas::Device> gpus = share.gpus;
   const int present = std::min(static_cast<int>(gpus.size()), STARPU_MAXCUDADEVS);
-  if (wanted > present) warn("{} GPUs were asked for, but this rank has {}", wanted, present);
+  std::string names;
+  for (const cudablas::Device& gpu : gpus)
+    names += fmt::format("; GPU {} ({})", gpu.index, gpu.name);
+  for (const clblas::Device& device : share.opencl) {
+    names += fmt::format("; OpenCL {} ({})", device.index, device.name);
+  }
+  if (const int all = present + static_cast<int>(share.opencl.size()); wanted > all) {
+    warn("{} GPUs were asked for, but this rank has {}{}", wanted, all, names);
+  }
   gpus.resize(wanted < 0 ? present : std::min(wanted, present));
   return gpus;
 }
@@ -58,12 +69,47 @@ fs::path sampling_folder() {
   return {};
 }
 
+std::string host_name() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return host.data();
+}
+
+void configure_opencl(environment::Overrides& variables, const Topology& topology,
+                      const Share& share) {
+  variables.suggest("HWLOC_COMPONENTS", "-opencl");  // which would load every OpenCL driver
+  if (topology.opencl.empty()) return;
+  move_tiles_on_demand(variables);  // the pipeline still fetches for the next task
+  variables.set("STARPU_OPENCL_PIPELINE", std::to_string(opencl_pipeline_depth()));
+  // StarPU times the buses anew whenever the devices differ from those stored for the host.
+  variables.suggest("STARPU_HOSTNAME", host_name().substr(0, host_name().find('.')) + "-opencl");
+  std::vector<int> numbers;
+  for (const clblas::Device& device : topology.opencl) {
+    constexpr double usable = 0.75;  // the rest is for each queue's workspaces
+    const auto megabytes =
+        static_cast<int>(usable * device.memory / share.ranks_per_opencl / 0x1p20);
+    variables.suggest(fmt::format("STARPU_LIMIT_OPENCL_{}_MEM", device.index),
+                      std::to_string(megabytes));
+    numbers.push_back(device.index);
+  }
+  variables.set("STARPU_WORKERS_OPENCLID", fmt::format("{}", fmt::join(numbers, " ")));
+}
+
+// The first cores are those of the threads that drive devices.
+void form_groups(Topology& topology, const Request& request) {
+  const std::vector<int>& available = request.share.cores;
+  std::vector<int> cores(topology.cpus);
+  for (std::size_t k = 0; k < cores.size(); ++k) {
+    cores[k] = available[(topology.devices() + k) % available.size()];
+  }
+  topology.groups = request.grouping.split(cores);
+  if (!topology.groups.empty()) topology.cpus = static_cast<int>(topology.groups.size());
+}
+
 int open_lock(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  const fs::path file = folder / fmt::format("{}.lock", host.data());
+  const fs::path file = folder / (host_name() + ".lock");
   return error || access(folder.c_str(), W_OK) != 0
              ? -1
              : open(file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
@@ -72,8 +118,12 @@ int open_lock(const fs::path& folder) {
 }  // namespace
 
 int pipeline_depth() {
-  constexpr int starpus_limit = 4;
-  return std::max(environment::integer("STARPU_CUDA_PIPELINE", 0, starpus_limit).value_or(2), 1);
+  return std::max(environment::integer("STARPU_CUDA_PIPELINE", 0, deepest_pipeline).value_or(2), 1);
+}
+
+int opencl_pipeline_depth() {
+  const auto depth = environment::integer("STARPU_OPENCL_PIPELINE", 0, deepest_pipeline);
+  return std::max(depth.value_or(deepest_pipeline), 1);
 }
 
 std::string choose_scheduler(bool with_gpus) {
@@ -96,26 +146,34 @@ Topology choose_workers(const Request& request, int ranks) {
   Topology topology;
   topology.gpus = choose_gpus(variable("STARPU_NCUDA", request.workers.gpus), request.share);
   const int gpus = static_cast<int>(topology.gpus.size());
+  topology.opencl = request.share.opencl;
+  std::erase_if(topology.opencl,
+                [](const auto& device) { return device.index >= STARPU_MAXOPENCLDEVS; });
   topology.cpus =
-      choose_cpus(variable("STARPU_NCPU", variable("STARPU_NCPUS", request.workers.cpus)), gpus,
-                  request.share, ranks);
+      choose_cpus(variable("STARPU_NCPU", variable("STARPU_NCPUS", request.workers.cpus)),
+                  topology.devices(), request.share, ranks);
   // While there is a core, this policy offers a GPU nothing but gemm, and the rest would never run.
-  if (gpus > 0 && environment::word("STARPU_SCHED") == "modular-gemm") topology.cpus = 0;
+  if (topology.devices() > 0 && environment::word("STARPU_SCHED") == "modular-gemm")
+    topology.cpus = 0;
+  form_groups(topology, request);
   for (const char* limit : {"STARPU_LIMIT_CUDA_MEM", "STARPU_LIMIT_CPU_MEM"}) {
     environment::integer(limit, 0);
   }
+  environment::integer("STARPU_LIMIT_OPENCL_MEM", 1);
   pipeline_depth();
+  opencl_pipeline_depth();
 
   // Streams fill the multiprocessors that one tile's kernel leaves idle; a small GPU has few.
   constexpr int large_gpu = 64;
   int streams = gpus > 0 && topology.gpus[0].multiprocessors >= large_gpu ? 4 : 2;
   const int tuned = request.share.measured.streams;
-  if (tuned > 0 && topology.cpus + gpus * tuned <= STARPU_NMAXWORKERS) streams = tuned;
+  const int others = topology.cpus + static_cast<int>(topology.opencl.size());
+  if (tuned > 0 && others + gpus * tuned <= STARPU_NMAXWORKERS) streams = tuned;
   topology.streams = environment::integer("STARPU_NWORKER_PER_CUDA", 1, 32).value_or(streams);
 #ifndef STARPU_NON_BLOCKING_DRIVERS
   topology.streams = 1;
 #endif
-  if (topology.cpus + gpus * topology.streams > STARPU_NMAXWORKERS) {
+  if (others + gpus * topology.streams > STARPU_NMAXWORKERS) {
     fail(Code::InternalLimit, "StarPU was built for at most {} workers, streams included",
          STARPU_NMAXWORKERS);
   }
@@ -125,6 +183,12 @@ Topology choose_workers(const Request& request, int ranks) {
 bool user_binds_workers() {
   return environment::word("STARPU_WORKERS_CPUID") || environment::word("STARPU_WORKERS_COREID") ||
          environment::word("STARPU_WORKERS_NOBIND");
+}
+
+void move_tiles_on_demand(environment::Overrides& variables) {
+  variables.suggest("STARPU_PREFETCH", "0");
+  variables.suggest("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
+  variables.suggest("STARPU_TARGET_CLEAN_BUFFERS", "0");
 }
 
 void configure(environment::Overrides& variables, const Topology& topology, const Share& share) {
@@ -145,6 +209,7 @@ void configure(environment::Overrides& variables, const Topology& topology, cons
     }
   }
   configure_swap(variables);
+  configure_opencl(variables, topology, share);
   for (const cudablas::Device& gpu : topology.gpus) {
     constexpr double usable = 0.85;  // the rest is for each rank's CUDA context and workspaces
     const auto megabytes = static_cast<int>(usable * gpu.memory / share.ranks_per_gpu / 0x1p20);

@@ -11,6 +11,8 @@ namespace anole::runtime::starpu {
 
 /// Tasks that StarPU keeps on each stream.
 int pipeline_depth();
+/// Likewise on each OpenCL device, where they run side by side.
+int opencl_pipeline_depth();
 
 /// The policy in STARPU_SCHED, or the default. Throws if StarPU does not have it.
 std::string choose_scheduler(bool with_gpus);
@@ -20,6 +22,9 @@ Topology choose_workers(const Request& request, int ranks);
 
 /// Whether the user has told StarPU where to put its threads.
 bool user_binds_workers();
+
+/// With transfers in the background and memory full, StarPU can leave tasks waiting forever.
+void move_tiles_on_demand(environment::Overrides& variables);
 
 /// Sets the variables for what `starpu_conf` has no field.
 void configure(environment::Overrides& variables, const Topology& topology, const Share& share);

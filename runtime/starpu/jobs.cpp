@@ -23,12 +23,17 @@ Tile<void> view(void* buffer, const Window* window) {
       .of(home, static_cast<Index>(matrix.elemsize));
 }
 
+bool on_device(unsigned node) {
+  const starpu_node_kind kind = starpu_node_get_kind(node);
+  return kind == STARPU_CUDA_RAM || kind == STARPU_OPENCL_RAM;
+}
+
 // Reading StarPU's counters resets them.
 Recorder::Transfers take_transfers() {
   Recorder::Transfers transfers;
   for (int bus = 0; bus < starpu_bus_get_count(); ++bus) {
-    const bool to_gpu = starpu_node_get_kind(starpu_bus_get_dst(bus)) == STARPU_CUDA_RAM;
-    if (!to_gpu && starpu_node_get_kind(starpu_bus_get_src(bus)) != STARPU_CUDA_RAM) continue;
+    const bool to_gpu = on_device(starpu_bus_get_dst(bus));
+    if (!to_gpu && !on_device(starpu_bus_get_src(bus))) continue;
     starpu_profiling_bus_info info{};
     starpu_bus_get_profiling_info(bus, &info);
     (to_gpu ? transfers.to_gpus : transfers.from_gpus) +=
@@ -70,12 +75,17 @@ struct Jobs::Codelet : starpu_codelet {
   }
 
   // The bodies of a reducer. A failure in one shows in the next task on the same worker.
-  static void reduce(void** buffers, Unit unit) {
+  template <Unit On>
+  static void reduce(void** buffers, void* /*none*/) {
     const auto& self = *static_cast<const Codelet*>(starpu_task_get_current()->cl);
     self.record_current();
-    const std::array tiles{view(buffers[0], nullptr), view(buffers[1], nullptr)};
     detail::Status().watch(0, [&] {
-      if (unit == Unit::Cpu) return self.kernel->cpu(nullptr, tiles);
+      if (On == Unit::Opencl) {
+        Stations::run(*self.kernel, nullptr, {buffers, 2}, nullptr);
+        return Index{0};
+      }
+      const std::array tiles{view(buffers[0], nullptr), view(buffers[1], nullptr)};
+      if (On == Unit::Cpu) return self.kernel->cpu(nullptr, tiles);
       self.kernel->cuda(nullptr, self.jobs->workers_->queue(), tiles);
       return Index{0};
     });
@@ -91,10 +101,12 @@ struct Jobs::Job {
   Origin origin;
   std::shared_ptr<Step> step;
   Recorder::Ticket ticket;
+  bool with_team;
   Unit unit = Unit::Cpu;
   int worker = 0;
   double start = 0, end = 0;
   const Index* info = nullptr;  // filled in by the GPU
+  bool cold = false;            // its time may include a compiler's
 
   template <Unit On>
   static void run(void** buffers, void* self) {
@@ -103,6 +115,13 @@ struct Jobs::Job {
     job.worker = starpu_worker_get_id();
     job.start = now();
     job.origin.status->watch(job.origin.call, [&] {
+      if constexpr (On == Unit::Opencl) {
+        const auto [info, cold] = Stations::run(*job.codelet.kernel, job.arguments.get(),
+                                                {buffers, job.windows.size()}, job.windows.data());
+        job.info = info;
+        job.cold = cold;
+        return Index{0};
+      }
       std::vector<Tile<void>> tiles(job.windows.size());
       for (std::size_t k = 0; k < tiles.size(); ++k) tiles[k] = view(buffers[k], &job.windows[k]);
 #ifdef ANOLE_USE_CUDA
@@ -117,6 +136,7 @@ struct Jobs::Job {
         fail(Code::OutOfResources, "{} has no CPU body, and its tiles do not fit on the GPU",
              job.codelet.kernel->name);
       }
+      const coreblas::Team::Lead lead(job.with_team ? job.codelet.jobs->workers_->team() : nullptr);
       return job.codelet.kernel->cpu(job.arguments.get(), tiles);
     });
     // By the time of `finish`, the tasks that waited for this one may have started.
@@ -138,15 +158,20 @@ struct Jobs::Job {
     const double end = job->end != 0 ? job->end : now();
     const double start = jobs.started(job->worker, job->start, end);
     jobs.recorder_->close(job->ticket, job->worker, start, end, job->work.flops);
-    job->codelet.corrections->learn(job->unit, jobs.rates_->seconds(job->unit, job->work),
-                                    end - start);
+    if (!job->cold) {
+      job->codelet.corrections->learn(job->unit, jobs.rates_->seconds(job->unit, job->work),
+                                      end - start);
+    }
     if (job->codelet.backlog != nullptr) --*job->codelet.backlog;
     if (job->step && --job->step->unfinished == 0) job->step->unfinished.notify_all();
   }
 
   static double cost(starpu_task* task, starpu_perfmodel_arch* arch, unsigned /*implementation*/) {
     const auto& job = *static_cast<const Job*>(task->cl_arg);
-    const Unit unit = arch->devices[0].type == STARPU_CUDA_WORKER ? Unit::Gpu : Unit::Cpu;
+    const starpu_worker_archtype type = arch->devices[0].type;
+    const Unit unit = type == STARPU_CUDA_WORKER     ? Unit::Gpu
+                      : type == STARPU_OPENCL_WORKER ? Unit::Opencl
+                                                     : Unit::Cpu;
     const double guess = job.codelet.jobs->rates_->seconds(unit, job.work);
     return job.codelet.corrections->corrected(unit, guess) / microsecond;
   }
@@ -170,12 +195,24 @@ double Jobs::started(int worker, double taken, double end) {
 
 Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
   const Topology& topology = workers_->topology();
-  const Place host = topology.cpus > 0 ? Place::Cpu : Place::Driver;
-  if (topology.gpus.empty() || kernel.cuda == nullptr) return host;
-  if (work.footprint > topology.gpu_task_limit) return host;
-  if (topology.cpus == 0 || kernel.cpu == nullptr) return Place::Gpu;
-  if (on_host && work.flops == 0) return host;  // the trip would take longer than the task
-  return rates_->cpu_straggles(work) ? Place::Gpu : Place::Anywhere;
+  if (topology.devices() == 0) return host();
+  Place place{.cpu = topology.cpus > 0 && kernel.cpu != nullptr};
+  if (place.cpu && on_host && work.flops == 0) return place;  // the trip would outlast the task
+  place.cuda =
+      !topology.gpus.empty() && kernel.cuda != nullptr && work.footprint <= topology.gpu_task_limit;
+  Stations& stations = workers_->stations();
+  place.opencl = kernel.opencl != nullptr && work.footprint <= stations.task_limit() &&
+                 !(place.cuda && rates_->straggles(Unit::Opencl, Unit::Gpu, work)) &&
+                 !stations.able(kernel.precision).empty();
+  if (!place.cuda && !place.opencl) return host();
+  if (rates_->straggles(Unit::Cpu, place.cuda ? Unit::Gpu : Unit::Opencl, work)) place.cpu = false;
+  // `where` cannot tell two devices apart, so such a task is tied to one, or kept from all.
+  if (place.opencl && choosy(kernel)) place.opencl = !place.cpu && !place.cuda;
+  return place;
+}
+
+bool Jobs::choosy(const Kernel& kernel) const {
+  return workers_->stations().able(kernel.precision).size() < workers_->topology().opencl.size();
 }
 
 Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer) {
@@ -188,11 +225,10 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer) {
   codelet.corrections = &corrections_[&kernel];
   codelet.name = kernel.name;
 
-  starpu_cpu_func_t cpu = Job::run<Unit::Cpu>;
-  starpu_cuda_func_t gpu = Job::run<Unit::Gpu>;
+  const auto cpu = reducer ? Codelet::reduce<Unit::Cpu> : Job::run<Unit::Cpu>;
+  const auto gpu = reducer ? Codelet::reduce<Unit::Gpu> : Job::run<Unit::Gpu>;
+  const auto opencl = reducer ? Codelet::reduce<Unit::Opencl> : Job::run<Unit::Opencl>;
   if (reducer) {
-    cpu = [](void** buffers, void* /*none*/) { Codelet::reduce(buffers, Unit::Cpu); };
-    gpu = [](void** buffers, void* /*none*/) { Codelet::reduce(buffers, Unit::Gpu); };
     codelet.recorded_as = recorder_->kernel(kernel.name);
     codelet.nbuffers = 2;
     // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the modes are bit flags
@@ -206,15 +242,20 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer) {
     codelet.model = &codelet.cost;
   }
 
-  if (place == Place::Cpu || place == Place::Anywhere) {
+  if (place.cpu) {
     codelet.cpu_funcs[0] = cpu;
     codelet.backlog = &workers_->cpu_backlog();
   }
-  if (place != Place::Cpu) {
-    codelet.cuda_funcs[0] = place == Place::Driver ? cpu : gpu;
+  const bool on_driver = place == Place{};
+  if (place.cuda || (on_driver && !workers_->topology().gpus.empty())) {
+    codelet.cuda_funcs[0] = on_driver ? cpu : gpu;
     codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
   }
-  if (place == Place::Driver) {
+  if (place.opencl || (on_driver && !workers_->topology().opencl.empty())) {
+    codelet.opencl_funcs[0] = on_driver ? cpu : opencl;
+    codelet.opencl_flags[0] = STARPU_OPENCL_ASYNC;
+  }
+  if (on_driver) {
     codelet.host_nodes.assign(most_operands, STARPU_SPECIFIC_NODE_CPU);
     codelet.specific_nodes = 1;
     codelet.dyn_nodes = codelet.host_nodes.data();
@@ -250,6 +291,11 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
   }
   submitted->priority =
       std::clamp(task.priority, starpu_sched_get_min_priority(), starpu_sched_get_max_priority());
+  if (where.opencl && choosy(*task.kernel)) {
+    const std::vector<int>& able = workers_->stations().able(task.kernel->precision);
+    submitted->execute_on_a_specific_worker = 1;
+    submitted->workerid = able[task.operands.back().tile.id() % able.size()];
+  }
   submitted->flops = task.flops;
   submitted->cl_arg = submitted->callback_arg =
       new Job{chosen,
@@ -258,7 +304,8 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
               work,
               *task.origin,
               step,
-              recorder_->open(task.kernel->name, task.flops)};
+              recorder_->open(task.kernel->name, task.flops),
+              with_teams_};
   submitted->callback_func = Job::finish;
   if (task.kernel->conclude != nullptr) {
     submitted->epilogue_callback_func = Job::conclude;
@@ -274,7 +321,8 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
 
 starpu_codelet* Jobs::reducer(const Kernel& add, Index bytes) {
   const auto both = 2 * static_cast<double>(bytes);
-  return &codelet(add, place(add, {0, both, both}, false), true);
+  const Place where = place(add, {0, both, both}, false);
+  return &codelet(add, where.opencl && choosy(add) ? host() : where, true);
 }
 
 }  // namespace anole::runtime::starpu

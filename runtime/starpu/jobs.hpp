@@ -13,12 +13,12 @@
 namespace anole::runtime::starpu {
 
 /// The workers that may take a task. This is settled at submission, by the codelet's `where`, so it
-/// holds under every scheduler.
-enum class Place {
-  Cpu,
-  Gpu,
-  Anywhere,
-  Driver,  ///< The CPU body, on a GPU's driver thread, for a rank that has no CPU worker.
+/// holds under every scheduler. With none, the CPU body runs on a thread that drives a device: that
+/// is for a rank that has no CPU worker.
+struct Place {
+  bool cpu = false, cuda = false, opencl = false;
+
+  auto operator<=>(const Place&) const = default;
 };
 
 /// The tasks that were submitted between two calls of Backend::pace.
@@ -43,6 +43,8 @@ class Jobs {
   Place submit(const Task& task, std::span<const starpu_data_handle_t> handles, bool on_host,
                const std::shared_ptr<Step>& step);
 
+  void use_groups(bool used) { with_teams_ = used; }
+
   /// The codelet that StarPU-MPI's reduction tree runs, without arguments, on tiles of this size.
   starpu_codelet* reducer(const Kernel& add, Index bytes);
 
@@ -51,6 +53,9 @@ class Jobs {
   struct Job;
 
   [[nodiscard]] Place place(const Kernel& kernel, const Work& work, bool on_host) const;
+  [[nodiscard]] Place host() const { return {.cpu = workers_->topology().cpus > 0}; }
+  /// Whether some OpenCL workers cannot run the kernel.
+  [[nodiscard]] bool choosy(const Kernel& kernel) const;
   Codelet& codelet(const Kernel& kernel, Place place, bool reducer);
 
   /// When a task that a worker took at `taken` and finished at `end` really started.
@@ -62,6 +67,7 @@ class Jobs {
   std::map<const Kernel*, Corrections> corrections_;
   std::map<std::tuple<const Kernel*, Place, bool>, std::unique_ptr<Codelet>> codelets_;
   std::vector<double> last_end_;  // by worker
+  bool with_teams_ = true;
 };
 
 }  // namespace anole::runtime::starpu

@@ -8,6 +8,7 @@
 
 #include "runtime/report.hpp"
 #include "runtime/starpu/api.hpp"
+#include "runtime/starpu/configuration.hpp"
 
 namespace anole::runtime::starpu {
 namespace {
@@ -52,10 +53,7 @@ void configure_swap(environment::Overrides& variables) {
   size ? variables.set("STARPU_DISK_SWAP_SIZE", std::to_string(*size))
        : hide(variables, "STARPU_DISK_SWAP_SIZE");
 
-  // With transfers in the background and memory full, StarPU can leave tasks waiting forever.
-  variables.suggest("STARPU_PREFETCH", "0");
-  variables.suggest("STARPU_MINIMUM_CLEAN_BUFFERS", "0");
-  variables.suggest("STARPU_TARGET_CLEAN_BUFFERS", "0");
+  move_tiles_on_demand(variables);
 
   std::string probe = folder / "anole-XXXXXX";
   if (mkdtemp(probe.data()) == nullptr) {

@@ -31,13 +31,15 @@ void on_each_worker(const std::function<void(int)>& function) {
         auto& visit = *static_cast<Visit*>(argument);
         visit.status.watch(0, [&] { return visit.function(starpu_worker_get_id()), Index{0}; });
       },
-      &visit, STARPU_CPU | STARPU_CUDA);
+      &visit, STARPU_CPU | STARPU_CUDA | STARPU_OPENCL);
   if (const auto failure = visit.status.first()) {
     throw Error(static_cast<Code>(failure->code), failure->cause);
   }
 }
 
 bool is_gpu(int worker) { return starpu_worker_get_type(worker) == STARPU_CUDA_WORKER; }
+
+bool drives_device(int worker) { return starpu_worker_get_type(worker) != STARPU_CPU_WORKER; }
 
 std::shared_ptr<Queue> make_queue() {
 #ifdef ANOLE_USE_CUDA
@@ -47,6 +49,15 @@ std::shared_ptr<Queue> make_queue() {
 #else
   return nullptr;
 #endif
+}
+
+std::unique_ptr<coreblas::Team> make_team(const std::vector<int>& group, bool pin,
+                                          const Request& request) {
+  if (group.size() == 1) return nullptr;
+  return std::make_unique<coreblas::Team>(group.size(), [&](int member) {
+    bind_thread(pin ? std::vector{group[member]} : request.share.cores);
+    request.prepare_worker();
+  });
 }
 
 #ifdef ANOLE_USE_MPI
@@ -82,6 +93,9 @@ Workers::Workers(const Communicator& communicator, const Request& request)
   if (in_service) fail(Code::Reinitialized, "a context is already running in this process");
   if (adopted_) {
     topology_ = adopted_workers();
+    if (!request.grouping.split(request.share.cores).empty()) {
+      warn("the program has started StarPU's workers, so they form no groups");
+    }
     guests_ = true;
     start_messages();
   } else {
@@ -99,7 +113,7 @@ Workers::Workers(const Communicator& communicator, const Request& request)
 }
 
 void Workers::start(const Request& request) {
-  const std::string scheduler = choose_scheduler(!topology_.gpus.empty());
+  const std::string scheduler = choose_scheduler(topology_.devices() > 0);
   topology_.runtime = fmt::format("StarPU {}.{}.{}, scheduler {}", STARPU_MAJOR_VERSION,
                                   STARPU_MINOR_VERSION, STARPU_RELEASE_VERSION, scheduler);
   environment::Overrides variables;
@@ -117,6 +131,9 @@ void Workers::start(const Request& request) {
   conf.ncuda = static_cast<int>(topology_.gpus.size());
   conf.use_explicit_workers_cuda_gpuid = 1;
   for (int k = 0; k < conf.ncuda; ++k) conf.workers_cuda_gpuid[k] = topology_.gpus[k].index;
+  conf.nopencl = static_cast<int>(topology_.opencl.size());
+  conf.use_explicit_workers_opencl_gpuid = 1;
+  for (int k = 0; k < conf.nopencl; ++k) conf.workers_opencl_gpuid[k] = topology_.opencl[k].index;
 
   // StarPU's threads inherit this binding.
   const std::vector<int> callers = bind_thread(request.share.cores);
@@ -135,25 +152,33 @@ void Workers::start_messages() {
 }
 
 void Workers::prepare_threads(const Request& request) {
-  // StarPU numbers the streams of each GPU first, then the CPU workers.
+  // StarPU numbers the streams of each GPU first, then the OpenCL devices, then the CPU workers.
   const int gpus = static_cast<int>(topology_.gpus.size());
   const int streams = gpus * topology_.streams;
   const std::vector<int>& cores = request.share.cores;
-  const bool crowded = !request.share.exclusive || gpus + topology_.cpus > std::ssize(cores);
+  const int threads = topology_.devices() + topology_.cores();
+  const bool crowded = !request.share.exclusive || threads > std::ssize(cores);
   const bool pin = !adopted_ && !crowded && !user_binds_workers();
 
   queues_.resize(starpu_worker_get_count());
+  teams_.resize(queues_.size());
   on_each_worker([&](int worker) {
     const int thread = worker < streams ? worker / topology_.streams : gpus + worker - streams;
-    if (pin) bind_thread({cores[thread]});
+    if (!topology_.groups.empty() && !drives_device(worker)) {
+      const std::vector<int>& group = topology_.groups[thread - topology_.devices()];
+      if (pin) bind_thread({group[0]});
+      teams_[worker] = make_team(group, pin, request);
+    } else if (pin) {
+      bind_thread({cores[thread]});
+    }
     if (is_gpu(worker)) queues_[worker] = make_queue();
     request.prepare_worker();
   });
+  stations_ = std::make_unique<Stations>(topology_.opencl, request.share.measured);
 
-  shares_cores_ =
-      crowded || (communicator_->size() > 1 && gpus + topology_.cpus == std::ssize(cores));
+  shares_cores_ = crowded || (communicator_->size() > 1 && threads == std::ssize(cores));
   if (shares_cores_ && !adopted_) communicator_->poll_politely();
-  if (shares_cores_ || gpus > 0) watch_idleness();
+  if (shares_cores_ || topology_.devices() > 0) watch_idleness();
   measure_memory();
 }
 
@@ -164,13 +189,12 @@ void Workers::measure_memory() {
   };
   double smallest = HUGE_VAL;
   for (int worker = 0; worker < std::ssize(queues_); ++worker) {
-    if (is_gpu(worker))
+    if (drives_device(worker))
       smallest = std::min(smallest, size_of(starpu_worker_get_memory_node(worker)));
   }
   topology_.gpu_task_limit = smallest / (std::max(topology_.streams, 1) * pipeline_depth());
-  topology_.working_memory = topology_.gpus.empty()
-                                 ? size_of(STARPU_MAIN_RAM)
-                                 : smallest * static_cast<double>(topology_.gpus.size());
+  topology_.working_memory =
+      topology_.devices() == 0 ? size_of(STARPU_MAIN_RAM) : smallest * topology_.devices();
 }
 
 void Workers::watch_idleness() {
@@ -184,8 +208,8 @@ void Workers::watch_idleness() {
 void Workers::between_tasks() const {
   const int worker = starpu_worker_get_id();
   const bool spare =
-      awake_ ? !topology_.gpus.empty() && cpu_backlog_ == 0 : starpu_task_nsubmitted() == 0;
-  if (worker >= 0 && spare && !(awake_ && is_gpu(worker))) {
+      awake_ ? topology_.devices() > 0 && cpu_backlog_ == 0 : starpu_task_nsubmitted() == 0;
+  if (worker >= 0 && spare && !(awake_ && drives_device(worker))) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   } else if (shares_cores_) {
     sched_yield();
@@ -198,6 +222,8 @@ void Workers::stop() {
   set_awake(true);
   drain();
   on_each_worker([this](int worker) { queues_[worker].reset(); });
+  teams_.clear();
+  stations_.reset();
   if (idle_hook_ >= 0) starpu_progression_hook_deregister(idle_hook_);
 #ifdef ANOLE_USE_MPI
   if (guests_ && communicator_->size() > 1) stop_listening_to_world();
@@ -210,6 +236,8 @@ void Workers::stop() {
 }
 
 Queue& Workers::queue() const { return *queues_[starpu_worker_get_id()]; }
+
+coreblas::Team* Workers::team() const { return teams_[starpu_worker_get_id()].get(); }
 
 void Workers::set_awake(bool awake) {
   if (awake_ == awake) return;

@@ -6,7 +6,9 @@
 #include <memory>
 #include <vector>
 
+#include "coreblas/team.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/starpu/stations.hpp"
 
 namespace anole::runtime::starpu {
 
@@ -24,6 +26,9 @@ class Workers {
   [[nodiscard]] const Topology& topology() const { return topology_; }
   /// The queue of the CUDA worker that calls this.
   [[nodiscard]] Queue& queue() const;
+  /// The other cores of the group whose worker calls this, or null.
+  [[nodiscard]] coreblas::Team* team() const;
+  [[nodiscard]] Stations& stations() const { return *stations_; }
 
   /// Idle workers spin, so they sleep between calls.
   void set_awake(bool awake);
@@ -54,7 +59,9 @@ class Workers {
   bool adopted_;
   bool owns_messages_ = false;
   Topology topology_;
-  std::vector<std::shared_ptr<Queue>> queues_;  // by worker
+  std::vector<std::shared_ptr<Queue>> queues_;          // by worker
+  std::vector<std::unique_ptr<coreblas::Team>> teams_;  // likewise
+  std::unique_ptr<Stations> stations_;
   std::filesystem::path temporary_home_;
   mutable std::atomic<int> cpu_backlog_ = 0;
   bool shares_cores_ = false;

@@ -1,0 +1,52 @@
+// StarPU's OpenCL workers. In a build without OpenCL, there are none.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+
+#include "clblas/station.hpp"
+#include "runtime/backend.hpp"
+
+namespace anole::runtime::starpu {
+
+/// The devices of the running StarPU's OpenCL workers, in their order.
+std::vector<clblas::Device> running_opencl_devices();
+
+class Stations {
+ public:
+  /// Throws unless StarPU runs on these very devices. One object exists at a time.
+  Stations(const std::vector<clblas::Device>& devices, const Measured& measured);
+  ~Stations();
+  Stations(const Stations&) = delete;
+  Stations& operator=(const Stations&) = delete;
+
+  /// The workers that can run tasks of a precision. The first call for each compiles its kernels,
+  /// so that no task waits for the compiler, and a task never meets a device that lacks them.
+  const std::vector<int>& able(char precision);
+
+  /// The most bytes that a task's tiles may have.
+  [[nodiscard]] double task_limit() const { return task_limit_; }
+
+  /// Enqueues a kernel for the calling worker. Without windows, it sees whole tiles.
+  static clblas::Station::Receipt run(const Kernel& kernel, const void* arguments,
+                                      std::span<void* const> buffers, const Window* windows);
+
+ private:
+  struct Post {
+    int worker;
+    clblas::Device device;
+    std::shared_ptr<clblas::Station> station;
+  };
+  struct Copies;
+  static clblas::Station& on(unsigned node);
+
+  static inline Stations* current_ = nullptr;
+  std::map<unsigned, Post> posts_;  // by memory node
+  std::map<char, std::vector<int>> able_;
+  std::set<std::string> complaints_;
+  double task_limit_ = std::numeric_limits<double>::infinity();
+  std::shared_ptr<Copies> copies_;
+};
+
+}  // namespace anole::runtime::starpu
