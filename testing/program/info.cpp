@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <anole/anole.hpp>
+#include <anole/opencl.hpp>
 
 #include "commands.hpp"
 #include "dense.hpp"
@@ -23,9 +24,20 @@ int info(int threads, int gpus) {
 #else
   constexpr auto cuda = "no";
 #endif
+#ifdef ANOLE_USE_OPENCL
+  constexpr auto opencl = "yes";
+#else
+  constexpr auto opencl = "no";
+#endif
   fmt::print("Anole {}, an independent implementation of Chameleon's interface\n", ANOLE_VERSION);
-  fmt::print("MPI: {}\nCUDA: {}\nBLAS: {}\n{}\n", mpi, cuda, openblas_get_config(),
-             context.describe());
+  fmt::print("MPI: {}\nCUDA: {}\nOpenCL: {}\n", mpi, cuda, opencl);
+  for (const OpenclDevice& device : opencl_devices(context)) {
+    fmt::print("  {}: {}, {:.1f} GiB, precisions {}, {}\n",
+               device.number < 0 ? "hidden" : std::to_string(device.number), device.name,
+               device.memory / 0x1p30, device.double_precision ? "s d c z" : "s c",
+               device.used ? "in use" : "not in use");
+  }
+  fmt::print("BLAS: {}\n{}\n", openblas_get_config(), context.describe());
   fmt::print("default tile size: {} at n = 4096, {} at n = 32768\n", context.tile_size(4096),
              context.tile_size(32768));
   return 0;

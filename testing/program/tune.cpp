@@ -3,11 +3,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <anole/opencl.hpp>
 #include <anole/tuning.hpp>
 #include <cstring>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "clblast_search.hpp"
 #include "commands.hpp"
 #include "contest.hpp"
 #include "variable.hpp"
@@ -22,7 +24,7 @@ using Clock = std::chrono::steady_clock;
 // A choice replaces the one before it only if its time is clearly shorter.
 constexpr double clearly = 0.97;
 
-// The cores, or one GPU.
+// The cores, or one device.
 struct Unit {
   const char* name;
   int workers;
@@ -218,12 +220,44 @@ void write_atomically(const fs::path& path, const std::string& text) {
   cannot_write(path, cause);
 }
 
+// The library takes CLBlast's parameters from a tuning file, so each trial has one, beside `path`.
+Json tune_opencl(const OpenclDevice& device, Json file, const fs::path& path, int threads,
+                 double budget) {
+  struct Folder {
+    std::string name;
+    ~Folder() { fs::remove_all(name); }
+  } trials{path.string() + ".XXXXXX"};
+  if (mkdtemp(trials.name.data()) == nullptr) cannot_write(path, errno);
+  const Variable folder("ANOLE_TUNING_DIR", trials.name);
+  const Variable no_gpu("STARPU_NCUDA", "0");
+  const Variable one_device("STARPU_NOPENCL", "1");
+  const Variable which("STARPU_WORKERS_OPENCLID", std::to_string(device.number));
+
+  Json& section = file["opencl"] = {{"device", device.name}};
+  search_clblast(device.double_precision, budget / 2, [&](const Json& parameters) {
+    section["xgemm"] = parameters;
+    write_atomically(trials.name / path.filename(), file.dump());
+  });
+  if (!device.double_precision) return section;
+  const Context context({threads, 0});
+  Tuner tuner(
+      {"OpenCL", 1, 1024, fitting_order(device.memory), {512, 1024, 1536, 2048, 3072, 4096}},
+      budget / 2);
+  section.update(tuner.rates(context));
+  section["tiles"] = tuner.tiles(context);
+  return section;
+}
+
 }  // namespace
 
 int tune(const TuneOptions& options) {
   require_one_rank("tune");
+  std::optional<OpenclDevice> device;
   const auto [path, with_gpu] = [&] {
     const Context context({options.threads, -1});
+    for (const OpenclDevice& present : opencl_devices(context)) {
+      if (present.used && !device) device = present;
+    }
     return std::pair{fs::path(tuning_file(context)), context.gpus() > 0};
   }();
   if (path.empty()) throw std::invalid_argument("there is no HOME; set ANOLE_TUNING_DIR");
@@ -237,8 +271,12 @@ int tune(const TuneOptions& options) {
   const Variable any_tile("CHAMELEON_TILE_SIZE", "");
   const Variable native("ANOLE_MATH", "native");
   Json file{{"format", "anole-tuning"}, {"version", 1}, {"hardware", path.stem().string()}};
-  file["cpu"] = tune_cores(options.threads, (with_gpu ? 0.4 : 1) * options.seconds);
-  if (with_gpu) file["gpu"] = tune_gpu(options.threads, 0.6 * options.seconds);
+  const Variable no_opencl("STARPU_NOPENCL", "0");
+  const Variable no_groups("CHAMELEON_PARALLEL_KERNEL", "0");
+  const double share = options.seconds / (2.0 + (with_gpu ? 3 : 0) + (device ? 6 : 0));
+  file["cpu"] = tune_cores(options.threads, 2 * share);
+  if (with_gpu) file["gpu"] = tune_gpu(options.threads, 3 * share);
+  if (device) file["opencl"] = tune_opencl(*device, file, path, options.threads, 6 * share);
   write_atomically(path, file.dump(2) + "\n");
   fmt::print("stored in {}\n", path.string());
   return 0;
