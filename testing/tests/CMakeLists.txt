@@ -51,3 +51,5 @@ foreach(ranks 3 4)
   anole_test(sweep.np${ranks} RANKS ${ranks} LABELS long ENVIRONMENT ANOLE_TEST_CASES=500
              COMMAND anole_tests --gtest_filter=-Gpu*:Resources*)
 endforeach()
+
+add_subdirectory(workers)
