@@ -38,7 +38,7 @@ struct Arguments {
   void add(const Value& value) {
     if constexpr (std::same_as<Value, Walk>) {
       add(value.buffer), add(value.first), add(value.down), add(value.across);
-    } else if constexpr (std::integral<Value> && sizeof(Value) != sizeof(Index)) {
+    } else if constexpr (std::integral<Value> && !std::same_as<Value, Index>) {
       add(static_cast<Index>(value));
     } else {
       // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer is a handle

@@ -18,6 +18,7 @@ constexpr auto level_variable = "CHAMELEON_PARALLEL_WORKER_LEVEL";
 // From the largest to the smallest.
 std::vector<std::string> levels_of(hwloc_topology_t host) {
   std::vector<std::string> levels;
+  levels.reserve(hwloc_topology_get_depth(host) + 1);
   for (int depth = 0; depth < hwloc_topology_get_depth(host); ++depth) {
     levels.emplace_back(hwloc_obj_type_string(hwloc_get_depth_type(host, depth)));
   }

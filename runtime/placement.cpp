@@ -113,6 +113,7 @@ int strangers(int ours) {
 void share_opencl(const Communicator& communicator, const std::vector<clblas::Device>& devices,
                   Share& share) {
   std::vector<std::string> names;
+  names.reserve(devices.size());
   for (const clblas::Device& device : devices) {
     names.push_back(device.cpu           ? fmt::format("{}.{}", communicator.rank(), device.index)
                     : device.bus.empty() ? std::to_string(device.index)
