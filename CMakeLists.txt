@@ -49,3 +49,4 @@ endif()
 
 include(cmake/Install.cmake)
 include(cmake/Magma.cmake)
+include(cmake/DropIn.cmake)

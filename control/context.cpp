@@ -1,6 +1,7 @@
 #include <anole/context.hpp>
 #include <anole/sequence.hpp>
 
+#include "control/guest.hpp"
 #include "control/storage.hpp"
 #include "runtime/report.hpp"
 
@@ -8,11 +9,22 @@ namespace anole {
 
 using detail::Internals;
 
-Context::Context(Options options) : engine_(std::make_shared<detail::Engine>(nullptr, options)) {}
+namespace {
+
+// One context runs at a time, and the program's own comes first.
+std::shared_ptr<detail::Engine> start_for_program(const void* comm, Options options) {
+  detail::Guest& guest = detail::Guest::get();
+  const std::lock_guard lock(guest.mutex);
+  guest.leave();
+  return std::make_shared<detail::Engine>(comm, options);
+}
+
+}  // namespace
+
+Context::Context(Options options) : engine_(start_for_program(nullptr, options)) {}
 
 #ifdef ANOLE_USE_MPI
-Context::Context(MPI_Comm comm, Options options)
-    : engine_(std::make_shared<detail::Engine>(&comm, options)) {}
+Context::Context(MPI_Comm comm, Options options) : engine_(start_for_program(&comm, options)) {}
 #endif
 
 Context::~Context() { engine_->close(); }

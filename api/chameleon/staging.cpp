@@ -22,11 +22,11 @@ Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, dou
     extents.emplace_back(reinterpret_cast<char*>(array.data),
                          (Index{array.ld} * (array.cols - 1) + array.rows) * sizeof(T));
   }
-  detail::Engine& engine = door::engine();
+  detail::Engine& engine = *Internals::engine(sequence);
   const detail::Machine& machine = engine.machine();
   const bool in_place = engine.settings.in_place || flops == 0;
   const auto say = [&](const std::string& how) {
-    if (context().rank() == 0) remark("arrays in tiles of {}, {}", tile_, how);
+    if (engine.communicator().rank() == 0) remark("arrays in tiles of {}, {}", tile_, how);
   };
 
   if (only_arrays && in_place && engine.settings.tile_size == 0 &&
@@ -65,7 +65,8 @@ Matrix<T> Staging<T>::stage(const Array<T>& array) {
     return ferry_->board({array.data, array.rows, array.cols, array.ld},
                          static_cast<Uplo>(array.uplo), array.read, array.written);
   }
-  const Matrix<T> wrapped = array.wrap(tile_, tile_);
+  const Matrix<T> wrapped = detail::on_first_rank<T>(
+      Internals::engine(sequence_), {array.data, array.rows, array.cols, array.ld}, tile_, tile_);
   if (!spread_on_) return wrapped;
   const Matrix<T> copy = Internals::matrix<T>(
       std::make_shared<detail::Storage>(Internals::engine(sequence_), array.rows, array.cols,

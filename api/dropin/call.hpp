@@ -1,0 +1,65 @@
+// What passes between a drop-in library and libanole, which it loads for its first large call.
+#pragma once
+
+#include <anole/config.h>
+
+namespace anole::dropin {
+
+enum class Routine {
+  Gemm,
+  Symm,
+  Hemm,
+  Syrk,
+  Herk,
+  Trmm,
+  Trsm,
+  Potrf,
+  Potrs,
+  Posv,
+  Potri,
+  Getrf,
+  Getrs,
+  Gesv,
+};
+
+/// A matrix argument: this process's array, and ScaLAPACK's description of the whole, if any.
+struct Argument {
+  void* data = nullptr;
+  int ld = 1;
+  const int* descriptor = nullptr;
+  int row = 0, col = 0;  ///< Where the sub-matrix starts, from 0.
+};
+
+/// A call's arguments, unchecked. The result is m x n; letters that it lacks have legal values.
+struct Call {
+  Routine routine;
+  char side = 'L', uplo = 'L', transa = 'N', transb = 'N', diag = 'N';
+  int m = 0, n = 0, k = 0;
+  const void* alpha = nullptr;
+  const void* beta = nullptr;
+  Argument a{}, b{}, c{};
+  int* pivots = nullptr;
+  int* info = nullptr;
+  const char* name = nullptr;  ///< Such as "pzgemm".
+  char precision = 0;          ///< Its letter.
+};
+
+/// This process's place in a BLACS grid.
+struct ProcessGrid {
+  const void* comm;  ///< Points to the MPI_Comm of its processes.
+  int rows, cols, row, col;
+};
+
+/// The last two return false, with all arguments untouched, if the call is to be forwarded.
+struct Service {
+  const char* version;
+  /// Whether this thread is running one of our kernels.
+  bool (*in_kernel)();
+  bool (*lapack)(const Call&);
+  bool (*scalapack)(const Call&, const ProcessGrid&);
+};
+
+}  // namespace anole::dropin
+
+/// Private to the libraries of one version.
+extern "C" ANOLE_API const anole::dropin::Service chameleon_drop_in_service;

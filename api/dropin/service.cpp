@@ -1,0 +1,98 @@
+#include "api/dropin/service.hpp"
+
+#include <unistd.h>
+
+#include "control/storage.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/report.hpp"
+
+namespace anole::dropin {
+namespace {
+
+thread_local bool visiting = false;
+std::atomic<pid_t> starter = 0;  // a child of fork has none of its threads
+bool refused = false;
+
+bool forked() { return starter != 0 && starter != getpid(); }
+bool in_kernel() { return visiting || runtime::on_starpu_worker(); }
+
+void leave_at_exit() {
+  if (in_kernel() || forked()) return;
+  const Visit visit;
+  refused = true;
+  visit.guest.leave();
+}
+
+}  // namespace
+
+Visit::Visit() {
+  if (!forked()) lock_ = std::unique_lock(guest.mutex);
+  visiting = true;
+}
+
+Visit::~Visit() { visiting = false; }
+
+bool Visit::welcome() const {
+  return lock_.owns_lock() && !refused && (guest.context || !runtime::starpu_runs());
+}
+
+bool Visit::runs_alone() const {
+  return guest.context && detail::Internals::engine(*guest.context)->machine().ranks == 1;
+}
+
+bool Visit::start(const void* comm) {
+  guest.leave();
+  const bool first = starter.exchange(getpid()) == 0;
+  try {
+    // A program of our own may widen Open MPI's default binding; a guest keeps to it.
+    environment::Overrides variables;
+    variables.set("OMPI_MCA_orte_bound_at_launch", "");
+    const auto engine = std::make_shared<detail::Engine>(comm, Options{});
+    // The next call may be on a grid that leaves out some of these ranks.
+    engine->closes_alone = engine->machine().ranks > 1;
+    guest.context = detail::Internals::context(engine);
+  } catch (...) {
+    warn("all calls are forwarded: {}", detail::Failure::caught(0).cause);
+    refused = true;
+  }
+  // Only now, so that it runs before the handlers of StarPU and CUDA.
+  if (first) std::atexit(leave_at_exit);
+  return !refused;
+}
+
+bool conclude(const Problem& problem, const std::function<Index(bool& intact)>& compute,
+              const std::function<void(const Operand&)>& spoil) {
+  const Call& call = problem.call;
+  bool intact = true;
+  Index info = 0;
+  try {
+    info = compute(intact);
+  } catch (...) {
+    const detail::Failure failure = detail::Failure::caught(0);
+    if (intact) {
+      warn("{} is forwarded: {}", call.name, failure.cause);
+      return false;
+    }
+    std::fprintf(stderr, "anole: %s failed, and its result is NaN: %s\n", call.name,
+                 failure.cause.c_str());
+    for (const Operand& operand : problem.operands) {
+      if (operand.written) spoil(operand);
+    }
+    info = failure.code;
+  }
+  if (call.info != nullptr) *call.info = static_cast<int>(info);
+  return true;
+}
+
+}  // namespace anole::dropin
+
+const anole::dropin::Service chameleon_drop_in_service{
+    ANOLE_VERSION,
+    anole::dropin::in_kernel,
+    anole::dropin::serve_lapack,
+#ifdef ANOLE_USE_MPI
+    anole::dropin::serve_scalapack,
+#else
+    nullptr,
+#endif
+};

@@ -1,0 +1,46 @@
+// The life of the drop-in libraries' context.
+#pragma once
+
+#include "api/dropin/problem.hpp"
+#include "control/guest.hpp"
+
+namespace anole::dropin {
+
+/// One call's use of the context. Those of other threads wait for it.
+class Visit {
+ public:
+  Visit();
+  ~Visit();
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+
+  /// False if we cannot run here: the program uses Anole or StarPU itself, a start has failed, or
+  /// the process is ending or was forked.
+  [[nodiscard]] bool welcome() const;
+  /// Whether there is a context, and it is this process's alone.
+  [[nodiscard]] bool runs_alone() const;
+  /// Replaces the context. `comm` is as for runtime::Communicator. Warns if that fails.
+  bool start(const void* comm);
+
+  detail::Guest& guest = detail::Guest::get();
+
+ private:
+  std::unique_lock<std::mutex> lock_;
+};
+
+/// Runs `compute`, which returns `info`, and clears `intact` before it writes to the program's
+/// arrays. A failure until then means that the call is to be forwarded, and gives false. After a
+/// later one, `spoil` must fill an output with NaN, since the BLAS have no other way to tell.
+bool conclude(const Problem& problem, const std::function<Index(bool& intact)>& compute,
+              const std::function<void(const Operand&)>& spoil);
+
+/// All ones are NaN in every precision.
+inline constexpr int nan_byte = 0xff;
+
+/// Serves a call whose matrices are all in this process.
+bool serve_arrays(Visit& visit, const Problem& problem);
+
+bool serve_lapack(const Call& call);
+bool serve_scalapack(const Call& call, const ProcessGrid& grid);
+
+}  // namespace anole::dropin

@@ -1,0 +1,88 @@
+// Calls on one process's arrays. Their context never touches MPI, which is the program's business.
+#include <cstring>
+
+#include "api/chameleon/staging.hpp"
+#include "api/dropin/service.hpp"
+
+namespace anole::dropin {
+namespace {
+
+char* element_of(const Problem& problem, const Operand& x, Index i, Index j) {
+  return problem.address(x, x.row + i, x.col + j);
+}
+
+// For a singular factor, LAPACK's potri leaves A alone, and ours does not.
+bool inverts_singular(const Problem& problem) {
+  const Operand& a = problem.operands[0];
+  for (int k = 0; problem.call.routine == Routine::Potri && k < a.rows; ++k) {
+    if (problem.is_zero(element_of(problem, a, k, k))) return true;
+  }
+  return false;
+}
+
+template <Scalar T>
+Index compute_on_arrays(const Context& context, const Problem& problem,
+                        std::span<const int> ipiv, bool& intact) {
+  std::vector<door::Array<T>> arrays;
+  arrays.reserve(problem.operands.size());
+  for (const Operand& x : problem.operands) {
+    arrays.push_back({reinterpret_cast<T*>(element_of(problem, x, 0, 0)), x.ld, x.rows, x.cols,
+                      static_cast<cham_uplo_t>(x.uplo), x.written, x.read});
+  }
+  Sequence sequence(context);
+  door::Staging<T> staging(sequence, arrays, problem.flops, true);
+  Pivots pivots(context, ipiv);
+  std::vector<MatrixBase> matrices;
+  matrices.reserve(arrays.size());
+  for (const door::Array<T>& array : arrays) matrices.push_back(staging.stage(array));
+  staging.copy_in();
+  intact = false;
+  const Index info = problem.submit(sequence, matrices, pivots);
+  staging.copy_back();
+  const Index later = sequence.wait();
+  if (problem.pivots_written > 0) {
+    const int top = problem.call.a.row;
+    std::ranges::transform(pivots.to_lapack(), problem.call.pivots + top,
+                           [top](int row) { return top + row; });
+  }
+  return std::max(info, later);
+}
+
+}  // namespace
+
+bool serve_arrays(Visit& visit, const Problem& problem) {
+  if (!visit.welcome() || inverts_singular(problem)) return false;
+  // ScaLAPACK's pivots, and their places, count the rows of the whole matrix.
+  const int top = problem.call.a.row;
+  std::vector<int> ipiv(problem.pivots_read);
+  for (int k = 0; k < problem.pivots_read; ++k) {
+    const int row = problem.call.pivots[top + k];
+    if (row <= top || row - top > problem.pivots_read) return false;
+    ipiv[k] = row - top;
+  }
+  if (!visit.runs_alone() && !visit.start(&runtime::Communicator::without_mpi)) return false;
+  return conclude(
+      problem,
+      [&](bool& intact) {
+        return with_scalar(problem.call, [&]<class T>(T) {
+          return compute_on_arrays<T>(*visit.guest.context, problem, ipiv, intact);
+        });
+      },
+      [&](const Operand& x) {
+        for (int j = 0; j < x.cols; ++j) {
+          const int first = x.uplo == Uplo::Lower ? j : 0;
+          const int end = x.uplo == Uplo::Upper ? j + 1 : x.rows;
+          std::memset(element_of(problem, x, first, j), nan_byte, (end - first) * problem.element);
+        }
+      });
+}
+
+bool serve_lapack(const Call& call) {
+  const Problem problem(call);
+  const auto stored = [](const Operand& x) { return x.ld >= std::max(x.rows, 1); };
+  if (!problem.legal() || !std::ranges::all_of(problem.operands, stored)) return false;
+  Visit visit;
+  return serve_arrays(visit, problem);
+}
+
+}  // namespace anole::dropin

@@ -1,0 +1,40 @@
+# The doors for programs that were written for LAPACK or ScaLAPACK, or in Fortran.
+
+# What serves their calls is part of libanole.
+set(served dropin/problem.cpp dropin/service.cpp lapack/serve.cpp)
+if(ANOLE_USE_MPI)
+  list(APPEND served scalapack/distributed.cpp scalapack/serve.cpp)
+endif()
+anole_layer(dropin api SOURCES ${served} BELOW compute)
+
+# anole_drop_in(<name> <sources>): libanole_<name>, which links nothing of ours, and loads libanole
+# from its own folder when it needs it.
+function(anole_drop_in name)
+  set(target anole_${name})
+  add_library(${target} SHARED api/dropin/symbol.cpp ${ARGN})
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/layers/api include
+                                               ${PROJECT_BINARY_DIR}/include)
+  target_include_directories(${target} SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
+  target_compile_definitions(${target} PRIVATE ANOLE_LIBRARY="$<TARGET_SONAME_FILE_NAME:anole>")
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  set(exports ${PROJECT_SOURCE_DIR}/cmake/drop-in.map)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined
+                                        LINKER:-z,nodelete)
+  set_target_properties(${target} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME ${name}
+    CXX_VISIBILITY_PRESET hidden LINK_DEPENDS ${exports} BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN)
+  add_dependencies(${target} anole)
+  add_library(anole::${name} ALIAS ${target})
+  install(TARGETS ${target} EXPORT anole LIBRARY DESTINATION lib)
+  configure_file(cmake/drop-in.pc.in ${target}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${target}.pc DESTINATION lib/pkgconfig)
+endfunction()
+
+anole_drop_in(lapack api/lapack/symbols.cpp)
+if(ANOLE_USE_MPI)
+  anole_drop_in(scalapack api/scalapack/symbols.cpp api/scalapack/mpi_init.cpp)
+endif()
+
+if(ANOLE_TESTS)
+  add_subdirectory(testing/dropin)
+endif()

@@ -1,0 +1,29 @@
+// The context that the drop-in libraries start, in a program that knows nothing of it.
+#pragma once
+
+#include <anole/context.hpp>
+#include <mutex>
+
+#include "control/host_block.hpp"
+
+namespace anole::detail {
+
+struct Guest {
+  /// Never destroyed: a program may call the BLAS until its very end.
+  static Guest& get() {
+    static Guest& guest = *new Guest;
+    return guest;
+  }
+
+  /// Needs no other rank.
+  void leave() {
+    block.reset();
+    context.reset();
+  }
+
+  std::mutex mutex;  ///< Held for a whole call.
+  std::unique_ptr<Context> context;
+  std::unique_ptr<HostBlock> block;  ///< For copies of matrices, kept from call to call.
+};
+
+}  // namespace anole::detail

@@ -1,0 +1,38 @@
+# The drop-in libraries, under programs that know nothing of Anole.
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+include_directories(..)
+add_compile_definitions(_GNU_SOURCE)
+
+add_executable(dropin_guest guest.c)
+target_compile_definitions(dropin_guest PRIVATE LIBRARY="$<TARGET_SONAME_FILE_NAME:anole>")
+target_link_libraries(dropin_guest PRIVATE anole::lapack Threads::Threads m ${CMAKE_DL_LIBS})
+list(GET ANOLE_OPENBLAS_LINK_LIBRARIES 0 blas)
+anole_test(dropin.guest COMMAND ${here}/guest.sh ${blas})
+
+if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
+  add_executable(dropin_grids grids.c)
+  target_link_libraries(dropin_grids PRIVATE ${ANOLE_SCALAPACK} MPI::MPI_C m)
+  set(grids ${here}/grids.sh $<TARGET_FILE:anole_scalapack>)
+  anole_test(dropin.grids ENVIRONMENT STARPU_NCUDA=0 COMMAND ${grids})
+  anole_test(gpu.dropin.grids GPU ENVIRONMENT STARPU_NCPU=0 COMMAND ${grids})
+endif()
+
+find_path(ANOLE_NETLIB_TESTERS blas/xblat3z PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}
+          DOC "Holds the folders of Debian's libblas-test, liblapack-test and scalapack-mpi-test")
+if(NOT ANOLE_NETLIB_TESTERS)
+  message(WARNING "netlib's testers are not installed, so the drop-in libraries are barely tested")
+  return()
+endif()
+set(suites blat3 lintst)
+if(ANOLE_USE_MPI)
+  list(APPEND suites pb3tst llt lu inv)
+endif()
+set(netlib ${here}/netlib.sh ${ANOLE_NETLIB_TESTERS} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+foreach(suite IN LISTS suites)
+  anole_test(netlib.${suite}.brief ENVIRONMENT STARPU_NCUDA=0 COMMAND ${netlib} ${suite} z brief)
+  anole_test(gpu.netlib.${suite} GPU ENVIRONMENT STARPU_NCPU=0 COMMAND ${netlib} ${suite} z brief)
+  foreach(precision s d c z)
+    anole_test(netlib.${suite}.${precision} LABELS long netlib ENVIRONMENT STARPU_NCUDA=0
+               COMMAND ${netlib} ${suite} ${precision})
+  endforeach()
+endforeach()

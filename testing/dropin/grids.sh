@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# grids.sh LIBRARY: libanole_scalapack gives the stock library's results on every kind of grid.
+# shellcheck source=testing/tests/scripts/common.sh
+source "$(dirname "$0")/../tests/scripts/common.sh"
+export OPENBLAS_NUM_THREADS=1
+
+expect 0 'illegal value' on 4 dropin_grids record "$scratch"
+expect 0 'illegal value' on 4 env LD_PRELOAD="$1" ANOLE_VERBOSE=1 ANOLE_DROPIN_MIN=0 \
+  CHAMELEON_TILE_SIZE=4 dropin_grids compare "$scratch"
+# Rank 0 is on 8 of the grids.
+for line in pz{gemm,hemm,symm,herk,syrk,trmm,trsm,potrs,getrf,getrs}' served 16 forwarded 0' \
+  pz{potrf,potri}' served 16 forwarded 1' 'pzposv served 32 forwarded 1' \
+  'pzgesv served 32 forwarded 0' 'pzgesv works in place' 'pzgesv works on copies'; do
+  grep -q "$line" "$scratch/output" || fail "no '$line' in $(grep served "$scratch/output")"
+done

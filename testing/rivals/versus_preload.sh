@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# One unchanged program, with and without a drop-in library, which has to serve the large calls.
+#
+#   versus_preload.sh BUILD pzgemm|pzpotrf|zgemm|zpotrf|small [ORDER [RANKS [PEER'S RANKS]]]
+#
+# ScaLAPACK has a rank on each core, and the preload has 4 ranks. The peer of a large call runs once.
+set -euo pipefail
+build=$(realpath "$1") routine=$2 order=${3:-16384} ranks=${4:-4} peer_ranks=${5:-$(nproc)}
+door=lapack runs=4 peer_runs=1 ours=(env) peer=(env) wanted="^$routine served 4 forwarded 0"
+case $routine in
+  pzgemm | pzpotrf)
+    door=scalapack
+    mpirun=("${MPIRUN:-mpirun}" --bind-to none -np)
+    ours=("${mpirun[@]}" "$ranks" env OMP_NUM_THREADS=$((($(nproc) + ranks - 1) / ranks)))
+    peer=("${mpirun[@]}" "$peer_ranks" env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1)
+    ;;
+  zgemm | zpotrf) ;;
+  small) order=${3:-8} runs=10 peer_runs=10 wanted=SUCCESS ;;
+  *) sed -n 4p "$0" >&2 && exit 2 ;;
+esac
+[[ $routine == small ]] || ours+=(ANOLE_VERBOSE=1)
+program=("$build/bin/unchanged_$door" "${routine#*z}" "$order")
+
+ours+=(LD_PRELOAD="$build/lib/libanole_$door.so")
+if ! with=$("${ours[@]}" "${program[@]}" "$runs" 2>&1) || ! grep -q "$wanted" <<<"$with"; then
+  echo "$with" && exit 1
+fi
+without=$("${peer[@]}" "${program[@]}" "$peer_runs") || { echo "$without" && exit 1; }
+
+seconds() { grep -E '^[0-9]+\.[0-9]+$' <<<"$1"; }
+median() { sort -g | awk '{ t[NR] = $1 } END { print t[int((NR + 1) / 2)] }'; }
+awk -v name="$routine n = $order" -v peer="$(seconds "$without" | median)" \
+  -v first="$(seconds "$with" | head -n 1)" -v later="$(seconds "$with" | tail -n +2 | median)" \
+  'BEGIN { printf "%s: without %.4f s; with %.4f s, ratio %.2f; first run %.4f s, ratio %.2f SUCCESS\n",
+           name, peer, later, peer / later, first, peer / first }'
