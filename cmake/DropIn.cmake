@@ -3,7 +3,7 @@
 # What serves their calls is part of libanole.
 set(served dropin/problem.cpp dropin/service.cpp lapack/serve.cpp)
 if(ANOLE_USE_MPI)
-  list(APPEND served scalapack/distributed.cpp scalapack/serve.cpp)
+  list(APPEND served scalapack/distributed.cpp scalapack/exchange.cpp scalapack/serve.cpp)
 endif()
 anole_layer(dropin api SOURCES ${served} BELOW compute)
 

@@ -3,7 +3,6 @@
 #include <fstream>
 #include <unordered_map>
 
-#include "control/tiling.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::dropin {
@@ -22,50 +21,6 @@ double available_memory() {
   return 1024 * kilobytes;
 }
 
-void for_each_tile_in(Uplo uplo, const Storage& storage, auto visit) {
-  for (Index j = 0; j < storage.nt(); ++j) {
-    for (Index i = 0; i < storage.mt(); ++i) {
-      const bool needed = uplo == Uplo::General || (uplo == Uplo::Lower ? i >= j : i <= j);
-      if (needed) visit(runtime::TileRef{&storage, i, j});
-    }
-  }
-}
-
-class Datatype {
- public:
-  /// `make` is one of MPI's constructors, and takes these arguments before its result.
-  explicit Datatype(auto make, auto... arguments) {
-    make(arguments..., &type_);
-    MPI_Type_commit(&type_);
-  }
-  ~Datatype() { MPI_Type_free(&type_); }  // messages in flight keep it alive
-  Datatype(const Datatype&) = delete;
-  Datatype& operator=(const Datatype&) = delete;
-
-  [[nodiscard]] MPI_Datatype get() const { return type_; }
-
- private:
-  MPI_Datatype type_ = MPI_DATATYPE_NULL;
-};
-
-// The runs of `count` indices from `first` on that one place has, counted from `first`.
-struct Runs {
-  Runs(const Cyclic& side, Index first, Index count, int place) {
-    for (Index k = 0, end = 0; k < count; k = end) {
-      end = std::min(side.block_end(first + k) - first, count);
-      if (side.owner(first + k) != place) continue;
-      starts.push_back(static_cast<int>(k));
-      lengths.push_back(static_cast<int>(end - k));
-    }
-  }
-  [[nodiscard]] Datatype of(const Datatype& item) const {
-    return Datatype(MPI_Type_indexed, static_cast<int>(starts.size()), lengths.data(),
-                    starts.data(), item.get());
-  }
-
-  std::vector<int> starts, lengths;
-};
-
 }  // namespace
 
 Distributed::Distributed(detail::Guest& guest, const Problem& problem, const ProcessGrid& grid,
@@ -76,8 +31,8 @@ Distributed::Distributed(detail::Guest& guest, const Problem& problem, const Pro
       grid_(grid),
       ranks_(std::move(ranks)) {
   const Index tile = engine_->tile_size(std::max({problem.call.m, problem.call.n, problem.call.k}));
-  // Down to a third of the best size, small tiles cost less than the copies.
-  const Index least = engine_->settings.tile_size != 0 ? tile : tile / 3;
+  // Tiles well below the best size still cost less than the copies.
+  const Index least = engine_->settings.tile_size != 0 ? tile : std::max<Index>(tile / 3, 128);
   const Index block = describe(problem.call.a, grid).rows.block;
   in_place_ = block >= least && std::ranges::all_of(problem.operands, [&](const Operand& x) {
                 const Descriptor d = describe(x, grid);
@@ -135,9 +90,9 @@ void Distributed::allocate(Index tile) {
     const auto storage =
         std::make_shared<Storage>(engine_, x.rows, x.cols, problem_.element, Layout{tile});
     std::unordered_map<Index, Index> offsets;
-    for_each_tile_in(x.uplo, *storage, [&](runtime::TileRef t) {
+    for (const runtime::TileRef t : tiles_of(x.uplo, *storage)) {
       if (t.owner() == me) offsets[t.id()] = std::exchange(bytes, bytes + t.bytes());
-    });
+    }
     storage->home = [this, array = storage.get(), offsets = std::move(offsets)](Index i, Index j) {
       const runtime::TileRef t{array, i, j};
       const auto found = offsets.find(t.id());
@@ -164,66 +119,20 @@ void Distributed::allocate(Index tile) {
   });
 }
 
-// What a process has of a tile is one block of its array, and a lattice within the tile. MPI's
-// datatypes say both, so nothing is packed here. Tiles on a diagonal travel whole.
-void Distributed::exchange(const Operand& x, const MatrixBase& tiles, bool in) const {
-  constexpr int tag = 9;  // not one of StarPU's
-  constexpr int tiles_in_flight = 256;
-  MPI_Comm comm = *static_cast<const MPI_Comm*>(engine_->communicator().native());
-  const Storage& storage = Internals::storage(tiles);
-  const Descriptor d = describe(x, grid_);
-  const Datatype element(MPI_Type_contiguous, static_cast<int>(problem_.element), MPI_BYTE);
-
-  std::vector<MPI_Request> requests;
-  const auto post = [&](bool send, void* data, const Datatype& type, int rank) {
-    MPI_Request* const request = &requests.emplace_back();
-    send ? MPI_Isend(data, 1, type.get(), rank, tag, comm, request)
-         : MPI_Irecv(data, 1, type.get(), rank, tag, comm, request);
-  };
-  const auto finish = [&] {
-    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
-    requests.clear();
-  };
-
-  int count = 0;
-  for_each_tile_in(x.uplo, storage, [&](runtime::TileRef tile) {
-    const Index row = tile.i * storage.tile_rows;
-    const Index col = tile.j * storage.tile_cols;
-    for (int p = 0; tile.owner() == guest_.context->rank() && p < grid_.rows; ++p) {
-      const Runs rows(d.rows, row, tile.rows(), p);
-      if (rows.starts.empty()) continue;
-      const Datatype column(MPI_Type_create_resized, rows.of(element).get(), MPI_Aint{0},
-                            MPI_Aint{tile.rows() * problem_.element});
-      for (int q = 0; q < grid_.cols; ++q) {
-        const Runs cols(d.cols, col, tile.cols(), q);
-        if (cols.starts.empty()) continue;
-        post(!in, tile.home().address, cols.of(column), ranks_[p * grid_.cols + q]);
-      }
-    }
-    const Index top = d.rows.local(row, grid_.row);
-    const Index left = d.cols.local(col, grid_.col);
-    const int height = static_cast<int>(d.rows.local(row + tile.rows(), grid_.row) - top);
-    const int width = static_cast<int>(d.cols.local(col + tile.cols(), grid_.col) - left);
-    if (height > 0 && width > 0) {
-      post(in, problem_.address(x, top, left),
-           Datatype(MPI_Type_vector, width, height, x.ld, element.get()), tile.owner());
-    }
-    if (++count % tiles_in_flight == 0) finish();
-  });
-  finish();
-}
-
 void Distributed::copy_in() const {
   for (std::size_t k = 0; !in_place_ && k < matrices_.size(); ++k) {
     const Operand& x = problem_.operands[k];
     // The other half of a diagonal tile must come back as it was.
-    if (x.read || (x.written && x.uplo != Uplo::General)) exchange(x, matrices_[k], true);
+    if (x.read || (x.written && x.uplo != Uplo::General)) {
+      exchange(Towards::Tiles, x, grid_, ranks_, Internals::storage(matrices_[k]));
+    }
   }
 }
 
 void Distributed::copy_back() const {
   for (std::size_t k = 0; !in_place_ && k < matrices_.size(); ++k) {
-    if (problem_.operands[k].written) exchange(problem_.operands[k], matrices_[k], false);
+    const Operand& x = problem_.operands[k];
+    if (x.written) exchange(Towards::Arrays, x, grid_, ranks_, Internals::storage(matrices_[k]));
   }
 }
 

@@ -4,20 +4,10 @@
 #include <optional>
 
 #include "api/dropin/service.hpp"
-#include "api/scalapack/descriptor.hpp"
+#include "api/scalapack/exchange.hpp"
 #include "control/pins.hpp"
 
 namespace anole::dropin {
-
-/// An operand's descriptor, seen from its sub-matrix.
-inline Descriptor describe(const Argument& x, const ProcessGrid& grid) {
-  Descriptor d(x.descriptor);
-  d.rows.places = grid.rows;
-  d.cols.places = grid.cols;
-  d.rows.offset = x.row;
-  d.cols.offset = x.col;
-  return d;
-}
 
 /// Gives the routine the blocks themselves if they make good tiles, and otherwise copies in larger
 /// tiles. All of it is collective.
@@ -39,7 +29,6 @@ class Distributed {
  private:
   void alias();
   void allocate(Index tile);
-  void exchange(const Operand& x, const MatrixBase& tiles, bool in) const;
 
   detail::Guest& guest_;
   std::shared_ptr<detail::Engine> engine_;
