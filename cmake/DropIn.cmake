@@ -1,7 +1,7 @@
 # The doors for programs that were written for LAPACK or ScaLAPACK, or in Fortran.
 
 # What serves their calls is part of libanole.
-set(served dropin/problem.cpp dropin/service.cpp lapack/serve.cpp)
+set(served dropin/problem.cpp dropin/service.cpp fortran/communicator.cpp lapack/serve.cpp)
 if(ANOLE_USE_MPI)
   list(APPEND served scalapack/distributed.cpp scalapack/exchange.cpp scalapack/serve.cpp)
 endif()
@@ -33,6 +33,22 @@ endfunction()
 anole_drop_in(lapack api/lapack/symbols.cpp)
 if(ANOLE_USE_MPI)
   anole_drop_in(scalapack api/scalapack/symbols.cpp api/scalapack/mpi_init.cpp)
+endif()
+
+# <chameleon_lapack.h> replaces no symbol of the system, so it is part of libanole too.
+foreach(precision s d c z)
+  target_sources(anole_chameleon_${precision} PRIVATE api/lapack/chameleon_lapack.cpp)
+  target_include_directories(anole_chameleon_${precision} SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DIRS})
+endforeach()
+add_library(CHAMELEON::chameleon_lapack ALIAS anole_with_starpu)
+anole_install_link(libchameleon_lapack.so libanole.so lib)
+install(FILES ${PROJECT_BINARY_DIR}/chameleon.pc DESTINATION lib/pkgconfig RENAME chameleon_lapack.pc)
+
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  add_subdirectory(api/fortran)
 endif()
 
 if(ANOLE_TESTS)

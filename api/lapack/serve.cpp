@@ -21,8 +21,8 @@ bool inverts_singular(const Problem& problem) {
 }
 
 template <Scalar T>
-Index compute_on_arrays(const Context& context, const Problem& problem,
-                        std::span<const int> ipiv, bool& intact) {
+Index compute_on_arrays(const Context& context, const Problem& problem, std::span<const int> ipiv,
+                        bool& intact) {
   std::vector<door::Array<T>> arrays;
   arrays.reserve(problem.operands.size());
   for (const Operand& x : problem.operands) {

@@ -41,8 +41,8 @@ Distributed::Distributed(detail::Guest& guest, const Problem& problem, const Pro
               });
   in_place_ ? alias() : allocate(tile);
   if (guest.context->rank() == 0) {
-    remark("{} works {} tiles of {}", problem.call.name, in_place_ ? "in place, on" : "on copies, in",
-           in_place_ ? block : tile);
+    remark("{} works {} tiles of {}", problem.call.name,
+           in_place_ ? "in place, on" : "on copies, in", in_place_ ? block : tile);
   }
 }
 
@@ -110,8 +110,9 @@ void Distributed::allocate(Index tile) {
     const runtime::Share& share = engine_->share();
     const double room = available_memory() * share.memory / share.host_memory;
     if (grows && static_cast<double>(bytes) > room) {
-      fail(Code::OutOfResources, "rank {} needs {:.1f} GiB for copies in larger tiles, and has {:.1f}",
-           me, static_cast<double>(bytes) / 0x1p30, room / 0x1p30);
+      fail(Code::OutOfResources,
+           "rank {} needs {:.1f} GiB for copies in larger tiles, and has {:.1f}", me,
+           static_cast<double>(bytes) / 0x1p30, room / 0x1p30);
     }
   });
   engine_->on_all_ranks([&] {

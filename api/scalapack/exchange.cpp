@@ -149,7 +149,8 @@ bool Exchange::copy_directly() const {
   };
   // Where no thread can be had, this policy runs the work in `get`.
   std::vector<std::future<void>> helpers(storage.engine->share().capacity - 1);
-  for (auto& helper : helpers) helper = std::async(std::launch::async | std::launch::deferred, work);
+  for (auto& helper : helpers)
+    helper = std::async(std::launch::async | std::launch::deferred, work);
   work();
   for (auto& helper : helpers) helper.get();
   if (refused) remark("the kernel refuses copies between processes, so they go through MPI");

@@ -44,17 +44,19 @@ bool values_suit(const Problem& problem, const ProcessGrid& grid) {
   for_each_local(a.rows, problem.pivots_read, grid.row, [&](Index /*k*/, Index i) {
     suit &= call.pivots[i] > call.a.row && call.pivots[i] - call.a.row <= call.m;
   });
-  for_each_local(a.rows, call.routine == Routine::Potri ? call.n : 0, grid.row, [&](Index k, Index i) {
-    if (a.cols.owner(k) != grid.col) return;
-    suit &= !problem.is_zero(problem.address(call.a, i, a.cols.local(k, grid.col)));
-  });
+  for_each_local(a.rows, call.routine == Routine::Potri ? call.n : 0, grid.row,
+                 [&](Index k, Index i) {
+                   if (a.cols.owner(k) != grid.col) return;
+                   suit &= !problem.is_zero(problem.address(call.a, i, a.cols.local(k, grid.col)));
+                 });
   return suit;
 }
 
 // Of the arguments that must be the same on all processes.
 std::size_t digest(const Problem& problem) {
   const Call& c = problem.call;
-  std::vector<Index> values{static_cast<int>(c.routine), c.side, c.uplo, c.transa, c.transb, c.diag};
+  std::vector<Index> values{
+      static_cast<int>(c.routine), c.side, c.uplo, c.transa, c.transb, c.diag};
   for (const Operand& x : problem.operands) {
     values.insert(values.end(), {x.rows, x.cols, x.row, x.col, x.read});
     const Descriptor d(x.descriptor);
@@ -72,8 +74,9 @@ bool mpi_takes_our_thread() {
   static std::once_flag once;
   if (level >= MPI_THREAD_SERIALIZED) return true;
   std::call_once(once, [] {
-    warn("calls on several processes are forwarded: MPI was started below MPI_THREAD_SERIALIZED; "
-         "link libanole_scalapack before MPI, or preload it");
+    warn(
+        "calls on several processes are forwarded: MPI was started below MPI_THREAD_SERIALIZED; "
+        "link libanole_scalapack before MPI, or preload it");
   });
   return false;
 }
@@ -113,7 +116,8 @@ std::vector<int> assemble(Visit& visit, const Problem& problem, const ProcessGri
   return ranks;
 }
 
-// Each column of the grid has all pivots, next to A's rows. They count the rows of the whole matrix.
+// Each column of the grid has all pivots, next to A's rows. They count the rows of the whole
+// matrix.
 Pivots read_pivots(const Context& context, const Problem& problem, const ProcessGrid& grid) {
   if (problem.pivots_read == 0) return {};
   const Call& call = problem.call;

@@ -9,6 +9,14 @@ target_link_libraries(dropin_guest PRIVATE anole::lapack Threads::Threads m ${CM
 list(GET ANOLE_OPENBLAS_LINK_LIBRARIES 0 blas)
 anole_test(dropin.guest COMMAND ${here}/guest.sh ${blas})
 
+foreach(precision s d c z)
+  set(program chameleon_lapack_${precision})
+  add_executable(${program} chameleon_lapack.c)
+  target_compile_definitions(${program} PRIVATE P=${precision})
+  target_link_libraries(${program} PRIVATE CHAMELEON::chameleon_lapack)
+  anole_test(chameleon-lapack.${precision} COMMAND ${program})
+endforeach()
+
 if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
   add_executable(dropin_grids grids.c)
   target_link_libraries(dropin_grids PRIVATE ${ANOLE_SCALAPACK} MPI::MPI_C m)

@@ -27,7 +27,8 @@ static void note(const char* routine, const Z* values, int count) {
     return;
   }
   int same = fread(recorded, sizeof(Z), count, file) == (size_t)count;
-  for (int k = 0; k < count; ++k) same &= cabs(values[k] - recorded[k]) <= 1e-10 * (1 + cabs(recorded[k]));
+  for (int k = 0; k < count; ++k)
+    same &= cabs(values[k] - recorded[k]) <= 1e-10 * (1 + cabs(recorded[k]));
   if (!same) printf("FAILED: %s on %d x %d, after %d draws\n", routine, p, q, draws);
   failures += !same;
 }
@@ -40,7 +41,8 @@ typedef struct {
 #define NOTE(routine, a) note(routine, a.local, a.desc[8] * a.cols)
 
 static int global(const Matrix* a, int side, int local) {
-  return indxl2g_(&(int){local + 1}, &a->desc[4 + side], side ? &my_col : &my_row, &a->desc[6 + side], side ? &q : &p);
+  return indxl2g_(&(int){local + 1}, &a->desc[4 + side], side ? &my_col : &my_row,
+                  &a->desc[6 + side], side ? &q : &p);
 }
 
 /* The sub-matrix at (i, j) is positive definite, or random. Its column `flaw`, if any, is zero. */
@@ -52,7 +54,8 @@ static void make(Matrix* a, int mb, int nb, int row_source, int i, int j, int po
   for (int k = 0; k < ld * a->cols; ++k) {
     const int row = global(a, 0, k % ld) - a->i;
     const int col = global(a, 1, k / ld) - a->j;
-    a->local[k] = positive ? definite(draws, order + row, order + col, order) : noise(draws, order + row, order + col);
+    a->local[k] = positive ? definite(draws, order + row, order + col, order)
+                           : noise(draws, order + row, order + col);
     if (flaw > 0 && col == flaw - 1) a->local[k] = 0;
   }
 }

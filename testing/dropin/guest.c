@@ -30,7 +30,8 @@ static void multiply(int n, int seed) {
   double a[ld * ld];
   double c[ld * ld];
   for (int k = 0; k < ld * ld; ++k) a[k] = creal(noise(seed, k, 0)), c[k] = NAN;
-  dgemm_("T", "N", &n, &n, &n, &(double){1}, a, &(int){ld}, a, &(int){ld}, &(double){0}, c, &(int){ld});
+  dgemm_("T", "N", &n, &n, &n, &(double){1}, a, &(int){ld}, a, &(int){ld}, &(double){0}, c,
+         &(int){ld});
   for (int k = 0; k < ld * ld; ++k) {
     double sum = 0;
     for (int l = 0; l < n; ++l) sum += a[l + k % ld * ld] * a[l + k / ld * ld];

@@ -40,7 +40,8 @@ static double now(void) {
 static void fill(Z* a, int seed) {
 #pragma omp parallel for
   for (int j = 0; j < cols; ++j) {
-    for (int i = 0; i < rows; ++i) a[i + (size_t)j * rows] = definite(seed, global_row(i), global_col(j), n);
+    for (int i = 0; i < rows; ++i)
+      a[i + (size_t)j * rows] = definite(seed, global_row(i), global_col(j), n);
   }
 }
 

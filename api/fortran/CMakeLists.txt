@@ -1,0 +1,35 @@
+# The module `chameleon`. It has only constants and interfaces, so there is no library to link.
+
+# Fortran has no templates, so the routines' interfaces are filled in for each precision.
+set(routines "")
+foreach(precision "s;real;c_float" "d;real;c_double" "c;complex;c_float" "z;complex;c_double")
+  list(POP_FRONT precision p type kind)
+  set(T "${type}(${kind})")
+  set(R "real(${kind})")
+  set(he sy)
+  if(type STREQUAL complex)
+    set(he he)
+  endif()
+  file(READ routines.f90.in text)
+  string(CONFIGURE "${text}" text @ONLY)
+  string(APPEND routines "${text}")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS routines.f90.in)
+set(folder ${PROJECT_BINARY_DIR}/include)
+configure_file(chameleon.f90.in ${folder}/chameleon.f90 @ONLY)
+
+# Both the source and the compiled module are installed with the headers.
+add_library(anole_fortran OBJECT ${folder}/chameleon.f90)
+set_target_properties(anole_fortran PROPERTIES Fortran_MODULE_DIRECTORY ${folder})
+target_link_libraries(anole_fortran INTERFACE anole)
+
+if(ANOLE_TESTS)
+  add_executable(fortran_example ${PROJECT_SOURCE_DIR}/examples/fortran.f90)
+  add_executable(fortran_module ${PROJECT_SOURCE_DIR}/testing/dropin/module.f90)
+  target_link_libraries(fortran_example PRIVATE anole_fortran)
+  target_link_libraries(fortran_module PRIVATE anole_fortran)
+  foreach(ranks 1 4)
+    anole_test(example.fortran.np${ranks} RANKS ${ranks} COMMAND fortran_example)
+  endforeach()
+  anole_test(fortran.module COMMAND fortran_module)
+endif()
