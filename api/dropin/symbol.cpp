@@ -96,7 +96,8 @@ const Service* service() {
   return once;
 }
 
-void Symbol::enrol() {
+void* Symbol::next() {
+  if (next_ != nullptr) return next_;
   void* next = find_next(mangled_);
   // The linker drops a BLAS whose only uses we define. Then libanole's own stands in.
   if (next == nullptr && service() != nullptr) next = find_ours(mangled_);
@@ -104,13 +105,13 @@ void Symbol::enrol() {
     std::fprintf(stderr, "anole: no library after ours defines %s; link one\n", mangled_);
     std::_Exit(127);  // as the loader does for an undefined symbol
   }
-  if (next_.exchange(next) != nullptr) return;
+  if (next_.exchange(next) != nullptr) return next;
   older_ = newest.exchange(this);
   if (!wishes().verbose && wishes().minimum > 0) gate_ = wishes().minimum;
+  return next;
 }
 
 bool Symbol::admits(int size) {
-  if (next_ == nullptr) enrol();
   if (const Service* const known = loaded; known != nullptr && known->in_kernel()) return false;
   if (std::max(size, 0) >= wishes().minimum) return true;
   ++forwarded_;

@@ -34,26 +34,23 @@ class Symbol {
   /// Such as "pzgemm" and "pzgemm_".
   constexpr Symbol(const char* name, const char* mangled) : name_(name), mangled_(mangled) {}
 
-  /// Whether a call whose smallest dimension is `size` may be worth serving. This comes first.
-  bool considers(int size) { return size >= gate_.load(std::memory_order_acquire) && admits(size); }
+  /// The routine that we stand in front of.
+  void* next();
+  /// Whether a call whose smallest dimension is `size` needs no further thought.
+  [[nodiscard]] bool passes(int size) const { return size < gate_.load(std::memory_order_relaxed); }
+  /// Whether it may be worth serving.
+  bool admits(int size);
   /// False if the call is to be forwarded after all.
   bool serves(Call call);
-
-  template <class... Arguments>
-  void forward(Arguments... arguments) const {
-    reinterpret_cast<void (*)(Arguments...)>(next_.load(std::memory_order_relaxed))(arguments...);
-  }
+  void count_forwarded() { ++forwarded_; }
 
   /// Prints the counts of all that have been called.
   static void report();
 
  private:
-  [[gnu::cold]] bool admits(int size);
-  void enrol();
-
   const char* name_;
   const char* mangled_;
-  std::atomic<int> gate_ = INT_MIN;  // smaller calls need no further thought
+  std::atomic<int> gate_ = INT_MIN;
   std::atomic<void*> next_ = nullptr;
   std::atomic<long> served_ = 0, forwarded_ = 0;
   Symbol* older_ = nullptr;
@@ -61,14 +58,29 @@ class Symbol {
 
 }  // namespace anole::dropin
 
-/// Defines a Fortran routine. The last three arguments are in parentheses: its parameters, the
-/// fields of its Call, and its parameters' names.
-#define ANOLE_SYMBOL(name, size, parameters, fields, arguments)                 \
-  extern "C" ANOLE_API void name##_ parameters {                                \
-    static constinit Symbol symbol(#name, #name "_");                           \
-    if (symbol.considers(size) && symbol.serves({ANOLE_UNWRAP fields})) return; \
-    symbol.forward arguments;                                                   \
+/// Defines a Fortran routine; its parameters and their names are in parentheses. `served` is an
+/// expression in them, `symbol` and `next`. A small call costs a comparison and a jump. The jump
+/// goes through a table, because GCC copies all arguments on the stack if there is a branch.
+// clang-format off
+#define ANOLE_ENTRY(name, size, parameters, arguments, served)                              \
+  static void name##_considered parameters;                                                 \
+  static constinit Symbol name##_symbol(#name, #name "_");                                  \
+  static constinit std::atomic<decltype(&name##_considered)> name##_ways[]{                 \
+      name##_considered, name##_considered};                                                \
+  static void name##_considered parameters {                                                \
+    Symbol& symbol = name##_symbol;                                                         \
+    auto* const next = reinterpret_cast<decltype(&name##_considered)>(symbol.next());       \
+    name##_ways[1].store(next, std::memory_order_relaxed);                                  \
+    if (!symbol.admits(size) || !(served)) next arguments;                                  \
+  }                                                                                         \
+  extern "C" ANOLE_API void name##_ parameters {                                            \
+    name##_ways[int{name##_symbol.passes(size)}].load(std::memory_order_relaxed) arguments; \
   }
+// clang-format on
+
+/// The same, for a routine whose Call has these fields, in parentheses.
+#define ANOLE_SYMBOL(name, size, parameters, fields, arguments) \
+  ANOLE_ENTRY(name, size, parameters, arguments, symbol.serves({ANOLE_UNWRAP fields}))
 #define ANOLE_UNWRAP(...) __VA_ARGS__
 
 /// `define(name, routine)` for each precision. The prefix is p, or nothing.

@@ -49,8 +49,10 @@ static void settle(int reference, const char* what) {
   int same = 1;
   for (int x = 0; x < 3; ++x) {
     if (reference) memcpy(expected[x], arrays[x], sizeof a);
-    for (int e = 0; e < size; ++e)
-      same &= cabs(arrays[x][e] - expected[x][e]) <= 1e-5 * (1 + cabs(expected[x][e]));
+    for (int e = 0; e < size; ++e) {
+      const double complex wanted = expected[x][e];
+      same &= cabs(arrays[x][e] - wanted) <= 1e-5 * (1 + cabs(wanted));
+    }
   }
   require(same, what);
   reset();

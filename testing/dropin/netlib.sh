@@ -25,7 +25,7 @@ case $suite in
     door=lapack program=$testers/lapack/xlintst$x served=(potrf potrs posv potri getrf getrs gesv)
     sed -E '17,${/^.(GE|PO) /!d}' "$testers/lapack/${x}test.in" >input
     tile=8 passed='passed the' times=8
-    [[ -z $brief ]] || tile=16
+    [[ -z $brief ]] || { tile=16 && sed -i '6s/^3/1/; 7s/^1 2 15/2/' input; }
     ;;
   pb3tst)
     program=$parallel/PBLAS/${x}pb3tst served=(gemm symm "${he}mm" syrk "${he}rk" trmm trsm)

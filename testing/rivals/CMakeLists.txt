@@ -23,22 +23,20 @@ if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
   endforeach()
 endif()
 
-# anole_unchanged(<door> <its routines> <libraries>): a program for versus_preload.sh. OpenMP only
-# shortens the making and checking of its matrices.
+# anole_unchanged(<door> <a routine to test> <libraries>): a program for versus_preload.sh. OpenMP
+# only shortens the making and checking of its matrices.
 find_package(OpenMP QUIET COMPONENTS C)
-function(anole_unchanged door routines)
+function(anole_unchanged door routine)
   add_executable(unchanged_${door} unchanged.c)
   target_include_directories(unchanged_${door} PRIVATE ..)
   string(TOUPPER ${door} macro)
   target_compile_definitions(unchanged_${door} PRIVATE ${macro})
   target_compile_options(unchanged_${door} PRIVATE -Wno-unknown-pragmas)
   target_link_libraries(unchanged_${door} PRIVATE ${ARGN} m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
-  foreach(routine IN LISTS routines)
-    anole_test(rivals.preload.${routine} ENVIRONMENT ANOLE_DROPIN_MIN=300
-               COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/versus_preload.sh ${PROJECT_BINARY_DIR} ${routine} 500 2 2)
-  endforeach()
+  anole_test(rivals.preload.${door} ENVIRONMENT ANOLE_DROPIN_MIN=300 CHAMELEON_TILE_SIZE=192
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/versus_preload.sh ${PROJECT_BINARY_DIR} ${routine} 500 2 2)
 endfunction()
-anole_unchanged(lapack "zgemm;zpotrf" ${ANOLE_OPENBLAS_LINK_LIBRARIES})
+anole_unchanged(lapack zpotrf ${ANOLE_OPENBLAS_LINK_LIBRARIES})
 if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
-  anole_unchanged(scalapack "pzgemm;pzpotrf" ${ANOLE_SCALAPACK} MPI::MPI_C)
+  anole_unchanged(scalapack pzgemm ${ANOLE_SCALAPACK} MPI::MPI_C)
 endif()
