@@ -9,7 +9,7 @@
 static inline double complex noise(int seed, int i, int j) {
   uint64_t bits = ((uint64_t)seed << 44) + ((uint64_t)i << 22) + j + 1;
   for (int round = 0; round < 3; ++round) bits = (bits ^ (bits >> 32)) * 0x9e3779b97f4a7c15;
-  return CMPLX((int32_t)(bits >> 32) * 0x1p-31, (int32_t)(bits >> 8) * 0x1p-31);
+  return (int32_t)(bits >> 32) * 0x1p-31 + (int32_t)(bits >> 8) * 0x1p-31 * I;
 }
 
 /* Hermitian, and positive definite up to order n. */
