@@ -42,7 +42,8 @@ foreach(precision s d c z)
 endforeach()
 add_library(CHAMELEON::chameleon_lapack ALIAS anole_with_starpu)
 anole_install_link(libchameleon_lapack.so libanole.so lib)
-install(FILES ${PROJECT_BINARY_DIR}/chameleon.pc DESTINATION lib/pkgconfig RENAME chameleon_lapack.pc)
+install(FILES ${PROJECT_BINARY_DIR}/chameleon.pc DESTINATION lib/pkgconfig
+        RENAME chameleon_lapack.pc)
 
 include(CheckLanguage)
 check_language(Fortran)

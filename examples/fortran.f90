@@ -35,8 +35,9 @@ contains
   type(c_ptr) function tiles_of(array, cols) result(desc)
     integer, intent(in) :: cols
     complex(c_double), intent(in) :: array(n, cols)
-    call check(CHAMELEON_Desc_Create(desc, CHAMELEON_MAT_ALLOC_TILE, ChamComplexDouble, tile, tile, &
-                                     tile*tile, n, cols, 0, 0, n, cols, CHAMELEON_Comm_size(), 1))
+    call check(CHAMELEON_Desc_Create(desc, CHAMELEON_MAT_ALLOC_TILE, ChamComplexDouble, &
+                                     tile, tile, tile*tile, n, cols, 0, 0, n, cols, &
+                                     CHAMELEON_Comm_size(), 1))
     call check(CHAMELEON_Lap2Desc(ChamUpperLower, array, n, desc))
   end function
 

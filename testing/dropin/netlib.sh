@@ -62,8 +62,11 @@ for routine in "${served[@]}"; do
   grep -Eq "^p?$x$routine served [1-9]" ours.log || fail "$x$routine was not served"
 done
 
-failures() { grep -E 'FAIL|\*\*\*.*(ERROR|SUSPECT)|test\( *[0-9]+\) *=| [1-9][0-9]* .*failed' "$1" || true; }
-if (($(grep -Ec "$passed" ours) != times)); then
+failures() {
+  grep -E 'FAIL|\*\*\*.*(ERROR|SUSPECT)|test\( *[0-9]+\) *=| [1-9][0-9]* .*failed' "$1" |
+    grep -v 'TOTAL TESTS' || true
+}
+if [[ -n $(failures ours) ]] || (($(grep -Ec "$passed" ours) != times)); then
   # The stock libraries are not spotless either. The cases count, not their figures.
   run stock
   cases() { failures "$1" | sed -E 's/[0-9]*\.[0-9]+(E[-+][0-9]+)?//g' | tr -s ' ' | sort; }

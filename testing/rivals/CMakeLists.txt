@@ -32,7 +32,8 @@ function(anole_unchanged door routine)
   string(TOUPPER ${door} macro)
   target_compile_definitions(unchanged_${door} PRIVATE ${macro})
   target_compile_options(unchanged_${door} PRIVATE -Wno-unknown-pragmas)
-  target_link_libraries(unchanged_${door} PRIVATE ${ARGN} m $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+  target_link_libraries(unchanged_${door} PRIVATE ${ARGN} m
+                        $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
   anole_test(rivals.preload.${door} ENVIRONMENT ANOLE_DROPIN_MIN=300 CHAMELEON_TILE_SIZE=192
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/versus_preload.sh ${PROJECT_BINARY_DIR} ${routine} 500 2 2)
 endfunction()

@@ -3,7 +3,7 @@
 #
 #   versus_preload.sh BUILD pzgemm|pzpotrf|zgemm|zpotrf|small [ORDER [RANKS [PEER'S RANKS]]]
 #
-# ScaLAPACK has a rank on each core, and the preload has 4 ranks. The peer of a large call runs once.
+# ScaLAPACK has a rank on each core, and the preload has 4 ranks. A slow peer runs once.
 set -euo pipefail
 build=$(realpath "$1") routine=$2 order=${3:-16384} ranks=${4:-4} peer_ranks=${5:-$(nproc)}
 door=lapack rounds=1 runs=4 peer_runs=1 ours=(env) peer=(env)
@@ -25,7 +25,8 @@ program=("$build/bin/unchanged_$door" "${routine#*z}" "$order")
 ours+=(LD_PRELOAD="$build/lib/libanole_$door.so")
 with='' without=''
 for ((round = 0; round < rounds; ++round)); do
-  if ! with+=$("${ours[@]}" "${program[@]}" "$runs" 2>&1)$'\n' || ! grep -q "$wanted" <<<"$with"; then
+  if ! with+=$("${ours[@]}" "${program[@]}" "$runs" 2>&1)$'\n' ||
+    ! grep -q "$wanted" <<<"$with"; then
     echo "$with" && exit 1
   fi
   without+=$("${peer[@]}" "${program[@]}" "$peer_runs")$'\n' || { echo "$without" && exit 1; }
@@ -37,5 +38,5 @@ median() { sort -g | awk '{ t[NR] = $1 } END { print t[int((NR + 1) / 2)] }'; }
 [[ $routine != small ]] || median() { sort -g | sed -n 1p; }
 awk -v name="$routine n = $order" -v peer="$(seconds "$without" | median)" \
   -v first="$(seconds "$with" | head -n 1)" -v later="$(seconds "$with" | tail -n +2 | median)" \
-  'BEGIN { printf "%s: without %.4f s; with %.4f s, ratio %.2f; first run %.4f s, ratio %.2f SUCCESS\n",
+  'BEGIN { printf "%s: without %.4f s; with %.4f s, ratio %.2f; first run %.4f s, %.2f\n",
            name, peer, later, peer / later, first, peer / first }'
