@@ -20,6 +20,7 @@ enum class Routine {
   Getrf,
   Getrs,
   Gesv,
+  Heevd,
 };
 
 /// A matrix argument: this process's array, and ScaLAPACK's description of the whole, if any.
@@ -33,13 +34,15 @@ struct Argument {
 /// A call's arguments, unchecked. The result is m x n; letters that it lacks have legal values.
 struct Call {
   Routine routine;
-  char side = 'L', uplo = 'L', transa = 'N', transb = 'N', diag = 'N';
+  char side = 'L', uplo = 'L', transa = 'N', transb = 'N', diag = 'N', job = 'V';
   int m = 0, n = 0, k = 0;
   const void* alpha = nullptr;
   const void* beta = nullptr;
   Argument a{}, b{}, c{};
   int* pivots = nullptr;
+  void* eigenvalues = nullptr;
   int* info = nullptr;
+  bool enough_workspace = true;
   const char* name = nullptr;  ///< Such as "pzgemm".
   char precision = 0;          ///< Its letter.
 };

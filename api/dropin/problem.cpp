@@ -2,6 +2,8 @@
 
 #include <anole/blas.hpp>
 #include <anole/cholesky.hpp>
+#include <anole/eigen.hpp>
+#include <anole/elementwise.hpp>
 #include <string_view>
 
 #include "control/storage.hpp"
@@ -51,6 +53,10 @@ Index submit_as(const Call& call, Sequence& s, std::span<const MatrixBase> matri
     // Only the blocking drivers leave B alone after a failure.
     case Posv: return posv(uplo, a, b);
     case Gesv: return gesv(a, pivots, b);
+    case Heevd:
+      if (matrices.size() == 2) async::lacpy(s, uplo, a, b);
+      return heevd(call.job == 'V' ? Job::Vectors : Job::Values, uplo, b,
+                   std::span(static_cast<Real<T>*>(call.eigenvalues), call.n));
   }
   return 0;
 }
@@ -119,6 +125,16 @@ Problem::Problem(const Call& call)
       depth = m;
       flops = static_cast<double>(m) * m * m / (call.routine == Posv ? 6 : 3);
       break;
+    case Heevd:
+      // ScaLAPACK has a second matrix for the vectors; in LAPACK they replace A.
+      if (call.b.descriptor != nullptr && call.job == 'V') {
+        input(call.a, n, n, uplo);
+        operands.push_back({call.b, n, n, all, false, true});
+      } else {
+        call.job == 'V' ? output(call.a, n, n, all) : input(call.a, n, n, uplo);
+      }
+      depth = n * (call.job == 'V' ? 7.0 : 2.0) / 3;
+      break;
   }
   flops = (flops + depth * m * n) * (is_complex(call) ? 8 : 2);
   if (call.routine == Getrs) pivots_read = m;
@@ -134,8 +150,8 @@ bool Problem::legal() const {
   if (call.routine == Routine::Herk) transpositions = "NC";
   if (call.routine == Routine::Syrk && is_complex(call)) transpositions = "NT";
   return among(call.side, "LR") && among(call.uplo, "LU") && among(call.diag, "NU") &&
-         among(call.transa, transpositions) && among(call.transb, "NTC") &&
-         std::min({call.m, call.n, call.k}) >= 0;
+         among(call.transa, transpositions) && among(call.transb, "NTC") && among(call.job, "VN") &&
+         call.enough_workspace && std::min({call.m, call.n, call.k}) >= 0;
 }
 
 bool Problem::is_zero(const void* scalar) const {

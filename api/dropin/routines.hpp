@@ -5,6 +5,42 @@
 
 #include "api/dropin/symbol.hpp"
 
+namespace anole::dropin {
+
+/// An eigensolver's workspaces. We need none, but the program must not notice.
+template <class Real>
+struct Workspaces {
+  struct Lengths {
+    double work, rwork, iwork;
+  };
+
+  [[nodiscard]] bool queried() const {
+    return *lwork == -1 || *liwork == -1 || real_length() == -1;
+  }
+  /// Serves the call if they have these lengths, which it then reports in them.
+  bool serve(Symbol& symbol, Call call, Lengths needed) const {
+    call.enough_workspace = *lwork >= needed.work && *liwork >= needed.iwork &&
+                            (rwork == nullptr || *lrwork >= needed.rwork);
+    if (!symbol.serves(call)) return false;
+    work[0] = static_cast<Real>(needed.work);
+    iwork[0] = static_cast<int>(needed.iwork);
+    if (rwork != nullptr) work[1] = 0, rwork[0] = static_cast<Real>(needed.rwork);
+    return true;
+  }
+
+  Real* work;
+  Int lwork;
+  int* iwork;
+  Int liwork;
+  Real* rwork = nullptr;  ///< Only in a complex precision, where `work` holds pairs.
+  Int lrwork = nullptr;
+
+ private:
+  [[nodiscard]] int real_length() const { return lrwork == nullptr ? 0 : *lrwork; }
+};
+
+}  // namespace anole::dropin
+
 // clang-format off
 #define ANOLE_GEMM(name, routine_) ANOLE_SYMBOL(name, std::min({*m, *n, *k}),                     \
   (Letter transa, Letter transb, Int m, Int n, Int k, Number alpha, MATRIX(a), MATRIX(b),         \
@@ -61,6 +97,13 @@
   (Int n, Int nrhs, MATRIX(a), int* ipiv, MATRIX(b), int* info),                                  \
   (.routine = routine_, .m = *n, .n = *nrhs, FIELD(a), FIELD(b), .pivots = ipiv, .info = info),   \
   (n, nrhs, NAMES(a), ipiv, NAMES(b), info))
+
+// `define(name, the real type, the parameters that only complex ones have, their names)`
+#define ANOLE_FOR_EIGENSOLVERS(define, prefix)                                  \
+  define(prefix##ssyevd, float, (), ())                                         \
+  define(prefix##dsyevd, double, (), ())                                        \
+  define(prefix##cheevd, float, (float* rwork, Int lrwork,), (rwork, lrwork,))  \
+  define(prefix##zheevd, double, (double* rwork, Int lrwork,), (rwork, lrwork,))
 
 #define ANOLE_DEFINE_ROUTINES(prefix)               \
   ANOLE_FOR_ALL(ANOLE_GEMM, prefix, gemm, Gemm)     \

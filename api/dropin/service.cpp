@@ -69,7 +69,8 @@ bool conclude(const Problem& problem, const std::function<Index(bool& intact)>& 
     info = compute(intact);
   } catch (...) {
     const detail::Failure failure = detail::Failure::caught(0);
-    if (intact) {
+    // Routines refuse a bad value, such as NaN for the eigensolver, before they write anything.
+    if (intact || failure.code == static_cast<Index>(Code::IllegalValue)) {
       warn("{} is forwarded: {}", call.name, failure.cause);
       return false;
     }

@@ -121,7 +121,7 @@ bool Symbol::admits(int size) {
 bool Symbol::serves(Call call) {
   call.name = name_;
   call.precision = name_[name_[0] == 'p' ? 1 : 0];
-  for (char* letter : {&call.side, &call.uplo, &call.transa, &call.transb, &call.diag}) {
+  for (char* letter : {&call.side, &call.uplo, &call.transa, &call.transb, &call.diag, &call.job}) {
     if ('a' <= *letter && *letter <= 'z') *letter += 'A' - 'a';
   }
   const bool served = service() != nullptr && !service()->in_kernel() && offer(*service(), call);

@@ -1,7 +1,9 @@
 // libanole_scalapack: the Fortran symbols of the PBLAS and ScaLAPACK.
 #include <anole/mpi.h>
 
+#include <array>
 #include <cstdio>
+#include <cstring>
 
 #include "api/dropin/routines.hpp"
 #include "api/scalapack/descriptor.hpp"
@@ -37,6 +39,13 @@ struct Blacs {
   bool usable;
 };
 
+// ScaLAPACK 2.2's pdlacon branches on a variable that its callers, such as pdporfs, have not set.
+// If what we leave on the stack differs between processes, they part ways there, and hang.
+[[gnu::noinline]] void clear_stack() {
+  std::array<char, 8192> bytes;
+  explicit_bzero(bytes.data(), bytes.size());
+}
+
 // A bad index stays bad.
 int from_zero(Int index) { return std::max(*index, 0) - 1; }
 
@@ -54,7 +63,9 @@ bool anole::dropin::offer(const Service& service, const Call& call) {
   int handle = 0;
   blacs.get(context, system_handle, &handle);
   comm = blacs.communicator(handle);
-  return service.scalapack(call, grid);
+  const bool served = service.scalapack(call, grid);
+  clear_stack();
+  return served;
 }
 
 #define MATRIX(x) void *x, Int i##x, Int j##x, Int desc##x
@@ -62,3 +73,39 @@ bool anole::dropin::offer(const Service& service, const Call& call) {
 #define NAMES(x) x, i##x, j##x, desc##x
 
 ANOLE_DEFINE_ROUTINES(p)
+
+namespace {
+
+// These routines have many rules, so the next library's own query judges the arguments.
+template <class Real>
+bool serve_eigenproblem(Symbol& symbol, const Call& call, const Workspaces<Real>& given,
+                        auto query) {
+  if (given.queried()) return symbol.count_forwarded(), false;
+  std::array<Real, 2> work{};
+  Real rwork = 0;
+  int iwork = 0;
+  const int ask = -1;
+  query(work.data(), &ask, &rwork, &ask, &iwork, &ask);
+  if (*call.info != 0) return symbol.count_forwarded(), true;  // its error handler has run
+  return given.serve(symbol, call, {work[0], rwork, static_cast<double>(iwork)});
+}
+
+}  // namespace
+
+// clang-format off
+#define HEEVD_NAMES(RWORK_NAMES)                                                                \
+  (job, uplo, n, NAMES(a), w, NAMES(b), work, lwork, ANOLE_UNWRAP RWORK_NAMES iwork, liwork,    \
+   info, l1, l2)
+#define HEEVD(name, Real, RWORK, RWORK_NAMES) ANOLE_ENTRY(name, *n,                             \
+  (Letter job, Letter uplo, Int n, MATRIX(a), void* w, MATRIX(b), Real* work, Int lwork,        \
+   ANOLE_UNWRAP RWORK int* iwork, Int liwork, int* info, Length l1, Length l2),                 \
+  HEEVD_NAMES(RWORK_NAMES),                                                                     \
+  serve_eigenproblem<Real>(symbol,                                                              \
+    {.routine = Routine::Heevd, .uplo = *uplo, .job = *job, .m = *n, .n = *n, FIELD(a),         \
+     FIELD(b), .eigenvalues = w, .info = info},                                                 \
+    {work, lwork, iwork, liwork, ANOLE_UNWRAP RWORK_NAMES},                                     \
+    [&](Real* work, Int lwork, [[maybe_unused]] Real* rwork, [[maybe_unused]] Int lrwork,       \
+        int* iwork, Int liwork) { next HEEVD_NAMES(RWORK_NAMES); }))
+// clang-format on
+
+ANOLE_FOR_EIGENSOLVERS(HEEVD, p)

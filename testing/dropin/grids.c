@@ -148,6 +148,34 @@ static void solvers(int block) {
   }
 }
 
+/* The stock routine goes wrong on sub-matrices, so this checks A Z = Z W and Z^H Z = I itself. */
+static void eigenproblem(int block) {
+  enum { room = 4000 };
+  static Z work[room];
+  static double rwork[room];
+  static int iwork[room];
+  const int n = 8 + draw(15);
+  double w[order];
+  int info = -1;
+  make_system(block, 1, 0);
+  b = c = a;
+  pzheevd_("V", one_of("LU"), &n, PASS(c), w, PASS(b), work, &(int){room}, rwork, &(int){room},
+           iwork, &(int){room}, &info, 1, 1);
+  int right = info == 0 && iwork[0] > n;
+  for (int gram = 0; gram < 2; ++gram) {
+    pzgemm_("C", "N", &n, &n, &n, &(Z){1}, gram ? b.local : a.local, &a.i, &a.j, a.desc, PASS(b),
+            &(Z){0}, PASS(c));
+    for (int k = 0; k < c.desc[8] * c.cols; ++k) {
+      const int i = global(&c, 0, k % c.desc[8]) - c.i;
+      const int j = global(&c, 1, k / c.desc[8]) - c.j;
+      const int inside = k % c.desc[8] < c.rows && 0 <= i && i < n && 0 <= j && j < n;
+      right &= inside ? cabs(c.local[k] - (gram ? i == j : w[j] * b.local[k])) < 1e-11
+                      : b.local[k] == a.local[k];
+    }
+  }
+  if (!right) ++failures, printf("FAILED: pzheevd on %d x %d\n", p, q);
+}
+
 /* Each of these is forwarded once. */
 static void refusals(void) {
   const int n = 9;
@@ -194,6 +222,7 @@ int main(int argc, char** argv) {
     /* With tiles of 4, blocks of 5 are used in place. */
     products(0), products(5), solvers(2), solvers(5);
     if (g == 0) refusals();
+    if (!recording) eigenproblem(g % 2 == 0 ? 2 : 5);
     Cblacs_gridexit(context);
   }
 

@@ -7,7 +7,7 @@ program interfaces
   complex(wp), parameter :: alpha = (2, -1), beta = (0.5, 3), zero = 0
   complex(wp) :: h(n, n), g(n, n), b(n, n), a(n, n), x(n, n), eye(n, n)
   real(c_float) :: s(1) = 1
-  real(c_double) :: d(1) = 1
+  real(c_double) :: d(1) = 1, w(n), again(n)
   complex(c_float) :: c(1) = 1
   type(c_ptr) :: da, db, dx, view, pivots, work
   integer :: i, ipiv(n), gathered(n)
@@ -79,6 +79,10 @@ program interfaces
   call reset(g); call ok(CHAMELEON_zgels(ChamNoTrans, n, n, n, a, n, work, x, n))
   call ok(CHAMELEON_zgels_Tile(ChamNoTrans, da, work, dx))
   call solved(g, 'gels')
+  call reset(h); call ok(CHAMELEON_zheevd(ChamVec, ChamLower, n, a, n, w, c_null_ptr))
+  call require(sum(abs(matmul(h, a) - a*spread(w, 1, n))) < 1d-11, 'heevd')
+  call ok(CHAMELEON_zheevd_Tile(ChamNoVec, ChamUpper, da, again, c_null_ptr))
+  call require(sum(abs(w - again)) + abs(sum(w) - sum(h*eye)) < 1d-11, 'the eigenvalues')
 
   call ok(CHAMELEON_ssyrk(ChamLower, ChamNoTrans, 1, 1, 2.0, [3.0], 1, 4.0, s, 1))
   call ok(CHAMELEON_dsymm(ChamLeft, ChamLower, 1, 1, 2d0, [3d0], 1, [3d0], 1, 4d0, d, 1))

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs one of netlib's testers, as Debian installs them, over a drop-in library.
 #
-#   netlib.sh TESTERS LIBRARIES blat3|lintst|pb3tst|llt|lu|inv PRECISION [brief]
+#   netlib.sh TESTERS LIBRARIES blat3|lintst|eigtst|pb3tst|llt|lu|inv|sep PRECISION [brief]
 #
 # Without `brief`, it has netlib's whole input for the routines that we define.
 # shellcheck source=testing/tests/scripts/common.sh
@@ -27,6 +27,12 @@ case $suite in
     tile=8 passed='passed the' times=8
     [[ -z $brief ]] || { tile=16 && sed -i '6s/^3/1/; 7s/^1 2 15/2/' input; }
     ;;
+  eigtst)
+    door=lapack program=$testers/lapack/xeigtst$x served=("${he}evd")
+    cp "$testers/lapack/sep.in" input
+    passed='passed the' times=11
+    [[ -z $brief ]] || { times=3 && sed -i '/Number of values of NB/s/^5/1/' input; }
+    ;;
   pb3tst)
     program=$parallel/PBLAS/${x}pb3tst served=(gemm symm "${he}mm" syrk "${he}rk" trmm trsm)
     cp "$parallel/PBLAS/P${x^}BLAS3TST.dat" .
@@ -35,7 +41,8 @@ case $suite in
   llt) served=(potrf potrs) ;;&
   lu) served=(getrf getrs) ;;&
   inv) served=(getrf potrf potri) ;;&
-  llt | lu | inv)
+  sep) served=("${he}evd") ;;&
+  llt | lu | inv | sep)
     program=$parallel/x$x$suite
     cp "$parallel/${suite^^}.dat" .
     # Condition estimates and refinement solve thousands of systems of one column.

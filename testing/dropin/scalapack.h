@@ -32,5 +32,7 @@ void pzposv_(Letter, Int n, Int nrhs, MATRIX, MATRIX, int* info, size_t);
 void pzgetrf_(Int m, Int n, MATRIX, int* ipiv, int* info);
 void pzgetrs_(Letter, Int n, Int nrhs, MATRIX, int* ipiv, MATRIX, int* info, size_t);
 void pzgesv_(Int n, Int nrhs, MATRIX, int* ipiv, MATRIX, int* info);
+void pzheevd_(Letter, Letter, Int n, MATRIX, double* w, MATRIX, Z* work, Int, double* rwork, Int,
+              int* iwork, Int, int* info, size_t, size_t);
 
 #endif
