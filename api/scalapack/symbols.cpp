@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdio>
-#include <cstring>
 
 #include "api/dropin/routines.hpp"
 #include "api/scalapack/descriptor.hpp"
@@ -39,13 +38,6 @@ struct Blacs {
   bool usable;
 };
 
-// ScaLAPACK 2.2's pdlacon branches on a variable that its callers, such as pdporfs, have not set.
-// If what we leave on the stack differs between processes, they part ways there, and hang.
-[[gnu::noinline]] void clear_stack() {
-  std::array<char, 8192> bytes;
-  explicit_bzero(bytes.data(), bytes.size());
-}
-
 // A bad index stays bad.
 int from_zero(Int index) { return std::max(*index, 0) - 1; }
 
@@ -63,9 +55,7 @@ bool anole::dropin::offer(const Service& service, const Call& call) {
   int handle = 0;
   blacs.get(context, system_handle, &handle);
   comm = blacs.communicator(handle);
-  const bool served = service.scalapack(call, grid);
-  clear_stack();
-  return served;
+  return service.scalapack(call, grid);
 }
 
 #define MATRIX(x) void *x, Int i##x, Int j##x, Int desc##x
@@ -109,3 +99,19 @@ bool serve_eigenproblem(Symbol& symbol, const Call& call, const Workspaces<Real>
 // clang-format on
 
 ANOLE_FOR_EIGENSOLVERS(HEEVD, p)
+
+// ScaLAPACK 2.2's real norm estimator branches on `estimate` before it has set it, and callers such
+// as pdporfs leave it unset. With what Anole leaves on the stack, processes part ways and hang.
+// clang-format off
+#define LACON(name, Real)                                                                       \
+  extern "C" ANOLE_API void name##_(Int n, MATRIX(v), MATRIX(x), int* signs, Real* estimate,    \
+                                    int* step) {                                                \
+    static constinit Symbol symbol(#name, #name "_");                                           \
+    if (*step == 0) *estimate = 0;                                                              \
+    reinterpret_cast<decltype(&name##_)>(symbol.next())(n, NAMES(v), NAMES(x), signs, estimate, \
+                                                        step);                                  \
+  }
+// clang-format on
+
+LACON(pslacon, float)
+LACON(pdlacon, double)

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Runs one of netlib's testers, as Debian installs them, over a drop-in library.
 #
-#   netlib.sh TESTERS LIBRARIES blat3|lintst|eigtst|pb3tst|llt|lu|inv|sep PRECISION [brief]
+#   netlib.sh TESTERS LIBRARIES blat3|lintst|eigtst|pb3tst|llt|lu|inv|sep PRECISION [brief|once]
 #
-# Without `brief`, it has netlib's whole input for the routines that we define.
+# By default it has netlib's whole input for the routines that we define. `once` is for llt: one
+# case on each of two grids, with refinement.
 # shellcheck source=testing/tests/scripts/common.sh
 source "$(dirname "$0")/../tests/scripts/common.sh"
 testers=$1 libraries=$2 suite=$3 x=$4 brief=${5:-}
@@ -31,7 +32,7 @@ case $suite in
     door=lapack program=$testers/lapack/xeigtst$x served=("${he}evd")
     cp "$testers/lapack/sep.in" input
     passed='passed the' times=11
-    [[ -z $brief ]] || { times=3 && sed -i '/Number of values of NB/s/^5/1/' input; }
+    [[ -z $brief ]] || { times=3 && sed -i '2s/^6/2/; 3s/^[0-9 ]*/1 9 /; 4s/^5/1/' input; }
     ;;
   pb3tst)
     program=$parallel/PBLAS/${x}pb3tst served=(gemm symm "${he}mm" syrk "${he}rk" trmm trsm)
@@ -46,7 +47,8 @@ case $suite in
     program=$parallel/x$x$suite
     cp "$parallel/${suite^^}.dat" .
     # Condition estimates and refinement solve thousands of systems of one column.
-    [[ -z $brief ]] || sed -i '/Cond\. Est\./s/^T/F/' "${suite^^}.dat"
+    [[ $brief != once ]] || sed -i '6,12s/^[34]\t/1\t/; 14s/^4/2/' LLT.dat
+    [[ $brief != brief ]] || sed -i '/Cond\. Est\./s/^T/F/' "${suite^^}.dat"
     ;;
   *) fail "there is no suite $suite" ;;
 esac
