@@ -179,12 +179,13 @@ void Engine::end_observing() {
 
 void Engine::stop_backend() {
   if (!backend_) return;
+  if (closes_alone) observer_.reset();
   try {
     end_observing();
   } catch (const Error& error) {
     if (communicator_->rank() == 0) warn("{}", error.what());
   }
-  barrier();
+  if (!closes_alone) barrier();
   pinned_.reset();
   backend_.reset();
 }

@@ -90,6 +90,8 @@ class Engine {
   /// Submits what a call has held back. It runs once, when another call begins, or at a wait.
   std::function<void()> backlog;
   ProductCounts products;
+  /// Lets each rank close between calls without the others, at the cost of trace and statistics.
+  bool closes_alone = false;
 
  private:
   void require_same_variables();

@@ -132,5 +132,8 @@ struct Request {
 };
 
 std::unique_ptr<Backend> make_starpu(const Communicator& communicator, const Request& request);
+/// Whether StarPU runs in this process, whoever started it, and whether this is one of its workers.
+bool starpu_runs();
+bool on_starpu_worker();
 
 }  // namespace anole::runtime

@@ -38,6 +38,7 @@ struct Communicator::State {
 };
 
 Communicator::Communicator(const void* comm) : state_(std::make_unique<State>()) {
+  if (comm == &without_mpi) return;
   MPI_Comm users = comm == nullptr ? MPI_COMM_WORLD : *static_cast<const MPI_Comm*>(comm);
   require(users != MPI_COMM_NULL, "the communicator is MPI_COMM_NULL");
   int flag = 0;
@@ -73,7 +74,9 @@ Communicator::~Communicator() {
   if (state_->started_mpi) MPI_Finalize();
 }
 
-const void* Communicator::native() const { return &state_->all; }
+const void* Communicator::native() const {
+  return state_->all == MPI_COMM_NULL ? nullptr : &state_->all;
+}
 
 Communicator::Threads Communicator::threads() const {
   int level = MPI_THREAD_MULTIPLE;
@@ -86,7 +89,9 @@ void Communicator::before_mpi_ends(std::function<void()> function) {
   state_->farewell = std::move(function);
 }
 
-void Communicator::poll_politely() const { state_->made_polite = !exchange_yielding(true); }
+void Communicator::poll_politely() const {
+  if (native() != nullptr) state_->made_polite = !exchange_yielding(true);
+}
 
 bool Communicator::any(bool mine) const {
   if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &mine, 1, MPI_CXX_BOOL, MPI_LOR, state_->all);

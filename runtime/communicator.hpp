@@ -19,6 +19,8 @@ class Communicator {
   explicit Communicator(const void* comm);
   /// One rank, which never calls MPI. It has no `native` handle.
   Communicator();
+  /// As `comm`, it gives the same.
+  static constexpr char without_mpi = 0;
   ~Communicator();
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;

@@ -306,4 +306,7 @@ std::unique_ptr<Backend> make_starpu(const Communicator& communicator, const Req
   return std::make_unique<starpu::Starpu>(communicator, request);
 }
 
+bool starpu_runs() { return starpu_is_initialized() != 0; }
+bool on_starpu_worker() { return starpu_worker_get_id() >= 0; }
+
 }  // namespace anole::runtime

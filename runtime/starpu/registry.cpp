@@ -33,7 +33,10 @@ Slot& Registry::use(TileRef tile, int owner) {
                                 tile.array->element);
 #ifdef ANOLE_USE_MPI
     constexpr Index first_tag = Index{1} << 40;  // far from the tags of a program's own handles
-    starpu_mpi_data_register_comm(slot.handle, first_tag + tile.id(), owner, native(communicator_));
+    if (communicator_.native() != nullptr) {
+      starpu_mpi_data_register_comm(slot.handle, first_tag + tile.id(), owner,
+                                    native(communicator_));
+    }
 #endif
   }
   if (!std::exchange(slot.in_use, true)) slots.in_use.push_back(&slot);

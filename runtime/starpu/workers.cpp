@@ -145,6 +145,7 @@ void Workers::start(const Request& request) {
 
 void Workers::start_messages() {
 #ifdef ANOLE_USE_MPI
+  if (communicator_->native() == nullptr) return;
   owns_messages_ = !adopted_ || !messages_started();
   owns_messages_ ? starpu_mpi_init_comm(nullptr, nullptr, 0, native(*communicator_))
                  : starpu_mpi_comm_register(native(*communicator_));
@@ -263,10 +264,12 @@ void Workers::pause_if_due() {
 
 void Workers::drain() const {
 #ifdef ANOLE_USE_MPI
-  starpu_mpi_wait_for_all(native(*communicator_));
-#else
-  starpu_task_wait_for_all();
+  if (communicator_->native() != nullptr) {
+    starpu_mpi_wait_for_all(native(*communicator_));
+    return;
+  }
 #endif
+  starpu_task_wait_for_all();
 }
 
 }  // namespace anole::runtime::starpu
