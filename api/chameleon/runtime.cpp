@@ -37,7 +37,10 @@ void describe(CHAM_context_t& shown) {
   shown.scheduler = RUNTIME_SCHED_STARPU;
   shown.nworkers = context().cpus();
   shown.ncudas = context().gpus();
-  shown.nthreads_per_worker = 1;
+  const runtime::Topology& topology = engine().backend().topology();
+  const bool grouped = !topology.groups.empty();
+  shown.nthreads_per_worker = grouped ? (topology.cores() + topology.cpus - 1) / topology.cpus : 1;
+  shown.parallel_enabled = grouped ? 1 : 0;
   shown.warnings_enabled = warn.enabled ? 1 : 0;
   shown.generic_enabled = engine().settings.generic ? 1 : 0;
   shown.runtime_paused = engine().backend().held() ? 1 : 0;

@@ -13,6 +13,7 @@
 #include <anole/matrix.hpp>
 #include <anole/mixed.hpp>
 #include <anole/norms.hpp>
+#include <anole/opencl.hpp>
 #include <anole/plan.hpp>
 #include <anole/qr.hpp>
 #include <anole/sequence.hpp>

@@ -1,5 +1,5 @@
+#include <atomic>
 #include <future>
-#include <thread>
 
 #include "device.hpp"
 
@@ -118,7 +118,7 @@ TEST(Queues, ABusyQueueHoldsNoOtherUp) {
 
   struct Gate {
     std::promise<void> open;
-    bool opened = false;
+    std::atomic<bool> opened = false;
   } gate;
   const auto hold = [](void* data) {
     auto& held = *static_cast<Gate*>(data);
