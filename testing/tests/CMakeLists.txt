@@ -12,16 +12,17 @@ endif()
 
 # Suites whose names start with Gpu or Lifecycle choose their own workers.
 set(routines anole_tests --gtest_filter=-Gpu*:Lifecycle*:Resources*)
-# Ranks that outnumber the cores are slow, so 3 and 4 share out the precisions. The sweeps have all.
+# Ranks that outnumber the cores are slow, so 3 and 4 take a precision each. The sweeps have all.
 set(fewer STARPU_NCUDA=0 ANOLE_TEST_CASES=12)
+set(many_tasks *HardSpectra:*SweepsCross*:*GeneralizedProblems:Spectra.Shapes*)
 anole_test(cpu.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 COMMAND ${routines})
 anole_test(cpu.np2 RANKS 2 ENVIRONMENT ${fewer} COMMAND ${routines})
-anole_test(cpu.np3 RANKS 3 ENVIRONMENT ${fewer} COMMAND ${routines}:*/1.*:*/2.*)
-anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/3.*)
+anole_test(cpu.np3 RANKS 3 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/2.*:*/3.*:${many_tasks})
+anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/1.*:*/2.*)
 anole_test(serial ENVIRONMENT ANOLE_RUNTIME=serial COMMAND ${routines}:*Overlap*)
 set(int8 ANOLE_MATH=int8 ANOLE_INT8_MIN=0)
 set(doubles anole_tests --gtest_filter=*/1.*:*/3.*-Gpu*:Lifecycle*:Elementwise*:Norms*)
-anole_test(int8.np2 RANKS 2 ENVIRONMENT ${fewer} ${int8} COMMAND ${doubles})
+anole_test(int8.np2 RANKS 2 ENVIRONMENT ${fewer} ${int8} COMMAND ${doubles}:Vectors*:${many_tasks})
 anole_test(gpu.int8 GPU ENVIRONMENT STARPU_NCPU=0 ${int8} COMMAND ${doubles})
 anole_test(gpu.accuracy GPU ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtest_filter=LifecycleInt8*)
 anole_test(gpu.3m GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_MATH=3m COMMAND anole_tests --gtest_filter=*/2.Gemm*:*/3.Gemm*)

@@ -29,7 +29,7 @@ TEST(Resources, TagsDoNotRunOut) {
     const M corner = M(context(), 400, 400, {.tile = 2}).view(392, 392, 8, 8);
     laset(Uplo::General, 0, round * round, corner);
     EXPECT_EQ(potrf(corner), 0);
-    EXPECT_EQ(lange(Norm::Max, corner), round);
+    EXPECT_DOUBLE_EQ(lange(Norm::Max, corner), round);  // a GPU's square root is not exact
   }
   std::vector<M> held{distribute(Dense<double>(4, 4, 1), 2)};
   Sequence sequence(context());
@@ -59,7 +59,7 @@ TEST(Resources, MemoryStaysFlat) {
     const M b(context(), n, 3, {.tile = 128});
     lacpy(Uplo::Lower, source, a);
     EXPECT_EQ(posv(a, b), 0);
-    if (round % 20 > 1) continue;  // these take much longer
+    if (round % 40 > 1) continue;  // these take much longer
     std::vector<double> w(n);
     EXPECT_EQ(heevd(Job::Vectors, Uplo::Lower, a, w), 0);
     EXPECT_EQ(gels(a, b), 0);

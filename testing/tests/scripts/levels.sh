@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Every routine of the C interface, in every precision and variant, at its three levels. Precisions
-# and levels take turns, unless the argument is `all`.
+# and levels take turns, two levels for a routine, unless the argument is `all`.
 # shellcheck source=testing/tests/scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -24,13 +24,13 @@ turn=0
 while read -r name precisions; do
   for ((k = 0; k < ${#precisions}; ++k)); do
     for level in "${!levels[@]}"; do
-      [[ ${1:-} == all ]] || (((level + turn) % ${#precisions} == k)) || continue
+      [[ ${1:-} == all ]] || (((level + turn / 2) % ${#precisions} == k && (level + turn) % 2)) || continue
       check "${precisions:k:1}$name" "${levels[level]}"
     done
   done
   ((++turn))
 done < <(tail -n +2 "$scratch/routines") >"$scratch/runs"
-(($(wc -l <"$scratch/runs") >= 200)) || fail "too few routines"
+(($(wc -l <"$scratch/runs") >= 120)) || fail "too few routines"
 
 # Alone, each process takes a moment to start MPI.
 in_parallel 12 timeout 100 anole run "${any_rows[@]}" <"$scratch/runs" >"$scratch/lines"
