@@ -1,7 +1,7 @@
 /* Kernels on one tile in host memory, for callbacks and tasks. They run on the calling thread, and
  * need no context. Each writes to A the m x n block at (m0, n0) of the random matrix of bigM rows
  * that the routine of the same name generates. After a bad argument, they print its cause and leave
- * A alone. */
+ * A alone. CORE_ takes an array, and TCORE_ a tile. */
 #ifndef COREBLAS_H
 #define COREBLAS_H
 

@@ -1,9 +1,9 @@
 // Eigenvalues of Hermitian matrices, and singular values.
 //
 // These routines block, except async::hegst. Every rank gives room for the values, and gets the
-// same ones; vectors stay distributed. A matrix that holds Inf or NaN is refused with an Error. A
-// result other than 0 says that an iteration has not converged, unless the routine gives it another
-// meaning.
+// same ones; vectors stay distributed. Except in hegst, a matrix that holds Inf or NaN is refused
+// with an Error. A result other than 0 says that an iteration has not converged, unless the routine
+// gives it another meaning.
 #pragma once
 
 #include <anole/sequence.hpp>
@@ -11,6 +11,7 @@
 
 namespace anole {
 
+/// Whether to compute the eigenvectors as well as the values.
 enum class Job { Values = 301, Vectors = 302 };
 
 /// Sets `w` to the eigenvalues of A, in rising order, from its `uplo` triangle. With Job::Vectors,
@@ -46,6 +47,7 @@ template <Scalar T>
 ANOLE_API void hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, Matrix<T> b);
 }  // namespace async
 
+/// The same, blocking.
 template <Scalar T>
 void hegst(Pencil pencil, Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
   detail::blocking(a, [&](Sequence& s) { async::hegst(s, pencil, uplo, a, b); });

@@ -1,5 +1,5 @@
-// Routines on a program's own device memory and queues. They need no Context, and a build with
-// CUDA.
+// Routines on a program's own device memory and queues. They need a build with CUDA, but no
+// Context.
 //
 // Each runs on the queue that it is given, whatever the current device is, and only enqueues its
 // work unless it says otherwise. A bad argument throws before anything is changed. Sizes and

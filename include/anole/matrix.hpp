@@ -32,6 +32,7 @@ struct Grid {
   int p = 0, q = 0;
 };
 
+/// How a matrix's tiles are allocated.
 enum class Memory {
   PerTile,  ///< Each tile is allocated where it is first used, and may stay on a GPU.
   Block,    ///< One block of host memory per rank, pinned if there is a GPU.
@@ -52,6 +53,7 @@ struct Layout {
 /// What a matrix is, whatever its precision: shared tiles, a window, and two independent bits.
 class ANOLE_API MatrixBase {
  public:
+  /// The size of the view, in elements.
   [[nodiscard]] Index rows() const { return rows_.size; }
   [[nodiscard]] Index cols() const { return cols_.size; }
   /// The number of tile rows. In a view, the first may be short as well as the last.
@@ -64,6 +66,7 @@ class ANOLE_API MatrixBase {
   [[nodiscard]] Index col_start(Index j) const { return cols_.start(j); }
   /// The rank that holds tile (i, j).
   [[nodiscard]] int owner(Index i, Index j) const;
+  /// Whether the view transposes the stored tiles, and whether it conjugates them.
   [[nodiscard]] bool transposed() const { return transposed_; }
   [[nodiscard]] bool conjugated() const { return conjugated_; }
 

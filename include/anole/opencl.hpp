@@ -7,6 +7,7 @@
 
 namespace anole {
 
+/// A device that an OpenCL driver offers.
 struct OpenclDevice {
   /// As in STARPU_WORKERS_OPENCLID; -1 if it is hidden, as a CPU device is unless asked for.
   int number;
@@ -16,7 +17,8 @@ struct OpenclDevice {
   bool used;  ///< By this rank of the context.
 };
 
-/// Loads every installed OpenCL driver. Empty in a build without OpenCL. Not collective.
+/// Lists this host's devices, for which it loads every installed OpenCL driver. Empty in a build
+/// without OpenCL. Not collective.
 ANOLE_API std::vector<OpenclDevice> opencl_devices(const Context& context);
 
 }  // namespace anole

@@ -122,6 +122,7 @@ Index gelqs(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& b) {
 /// If `info` is positive, B is left alone. As in LAPACK, an A of zeros gives X = 0 and `info` = 0.
 template <Scalar T>
 ANOLE_API Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b);
+/// The same, where Q is not needed afterwards.
 template <Scalar T>
 Index gels(const Matrix<T>& a, const Matrix<T>& b) {
   Reflectors<T> t;

@@ -28,8 +28,11 @@ class Queue {
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
 
+  /// CUDA's number for the GPU.
   [[nodiscard]] ANOLE_API int device() const;
+  /// The cudaStream_t, for work of the program's own.
   [[nodiscard]] ANOLE_API CUstream_st* stream() const;
+  /// The cublasHandle_t, which is bound to that stream.
   [[nodiscard]] ANOLE_API cublasContext* blas() const;
   /// Waits for the work on this queue, and for no other.
   ANOLE_API void sync() const;
@@ -39,6 +42,7 @@ class Queue {
 
   /// A worker's queue. The stream, of the current device, is idle or gone when the queue ends.
   explicit Queue(CUstream_st* stream);
+  /// The cusolverDnHandle_t, which is bound to the stream.
   [[nodiscard]] cusolverDnContext* solver() const;
 
   /// Enqueues on another stream from now on. The caller orders the two.

@@ -11,6 +11,7 @@ namespace anole {
 /// Sizes, offsets and tile indices.
 using Index = std::int64_t;
 
+/// The precisions c and z.
 template <class T>
 concept Complex = std::same_as<T, std::complex<float>> || std::same_as<T, std::complex<double>>;
 
@@ -37,6 +38,7 @@ constexpr Uplo flip(Uplo uplo) {
   if (uplo == Uplo::General) return uplo;
   return uplo == Uplo::Lower ? Uplo::Upper : Uplo::Lower;
 }
+/// The other side.
 constexpr Side flip(Side side) { return side == Side::Left ? Side::Right : Side::Left; }
 
 /// A column-major block of memory that someone else owns.
@@ -46,6 +48,7 @@ struct Tile {
   Index rows, cols;
   Index ld;  ///< Elements from one column to the next.
 
+  /// Element (i, j), counted from 0.
   constexpr auto& operator()(Index i, Index j) const { return data[i + j * ld]; }
 
   /// The `height` x `width` block that starts at (row, col).

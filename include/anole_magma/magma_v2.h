@@ -16,28 +16,33 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-/* The library has no state. magma_init only says whether there is a GPU. */
+/* The library has no state. magma_init only says whether there is a GPU, and magma_finalize does
+ * nothing. */
 magma_int_t magma_init(void);
 magma_int_t magma_finalize(void);
+/* What a code means, as a constant string. */
 const char* magma_strerror(magma_int_t code);
 
 /* The current device is where magma_zmalloc allocates, and where the calls without a queue run. */
 magma_int_t magma_setdevice(magma_device_t device);
 magma_int_t magma_getdevice(magma_device_t* device);
-/* Lists at most `size` devices. */
+/* Lists at most `size` devices, and stores in *count how many it has listed. */
 magma_int_t magma_getdevices(magma_device_t* devices, magma_int_t size, magma_int_t* count);
 
 /* Seconds since some fixed moment; the second waits for the queue first. */
 double magma_wtime(void);
 double magma_sync_wtime(magma_queue_t queue);
 
+/* x / y, rounded up. */
 static inline magma_int_t magma_ceildiv(magma_int_t x, magma_int_t y) {
   return x / y + (x % y > 0);
 }
+/* x, rounded up to a multiple of y. */
 static inline magma_int_t magma_roundup(magma_int_t x, magma_int_t y) {
   return magma_ceildiv(x, y) * y;
 }
 
+/* Makes a queue with a stream of its own. On error, *queue is NULL. */
 magma_int_t magma_queue_create(magma_device_t device, magma_queue_t* queue);
 /* Borrows the stream, and the handles that are not NULL, which it binds to the stream. */
 magma_int_t magma_queue_create_from_cuda(magma_device_t device, cudaStream_t stream,
@@ -45,13 +50,15 @@ magma_int_t magma_queue_create_from_cuda(magma_device_t device, cudaStream_t str
                                          magma_queue_t* queue);
 /* Waits for the queue, and destroys only what it has made itself. */
 magma_int_t magma_queue_destroy(magma_queue_t queue);
+/* Waits for the work on this queue, and for no other. */
 magma_int_t magma_queue_sync(magma_queue_t queue);
-/* For a NULL queue, these give -1 or NULL. */
+/* The queue's device, stream and handles. For a NULL queue, these give -1 or NULL. */
 magma_device_t magma_queue_get_device(magma_queue_t queue);
 cudaStream_t magma_queue_get_cuda_stream(magma_queue_t queue);
 cublasHandle_t magma_queue_get_cublas_handle(magma_queue_t queue);
 cusparseHandle_t magma_queue_get_cusparse_handle(magma_queue_t queue);
 
+/* Free what the allocators below have returned: device, host and pinned memory. NULL is allowed. */
 magma_int_t magma_free(void* memory);
 magma_int_t magma_free_cpu(void* memory);
 magma_int_t magma_free_pinned(void* memory);
@@ -226,8 +233,7 @@ magma_int_t magma_zgetmatrix_1D_col_bcyclic(magma_int_t ngpu, magma_int_t m, mag
                                             magma_int_t ldda, magmaDoubleComplex* A,
                                             magma_int_t lda, magma_queue_t queues[]);
 
-/* LAPACK's laset, lacpy and larfb. V's ones and zeros need not be stored. ldwork is at least n
- * (Left) or m (Right). */
+/* Sets the `uplo` part of dA to `offdiag`, and its diagonal to `diag`. `uplo` may be MagmaFull. */
 magma_int_t magmablas_slaset(magma_uplo_t uplo, magma_int_t m, magma_int_t n, float offdiag,
                              float diag, float* dA, magma_int_t ldda, magma_queue_t queue);
 magma_int_t magmablas_dlaset(magma_uplo_t uplo, magma_int_t m, magma_int_t n, double offdiag,
@@ -238,6 +244,7 @@ magma_int_t magmablas_claset(magma_uplo_t uplo, magma_int_t m, magma_int_t n,
 magma_int_t magmablas_zlaset(magma_uplo_t uplo, magma_int_t m, magma_int_t n,
                              magmaDoubleComplex offdiag, magmaDoubleComplex diag,
                              magmaDoubleComplex* dA, magma_int_t ldda, magma_queue_t queue);
+/* Copies that part of dA to dB. */
 magma_int_t magmablas_slacpy(magma_uplo_t uplo, magma_int_t m, magma_int_t n, const float* dA,
                              magma_int_t ldda, float* dB, magma_int_t lddb, magma_queue_t queue);
 magma_int_t magmablas_dlacpy(magma_uplo_t uplo, magma_int_t m, magma_int_t n, const double* dA,
@@ -248,6 +255,8 @@ magma_int_t magmablas_clacpy(magma_uplo_t uplo, magma_int_t m, magma_int_t n,
 magma_int_t magmablas_zlacpy(magma_uplo_t uplo, magma_int_t m, magma_int_t n,
                              const magmaDoubleComplex* dA, magma_int_t ldda, magmaDoubleComplex* dB,
                              magma_int_t lddb, magma_queue_t queue);
+/* LAPACK's larfb: multiplies dC by a block reflector, or by its adjoint. V's ones and zeros need
+ * not be stored. ldwork is at least n (Left) or m (Right). */
 magma_int_t magma_slarfb_gpu(magma_side_t side, magma_trans_t trans, magma_direct_t direct,
                              magma_storev_t storev, magma_int_t m, magma_int_t n, magma_int_t k,
                              const float* dV, magma_int_t lddv, const float* dT, magma_int_t lddt,
@@ -271,7 +280,7 @@ magma_int_t magma_zlarfb_gpu(magma_side_t side, magma_trans_t trans, magma_direc
                              magma_int_t lddc, magmaDoubleComplex* dwork, magma_int_t ldwork,
                              magma_queue_t queue);
 
-/* The BLAS. */
+/* y = alpha op(A) x + beta y. */
 magma_int_t magma_sgemv(magma_trans_t trans, magma_int_t m, magma_int_t n, float alpha,
                         const float* dA, magma_int_t ldda, const float* dx, magma_int_t incx,
                         float beta, float* dy, magma_int_t incy, magma_queue_t queue);
@@ -286,6 +295,7 @@ magma_int_t magma_zgemv(magma_trans_t trans, magma_int_t m, magma_int_t n, magma
                         const magmaDoubleComplex* dA, magma_int_t ldda,
                         const magmaDoubleComplex* dx, magma_int_t incx, magmaDoubleComplex beta,
                         magmaDoubleComplex* dy, magma_int_t incy, magma_queue_t queue);
+/* C = alpha op(A) op(B) + beta C. */
 magma_int_t magma_sgemm(magma_trans_t transA, magma_trans_t transB, magma_int_t m, magma_int_t n,
                         magma_int_t k, float alpha, const float* dA, magma_int_t ldda,
                         const float* dB, magma_int_t lddb, float beta, float* dC, magma_int_t lddc,
@@ -304,6 +314,7 @@ magma_int_t magma_zgemm(magma_trans_t transA, magma_trans_t transB, magma_int_t 
                         magma_int_t ldda, const magmaDoubleComplex* dB, magma_int_t lddb,
                         magmaDoubleComplex beta, magmaDoubleComplex* dC, magma_int_t lddc,
                         magma_queue_t queue);
+/* C = alpha A B + beta C or alpha B A + beta C, with a Hermitian A. */
 magma_int_t magma_ssymm(magma_side_t side, magma_uplo_t uplo, magma_int_t m, magma_int_t n,
                         float alpha, const float* dA, magma_int_t ldda, const float* dB,
                         magma_int_t lddb, float beta, float* dC, magma_int_t lddc,
@@ -320,6 +331,7 @@ magma_int_t magma_zhemm(magma_side_t side, magma_uplo_t uplo, magma_int_t m, mag
                         magmaDoubleComplex alpha, const magmaDoubleComplex* dA, magma_int_t ldda,
                         const magmaDoubleComplex* dB, magma_int_t lddb, magmaDoubleComplex beta,
                         magmaDoubleComplex* dC, magma_int_t lddc, magma_queue_t queue);
+/* C = alpha op(A) op(A)^H + beta C, on one triangle. */
 magma_int_t magma_ssyrk(magma_uplo_t uplo, magma_trans_t trans, magma_int_t n, magma_int_t k,
                         float alpha, const float* dA, magma_int_t ldda, float beta, float* dC,
                         magma_int_t lddc, magma_queue_t queue);
@@ -332,6 +344,7 @@ magma_int_t magma_cherk(magma_uplo_t uplo, magma_trans_t trans, magma_int_t n, m
 magma_int_t magma_zherk(magma_uplo_t uplo, magma_trans_t trans, magma_int_t n, magma_int_t k,
                         double alpha, const magmaDoubleComplex* dA, magma_int_t ldda, double beta,
                         magmaDoubleComplex* dC, magma_int_t lddc, magma_queue_t queue);
+/* C = P + P^H + beta C with P = alpha op(A) op(B)^H, on one triangle. */
 magma_int_t magma_ssyr2k(magma_uplo_t uplo, magma_trans_t trans, magma_int_t n, magma_int_t k,
                          float alpha, const float* dA, magma_int_t ldda, const float* dB,
                          magma_int_t lddb, float beta, float* dC, magma_int_t lddc,
@@ -348,6 +361,7 @@ magma_int_t magma_zher2k(magma_uplo_t uplo, magma_trans_t trans, magma_int_t n, 
                          magmaDoubleComplex alpha, const magmaDoubleComplex* dA, magma_int_t ldda,
                          const magmaDoubleComplex* dB, magma_int_t lddb, double beta,
                          magmaDoubleComplex* dC, magma_int_t lddc, magma_queue_t queue);
+/* B = alpha op(A) B or alpha B op(A), with a triangular A. */
 magma_int_t magma_strmm(magma_side_t side, magma_uplo_t uplo, magma_trans_t trans,
                         magma_diag_t diag, magma_int_t m, magma_int_t n, float alpha,
                         const float* dA, magma_int_t ldda, float* dB, magma_int_t lddb,
@@ -364,6 +378,7 @@ magma_int_t magma_ztrmm(magma_side_t side, magma_uplo_t uplo, magma_trans_t tran
                         magma_diag_t diag, magma_int_t m, magma_int_t n, magmaDoubleComplex alpha,
                         const magmaDoubleComplex* dA, magma_int_t ldda, magmaDoubleComplex* dB,
                         magma_int_t lddb, magma_queue_t queue);
+/* Solves op(A) X = alpha B or X op(A) = alpha B with a triangular A. X replaces B. */
 magma_int_t magma_strsm(magma_side_t side, magma_uplo_t uplo, magma_trans_t trans,
                         magma_diag_t diag, magma_int_t m, magma_int_t n, float alpha,
                         const float* dA, magma_int_t ldda, float* dB, magma_int_t lddb,
@@ -381,8 +396,8 @@ magma_int_t magma_ztrsm(magma_side_t side, magma_uplo_t uplo, magma_trans_t tran
                         const magmaDoubleComplex* dA, magma_int_t ldda, magmaDoubleComplex* dB,
                         magma_int_t lddb, magma_queue_t queue);
 
-/* hemv, under three names: it reads each element once, and gives the same bits on every run. lwork
- * is at least ldda ceil(n / 64). */
+/* y = alpha A x + beta y with a Hermitian A, under three names. It reads each element once, and
+ * gives the same bits on every run. lwork is at least ldda ceil(n / 64). */
 magma_int_t magma_ssymv(magma_uplo_t uplo, magma_int_t n, float alpha, const float* dA,
                         magma_int_t ldda, const float* dx, magma_int_t incx, float beta, float* dy,
                         magma_int_t incy, magma_queue_t queue);
@@ -542,7 +557,7 @@ magma_int_t magma_zhetrd_gpu(magma_uplo_t uplo, magma_int_t n, magmaDoubleComple
                              magmaDoubleComplex* wA, magma_int_t ldwa, magmaDoubleComplex* work,
                              magma_int_t lwork, magma_int_t* info);
 
-/* LAPACK's getrf and potrf. ipiv is on the host. */
+/* LAPACK's getrf: A = P L U, with partial pivoting. ipiv is on the host. */
 magma_int_t magma_sgetrf(magma_int_t m, magma_int_t n, float* A, magma_int_t lda, magma_int_t* ipiv,
                          magma_int_t* info);
 magma_int_t magma_dgetrf(magma_int_t m, magma_int_t n, double* A, magma_int_t lda,
@@ -559,6 +574,7 @@ magma_int_t magma_cgetrf_gpu(magma_int_t m, magma_int_t n, magmaFloatComplex* dA
                              magma_int_t* ipiv, magma_int_t* info);
 magma_int_t magma_zgetrf_gpu(magma_int_t m, magma_int_t n, magmaDoubleComplex* dA, magma_int_t ldda,
                              magma_int_t* ipiv, magma_int_t* info);
+/* LAPACK's potrf: A = L L^H or U^H U. */
 magma_int_t magma_spotrf(magma_uplo_t uplo, magma_int_t n, float* A, magma_int_t lda,
                          magma_int_t* info);
 magma_int_t magma_dpotrf(magma_uplo_t uplo, magma_int_t n, double* A, magma_int_t lda,

@@ -45,7 +45,8 @@ int CHAMELEON_zgemm_Tile_Async(cham_trans_t transA, cham_trans_t transB,
                                CHAMELEON_Complex64_t beta, CHAM_desc_t* C, void* ws,
                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
-/* No workspace is needed: `ws` may be anything, and is never read. */
+/* No workspace is needed: `ws` may be anything, and is never read. WS_Alloc returns a token that is
+ * not NULL, and WS_Free does nothing. */
 void* CHAMELEON_sgemm_WS_Alloc(cham_trans_t transA, cham_trans_t transB, const CHAM_desc_t* A,
                                const CHAM_desc_t* B, const CHAM_desc_t* C);
 void* CHAMELEON_dgemm_WS_Alloc(cham_trans_t transA, cham_trans_t transB, const CHAM_desc_t* A,
@@ -139,7 +140,7 @@ void* CHAMELEON_zhemm_WS_Alloc(cham_side_t side, cham_uplo_t uplo, const CHAM_de
 void CHAMELEON_chemm_WS_Free(void* ws);
 void CHAMELEON_zhemm_WS_Free(void* ws);
 
-/* C = alpha op(A) op(A)^T + beta C, on one triangle. */
+/* C = alpha op(A) op(A)^T + beta C, on one triangle. In c and z, `trans` is not ChamConjTrans. */
 int CHAMELEON_ssyrk(cham_uplo_t uplo, cham_trans_t trans, int N, int K, float alpha, float* A,
                     int lda, float beta, float* C, int ldc);
 int CHAMELEON_dsyrk(cham_uplo_t uplo, cham_trans_t trans, int N, int K, double alpha, double* A,
@@ -171,7 +172,7 @@ int CHAMELEON_zsyrk_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, CHAMELEON_C
                                CHAM_desc_t* A, CHAMELEON_Complex64_t beta, CHAM_desc_t* C,
                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
-/* C = alpha op(A) op(A)^H + beta C, on one triangle. */
+/* C = alpha op(A) op(A)^H + beta C, on one triangle. `trans` is not ChamTrans. */
 int CHAMELEON_cherk(cham_uplo_t uplo, cham_trans_t trans, int N, int K, float alpha,
                     CHAMELEON_Complex32_t* A, int lda, float beta, CHAMELEON_Complex32_t* C,
                     int ldc);
@@ -189,7 +190,8 @@ int CHAMELEON_zherk_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, double alph
                                double beta, CHAM_desc_t* C, RUNTIME_sequence_t* sequence,
                                RUNTIME_request_t* request);
 
-/* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle. */
+/* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, on one triangle. `trans` is as for
+ * syrk. */
 int CHAMELEON_ssyr2k(cham_uplo_t uplo, cham_trans_t trans, int N, int K, float alpha, float* A,
                      int lda, float* B, int ldb, float beta, float* C, int ldc);
 int CHAMELEON_dsyr2k(cham_uplo_t uplo, cham_trans_t trans, int N, int K, double alpha, double* A,
@@ -227,7 +229,8 @@ int CHAMELEON_zsyr2k_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, CHAMELEON_
                                 CHAM_desc_t* C, RUNTIME_sequence_t* sequence,
                                 RUNTIME_request_t* request);
 
-/* C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, on one triangle. */
+/* C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, on one triangle. `trans` is as for
+ * herk. */
 int CHAMELEON_cher2k(cham_uplo_t uplo, cham_trans_t trans, int N, int K,
                      CHAMELEON_Complex32_t alpha, CHAMELEON_Complex32_t* A, int lda,
                      CHAMELEON_Complex32_t* B, int ldb, float beta, CHAMELEON_Complex32_t* C,

@@ -143,6 +143,7 @@ typedef enum runtime_id_e {
 #define CHAMELEON_MAT_ALLOC_TILE ((void*)-1)
 #define CHAMELEON_MAT_OOC ((void*)-2)
 
+/* Status codes. */
 #define CHAMELEON_SUCCESS 0
 #define CHAMELEON_ERR_NOT_INITIALIZED (-101)
 #define CHAMELEON_ERR_REINITIALIZED (-102)
@@ -157,29 +158,29 @@ typedef enum runtime_id_e {
 #define CHAMELEON_ERR_SEQUENCE_FLUSHED (-111)
 
 /* For CHAMELEON_Enable and CHAMELEON_Disable. */
-#define CHAMELEON_WARNINGS 1
-#define CHAMELEON_ERRORS 2
-#define CHAMELEON_AUTOTUNING 3
-#define CHAMELEON_DAG 4
-#define CHAMELEON_GENERATE_TRACE 5
+#define CHAMELEON_WARNINGS 1       /* on at the start */
+#define CHAMELEON_ERRORS 2         /* refused */
+#define CHAMELEON_AUTOTUNING 3     /* accepted, and has no effect */
+#define CHAMELEON_DAG 4            /* refused */
+#define CHAMELEON_GENERATE_TRACE 5 /* records a timeline */
 #define CHAMELEON_PROFILING_MODE CHAMELEON_GENERATE_TRACE
-#define CHAMELEON_GENERATE_STATS 6
+#define CHAMELEON_GENERATE_STATS 6 /* counts tasks and times by kernel */
 #define CHAMELEON_KERNELPROFILE_MODE CHAMELEON_GENERATE_STATS
-#define CHAMELEON_PARALLEL_KERNEL 7
-#define CHAMELEON_BOUND 8
-#define CHAMELEON_PROGRESS 9
-#define CHAMELEON_GEMM3M 10
-#define CHAMELEON_GENERIC 11
+#define CHAMELEON_PARALLEL_KERNEL 7 /* a task uses all cores of its group */
+#define CHAMELEON_BOUND 8           /* cannot be enabled */
+#define CHAMELEON_PROGRESS 9        /* shows a progress bar */
+#define CHAMELEON_GEMM3M 10         /* selects ChamMath3m */
+#define CHAMELEON_GENERIC 11        /* each tile is computed on the rank that owns it */
 
 /* For CHAMELEON_Set and CHAMELEON_Get. */
-#define CHAMELEON_CONCURRENCY 1
-#define CHAMELEON_TILE_SIZE 2
-#define CHAMELEON_INNER_BLOCK_SIZE 3
-#define CHAMELEON_HOUSEHOLDER_MODE 5
-#define CHAMELEON_HOUSEHOLDER_SIZE 6
-#define CHAMELEON_TRANSLATION_MODE 7
-#define CHAMELEON_LOOKAHEAD 8
-#define CHAMELEON_RUNTIME 9
-#define CHAMELEON_MATH 101 /* a cham_math_t; not in Chameleon */
+#define CHAMELEON_CONCURRENCY 1      /* refused */
+#define CHAMELEON_TILE_SIZE 2        /* of LAPACK-layout calls */
+#define CHAMELEON_INNER_BLOCK_SIZE 3 /* no routine depends on it */
+#define CHAMELEON_HOUSEHOLDER_MODE 5 /* a cham_householder_t */
+#define CHAMELEON_HOUSEHOLDER_SIZE 6 /* the most tiles in a QR panel's domain, in tree mode */
+#define CHAMELEON_TRANSLATION_MODE 7 /* a cham_translation_t */
+#define CHAMELEON_LOOKAHEAD 8        /* steps that the panels may run ahead */
+#define CHAMELEON_RUNTIME 9          /* a RUNTIME_id_t; only for Get */
+#define CHAMELEON_MATH 101           /* a cham_math_t; not in Chameleon */
 
 #endif

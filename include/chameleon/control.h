@@ -12,22 +12,23 @@ ANOLE_API int CHAMELEON_Init(int ncpus, int ngpus);
 /* The `ncpus` cores form groups of at most `threads_per_worker`, and each group is one worker,
  * which runs a task on all its cores. With 1 or -1, this is Init. */
 ANOLE_API int CHAMELEON_InitPar(int ncpus, int ngpus, int threads_per_worker);
-/* Ranks and grids are then those of `comm`. */
+/* As InitPar, on the ranks of `comm`; ranks and grids are then counted within it. */
 ANOLE_API int CHAMELEON_InitParComm(int ncpus, int ngpus, int threads_per_worker, MPI_Comm comm);
 /* Waits for all ranks' tasks, and stops the workers. Init may follow while MPI is alive. */
 ANOLE_API int CHAMELEON_Finalize(void);
 
-/* 1 or 0. */
+/* 1 between Init and Finalize, else 0. */
 ANOLE_API int CHAMELEON_Initialized(void);
-/* The version of the interface. Null pointers are skipped. */
+/* The version of the interface. Null pointers are skipped, but one must be given. Needs no
+ * context. */
 ANOLE_API int CHAMELEON_Version(int* major, int* minor, int* micro);
-/* Bytes. */
+/* The bytes of one element. Needs no context. */
 ANOLE_API int CHAMELEON_Element_Size(cham_flttype_t type);
 
-/* These return the value, or -1 without a context. */
-ANOLE_API int CHAMELEON_Comm_rank(void);
-ANOLE_API int CHAMELEON_My_Mpi_Rank(void);
-ANOLE_API int CHAMELEON_Comm_size(void);
+/* These return the value, or -1 without a context. They are not collective. */
+ANOLE_API int CHAMELEON_Comm_rank(void);    /* this process's rank */
+ANOLE_API int CHAMELEON_My_Mpi_Rank(void);  /* the same */
+ANOLE_API int CHAMELEON_Comm_size(void);    /* the number of ranks */
 ANOLE_API int CHAMELEON_GetThreadNbr(void); /* this rank's CPU workers */
 ANOLE_API int CHAMELEON_GetGpuNbr(void);    /* this rank's GPUs; not in Chameleon */
 
@@ -35,13 +36,15 @@ ANOLE_API int CHAMELEON_GetGpuNbr(void);    /* this rank's GPUs; not in Chameleo
 ANOLE_API int CHAMELEON_Distributed_start(void);
 ANOLE_API int CHAMELEON_Distributed_stop(void);
 
-/* While paused, tasks are only queued; a wait still runs them. */
+/* Stop and restart the workers. While paused, tasks are only queued; a wait still runs them. */
 ANOLE_API int CHAMELEON_Pause(void);
 ANOLE_API int CHAMELEON_Resume(void);
 
-/* The options and parameters of <chameleon/constants.h>. All ranks must set the same values. */
+/* Switch an option of <chameleon/constants.h> on or off. All ranks must do the same. */
 ANOLE_API int CHAMELEON_Enable(int option);
 ANOLE_API int CHAMELEON_Disable(int option);
+/* Write or read a parameter of that header. All ranks must set the same value. Until a tile size is
+ * set, Get gives the one for a large matrix. */
 ANOLE_API int CHAMELEON_Set(int parameter, int value);
 ANOLE_API int CHAMELEON_Get(int parameter, int* value);
 /* The tile size that suits a matrix of this order, or the one that was set; not in Chameleon. */

@@ -19,8 +19,10 @@ ANOLE_API int CHAMELEON_Desc_Create(CHAM_desc_t** desc, void* mat, cham_flttype_
                                     int nb, int bsiz, int lm, int ln, int i, int j, int m, int n,
                                     int p, int q);
 
-/* The same, with the program's own layout or distribution. A null callback is the default one. Each
- * is asked once per tile, here; a tile whose address is null is allocated on demand. */
+/* The same, with the program's own layout or distribution. A null callback is the default one. They
+ * are asked here, and the answers kept; a tile whose address is null is allocated on demand. Under
+ * another distribution than the 2D one, a buffer needs its own `get_blkaddr`; without one,
+ * CHAMELEON_MAT_ALLOC_GLOBAL acts as CHAMELEON_MAT_ALLOC_TILE. */
 ANOLE_API int CHAMELEON_Desc_Create_User(CHAM_desc_t** desc, void* mat, cham_flttype_t dtyp, int mb,
                                          int nb, int bsiz, int lm, int ln, int i, int j, int m,
                                          int n, int p, int q, blkaddr_fct_t get_blkaddr,
@@ -36,9 +38,11 @@ ANOLE_API int CHAMELEON_Desc_Create_OOC_User(CHAM_desc_t** desc, cham_flttype_t 
                                              int n, int p, int q, blkrankof_fct_t get_rankof,
                                              void* get_rankof_arg);
 
-/* A descriptor of the same shape, type and distribution; no value is copied. NULL on error. */
+/* A descriptor of the same shape, type and distribution, with `mat` as for Desc_Create; no value is
+ * copied. NULL on error. */
 ANOLE_API CHAM_desc_t* CHAMELEON_Desc_Copy(const CHAM_desc_t* A, void* mat);
-/* The same on a 1 x 1 grid. */
+/* The same on a 1 x 1 grid. A rank function of the program's own is kept, and decides the
+ * owners. */
 ANOLE_API CHAM_desc_t* CHAMELEON_Desc_CopyOnZero(const CHAM_desc_t* A, void* mat);
 
 /* The m x n view at element (i, j) of A, which may be anywhere; NULL on error. Release it with
@@ -56,6 +60,7 @@ ANOLE_API int CHAMELEON_Desc_Flush(const CHAM_desc_t* A, const RUNTIME_sequence_
  * A->get_blktile(A, row, col)->mat is then valid for each of them, also if tiles are allocated one
  * by one, until CHAMELEON_Desc_Release or the next call that writes or moves the tile. */
 ANOLE_API int CHAMELEON_Desc_Acquire(const CHAM_desc_t* A);
+/* Ends that access; not collective. */
 ANOLE_API int CHAMELEON_Desc_Release(const CHAM_desc_t* A);
 
 /* Moves the tiles of the `uplo` triangle of tiles to the ranks that `get_rankof` names; the others
@@ -64,6 +69,7 @@ ANOLE_API int CHAMELEON_Desc_Release(const CHAM_desc_t* A);
  * view, and the `get_rankof` of its earlier views is not updated. */
 ANOLE_API int CHAMELEON_Desc_Change_Distribution(cham_uplo_t uplo, CHAM_desc_t* A,
                                                  blkrankof_fct_t get_rankof, void* get_rankof_arg);
+/* The same, but it returns once the moves are submitted, unless A's tiles are on disk. */
 ANOLE_API int CHAMELEON_Desc_Change_Distribution_Async(cham_uplo_t uplo, CHAM_desc_t* A,
                                                        blkrankof_fct_t get_rankof,
                                                        void* get_rankof_arg,

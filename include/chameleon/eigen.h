@@ -1,8 +1,9 @@
 /* Eigenvalues and singular values. <chameleon/routines.h> has the conventions.
  *
- * Rank 0 gives the arrays for the values, and any other rank that gives one gets them too. Inf or
- * NaN in a matrix is CHAMELEON_ERR_ILLEGAL_VALUE. A positive result says that an iteration has not
- * converged. The asynchronous forms block, except that of hegst. T is not used, and may be NULL. */
+ * Rank 0 gives the arrays for the values, and any other rank that gives one gets them too. Except
+ * in hegst, Inf or NaN in a matrix is CHAMELEON_ERR_ILLEGAL_VALUE, and the asynchronous forms
+ * block. A positive result says that an iteration has not converged. T is not used, and may be
+ * NULL. */
 #ifndef CHAMELEON_EIGEN_H
 #define CHAMELEON_EIGEN_H
 
@@ -11,6 +12,7 @@
 BEGIN_C_DECLS
 #pragma GCC visibility push(default)
 
+/* Creates a T, for programs that pass one. CHAMELEON_Dealloc_Workspace frees it. */
 int CHAMELEON_Alloc_Workspace_ssyev(int M, int N, CHAM_desc_t** T, int p, int q);
 int CHAMELEON_Alloc_Workspace_dsyev(int M, int N, CHAM_desc_t** T, int p, int q);
 int CHAMELEON_Alloc_Workspace_cheev(int M, int N, CHAM_desc_t** T, int p, int q);
@@ -36,7 +38,8 @@ int CHAMELEON_Alloc_Workspace_dgesvd(int M, int N, CHAM_desc_t** T, int p, int q
 int CHAMELEON_Alloc_Workspace_cgesvd(int M, int N, CHAM_desc_t** T, int p, int q);
 int CHAMELEON_Alloc_Workspace_zgesvd(int M, int N, CHAM_desc_t** T, int p, int q);
 
-/* The eigenvalues, in rising order. With ChamVec, the eigenvectors replace A. */
+/* Sets w to the eigenvalues of the Hermitian A, in rising order, from its `uplo` triangle. With
+ * ChamVec, the eigenvectors replace A; with ChamNoVec, A is left as it is. */
 int CHAMELEON_ssyevd(cham_job_t jobz, cham_uplo_t uplo, int N, float* A, int lda, float* w,
                      CHAM_desc_t* T);
 int CHAMELEON_dsyevd(cham_job_t jobz, cham_uplo_t uplo, int N, double* A, int lda, double* w,
@@ -149,8 +152,9 @@ int CHAMELEON_chegst_Tile_Async(int itype, cham_uplo_t uplo, CHAM_desc_t* A, CHA
 int CHAMELEON_zhegst_Tile_Async(int itype, cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
-/* Solves such a problem. B's factor replaces B; if `factored` is 1, B already holds it. If B is not
- * positive definite, the result is N plus potrf's. */
+/* Solves such a problem, as heevd does; with ChamNoVec, A's triangle is destroyed. B's factor
+ * replaces B; if `factored` is 1, B already holds it. If B is not positive definite, the result is
+ * N plus potrf's. */
 int CHAMELEON_ssygvd(int itype, cham_job_t jobz, cham_uplo_t uplo, int N, float* A, int lda,
                      float* B, int ldb, int factored, float* w);
 int CHAMELEON_dsygvd(int itype, cham_job_t jobz, cham_uplo_t uplo, int N, double* A, int lda,

@@ -43,6 +43,7 @@ int CHAMELEON_cgetrf_Tile_Async(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, void* ws,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 int CHAMELEON_zgetrf_Tile_Async(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, void* ws,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+/* As for gemm, `ws` is never read. */
 void* CHAMELEON_sgetrf_WS_Alloc(const CHAM_desc_t* A);
 void* CHAMELEON_dgetrf_WS_Alloc(const CHAM_desc_t* A);
 void* CHAMELEON_cgetrf_WS_Alloc(const CHAM_desc_t* A);
@@ -128,6 +129,7 @@ int CHAMELEON_claswp_Tile_Async(cham_side_t side, cham_dir_t dir, CHAM_desc_t* A
 int CHAMELEON_zlaswp_Tile_Async(cham_side_t side, cham_dir_t dir, CHAM_desc_t* A, int K1, int K2,
                                 CHAM_ipiv_t* ipiv, void* ws, RUNTIME_sequence_t* sequence,
                                 RUNTIME_request_t* request);
+/* As for gemm, `ws` is never read. */
 void* CHAMELEON_slaswp_WS_Alloc(cham_side_t side, const CHAM_desc_t* A);
 void* CHAMELEON_dlaswp_WS_Alloc(cham_side_t side, const CHAM_desc_t* A);
 void* CHAMELEON_claswp_WS_Alloc(cham_side_t side, const CHAM_desc_t* A);
@@ -193,6 +195,7 @@ int CHAMELEON_cgetrf_nopiv_Tile_Async(CHAM_desc_t* A, void* ws, RUNTIME_sequence
                                       RUNTIME_request_t* request);
 int CHAMELEON_zgetrf_nopiv_Tile_Async(CHAM_desc_t* A, void* ws, RUNTIME_sequence_t* sequence,
                                       RUNTIME_request_t* request);
+/* As for gemm, `ws` is never read. */
 void* CHAMELEON_sgetrf_nopiv_WS_Alloc(const CHAM_desc_t* A);
 void* CHAMELEON_dgetrf_nopiv_WS_Alloc(const CHAM_desc_t* A);
 void* CHAMELEON_cgetrf_nopiv_WS_Alloc(const CHAM_desc_t* A);

@@ -10,7 +10,8 @@
  *    -3  the factorization failed in single precision;
  *   -31  the refinement broke down, or needed more than 30 steps.
  *
- * A positive result is the info of that factorization; X is then left alone. */
+ * A positive result is the info of that factorization; X is then left alone. X may be B, also
+ * as an array. */
 #ifndef CHAMELEON_MIXED_H
 #define CHAMELEON_MIXED_H
 

@@ -10,8 +10,9 @@
 
 BEGIN_C_DECLS
 
-/* NULL before CHAMELEON_Init. From this call or the first RUNTIME_data_getaddr on, the workers stay
- * ready between our calls, so the program may also use StarPU's own waits. */
+/* The context's settings; NULL before CHAMELEON_Init. From this call or the first
+ * RUNTIME_data_getaddr on, the workers stay ready between our calls, so the program may also use
+ * StarPU's own waits. */
 ANOLE_API CHAM_context_t* CHAMELEON_GetContext(void);
 
 /* The starpu_data_handle_t of a tile, whichever rank owns it; NULL on error. Not collective. It has
@@ -24,7 +25,7 @@ ANOLE_API void RUNTIME_data_flush(const RUNTIME_sequence_t* sequence, const CHAM
                                   int col);
 ANOLE_API void RUNTIME_desc_flush(const CHAM_desc_t* A, const RUNTIME_sequence_t* sequence);
 
-/* Priority 0, any worker (-1), and no scratch space. */
+/* Fills in `options`: priority 0, any worker (-1), and no scratch space. */
 ANOLE_API void RUNTIME_options_init(RUNTIME_option_t* options, CHAM_context_t* context,
                                     RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 /* Frees scratch space that is left. */

@@ -8,17 +8,19 @@
 
 BEGIN_C_DECLS
 
+/* Makes a sequence whose status is 0. It serves until CHAMELEON_Finalize. */
 ANOLE_API int CHAMELEON_Sequence_Create(RUNTIME_sequence_t** sequence);
-/* Does not wait. */
+/* Frees it, without waiting. */
 ANOLE_API int CHAMELEON_Sequence_Destroy(RUNTIME_sequence_t* sequence);
 /* Waits for all tasks, whatever their sequence; collective. Returns the sequence's first failure,
  * which is the same on all ranks: LAPACK's info, an error code, or 0. */
 ANOLE_API int CHAMELEON_Sequence_Wait(RUNTIME_sequence_t* sequence);
-/* Marks the sequence and the request as flushed. Tasks that were submitted still run. */
+/* Sets the request's status to CHAMELEON_ERR_SEQUENCE_FLUSHED, and the sequence's too unless it
+ * holds a failure. Tasks that were submitted still run. */
 ANOLE_API int CHAMELEON_Sequence_Flush(RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
-/* A request may also be a variable set to RUNTIME_REQUEST_INITIALIZER. It may serve many calls,
- * and must live until the wait. */
+/* Make and free a request, which may also be a variable set to RUNTIME_REQUEST_INITIALIZER. It may
+ * serve many calls, and must live until the wait. */
 ANOLE_API int CHAMELEON_Request_Create(RUNTIME_request_t** request);
 ANOLE_API int CHAMELEON_Request_Destroy(RUNTIME_request_t* request);
 

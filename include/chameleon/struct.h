@@ -6,12 +6,14 @@
 
 BEGIN_C_DECLS
 
+/* A column-major tile of m x n elements of type `flttype`. `rank` is its owner. */
 typedef struct chameleon_tile_s {
   void* mat;
   int rank, m, n, ld;
   int8_t format, flttype;
 } CHAM_tile_t;
 
+/* The address of the tile's first element. */
 static inline void* CHAM_tile_get_ptr(const CHAM_tile_t* tile) { return tile->mat; }
 
 typedef struct chameleon_desc_s CHAM_desc_t;
@@ -26,6 +28,7 @@ typedef enum { DIM_m, DIM_n } cham_dim_t;
 /* The extent of tile number `index` along a side of which `total` elements are in use. */
 typedef int (*blkdim_fct_t)(const CHAM_desc_t* A, int index, cham_dim_t dim, int total);
 
+/* A matrix, or a view of one; <chameleon/descriptor.h> makes them. */
 struct chameleon_desc_s {
   const char* name;
   blktile_fct_t get_blktile;
@@ -53,10 +56,11 @@ struct chameleon_desc_s {
 
   int id, occurences, use_mat, alloc_mat, register_mat, ooc;
   int64_t mpitag;
-  void* schedopt;
-  void* anole; /* private */
+  void* schedopt; /* NULL; RUNTIME_data_getaddr gives a tile's handle */
+  void* anole;    /* private */
 };
 
+/* The status of an asynchronous call. */
 typedef struct runtime_request_s {
   int status;
   void* schedopt;
@@ -65,6 +69,7 @@ typedef struct runtime_request_s {
 #define RUNTIME_REQUEST_INITIALIZER \
   { CHAMELEON_SUCCESS, NULL }
 
+/* Only CHAMELEON_Sequence_Create can make one. */
 typedef struct runtime_sequence_s {
   int status;                 /* the first failure; complete after CHAMELEON_Sequence_Wait */
   RUNTIME_request_t* request; /* of the call that failed */

@@ -46,10 +46,12 @@ typedef uintptr_t MPI_Comm;
 #define MPI_COMM_WORLD 0
 #endif
 
+/* The larger and the smaller of two. */
 static inline int chameleon_max(int a, int b) { return a > b ? a : b; }
 static inline int chameleon_min(int a, int b) { return a < b ? a : b; }
 /* a / b, rounded up. */
 static inline int chameleon_ceil(int a, int b) { return a / b + (a % b > 0 ? 1 : 0); }
+/* 1 for the three values of cham_trans_t, else 0. */
 static inline int isValidTrans(cham_trans_t trans) {
   return trans == ChamNoTrans || trans == ChamTrans || trans == ChamConjTrans ? 1 : 0;
 }
