@@ -9,6 +9,7 @@ set(ANOLE_STARPU_TARBALL "$ENV{ANOLE_STARPU_TARBALL}" CACHE FILEPATH
     "StarPU's source, in place of a download")
 option(ANOLE_PROGRAM "Build the anole program" ${PROJECT_IS_TOP_LEVEL})
 option(ANOLE_TESTS "Build the tests and the examples" OFF)
+option(ANOLE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(ANOLE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -30,6 +31,12 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic>")
 if(ANOLE_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-Werror>
                       $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
+endif()
+
+if(ANOLE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${sanitizers}>")
+  add_link_options(${sanitizers})
 endif()
 
 include(cmake/Dependencies.cmake)

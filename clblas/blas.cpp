@@ -14,9 +14,6 @@ Block<T> staged(Queue& queue, Index rows, Index cols) {
 
 Part off_diagonal(Uplo uplo) { return {uplo, uplo == Uplo::Lower ? -1 : 1}; }
 
-// About half of `order`, in whole leaves.
-Index first_half(Index order, Index leaf) { return (order + leaf - 1) / leaf / 2 * leaf; }
-
 // C = alpha A B + beta C, or with A on the right.
 template <Scalar T>
 void apply(Queue& queue, Side side, Op op, T alpha, Block<const T> a, Block<const T> b, T beta,
@@ -102,24 +99,18 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Block<c
   const bool left = side == Side::Left;
   const bool transposed = (op != Op::NoTrans) == left;
   const bool forwards = (uplo == Uplo::Lower) != transposed;
-  const Index n = a.rows;
-  const Index leaf = queue.station().program(precision<T>).group();
-  if (n <= leaf) {
-    const Walk triangle = Walk::over(a, transposed);
-    const Walk sides = Walk::over(b, !left);
-    const Index count = left ? b.cols : b.rows;
-    return launch<T>(queue, "substitute", n, (count + Program::sides - 1) / Program::sides, n,
-                     count, diag == Diag::Unit, op == Op::ConjTrans, alpha,
-                     forwards ? triangle : triangle.upwards(n).leftwards(n),
-                     forwards ? sides : sides.upwards(n));
-  }
-  auto [first, last, coupling] = halves(uplo, a, first_half(n, leaf));
-  Block<T> early = lines(left, b, 0, first.rows);
-  Block<T> late = lines(left, b, first.rows, last.rows);
-  if (!forwards) std::swap(first, last), std::swap(early, late);
-  trsm(queue, side, uplo, op, diag, alpha, first, early);
-  apply<T>(queue, side, op, -1, coupling, early.as_const(), alpha, late);
-  trsm<T>(queue, side, uplo, op, diag, 1, last, late);
+  const auto substitute = [&](T factor, Block<const T> leaf, Block<T> x) {
+    const Index n = leaf.rows;
+    const Walk triangle = Walk::over(leaf, transposed);
+    const Walk sides = Walk::over(x, !left);
+    const Index count = left ? x.cols : x.rows;
+    launch<T>(queue, "substitute", n, (count + Program::sides - 1) / Program::sides, n, count,
+              diag == Diag::Unit, op == Op::ConjTrans, factor,
+              forwards ? triangle : triangle.upwards(n).leftwards(n),
+              forwards ? sides : sides.upwards(n));
+  };
+  solve_by_halves(side, uplo, op, alpha, a, b, queue.station().program(precision<T>).group(),
+                  substitute, [&](auto... arguments) { gemm<T>(queue, arguments...); });
 }
 
 template <Scalar T>

@@ -86,8 +86,8 @@ KERNEL generate(long rows, ulong seed, long mirrored, long hermitian, R bump_rea
 KERNEL move_rows(long count, WALK(const int, moves), long start, long inwards, WALK(T, inner),
                  WALK(T, outer), long top, long packed, long begin, long end) {
   const long k = get_global_id(0), j = get_global_id(1);
-  if (k >= count || AT(moves, k, 0) == start + k) return;
-  const long row = AT(moves, k, inwards ? 0 : 1);
+  if (k >= count || AT(moves, k, 0) == 0) return;
+  const long row = start + k + AT(moves, k, inwards ? 0 : 1);
   if (row < begin || row >= end) return;
   if (inwards) {
     AT(inner, k, j) = AT(outer, packed ? k : row - top, j);

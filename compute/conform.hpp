@@ -10,6 +10,7 @@ template <Scalar T>
 Matrix<T> copy_like(Tasks& tasks, Uplo uplo, const Matrix<T>& a, const Axis& rows, const Axis& cols,
                     const MatrixBase& like) {
   Matrix<T> copy = workspace<T>(rows, cols, like);
+  claim_memory(uplo, copy);
   add(tasks, uplo, 1, a, 0, copy);
   return copy;
 }

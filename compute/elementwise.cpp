@@ -70,7 +70,7 @@ namespace {
 template <Scalar T>
 void checked_add(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, const Matrix<T>& b) {
   require_size("B", b, a.rows(), a.cols());
-  Tasks tasks(sequence, {{a, uplo}, {b, uplo}});
+  Tasks tasks(sequence, {"add", alpha, beta}, {{a, uplo}, {b, uplo}});
   if (share_tiles(a, b)) a = copy_like(tasks, uplo, a, rows_of(b), cols_of(b), b);
   add(tasks, uplo, alpha, a, beta, b);
 }
@@ -82,7 +82,7 @@ namespace async {
 
 template <Scalar T>
 void laset(Sequence& sequence, Uplo uplo, Value<T> off_diagonal, Value<T> diagonal, Matrix<T> a) {
-  detail::Tasks tasks(sequence, {{a, uplo}});
+  detail::Tasks tasks(sequence, {"laset", off_diagonal, diagonal}, {{a, uplo}});
   detail::set(tasks, uplo, off_diagonal, diagonal, a);
 }
 
@@ -103,7 +103,7 @@ void tradd(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> 
 
 template <Scalar T>
 void lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a) {
-  detail::Tasks tasks(sequence, {{a, uplo}});
+  detail::Tasks tasks(sequence, {"lascal", alpha}, {{a, uplo}});
   detail::scale(tasks, uplo, alpha, a);
 }
 

@@ -78,7 +78,7 @@ Matrix<T> Ferry<T>::board(Tile<T> array, Uplo uplo, bool read, bool written) {
 // columns, or by tile rows for an upper triangle, of all arrays in turn.
 template <Scalar T>
 void Ferry<T>::cross(bool in) {
-  Tasks tasks(sequence_, {});
+  Tasks tasks(sequence_, "copy", {});
   Index steps = 0;
   for (const Passenger& p : passengers_) steps = std::max({steps, p.tiles.mt(), p.tiles.nt()});
   for (Index k = 0, count = 0; k < steps; ++k) {

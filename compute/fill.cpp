@@ -16,7 +16,7 @@ template <Scalar T>
 void generate(Sequence& sequence, Symmetry symmetry, T bump, Uplo uplo, const Matrix<T>& a,
               std::uint64_t seed) {
   require_plain(a);
-  Tasks tasks(sequence, {{a, uplo}});
+  Tasks tasks(sequence, {"generate", symmetry}, {{a, uplo}});
   for_each_tile(uplo, a, [&](const Matrix<T>& tile, Part /*part*/, Index /*row*/, Index /*col*/) {
     tasks.submit(Generate<T>{{seed, symmetry, std::real(bump), std::imag(bump), a.rows(),
                               rows_of(tile).offset, cols_of(tile).offset}},
@@ -56,7 +56,7 @@ void map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> func
   using namespace detail;
   require_plain(a);
   require(function != nullptr, "the function is empty");
-  Tasks tasks(sequence, {{a, uplo}});
+  Tasks tasks(sequence, "map", {{a, uplo}});
   const auto shared = std::make_shared<const TileFunction<T>>(std::move(function));
   for_each_tile(uplo, a, [&](const Matrix<T>& tile, Part /*part*/, Index row, Index col) {
     tasks.submit(Map<T>{shared, row, col}, tile);

@@ -34,7 +34,7 @@ class System {
     require(f_.rows() >= f_.cols(), "A is {} x {}, but must have no more {}", a.rows(), a.cols(),
             tall ? "columns than rows" : "rows than columns");
     require_size("B", b, f_.rows(), b.cols());
-    const Tasks none(sequence, {a, b});
+    Tasks::admit(sequence, "least squares", {a, b});
   }
   System(Sequence& sequence, const Matrix<T>& a, const Matrix<T>& b)
       : System(sequence, a, b, a.rows() == a.cols() ? !a.transposed() : a.rows() > a.cols()) {}
@@ -46,7 +46,7 @@ class System {
   /// Without a right-hand side, LAPACK reports nothing.
   void check_rank() const {
     if (b_.cols() == 0) return;
-    Tasks tasks(sequence_, {});
+    Tasks tasks(sequence_, "check rank", {});
     for (Index k = 0, n = f_.cols(), width = 0; k < n; k += width) {
       width = panel_width(f_.view(k, k, n - k, n - k));
       tasks.submit(ZeroOnDiagonal<T>{k}, f_.view(k, k, width, width));

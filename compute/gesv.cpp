@@ -18,7 +18,7 @@ void check_system(Sequence& sequence, const MatrixBase& a, const MatrixBase& b,
           "trans must be No, Yes or Conjugate");
   require(a.rows() == a.cols(), "A is {} x {}, but must be square", a.rows(), a.cols());
   require_size("B", b, a.rows(), b.cols());
-  const Tasks none(sequence, {a, b});
+  Tasks::admit(sequence, {"LU solve", trans}, {a, b});
 }
 
 void check_pivots(const Sequence& sequence, const MatrixBase& a, const Pivots& pivots) {

@@ -195,7 +195,7 @@ void getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
   if (a.rows() > INT_MAX) {
     fail(Code::InternalLimit, "A has {} rows, but a pivot can name at most {}", a.rows(), INT_MAX);
   }
-  Tasks tasks(sequence, {a});
+  Tasks tasks(sequence, "getrf", {a});
   pivots = {};
   with_diagonal_tiles(tasks, a, [&](const Matrix<T>& tiled) { pivots = eliminate(tasks, tiled); });
 }
@@ -203,7 +203,7 @@ void getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
 template <Scalar T>
 void getrf_nopiv(Sequence& sequence, Matrix<T> a) {
   using namespace detail;
-  Tasks tasks(sequence, {a});
+  Tasks tasks(sequence, "getrf_nopiv", {a});
   with_diagonal_tiles(tasks, a,
                       [&](const Matrix<T>& tiled) { factor_without_pivots(tasks, tiled); });
 }

@@ -52,10 +52,8 @@ struct VectorProduct {
     const auto add_piece = [&](auto& pieces, const Matrix<T>& vector, const Axis& cuts, Index k,
                                Access access) {
       const Index tile = vector.mt() == 1 ? 0 : k;
-      if (vector.mt() > 1 || pieces.empty()) {
-        operands.push_back(Tasks::untyped(vector, tile, 0, access));
-        operands.back().monoid = &monoid<T>;
-      }
+      if (vector.mt() > 1 || pieces.empty())
+        operands.push_back(Tasks::typed(vector(tile, 0), access));
       pieces.push_back({operands.size() - 1, cuts.start(k) - vector.row_start(tile),
                         cuts.start(k + 1) - cuts.start(k)});
     };
@@ -142,7 +140,7 @@ void checked_matvec(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, const M
   if (Kind != Symmetry::None) require_triangle("A", uplo, a);
   require_size("x", x, a.cols(), 1);
   require_size("y", y, a.rows(), 1);
-  Tasks tasks(sequence, {{a, uplo}, x, y});
+  Tasks tasks(sequence, {Matvec<T, Kind>::name, alpha, beta}, {{a, uplo}, x, y});
   if (alpha == T{0} || a.rows() == 0 || a.cols() == 0) return scale(tasks, Uplo::General, beta, y);
   tasks.expect<T>(1, a.rows(), a.cols(), 1);
   if (Kind != Symmetry::None && a.transposed()) {

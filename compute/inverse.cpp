@@ -60,9 +60,10 @@ void square_lower(Tasks& tasks, const Matrix<T>& a) {
 
 // Calls `update(tasks, lower)` on A's triangle, seen as a lower one.
 template <Scalar T>
-void on_triangle(Sequence& sequence, Uplo uplo, const Matrix<T>& a, auto update) {
+void on_triangle(Sequence& sequence, const Signature& call, Uplo uplo, const Matrix<T>& a,
+                 auto update) {
   require_triangle("A", uplo, a);
-  Tasks tasks(sequence, {{a, uplo}});
+  Tasks tasks(sequence, call, {{a, uplo}});
   with_square_tiles(tasks, Uplo::Lower, uplo == Uplo::Lower ? a : adjoint(a),
                     [&](const Matrix<T>& lower) { update(tasks, lower); });
 }
@@ -74,19 +75,20 @@ namespace async {
 
 template <Scalar T>
 void trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a) {
-  detail::on_triangle(sequence, uplo, a, [diag](detail::Tasks& tasks, const Matrix<T>& lower) {
-    detail::invert_lower(tasks, diag, lower);
-  });
+  detail::on_triangle(sequence, {"trtri", diag}, uplo, a,
+                      [diag](detail::Tasks& tasks, const Matrix<T>& lower) {
+                        detail::invert_lower(tasks, diag, lower);
+                      });
 }
 
 template <Scalar T>
 void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a) {
-  detail::on_triangle(sequence, uplo, a, detail::square_lower<T>);
+  detail::on_triangle(sequence, "lauum", uplo, a, detail::square_lower<T>);
 }
 
 template <Scalar T>
 void potri(Sequence& sequence, Uplo uplo, Matrix<T> a) {
-  detail::on_triangle(sequence, uplo, a, [](detail::Tasks& tasks, const Matrix<T>& lower) {
+  detail::on_triangle(sequence, "potri", uplo, a, [](detail::Tasks& tasks, const Matrix<T>& lower) {
     tasks.expect<T>(1.0 / 3, lower.rows(), lower.rows(), lower.rows());
     detail::invert_lower(tasks, Diag::NonUnit, lower);
     detail::square_lower(tasks, lower);

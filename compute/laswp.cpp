@@ -21,8 +21,7 @@ Interchanges<T>::Interchanges(Tasks& tasks, const PivotTiles& pivots, Index firs
                                [a](Index i, Index j) { return a.owner(i, j); })) {
   // Comparisons, really. Counting them keeps a long block off the cores, where a GPU would wait.
   const double work = 4 * static_cast<double>(count * count);
-  tasks.submit_over(at_output,
-                    TracePivots{static_cast<int>(first), direction == Direction::Backward}, work,
+  tasks.submit_over(at_output, TracePivots{direction == Direction::Backward}, work,
                     {{pivots.at(first, count), Read}, {moves_, Write}});
 }
 
@@ -96,7 +95,7 @@ void async::laswp(Sequence& sequence, Side side, Direction direction, Matrix<T> 
           "the direction must be Forward or Backward");
   if (side == Side::Right) a = transpose(a);
   require_fit(sequence, pivots, a.rows(), side == Side::Right ? "columns" : "rows");
-  Tasks tasks(sequence, {a});
+  Tasks tasks(sequence, {"laswp", direction, pivots.size()}, {a});
   const PivotTiles* list = PivotTiles::of(pivots);
   if (list == nullptr || a.cols() == 0) return;
 

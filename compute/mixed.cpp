@@ -18,11 +18,6 @@ namespace {
 constexpr Index most_columns = 128;
 constexpr Index most_elements = Index{1} << 26;  // of B, which becomes one tile
 
-template <Scalar T>
-double bytes_of(Uplo uplo, const Matrix<T>& a) {
-  return (uplo == Uplo::General ? 1 : 0.5) * sizeof(T) * a.rows() * a.cols();
-}
-
 // Every wait returns the tiles that have a home on the host, so each step would fetch them again.
 // A copy stays on the GPUs, if it fits there beside the factors.
 bool copy_would_stay(const Storage& a, double bytes) {
@@ -57,6 +52,7 @@ Matrix<Single<T>> demote(Tasks& tasks, Uplo uplo, double alpha, const Matrix<T>&
                                                              side, sizeof(Single<T>), layout))
           .view(lead, lead, a.rows(), a.rows());
 
+  claim_memory(uplo, low);
   for_each_tile(uplo, a, [&](const Matrix<T>& block, Part part, Index row, Index col) {
     tasks.order(rows_of(low).tile_of(uplo == Uplo::Upper ? row : col));
     tasks.submit(Demote<T>{part, {a.transposed(), a.conjugated()}, alpha}, block,
@@ -87,7 +83,7 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
   require_size("B", b, a.rows(), b.cols());
   require_size("X", x, b.rows(), b.cols());
   Sequence sequence(a);
-  static_cast<void>(Tasks(sequence, {{a, uplo}, b, x}));
+  Tasks::admit(sequence, "mixed solve", {{a, uplo}, b, x});
   if (a.rows() == 0) return {};
 
   Engine& engine = *Internals::engine(sequence);
@@ -99,7 +95,7 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
     return {.fallback = Fallback::Declined};
   }
   if (copied) {
-    Tasks tasks(sequence, {});
+    Tasks tasks(sequence, "copy", {});
     const Axis side = aligned(rows_of(a), cols_of(a))
                           ? rows_of(a)
                           : Axis{0, a.rows(), engine.tile_size(a.rows())};
@@ -113,7 +109,7 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
   }
   const int exponent = norm == 0 ? 0 : std::ilogb(norm) / 2 * 2;
   const Matrix<Single<T>> low = [&] {
-    Tasks tasks(sequence, {});
+    Tasks tasks(sequence, "demote", {});
     return demote(tasks, uplo, std::ldexp(1.0, -exponent), a);
   }();
   {

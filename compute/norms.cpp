@@ -14,26 +14,23 @@ namespace {
 
 // This rank's tally of each column. `codelet(part)` gives the codelet for a tile, if it needs one.
 template <Scalar T>
-std::vector<Tally> tally_columns(const Matrix<T>& a, Uplo uplo, auto codelet) {
+std::vector<Tally> tally_columns(const Signature& call, const Matrix<T>& a, Uplo uplo,
+                                 auto codelet) {
   constexpr Index height = sizeof(Tally) / sizeof(double);
   const std::shared_ptr<Engine>& engine = Internals::storage(a).engine;
-  const int ranks = engine->machine().ranks;
   const Index tile = cols_of(a).tile;
   const Index lead = cols_of(a).offset % tile;
 
-  // A matrix in which every rank owns one row of tiles: its own tallies.
   std::vector<Tally> mine(lead + a.cols());
-  const auto storage = std::make_shared<Storage>(engine, height * ranks, std::ssize(mine),
-                                                 sizeof(double), Layout{height, tile, {ranks, 1}});
-  storage->home = [&](Index /*rank*/, Index j) { return runtime::Home{&mine[j * tile], height}; };
-  const Matrix<double> all = Internals::matrix<double>(storage);
+  const Replica<double> tallies(
+      engine, {reinterpret_cast<double*>(mine.data()), height, std::ssize(mine), height}, height,
+      tile);
 
   blocking(a, [&](Sequence& sequence) {
-    Tasks tasks(sequence, {{a, uplo}});
+    Tasks tasks(sequence, call, {{a, uplo}});
     for_each_tile(uplo, a, [&](const Matrix<T>& block, Part part, Index /*row*/, Index col) {
       if (const auto chosen = codelet(part)) {
-        tasks.submit(*chosen, block,
-                     all.view(height * block.owner(0, 0), lead + col, height, block.cols()));
+        tasks.submit(*chosen, block, tallies.on(block.owner(0, 0), lead + col, block.cols()));
       }
     });
   });
@@ -69,7 +66,7 @@ double combined(Norm norm, std::vector<Tally> lines, const runtime::Communicator
 
 template <Scalar T>
 std::vector<Tally> tally_triangle(Norm norm, Uplo uplo, Diagonal diagonal, const Matrix<T>& a) {
-  return tally_columns(a, uplo, [&](Part part) {
+  return tally_columns({"norm", norm, diagonal}, a, uplo, [&](Part part) {
     if (a.transposed()) part = {flip(part.uplo), -part.shift};
     return std::optional(TallyPart<T>{measure_of(norm), a.transposed(), part, diagonal});
   });
@@ -94,7 +91,7 @@ template <Scalar T>
 Real<T> lange(Norm norm, Matrix<T> a) {
   using namespace detail;
   if (norm == Norm::Inf) return lange(Norm::One, transpose(a));
-  std::vector<Tally> columns = tally_columns(a, Uplo::General, [&](Part /*part*/) {
+  std::vector<Tally> columns = tally_columns({"norm", norm}, a, Uplo::General, [&](Part /*part*/) {
     return std::optional(TallyLines<T>{measure_of(norm), a.transposed()});
   });
   return static_cast<Real<T>>(combined(norm, std::move(columns), ranks_of(a)));
@@ -124,7 +121,7 @@ double logdet(const Matrix<T>& factor) {
   using namespace detail;
   require_triangle("the factor", Uplo::Lower, factor);
   const Matrix<T> a = factor.transposed() ? transpose(factor) : factor;
-  const std::vector<Tally> columns = tally_columns(a, Uplo::Lower, [&](Part part) {
+  const std::vector<Tally> columns = tally_columns("logdet", a, Uplo::Lower, [&](Part part) {
     const bool meets_diagonal = part.shift < cols_of(a).tile;
     return meets_diagonal ? std::optional(TallyLogDiagonal<T>{part}) : std::nullopt;
   });

@@ -37,6 +37,7 @@ using namespace detail;
 
 Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
   const runtime::Communicator& ranks = Internals::engine(context)->communicator();
+  Internals::engine(context)->meet([] { return "makes pivots"; });
   const std::string mine(reinterpret_cast<const char*>(ipiv.data()),
                          ranks.rank() == 0 ? ipiv.size_bytes() : 0);
   const std::string bytes = ranks.gather_bytes(mine).bytes[0];
@@ -51,7 +52,7 @@ Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
   }
 
   Sequence sequence(context);
-  Tasks tasks(sequence, {});
+  Tasks tasks(sequence, "pivots", {});
   const MatrixBase tile = workspace_on<int>(sequence, uncut(count), uncut(1), only_rank(0));
   tasks.submit_over(0, WritePivots{distances}, 0, {{tile, Write}});
   *this = PivotTiles{tile, 0, rows, std::ranges::min(distances) >= 0};
@@ -74,7 +75,7 @@ std::vector<int> Pivots::to_lapack() const {
   const MatrixBase& column = tiles_->distances;
   std::vector<double> distances(size());  // each rank reads its own tiles
   detail::blocking(column, [&](Sequence& sequence) {
-    Tasks tasks(sequence, {});
+    Tasks tasks(sequence, {"ipiv", size()}, {});
     for (Index i = 0; i < column.mt(); ++i) {
       const Index row = tiles_->first + column.row_start(i);
       const MatrixBase tile = tiles_->at(row, column.row_start(i + 1) - column.row_start(i));

@@ -12,7 +12,7 @@ namespace {
 void check_system(Sequence& sequence, Uplo uplo, const MatrixBase& a, const MatrixBase& b) {
   detail::require_triangle("A", uplo, a);
   detail::require_size("B", b, a.rows(), b.cols());
-  const detail::Tasks none(sequence, {{a, uplo}, b});
+  detail::Tasks::admit(sequence, "Cholesky solve", {{a, uplo}, b});
 }
 
 }  // namespace

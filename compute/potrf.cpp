@@ -62,7 +62,7 @@ template <Scalar T>
 void async::potrf(Sequence& sequence, Uplo uplo, Matrix<T> a) {
   using namespace detail;
   require_triangle("A", uplo, a);
-  Tasks tasks(sequence, {{a, uplo}});
+  Tasks tasks(sequence, "potrf", {{a, uplo}});
   with_square_tiles(tasks, Uplo::Lower, uplo == Uplo::Lower ? a : adjoint(a),
                     [&](const Matrix<T>& lower) { factor_lower(tasks, lower); });
 }

@@ -90,7 +90,7 @@ void form(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, const Matrix<
   require(q.rows() == a.rows() && q.cols() <= q.rows(),
           "Q has {0} {1} of length {2}, but must have at most {3}, of length {3}", q.cols(), lines,
           q.rows(), a.rows());
-  Tasks tasks(sequence, {a, q});
+  Tasks tasks(sequence, "ungqr", {a, q});
   a = apart(tasks, a, q);
   async::laset(sequence, Uplo::General, 0, 1, q);
   reflect(tasks, Apply::Q, a, panels, q, true);
@@ -103,7 +103,7 @@ namespace async {
 
 template <Scalar T>
 void geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t) {
-  detail::Tasks tasks(sequence, {a});
+  detail::Tasks tasks(sequence, "geqrf", {a});
   detail::factor(tasks, a).store_in(t);
 }
 
@@ -115,7 +115,7 @@ void unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a, const Reflec
   const bool left = side == Side::Left;
   require((left ? c.rows() : c.cols()) == a.rows(), "C is {} x {}, but must have {} {}", c.rows(),
           c.cols(), a.rows(), left ? "rows" : "columns");
-  Tasks tasks(sequence, {a, c});
+  Tasks tasks(sequence, {"unmqr", side, apply}, {a, c});
   reflect(tasks, left == (apply == Apply::Q) ? Apply::Q : Apply::Adjoint, apart(tasks, a, c),
           panels, left ? c : adjoint(c));
 }

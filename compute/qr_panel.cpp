@@ -24,9 +24,10 @@ struct Shaping {
     } else {
       cores = std::max(machine.cpus / machine.ranks, 1);
     }
-    // Every worker may hold a domain and a copy of it. Out of core, it has room for four tiles.
+    // Every running task may hold a domain and a copy of it. Out of core, it has four tiles.
     const Storage& storage = Internals::storage(panel);
-    const double room = std::min(0x1p29, machine.memory / 8 / (0.0 + machine.cpus + machine.gpus));
+    const int tasks = machine.gpus > 0 ? 8 * machine.gpus : machine.cpus;
+    const double room = std::min(0x1p29, machine.memory / 8 / tasks);
     const double fit = room / static_cast<double>(runtime::TileRef{&storage, 0, 0}.bytes());
     most = storage.on_disk ? 2 : std::clamp<Index>(static_cast<Index>(fit), 2, most);
     arity = std::min(arity, most);

@@ -38,7 +38,8 @@ void rank_2k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> b, T
   require_triangle("C", uplo, c);
   require_size("op(A)", a, c.rows(), a.cols());
   require_size("op(B)", b, a.rows(), a.cols());
-  Tasks tasks(sequence, {a, b, {c, uplo}});
+  Tasks tasks(sequence, {Kind == Symmetry::Hermitian ? "her2k" : "syr2k", alpha, beta},
+              {a, b, {c, uplo}});
   if (alpha == T{0} || a.cols() == 0) {
     return scale(tasks, uplo, beta, c, Kind == Symmetry::Hermitian);
   }

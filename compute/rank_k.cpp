@@ -30,7 +30,8 @@ template <Symmetry Kind, Scalar T>
 void rank_k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, Matrix<T> c) {
   require_triangle("C", uplo, c);
   require_size("op(A)", a, c.rows(), a.cols());
-  Tasks tasks(sequence, {a, {c, uplo}});
+  Tasks tasks(sequence, {Kind == Symmetry::Hermitian ? "herk" : "syrk", alpha, beta},
+              {a, {c, uplo}});
   if (alpha == T{0} || a.cols() == 0) {
     return scale(tasks, uplo, beta, c, Kind == Symmetry::Hermitian);
   }

@@ -76,7 +76,8 @@ void symm(Sequence& sequence, Side side, Uplo uplo, T alpha, Matrix<T> a, Matrix
                       transpose(c));
   }
   const GemmAlgorithm asked = gemm_algorithm();
-  Tasks tasks(sequence, {{a, uplo}, b, c});
+  Tasks tasks(sequence, {Kind == Symmetry::Hermitian ? "hemm" : "symm", alpha, beta},
+              {{a, uplo}, b, c});
   if (alpha == T{0} || c.cols() == 0) return scale(tasks, Uplo::General, beta, c);
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
   if (uplo == Uplo::Upper) a = mirror<Kind>(a);

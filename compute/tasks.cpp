@@ -14,31 +14,19 @@ std::pair<Axis, Axis> stored_sides(const MatrixBase& a) {
   return a.transposed() ? std::pair(cols_of(a), rows_of(a)) : std::pair(rows_of(a), cols_of(a));
 }
 
-double bytes_of(const Tasks::Use& use) {
-  const auto rows = static_cast<double>(use.matrix.rows());
-  const auto cols = static_cast<double>(use.matrix.cols());
-  const double side = std::min(rows, cols);
-  const double elements = use.uplo == Uplo::General ? rows * cols : side * side / 2;
-  return elements * static_cast<double>(Internals::storage(use.matrix).element);
-}
-
-// Tiles are allocated while tasks run, when it is too late to refuse.
-void require_room(const Tasks::Use& use, const Machine& machine) {
-  if (bytes_of(use) <= machine.memory || Internals::storage(use.matrix).on_disk) return;
-  fail(Code::OutOfResources,
-       "out of memory: a {} x {} matrix needs {:.1f} GiB, and the ranks have {:.1f} GiB",
-       use.matrix.rows(), use.matrix.cols(), bytes_of(use) / 0x1p30, machine.memory / 0x1p30);
-}
-
-// Visits the stored tiles that a view meets.
-void for_each_stored(const MatrixBase& a, auto visit) {
+// A matrix is known by the number of its first tile.
+std::string describe(const Tasks::Use& use) {
+  const MatrixBase& a = use.matrix;
   const auto [rows, cols] = stored_sides(a);
-  for (Index j = 0; j < cols.tiles(); ++j) {
-    for (Index i = 0; i < rows.tiles(); ++i) {
-      visit(runtime::TileRef{&Internals::storage(a), rows.offset / rows.tile + i,
-                             cols.offset / cols.tile + j});
-    }
-  }
+  std::string text = fmt::format("{} x {}", rows.size, cols.size);
+  if (rows.offset != 0 || cols.offset != 0)
+    text += fmt::format(" at ({}, {})", rows.offset, cols.offset);
+  text += fmt::format(" of matrix #{} in {} x {} tiles", Internals::storage(a).first_id, rows.tile,
+                      cols.tile);
+  if (a.conjugated()) text.insert(0, "conjugated ");
+  if (a.transposed()) text.insert(0, "transposed ");
+  if (use.uplo != Uplo::General) text.insert(0, use.uplo == Uplo::Lower ? "lower " : "upper ");
+  return text;
 }
 
 Index tiles_in(double memory, const MatrixBase& a) {
@@ -70,19 +58,33 @@ const runtime::Monoid& zeros_for(Index element) {
 
 }  // namespace
 
-Tasks::Tasks(Sequence& sequence, std::initializer_list<Use> uses)
+void Tasks::admit(const Sequence& sequence, const Signature& call,
+                  std::initializer_list<Use> uses) {
+  Engine& engine = *Internals::engine(sequence);
+  static_cast<void>(engine.backend());  // throws if the context has ended
+  for (const Use& use : uses) {
+    require(Internals::storage(use.matrix).engine.get() == &engine,
+            "a matrix belongs to another context");
+  }
+  engine.meet([&] {
+    std::vector<std::string> matrices;
+    for (const Use& use : uses) matrices.push_back(describe(use));
+    return "calls " + call.text(matrices);
+  });
+  for (const Use& use : uses) claim_memory(use.uplo, use.matrix);
+}
+
+Tasks::Tasks(Sequence& sequence, const Signature& call, std::initializer_list<Use> uses)
     : sequence_(sequence),
       engine_(*Internals::engine(sequence)),
       backend_(engine_.backend()),
       origin_{Internals::status(sequence), 0} {
+  admit(sequence, call, uses);
   const Machine& machine = engine_.machine();
   double bytes = 0;
   Index longest = 0;
   for (const Use& use : uses) {
-    require(Internals::storage(use.matrix).engine.get() == &engine_,
-            "a matrix belongs to another context");
-    require_room(use, machine);
-    bytes += bytes_of(use) / machine.ranks;
+    bytes += bytes_of(use.uplo, use.matrix) / machine.ranks;
     longest = std::max({longest, use.matrix.rows(), use.matrix.cols()});
   }
   if (engine_.settings.math == Math::Int8)
@@ -94,7 +96,8 @@ Tasks::Tasks(Sequence& sequence, std::initializer_list<Use> uses)
   const Index ahead = tiles_in(machine.working_memory, uses.begin()->matrix) / 4;
   window_ = static_cast<int>(std::clamp<Index>(ahead, machine.cpus + 8, 4096));
   for (const Use& use : uses) {
-    for_each_stored(use.matrix, [this](runtime::TileRef tile) { backend_.spill(tile); });
+    for_each_stored(Uplo::General, use.matrix,
+                    [this](runtime::TileRef tile) { backend_.spill(tile); });
   }
 }
 
@@ -131,7 +134,7 @@ Index Tasks::due(Index step, Index needed) const {
 }
 
 void Tasks::flush(const MatrixBase& tiles) {
-  for_each_stored(tiles, [this](runtime::TileRef tile) {
+  for_each_stored(Uplo::General, tiles, [this](runtime::TileRef tile) {
     if (int8_) int8_->before_flush(tile);
     backend_.flush(tile);
     if (window_ > 0) backend_.spill(tile);

@@ -27,8 +27,13 @@ class Tasks {
     Uplo uplo;
   };
 
-  /// Throws if a matrix belongs to another context, or cannot fit in memory.
-  Tasks(Sequence& sequence, std::initializer_list<Use> uses);
+  /// Throws if a matrix belongs to another context or cannot fit in memory, or if ANOLE_CHECK finds
+  /// that the ranks' calls differ.
+  static void admit(const Sequence& sequence, const Signature& call,
+                    std::initializer_list<Use> uses);
+
+  /// Admits the call, and begins it.
+  Tasks(Sequence& sequence, const Signature& call, std::initializer_list<Use> uses);
   ~Tasks();
   Tasks(const Tasks&) = delete;
   Tasks& operator=(const Tasks&) = delete;
@@ -47,7 +52,7 @@ class Tasks {
   void submit_on(int rank, const Codelet& codelet, const Matrix<T>&... tiles) {
     const std::array<runtime::Access, sizeof...(T)> access = codelet.access();
     std::size_t k = 0;
-    const std::array operands{operand(tiles, access[k++], monoid<T>)...};
+    const std::array operands{typed(tiles, access[k++])...};
     double flops = 0;
     if constexpr (requires { &Codelet::flops; }) flops = codelet.flops(shape(tiles)...);
     submit_untyped(rank, runtime::kernel_of<Codelet>, &codelet, operands, flops);
@@ -69,7 +74,12 @@ class Tasks {
   /// Runs a kernel on `rank`, for operands whose number or type is known only at run time.
   void submit_untyped(int rank, const runtime::Kernel& kernel, const void* arguments,
                       std::span<const runtime::Operand> operands, double flops);
-  /// Tile (i, j) of a view, as such an operand. It cannot be in Accumulate mode.
+  /// A view within one tile, as such an operand.
+  template <Scalar T>
+  static runtime::Operand typed(const Matrix<T>& tile, runtime::Access access) {
+    return operand(tile, access, monoid<T>);
+  }
+  /// Tile (i, j) of a view of any type, likewise. It cannot be in Accumulate mode.
   static runtime::Operand untyped(const MatrixBase& a, Index i, Index j, runtime::Access access);
   /// All of a stored tile, likewise.
   static runtime::Operand untyped(runtime::TileRef tile, runtime::Access access);

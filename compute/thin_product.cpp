@@ -68,7 +68,8 @@ void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v, std::vector<T>& 
   const Machine& machine = engine->machine();
   const Index tile = rows_of(a).tile;
   const Index lead = rows_of(a).offset % tile;
-  const Index ld = lead + v.rows;
+  const Index height = std::min(tile, lead + v.rows);
+  const Index ld = (lead + v.rows + height - 1) / height * height;
   const Index size = ld * v.cols;
   engine->on_all_ranks([&] { work.assign(size, 0); });
   T* const mine = work.data();
@@ -90,17 +91,12 @@ void multiply_vectors(Uplo uplo, const Matrix<T>& a, Tile<T> v, std::vector<T>& 
   if (conjugated) set_v(v);
 
   const Matrix<T> x = on_first_rank(engine, v, v.rows, v.cols);
-  // A matrix in which every rank owns a column of tiles: its share.
-  const auto storage = std::make_shared<Storage>(engine, ld, machine.ranks * v.cols, sizeof(T),
-                                                 Layout{tile, v.cols});
-  storage->owner = [](Index /*i*/, Index j) { return static_cast<int>(j); };
-  storage->home = [&](Index i, Index /*j*/) { return runtime::Home{&mine[i * tile], ld}; };
-
+  const Replica<T> shares(engine, {mine, ld, v.cols, ld}, height, v.cols);
   blocking(a, [&](Sequence& sequence) {
-    Tasks tasks(sequence, {{a, uplo}});
+    Tasks tasks(sequence, "residual", {{a, uplo}});
     for (int rank = 0; rank < machine.ranks; ++rank) {
       by_rows(tasks, rank, uplo, conjugated ? conjugate(a) : a, x,
-              Internals::matrix<T>(storage).view(lead, rank * v.cols, v.rows, v.cols));
+              shares.on(rank, 0, v.cols).view(lead, 0, v.rows, v.cols));
     }
   });
   communicator.sum({reinterpret_cast<double*>(mine), size * sizeof(T) / sizeof(double)});

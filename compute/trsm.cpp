@@ -2,9 +2,8 @@
 
 #include <anole/blas.hpp>
 
-#include "compute/checks.hpp"
-#include "compute/conform.hpp"
 #include "compute/product.hpp"
+#include "compute/triangular.hpp"
 
 namespace anole {
 namespace detail {
@@ -40,20 +39,8 @@ void solve_left(Tasks& tasks, Uplo uplo, Diag diag, T alpha, const Matrix<T>& a,
 template <Scalar T>
 void async::trsm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> alpha, Matrix<T> a,
                  Matrix<T> b) {
-  using namespace detail;
-  require_triangle("A", uplo, a);
-  const Index order = side == Side::Left ? b.rows() : b.cols();
-  require_size("A", a, order, order);
-  if (side == Side::Right) {
-    return trsm(sequence, Side::Left, flip(uplo), diag, alpha, transpose(a), transpose(b));
-  }
-  Tasks tasks(sequence, {{a, uplo}, b});
-  if (alpha == T{0} || b.cols() == 0) return scale(tasks, Uplo::General, 0, b);
-  tasks.expect<T>(0.5, b.rows(), b.cols(), b.rows());
-
-  with_rows_of(tasks, a, b, [&](const Matrix<T>& b) {
-    solve_left(tasks, uplo, diag, alpha, conform(tasks, a, rows_of(b), rows_of(b), b, uplo), b);
-  });
+  detail::with_triangle_on_left(sequence, "trsm", side, uplo, diag, alpha, a, b,
+                                detail::solve_left<T>);
 }
 
 namespace async {

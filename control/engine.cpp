@@ -1,55 +1,22 @@
 #include "control/engine.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <sstream>
 #include <utility>
 
 #include "control/host_block.hpp"
 #include "control/observer.hpp"
+#include "control/survey.hpp"
 #include "control/tuning_file.hpp"
 #include "coreblas/blas.hpp"
-#include "runtime/costs.hpp"
 #include "runtime/opencl_request.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
-namespace {
 
 using Threads = runtime::Communicator::Threads;
-
-std::string describe_groups(const runtime::Topology& topology) {
-  std::string text;
-  for (const std::vector<int>& group : topology.groups) {
-    text += fmt::format("{}{{{}}}", text.empty() ? "groups " : " ", fmt::join(group, ","));
-  }
-  return text;
-}
-
-std::string describe_rank(int rank, const runtime::Topology& topology,
-                          const runtime::Share& share) {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  std::string line =
-      fmt::format("rank {} on {}: {} CPU workers; cores {}{}", rank, host.data(), topology.cpus,
-                  fmt::join(share.cores, ","), share.exclusive ? "" : " (shared with other ranks)");
-  if (!topology.groups.empty()) line += "; " + describe_groups(topology);
-  for (const cudablas::Device& gpu : topology.gpus) {
-    line += fmt::format("; GPU {} ({}, {} streams{})", gpu.index, gpu.name, topology.streams,
-                        share.ranks_per_gpu > 1 ? ", shared with other ranks" : "");
-  }
-  for (const clblas::Device& device : topology.opencl) {
-    line += fmt::format("; OpenCL {} ({}{}{})", device.index, device.name,
-                        device.doubles ? "" : ", single precision only",
-                        share.ranks_per_opencl > 1 ? ", shared with other ranks" : "");
-  }
-  return line;
-}
-
-}  // namespace
 
 Engine::Engine(const void* comm, Options options) : communicator_(std::in_place, comm) {
   runtime::OpenclRequest opencl;
@@ -58,6 +25,10 @@ Engine::Engine(const void* comm, Options options) : communicator_(std::in_place,
     require(options.cpus >= -1 && options.gpus >= -1,
             "{} CPU workers and {} GPUs were asked for; each must be -1 or more", options.cpus,
             options.gpus);
+    if (communicator_->size() > most_ranks) {
+      fail(Code::InternalLimit, "{} ranks are more than the limit of {}", communicator_->size(),
+           most_ranks);
+    }
     settings = Settings::from_environment();
     if (settings.serial && communicator_->size() > 1) {
       fail(Code::NotSupported, "ANOLE_RUNTIME=serial works on one rank, not on {}",
@@ -66,20 +37,25 @@ Engine::Engine(const void* comm, Options options) : communicator_(std::in_place,
     grouping = runtime::Grouping(options.cores_per_worker);
     if (!settings.serial) opencl = runtime::OpenclRequest(options);
   });
-  require_same_variables();
+  if (const auto difference = first_difference(*communicator_, shared_variables())) {
+    fail(Code::IllegalValue, "{}; pass it to all, as with 'mpirun -x'", *difference);
+  }
   share_ = runtime::share_host(*communicator_, !settings.serial, opencl.candidates());
   on_all_ranks([&] { opencl.settle(share_.opencl); });
   const Tuning tuning = load_tuning(*communicator_, share_);
   share_.measured = tuning.measured;
   on_all_ranks([&] { start_backend(options, grouping); });
-  survey();
+  const Survey found = survey(*communicator_, backend_->topology(), share_, settings.show_groups);
+  machine_ = found.machine;
+  threads_ = found.threads;
   machine_.tiles = machine_.gpus > 0     ? tuning.gpu_tiles
                    : machine_.opencl > 0 ? tuning.opencl_tiles
                                          : tuning.cpu_tiles;
-  description_ += "\ntuning: " + tuning.source;
+  description_ = found.description + "\ntuning: " + tuning.source;
   if (communicator_->rank() == 0) remark("tuning: {}", tuning.source);
   observer_ = std::make_unique<Observer>(*this, backend_->recorder());
   communicator_->before_mpi_ends([this] { stop_backend(); });
+  checks_ = settings.check && machine_.ranks > 1;
 }
 
 Engine::Engine(std::unique_ptr<runtime::Backend> backend, const Machine& machine)
@@ -89,21 +65,12 @@ Engine::Engine(std::unique_ptr<runtime::Backend> backend, const Machine& machine
       machine_(machine) {}
 
 Engine::Engine(const Machine& machine, std::unique_ptr<runtime::Backend> serial)
-    : communicator_(std::in_place), backend_(std::move(serial)), machine_(machine), inline_(true) {}
+    : communicator_(std::in_place, &runtime::Communicator::without_mpi),
+      backend_(std::move(serial)),
+      machine_(machine),
+      inline_(true) {}
 
 Engine::~Engine() { close(); }
-
-void Engine::require_same_variables() {
-  const auto all = communicator_->gather_bytes(shared_variables()).bytes;
-  for (std::size_t rank = 1; rank < all.size(); ++rank) {
-    std::istringstream first(all[0]);
-    std::istringstream other(all[rank]);
-    for (std::string a, b; std::getline(first, a) && std::getline(other, b);) {
-      require(a == b, "rank 0 has {} but rank {} has {}; pass it to all, as with 'mpirun -x'", a,
-              rank, b);
-    }
-  }
-}
 
 void Engine::start_backend(Options options, const runtime::Grouping& grouping) {
   if (settings.serial) {
@@ -114,7 +81,8 @@ void Engine::start_backend(Options options, const runtime::Grouping& grouping) {
   callers_blas_threads_ = coreblas::exchange_threads(1);
   try {
     backend_ = runtime::make_starpu(
-        *communicator_, {options, share_, [] { coreblas::exchange_threads(1); }, grouping});
+        *communicator_,
+        {options, share_, [] { coreblas::exchange_threads(1); }, grouping, settings.reproducible});
   } catch (...) {
     restore_blas_threads();
     throw;
@@ -122,58 +90,10 @@ void Engine::start_backend(Options options, const runtime::Grouping& grouping) {
   restore_blas_threads();
 }
 
-void Engine::survey() {
-  const runtime::Topology& topology = backend_->topology();
-  struct Rank {
-    int cpus, gpus, opencl;
-    double flops, flops_alone, memory;
-    Threads threads;
-    double working_memory, gpu_task_limit;
-    bool integer_cores;
-  };
-  double gpu_memory = 0;
-  for (const cudablas::Device& gpu : topology.gpus) gpu_memory += gpu.memory;
-  double opencl_memory = 0;
-  for (const clblas::Device& device : topology.opencl)
-    opencl_memory += device.own_memory ? device.memory : 0;
-  const int opencl = static_cast<int>(topology.opencl.size());
-  const auto ranks = communicator_->gather(Rank{
-      topology.cpus > 0 ? topology.cpus : opencl, static_cast<int>(topology.gpus.size()), opencl,
-      runtime::Rates(topology, share_).total_flops(),
-      runtime::Rates(topology, {.measured = share_.measured}).total_flops(),
-      share_.memory + gpu_memory / share_.ranks_per_gpu + opencl_memory / share_.ranks_per_opencl,
-      communicator_->threads(), topology.working_memory, topology.gpu_task_limit,
-      !topology.gpus.empty() &&
-          std::ranges::all_of(topology.gpus, &cudablas::Device::integer_cores)});
-  machine_ = {.ranks = communicator_->size(),
-              .first_rank_flops = ranks[0].flops_alone,
-              .integer_cores = true};
-  for (const Rank& rank : ranks) {
-    machine_.cpus += rank.cpus;
-    machine_.gpus += rank.gpus;
-    machine_.opencl += rank.opencl;
-    machine_.flops += rank.flops;
-    machine_.memory += rank.memory;
-    machine_.working_memory = std::min(machine_.working_memory, rank.working_memory);
-    machine_.gpu_task_limit = std::min(machine_.gpu_task_limit, rank.gpu_task_limit);
-    machine_.integer_cores &= rank.integer_cores;
-    threads_ = std::min(threads_, rank.threads);
-  }
-  if (machine_.gpus > 0) machine_.opencl = 0;
-
-  const int me = communicator_->rank();
-  const auto lines = communicator_->gather_bytes(describe_rank(me, topology, share_)).bytes;
-  description_ = fmt::format("runtime: {}\n{}", topology.runtime, fmt::join(lines, "\n"));
-  if (me == 0) remark("runtime: {}", topology.runtime);
-  remark("{}", lines[me]);
-  if (settings.show_groups && !topology.groups.empty()) {
-    fmt::print(stderr, "anole: rank {} has the {}\n", me, describe_groups(topology));
-  }
-}
-
 void Engine::end_observing() {
-  if (!observer_) return;
-  wait();
+  if (!observer_ || parting_) return;
+  meet([] { return "ends the context"; });
+  drain();
   std::exchange(observer_, nullptr)->finish();
 }
 
@@ -185,7 +105,11 @@ void Engine::stop_backend() {
   } catch (const Error& error) {
     if (communicator_->rank() == 0) warn("{}", error.what());
   }
-  if (!closes_alone) barrier();
+  observer_.reset();
+  if (!closes_alone) {
+    drain();
+    static_cast<void>(communicator_->any(false));
+  }
   pinned_.reset();
   backend_.reset();
 }
@@ -228,7 +152,7 @@ void Engine::expect(double flops) {
 void Engine::end_call() {
   if (observer_) observer_->end_call();
   // The program may call MPI as soon as we return, and StarPU's thread must not do so meanwhile.
-  if (threads_ == Threads::One) wait();
+  if (threads_ == Threads::One) drain();
 }
 
 void Engine::restore_blas_threads() {
@@ -237,7 +161,26 @@ void Engine::restore_blas_threads() {
   }
 }
 
+void Engine::meet_at(const std::string& step) {
+  if (!parting_) {
+    if (threads_ != Threads::Concurrent) drain();
+    const std::string place =
+        Caller::current == nullptr ? "" : fmt::format(" in {}", Caller::current);
+    parting_ = first_difference(communicator(), step + place + '\n' + settings.shared());
+    if (!parting_) return;
+    // All ranks have submitted the same tasks so far, but may never meet again.
+    closes_alone = true;
+    drain();
+  }
+  fail(Code::IllegalValue, "the ranks are out of step: {}", *parting_);
+}
+
 void Engine::wait() {
+  meet([] { return "waits"; });
+  drain();
+}
+
+void Engine::drain() {
   submit_backlog();
   if (observer_) observer_->begin_wait();
   backend().wait();
@@ -246,16 +189,19 @@ void Engine::wait() {
 }
 
 void Engine::barrier() {
-  wait();
+  meet([] { return "enters a barrier"; });
+  drain();
   static_cast<void>(communicator_->any(false));
 }
 
 std::optional<Failure> Engine::agree(const std::optional<Failure>& mine) {
-  if (threads_ != Threads::Concurrent) wait();
+  meet([] { return "checks for errors"; });
+  if (threads_ != Threads::Concurrent) drain();
   const double start = runtime::now();
   const bool failed = communicator_->any(mine.has_value());
   if (observer_) observer_->waited_for_ranks(runtime::now() - start);
   if (!failed) return std::nullopt;
+  tiles_ = std::ranges::max(communicator_->gather(tiles_));  // some may have made a matrix
   std::optional<Failure> first;
   const std::string text = mine ? fmt::format("{} {} {}", mine->call, mine->code, mine->cause) : "";
   for (const std::string& theirs : communicator_->gather_bytes(text).bytes) {
@@ -286,8 +232,8 @@ char* Engine::pinned(std::size_t bytes) {
 int Engine::inline_threads() const {
   const bool busy = callers_blas_threads_ || backend().held();
   const runtime::Topology& topology = backend().topology();
-  if (machine_.ranks > 1 || topology.cpus == 0 || busy || !observer_ || observer_->records())
-    return 0;
+  if (machine_.ranks > 1 || topology.cpus == 0 || busy || settings.reproducible) return 0;
+  if (!observer_ || observer_->records()) return 0;
   return std::min(coreblas::threads(), topology.cores() + topology.devices());
 }
 

@@ -4,6 +4,8 @@
 #include <functional>
 #include <optional>
 
+#include "control/budget.hpp"
+#include "control/lockstep.hpp"
 #include "control/product_counts.hpp"
 #include "control/settings.hpp"
 #include "control/tuning.hpp"
@@ -51,6 +53,12 @@ class Engine {
   void wait();
   void barrier();
 
+  /// Comes before a step that all ranks must take, which `describe()` puts in words, such as
+  /// "waits". Under ANOLE_CHECK, it throws on all ranks if their steps differ, and ever after.
+  void meet(auto describe) {
+    if (checks_) meet_at(describe());
+  }
+
   /// The first of all ranks' failures.
   std::optional<Failure> agree(const std::optional<Failure>& mine);
   /// Runs something that may fail on some ranks only, and throws the same Error on all if it does.
@@ -90,13 +98,14 @@ class Engine {
   /// Submits what a call has held back. It runs once, when another call begins, or at a wait.
   std::function<void()> backlog;
   ProductCounts products;
+  Budget budget;
   /// Lets each rank close between calls without the others, at the cost of trace and statistics.
   bool closes_alone = false;
 
  private:
-  void require_same_variables();
   void start_backend(Options options, const runtime::Grouping& grouping);
-  void survey();
+  void meet_at(const std::string& step);
+  void drain();
   void submit_backlog();
   void stop_backend();
   void restore_blas_threads();
@@ -110,7 +119,8 @@ class Engine {
   std::string description_;
   runtime::Communicator::Threads threads_ = runtime::Communicator::Threads::Concurrent;
   std::optional<int> callers_blas_threads_;  // while tasks may be running
-  bool inline_ = false;
+  bool inline_ = false, checks_ = false;
+  std::optional<std::string> parting_;  // how the ranks got out of step
   Index calls_ = 0;
   Index tiles_ = 0;
 };

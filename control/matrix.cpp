@@ -30,6 +30,17 @@ void allocate_block(Storage& storage) {
   };
 }
 
+std::shared_ptr<Storage> make_storage(const std::shared_ptr<detail::Engine>& engine, Index rows,
+                                      Index cols, Index element, const Layout& layout) {
+  std::shared_ptr<Storage> storage;
+  const auto make = [&] {
+    storage = std::make_shared<Storage>(engine, rows, cols, element, layout);
+  };
+  static_cast<void>(engine->backend());                // throws if the context has ended
+  layout.owner ? engine->on_all_ranks(make) : make();  // the function may fail on one rank alone
+  return storage;
+}
+
 }  // namespace
 
 MatrixBase::MatrixBase(std::shared_ptr<Storage> storage)
@@ -39,8 +50,8 @@ MatrixBase::MatrixBase(std::shared_ptr<Storage> storage)
 
 MatrixBase::MatrixBase(const Context& context, Index rows, Index cols, Index element,
                        const Layout& layout)
-    : MatrixBase(
-          std::make_shared<Storage>(Internals::engine(context), rows, cols, element, layout)) {
+    : MatrixBase(make_storage(Internals::engine(context), rows, cols, element, layout)) {
+  storage_->announce();
   if (layout.memory == Memory::Block) {
     storage_->engine->on_all_ranks([this] { allocate_block(*storage_); });
   }
@@ -54,7 +65,7 @@ MatrixBase::MatrixBase(const Context& context, Index rows, Index cols, Index ele
 MatrixBase::MatrixBase(const Context& context, Tile<char> array, Index element, Index tile)
     : MatrixBase(context, array.rows, array.cols, element, {.tile = tile, .grid = {1, 1}}) {
   storage_->engine->on_all_ranks([&] {
-    if (context.rank() != 0) return;
+    if (context.rank() != 0) return storage_->alias(nullptr, 0);  // which no one reads
     require(array.data != nullptr || rows() == 0 || cols() == 0, "the array is null");
     require(array.ld >= rows(), "the leading dimension {} is less than the {} rows", array.ld,
             rows());

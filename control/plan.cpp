@@ -11,8 +11,7 @@ namespace anole {
 namespace {
 
 using detail::Internals;
-
-constexpr int most_ranks = 1 << 20;
+using detail::most_ranks;
 
 runtime::Counter& counter_of(const Context& context) {
   return static_cast<runtime::Counter&>(Internals::engine(context)->backend());

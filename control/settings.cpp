@@ -17,6 +17,8 @@ Settings Settings::from_environment() {
 
   Settings settings;
   settings.serial = choice("ANOLE_RUNTIME", {"starpu", "serial"}) == 1;
+  settings.check = flag("ANOLE_CHECK").value_or(false);
+  settings.reproducible = flag("ANOLE_REPRODUCIBLE").value_or(false);
   settings.tile_size = integer("CHAMELEON_TILE_SIZE", 1).value_or(0);
   settings.lookahead = integer("CHAMELEON_LOOKAHEAD", 1).value_or(settings.lookahead);
   settings.math = static_cast<Math>(choice("ANOLE_MATH", {"native", "3m", "int8"}).value_or(0));
@@ -45,6 +47,15 @@ Settings Settings::from_environment() {
   return settings;
 }
 
+std::string Settings::shared() const {
+  return fmt::format(
+      "has the tile size {}\nhas the math mode {}\nhas the generic option {}\n"
+      "has the translation mode {}\nhas the Householder size {}\nhas CHAMELEON_GEMM_ALGO={}\n",
+      tile_size, static_cast<int>(math), generic, in_place ? "in place" : "out of place",
+      tree_householder ? householder_size : 0,
+      environment::word("CHAMELEON_GEMM_ALGO").value_or(""));
+}
+
 GemmAlgorithm gemm_algorithm() {
   using enum GemmAlgorithm;
   constexpr std::array meanings{Auto, KeepC, KeepA, KeepB, KeepC};
@@ -55,11 +66,11 @@ GemmAlgorithm gemm_algorithm() {
 
 std::string shared_variables() {
   std::string lines;
-  for (const char* name :
-       {"CHAMELEON_TILE_SIZE", "CHAMELEON_GEMM_ALGO", "CHAMELEON_GENERIC",
-        "CHAMELEON_TRANSLATION_MODE", "STARPU_MPI_CACHE", "ANOLE_MATH", "ANOLE_INT8_MIN",
-        "CHAMELEON_HOUSEHOLDER_MODE", "CHAMELEON_HOUSEHOLDER_SIZE"}) {
-    lines += fmt::format("{}={}\n", name, environment::word(name).value_or(""));
+  for (const char* name : {"CHAMELEON_TILE_SIZE", "CHAMELEON_GEMM_ALGO", "CHAMELEON_GENERIC",
+                           "CHAMELEON_TRANSLATION_MODE", "STARPU_MPI_CACHE", "ANOLE_MATH",
+                           "ANOLE_INT8_MIN", "CHAMELEON_HOUSEHOLDER_MODE",
+                           "CHAMELEON_HOUSEHOLDER_SIZE", "ANOLE_CHECK", "ANOLE_REPRODUCIBLE"}) {
+    lines += fmt::format("has {}={}\n", name, environment::word(name).value_or(""));
   }
   return lines;
 }

@@ -9,7 +9,7 @@ namespace anole::detail {
 enum class GemmAlgorithm { Auto, KeepA, KeepB, KeepC };
 
 struct Settings {
-  bool serial = false;
+  bool serial = false, check = false, reproducible = false;
   Index tile_size = 0;  ///< 0 follows the hardware and the problem.
   int lookahead = 1;
   Math math = Math::Native;
@@ -25,19 +25,21 @@ struct Settings {
   int trace_limit = 1'000'000;  ///< Tasks, over all ranks.
   bool statistics = false, progress = false;
   bool show_groups = false;
-  // Kept for programs that set them and read them back; no routine depends on them.
-  int inner_block = 48;
+  int inner_block = 48;  ///< Programs set it and read it back; no routine depends on it.
   bool tree_householder = false;
   int householder_size = 4;
 
   /// Also switches warnings and remarks on or off.
   static Settings from_environment();
+
+  /// A line for each setting that shapes the task stream, as for `first_difference`.
+  [[nodiscard]] std::string shared() const;
 };
 
 /// CHAMELEON_GEMM_ALGO, which is read at each call.
 GemmAlgorithm gemm_algorithm();
 
-/// A line for each variable that shapes the task stream, and so must be the same on all ranks.
+/// As Settings::shared, for the variables.
 std::string shared_variables();
 
 }  // namespace anole::detail

@@ -39,7 +39,6 @@ Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index e
     : runtime::Array{rows, cols, layout.tile, layout.tile_cols, element, {}},
       engine(std::move(engine)),
       grid(checked(layout.grid, this->engine->machine().ranks)) {
-  static_cast<void>(this->engine->backend());  // throws if the context has ended
   require(rows >= 0 && cols >= 0, "the matrix is {} x {}; sizes must not be negative", rows, cols);
   require(tile_rows >= 0 && tile_cols >= 0, "the tile size {} is negative",
           std::min(tile_rows, tile_cols));
@@ -56,6 +55,15 @@ Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index e
     owner = [g = grid](Index i, Index j) { return static_cast<int>(i % g.p * g.q + j % g.q); };
   }
   this->engine->enrol(*this);
+}
+
+void Storage::announce() const {
+  engine->meet([this] {
+    return fmt::format(
+        "makes a {} x {} matrix of {}-byte elements in {} x {} tiles, on {}", rows, cols, element,
+        tile_rows, tile_cols,
+        owners_.empty() ? fmt::format("a {} x {} grid", grid.p, grid.q) : describe_owners(owners_));
+  });
 }
 
 void Storage::alias(void* data, Index ld) {
@@ -98,6 +106,12 @@ void Storage::reserve_disk(const std::function<int(Index, Index)>& rank_of) {
   bool reserved = false;
   engine->on_all_ranks([&] { reserved = engine->backend().reserve_disk(*this, bytes); });
   on_disk = !engine->communicator().any(!reserved);
+}
+
+std::string describe_owners(const std::vector<int>& table) {
+  const std::string_view bytes(reinterpret_cast<const char*>(table.data()),
+                               table.size() * sizeof(int));
+  return fmt::format("the distribution with the hash {:x}", std::hash<std::string_view>{}(bytes));
 }
 
 void check_stride(Index ld, Index element) {

@@ -14,9 +14,15 @@ class Storage : public runtime::Array {
   /// `home` before their first use. `layout.memory` is the caller's business.
   Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index element,
           const Layout& layout);
-  ~Storage() { engine->release(*this); }
+  ~Storage() {
+    engine->release(*this);
+    engine->budget.give_back(claimed);
+  }
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
+
+  /// A step for Engine::meet, once the program has created the matrix.
+  void announce() const;
 
   /// Makes the tiles those of a column-major array.
   void alias(void* data, Index ld);
@@ -33,10 +39,14 @@ class Storage : public runtime::Array {
   std::shared_ptr<Engine> engine;
   Grid grid;             ///< Also with another distribution: workspaces use it.
   bool on_disk = false;  ///< Its size is not limited by memory.
+  ClaimedTiles claimed;
 
  private:
   std::vector<int> owners_;  // empty for the grid's distribution
 };
+
+/// A short name for a table of owners.
+std::string describe_owners(const std::vector<int>& table);
 
 /// Refuses a leading dimension that the copies between memories cannot handle.
 void check_stride(Index ld, Index element);

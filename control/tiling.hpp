@@ -59,6 +59,22 @@ void for_each_tile(Uplo uplo, const Matrix<T>& a, auto visit) {
   }
 }
 
+/// Likewise `visit(TileRef)`, for the whole stored tiles of a view of any type.
+void for_each_stored(Uplo uplo, const MatrixBase& a, auto visit) {
+  const Axis& rows = a.transposed() ? cols_of(a) : rows_of(a);
+  const Axis& cols = a.transposed() ? rows_of(a) : cols_of(a);
+  if (a.transposed()) uplo = flip(uplo);
+  for (Index j = 0; j < cols.tiles(); ++j) {
+    for (Index i = 0; i < rows.tiles(); ++i) {
+      const Index row = rows.start(i);
+      const Index col = cols.start(j);
+      if (!part_of(uplo, row, col, rows.start(i + 1) - row, cols.start(j + 1) - col)) continue;
+      visit(runtime::TileRef{&Internals::storage(a), rows.offset / rows.tile + i,
+                             cols.offset / cols.tile + j});
+    }
+  }
+}
+
 /// Tile rows [first, last) of A, and likewise tile columns.
 template <Scalar T>
 Matrix<T> tile_rows(const Matrix<T>& a, Index first, Index last) {

@@ -13,6 +13,8 @@ struct TunedTile {
   Index tile;
 };
 
+inline constexpr int most_ranks = 1 << 20;
+
 /// All ranks together.
 struct Machine {
   int ranks = 0;

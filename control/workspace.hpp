@@ -74,4 +74,31 @@ Matrix<T> on_first_rank(Tile<T> array, const MatrixBase& like) {
                        cols_of(like).tile);
 }
 
+/// The array that each rank holds at the same place in the program, as tiles of that rank.
+template <Scalar T>
+class Replica {
+ public:
+  /// If the array has several tile rows, the last must be whole.
+  Replica(const std::shared_ptr<Engine>& engine, Tile<T> array, Index tile_rows, Index tile_cols)
+      : rows_(array.rows),
+        all_(new_matrix<T>(engine, {0, rows_ * engine->machine().ranks, tile_rows},
+                           {0, array.cols, tile_cols}, {})) {
+    const Index mt = rows_ / tile_rows;
+    Storage& storage = Internals::storage(all_);
+    storage.owner = [mt](Index i, Index /*j*/) { return static_cast<int>(i / mt); };
+    storage.home = [=](Index i, Index j) {
+      return runtime::Home{&array(i % mt * tile_rows, j * tile_cols), array.ld};
+    };
+  }
+
+  /// `count` columns from `first` on.
+  [[nodiscard]] Matrix<T> on(int rank, Index first, Index count) const {
+    return all_.view(rank * rows_, first, rows_, count);
+  }
+
+ private:
+  Index rows_;
+  Matrix<T> all_;
+};
+
 }  // namespace anole::detail

@@ -9,17 +9,17 @@
 
 namespace anole {
 
-/// Where the element in `row` ends up after the interchanges of the block that starts at row
-/// `first`; with `undo`, where it came from.
-constexpr int follow(Tile<const int> pivots, int first, bool undo, int row) {
+/// How far the interchanges of a block move its row `start`; with `undo`, how far away the row was
+/// that ends up there.
+constexpr int follow(Tile<const int> pivots, bool undo, int start) {
   const int count = static_cast<int>(pivots.rows);
+  int row = start;
   for (int step = 0; step < count; ++step) {
-    const int k = undo ? count - 1 - step : step;
-    const int one = first + k;
-    const int other = one + pivots.data[k];
+    const int one = undo ? count - 1 - step : step;
+    const int other = one + pivots.data[one];
     row = row == one ? other : row == other ? one : row;
   }
-  return row;
+  return row - start;
 }
 
 /// Rows from `first` on, in a tile that may be stored transposed.
@@ -43,9 +43,9 @@ template <class T>
 struct Exchange {
   using Line = typename Rows<T>::Line;
 
-  Index count, cols;        ///< The size of the block.
-  const int* origins;       ///< For each row of the block, the row that replaces it,
-  const int* destinations;  ///< and the row that it replaces.
+  Index count, cols;   ///< The size of the block.
+  const int* origins;  ///< For each row of the block, the distance to the row that replaces it,
+  const int* destinations;  ///< and to the row that it replaces.
   Rows<T> block;
   /// Receives the rows for the block. Without data, they go into the block itself.
   Rows<T> parcel;
@@ -55,14 +55,15 @@ struct Exchange {
 
   /// The row that replaces row k of the block. Its data is null if it is not at hand.
   [[nodiscard]] constexpr Line incoming(Index k) const {
-    const Rows<T>& tile = tiles[(origins[k] + shift) / height];
+    const Index row = block.first + k + origins[k];
+    const Rows<T>& tile = tiles[(row + shift) / height];
     if (tile.data == nullptr) return {};
-    return tile[tile.packed ? k : origins[k] - tile.first];
+    return tile[tile.packed ? k : row - tile.first];
   }
 
   /// The row that row k of the block replaces, if that is outside the block and on this rank.
   [[nodiscard]] constexpr Line outgoing(Index k) const {
-    const Index row = destinations[k];
+    const Index row = block.first + k + destinations[k];
     const Rows<T>& tile = tiles[(row + shift) / height];
     const bool inside = block.first <= row && row < block.first + count;
     if (inside || tile.data == nullptr || tile.packed) return {};

@@ -91,10 +91,10 @@ Index getrf(std::span<const Tile<T>> tiles, int* pivots) {
   return 0;
 }
 
-void trace_pivots(Tile<const int> pivots, int first, bool undo, Tile<int> moves) {
+void trace_pivots(Tile<const int> pivots, bool undo, Tile<int> moves) {
   for (int k = 0; k < pivots.rows; ++k) {
-    moves(k, 0) = follow(pivots, first, !undo, first + k);
-    moves(k, 1) = follow(pivots, first, undo, first + k);
+    moves(k, 0) = follow(pivots, !undo, k);
+    moves(k, 1) = follow(pivots, undo, k);
   }
 }
 
@@ -106,7 +106,7 @@ void laswp(const Exchange<T>& exchange) {
   std::vector<T> column(exchange.count);
   const bool home = exchange.parcel.data == nullptr;
   const Rows<T> parcel = home ? Rows<T>{column.data(), 0, 1, 0} : exchange.parcel;
-  const auto moves = [&](Index k) { return exchange.origins[k] != exchange.block.first + k; };
+  const auto moves = [&](Index k) { return exchange.origins[k] != 0; };
   const auto plan = [&](auto from, auto to) {
     for (Index k = 0; k < exchange.count; ++k) {
       if (moves(k) && from(k).data != nullptr && to(k).data != nullptr) {

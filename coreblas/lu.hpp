@@ -8,13 +8,13 @@
 namespace anole::coreblas {
 
 /// Factors the matrix that these tiles form, one below the other; the first holds the diagonal.
-/// Without `pivots`, no rows are
-/// interchanged. Returns LAPACK's info; the column below a zero pivot is left as it is.
+/// Without `pivots`, no rows are interchanged. Returns LAPACK's info; the column below a zero
+/// pivot is left as it is.
 template <Scalar T>
 Index getrf(std::span<const Tile<T>> tiles, int* pivots);
 
 /// Fills the two columns of `moves` with the origins and the destinations of an Exchange.
-void trace_pivots(Tile<const int> pivots, int first, bool undo, Tile<int> moves);
+void trace_pivots(Tile<const int> pivots, bool undo, Tile<int> moves);
 
 template <Scalar T>
 void laswp(const Exchange<T>& exchange);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "coreblas/pieces.hpp"
 #include "coreblas/scalar.hpp"
 #include "cudablas/check.hpp"
 #include "cudablas/elementwise.hpp"
@@ -168,34 +169,6 @@ void solve_whole(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, 
        diag, b.rows, b.cols, alpha, a.data, a.ld, b.data, b.ld);
 }
 
-// Halves the triangle until it is small enough for `leaf`, which leaves nearly all the work to
-// gemm.
-template <Scalar T>
-void solve_halves(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, Value<T> alpha,
-                  Tile<const T> a, Tile<T> b, auto leaf, Shortcut shortcut) {
-  if (a.rows <= substitution_order) return leaf(queue, side, uplo, op, diag, alpha, a, b);
-  const Index top = (a.rows + substitution_order - 1) / substitution_order / 2 * substitution_order;
-  const Index bottom = a.rows - top;
-  const bool left = side == Side::Left;
-  std::array triangles{a.view(0, 0, top, top), a.view(top, top, bottom, bottom)};
-  std::array sides{left ? b.view(0, 0, top, b.cols) : b.view(0, 0, b.rows, top),
-                   left ? b.view(top, 0, bottom, b.cols) : b.view(0, top, b.rows, bottom)};
-  const Tile<const T> coupling =
-      uplo == Uplo::Lower ? a.view(top, 0, bottom, top) : a.view(0, top, top, bottom);
-  if (((uplo == Uplo::Lower) == (op == Op::NoTrans)) != left) {  // the last unknowns come first
-    std::swap(triangles[0], triangles[1]);
-    std::swap(sides[0], sides[1]);
-  }
-
-  solve_halves(queue, side, uplo, op, diag, alpha, triangles[0], sides[0], leaf, shortcut);
-  if (left) {
-    gemm<T>(queue, op, Op::NoTrans, -1, coupling, sides[0].as_const(), alpha, sides[1], shortcut);
-  } else {
-    gemm<T>(queue, Op::NoTrans, op, -1, sides[0].as_const(), coupling, alpha, sides[1], shortcut);
-  }
-  solve_halves(queue, side, uplo, op, diag, 1, triangles[1], sides[1], leaf, shortcut);
-}
-
 }  // namespace
 
 template <Scalar T>
@@ -203,13 +176,19 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
           bool tensor_float) {
   const Shortcut shortcut =
       tensor_float && std::same_as<T, Single<T>> ? Shortcut::TensorFloat : Shortcut::None;
+  const auto by_halves = [&](auto leaf) {
+    solve_by_halves(
+        side, uplo, op, alpha, a, b, substitution_order,
+        [&](auto... arguments) { leaf(queue, side, uplo, op, diag, arguments...); },
+        [&](auto... arguments) { gemm<T>(queue, arguments..., shortcut); });
+  };
   if constexpr (!Complex<T>) {
     if ((std::same_as<T, double> || tensor_float) && can_substitute()) {
-      return solve_halves(queue, side, uplo, op, diag, alpha, a, b, substitute<T>, shortcut);
+      return by_halves(substitute<T>);
     }
   }
   if (shortcut == Shortcut::None) return solve_whole(queue, side, uplo, op, diag, alpha, a, b);
-  solve_halves(queue, side, uplo, op, diag, alpha, a, b, solve_whole<T>, shortcut);
+  by_halves(solve_whole<T>);
 }
 
 template <Scalar T>

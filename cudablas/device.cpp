@@ -59,6 +59,13 @@ std::vector<Device> devices() {
   return found;
 }
 
+double free_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  return static_cast<double>(free);
+}
+
 bool pin(int device, void* memory, std::size_t bytes) {
   return succeeds_on(device,
                      [&] { return cudaHostRegister(memory, bytes, cudaHostRegisterPortable); });

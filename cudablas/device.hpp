@@ -21,6 +21,9 @@ struct Device {
 /// Empty if there is no GPU or no driver.
 std::vector<Device> devices();
 
+/// Bytes that no process has taken, on the calling thread's device.
+double free_memory();
+
 /// Page-locks host memory, so that copies run at the link's speed. False if the driver refuses.
 bool pin(int device, void* memory, std::size_t bytes);
 void unpin(void* memory);

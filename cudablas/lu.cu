@@ -33,10 +33,10 @@ __global__ void to_distances(int* pivots, int count, int rows) {
   if (k < count) pivots[k] = k < pivots[k] && pivots[k] <= rows ? pivots[k] - 1 - k : 0;
 }
 
-__global__ void trace(Tile<const int> pivots, int first, bool undo, Tile<int> moves) {
+__global__ void trace(Tile<const int> pivots, bool undo, Tile<int> moves) {
   const int k = static_cast<int>(blockIdx.x * threads + threadIdx.x);
   const bool origin = blockIdx.y == 0;
-  if (k < pivots.rows) moves(k, blockIdx.y) = follow(pivots, first, undo != origin, first + k);
+  if (k < pivots.rows) moves(k, blockIdx.y) = follow(pivots, undo != origin, k);
 }
 
 // A table travels as kernel arguments, since a copy from pageable memory may wait for the GPU.
@@ -122,8 +122,8 @@ void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offs
   report_zero_pivot<T>(queue, panel.view(0, 0, count, count).as_const(), offset);
 }
 
-void trace_pivots(Queue& queue, Tile<const int> pivots, int first, bool undo, Tile<int> moves) {
-  launch(queue, {blocks(pivots.rows, threads), 2}, threads, trace, pivots, first, undo, moves);
+void trace_pivots(Queue& queue, Tile<const int> pivots, bool undo, Tile<int> moves) {
+  launch(queue, {blocks(pivots.rows, threads), 2}, threads, trace, pivots, undo, moves);
 }
 
 template <Scalar T>

@@ -12,7 +12,7 @@ namespace anole::cudablas {
 template <Scalar T>
 void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offset);
 
-void trace_pivots(Queue& queue, Tile<const int> pivots, int first, bool undo, Tile<int> moves);
+void trace_pivots(Queue& queue, Tile<const int> pivots, bool undo, Tile<int> moves);
 
 /// `exchange.tiles` is in host memory, and has `tile_count` entries.
 template <Scalar T>

@@ -107,6 +107,10 @@ class Backend {
   }
   virtual void unpin(TileRef /*tile*/) {}
 
+  /// The most bytes that this rank's tiles without a home can have; infinite if an allocation that
+  /// fails is reported, or if there is a disk to turn to.
+  [[nodiscard]] virtual double capacity() const { return std::numeric_limits<double>::infinity(); }
+
   /// Sets disk space aside for this rank's `bytes` of an array, in place of what it had, until its
   /// release. Returns false if there is no disk; throws, on this rank alone, if room is lacking.
   virtual bool reserve_disk(const Array& /*array*/, double /*bytes*/) { return false; }
@@ -129,6 +133,7 @@ struct Request {
   Share share;
   std::function<void()> prepare_worker;  ///< Runs once on each worker's thread.
   Grouping grouping{};
+  bool reproducible = false;  ///< No task may have a choice of workers that round differently.
 };
 
 std::unique_ptr<Backend> make_starpu(const Communicator& communicator, const Request& request);

@@ -3,7 +3,9 @@
 #include <anole/mpi.h>
 #include <dlfcn.h>
 
+#include <array>
 #include <numeric>
+#include <thread>
 
 #include "runtime/report.hpp"
 
@@ -64,8 +66,6 @@ Communicator::Communicator(const void* comm) : state_(std::make_unique<State>())
   MPI_Comm_set_attr(MPI_COMM_SELF, state_->farewell_key, state_.get());
 }
 
-Communicator::Communicator() : state_(std::make_unique<State>()) {}
-
 Communicator::~Communicator() {
   if (state_->all == MPI_COMM_NULL) return;  // MPI was never used, or the program has ended it
   state_->farewell = nullptr;
@@ -96,6 +96,28 @@ void Communicator::poll_politely() const {
 bool Communicator::any(bool mine) const {
   if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, &mine, 1, MPI_CXX_BOOL, MPI_LOR, state_->all);
   return mine;
+}
+
+bool Communicator::same(std::uint64_t value, std::chrono::seconds patience,
+                        const std::function<void()>& late) const {
+  if (size_ == 1) return true;
+  std::array bits{value, ~value};
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Iallreduce(MPI_IN_PLACE, bits.data(), 2, MPI_UINT64_T, MPI_BOR, state_->all, &request);
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  int done = 0;
+  while (MPI_Test(&request, &done, MPI_STATUS_IGNORE),
+         done == 0 && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::yield();
+  }
+  if (done == 0) late();
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  return (bits[0] & bits[1]) == 0;
+}
+
+void Communicator::abort() const {
+  MPI_Abort(state_->all, 1);
+  std::abort();
 }
 
 void Communicator::sum(std::span<double> values) const {

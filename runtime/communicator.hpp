@@ -1,6 +1,7 @@
 // The few collective operations that are not tasks.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -17,9 +18,7 @@ class Communicator {
   /// `comm` points to an MPI_Comm, or is null for MPI_COMM_WORLD. If MPI has not been started,
   /// this object starts it, and ends it on destruction.
   explicit Communicator(const void* comm);
-  /// One rank, which never calls MPI. It has no `native` handle.
-  Communicator();
-  /// As `comm`, it gives the same.
+  /// As `comm`, it gives one rank, which never calls MPI and has no `native` handle.
   static constexpr char without_mpi = 0;
   ~Communicator();
   Communicator(const Communicator&) = delete;
@@ -41,6 +40,9 @@ class Communicator {
   void poll_politely() const;
 
   [[nodiscard]] bool any(bool mine) const;
+  /// Whether all ranks have this value. Calls `late` once, if they have not all come after a while.
+  [[nodiscard]] bool same(std::uint64_t value, std::chrono::seconds patience,
+                          const std::function<void()>& late) const;
   /// Replaces each value by its sum over the ranks.
   void sum(std::span<double> values) const;
 
@@ -60,6 +62,9 @@ class Communicator {
     for (int r = 0; r < size_; ++r) std::memcpy(&values[r], all.bytes[r].data(), sizeof(T));
     return values;
   }
+
+  /// Ends the processes of all ranks.
+  [[noreturn]] void abort() const;
 
   /// The back end counts the tiles that it sends, as it submits them.
   void count_sent(std::int64_t bytes) const { bytes_sent_ += bytes; }

@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 #include <hwloc.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <sstream>
 
@@ -162,6 +165,25 @@ Share share_host(const Communicator& communicator, bool with_gpus,
   share.ranks_per_gpu = my_gpus.sharers + others;
   share_opencl(communicator, opencl, share);
   return share;
+}
+
+std::string host_name() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return host.data();
+}
+
+double allocatable() {
+  double least = HUGE_VAL;
+  for (const auto& [resource, field] : {std::pair(RLIMIT_AS, 0), std::pair(RLIMIT_DATA, 5)}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
+    std::ifstream sizes("/proc/self/statm");
+    double pages = 0;
+    for (int k = 0; k <= field; ++k) sizes >> pages;
+    least = std::min(least, static_cast<double>(limit.rlim_cur) - pages * getpagesize());
+  }
+  return std::max(least, 0.0);
 }
 
 std::vector<int> bind_thread(const std::vector<int>& threads) {

@@ -43,6 +43,11 @@ struct Share {
 Share share_host(const Communicator& communicator, bool with_gpus,
                  const std::vector<clblas::Device>& opencl = {});
 
+std::string host_name();
+
+/// The bytes that this process may still allocate under `ulimit -v` and `ulimit -d`.
+double allocatable();
+
 /// Restricts the calling thread to these hardware threads, and returns the ones that it had.
 std::vector<int> bind_thread(const std::vector<int>& threads);
 

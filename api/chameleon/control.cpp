@@ -130,6 +130,23 @@ int report(const char* function, const detail::Failure& failure) noexcept {
   return static_cast<int>(failure.code);
 }
 
+detail::Failure caught(const char* function, Index call) noexcept {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    // Large allocations are agreed on. Without a small one, this rank cannot even keep up its part
+    // in the call, and the others would wait for it forever.
+    if (query(&Context::size) > 1) {
+      std::fprintf(stderr, "CHAMELEON ERROR: %s(): rank %d has no memory left; ending the job\n",
+                   function, context().rank());
+      engine().communicator().abort();
+    }
+    return detail::Failure::caught(call);
+  } catch (...) {
+    return detail::Failure::caught(call);
+  }
+}
+
 }  // namespace anole::door
 
 using namespace anole;

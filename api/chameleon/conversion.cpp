@@ -1,8 +1,8 @@
 #include "api/chameleon/conversion.hpp"
 
 #include <anole/elementwise.hpp>
-#include "api/chameleon/arguments.hpp"
 
+#include "api/chameleon/arguments.hpp"
 #include "api/chameleon/staging.hpp"
 
 namespace anole::door {
@@ -16,7 +16,7 @@ void copy(Way way, Uplo uplo, void* data, int ld, const CHAM_desc_t& desc) {
     array.check_data();
     array.check_ld();
   });
-  const Matrix<T> wrapped = array.wrap(desc.mb, desc.nb);
+  const Matrix<T> wrapped = detail::on_first_rank(array.tile(), tiles);
   way == Way::ToTiles ? lacpy(uplo, wrapped, tiles) : lacpy(uplo, tiles, wrapped);
 }
 

@@ -168,6 +168,7 @@ CHAM_desc_t* create(const CHAM_desc_t& wanted) {
     check_window(wanted.i, wanted.j, wanted.m, wanted.n, wanted.lm, wanted.ln);
     house(*record);
   });
+  record->storage->announce();
   if (desc.ooc != 0) record->storage->reserve_disk(record->storage->owner);
   desc.i = wanted.i;
   desc.j = wanted.j;

@@ -41,9 +41,11 @@ struct Levels {
   static int lapack(const char* function, double flops, auto routine, auto... arguments) {
     return guarded(function, [&] {
       std::vector<Array<T>> arrays;
+      std::vector<std::vector<T>> copies;
       engine().on_all_ranks([&] {  // only rank 0 can judge its pointers
         int position = 0;
         (check(position, arrays, arguments), ...);
+        if (context().rank() == 0) copies = separate(arrays);
       });
       Sequence sequence(context());
       constexpr bool only_arrays = (!HoldsTiles<decltype(arguments)> && ...);
@@ -65,8 +67,8 @@ struct Levels {
   static std::tuple<Matrix<T>> from_tiles(CHAM_desc_t* desc) { return {matrix_of<T>(desc)}; }
 
   static auto from_arrays(Staging<T>& /*staging*/, auto argument) { return convert(argument); }
-  static std::tuple<Matrix<T>> from_arrays(Staging<T>& staging, Array<T> array) {
-    return {staging.stage(array)};
+  static std::tuple<Matrix<T>> from_arrays(Staging<T>& staging, Array<T> /*array*/) {
+    return {staging.next()};
   }
 
   // As in LAPACK, the code for a bad argument is minus its position.

@@ -166,7 +166,7 @@ void run(Sequence& sequence, cham_uplo_t uplo, Call wanted) {
     }
   }
 
-  Tasks tasks(sequence,
+  Tasks tasks(sequence, "map",
               {{first, part}, {matrices[matrices.size() / 2], part}, {matrices.back(), part}});
   for (int j = 0; j < first.nt(); ++j) {
     for (int i = 0; i < first.mt(); ++i) {

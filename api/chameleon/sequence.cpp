@@ -55,7 +55,7 @@ int submit(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t
       engine().backend().drop_all_copies();
       return CHAMELEON_SUCCESS;
     } catch (...) {
-      const Failure failure = Failure::caught(first_call);
+      const Failure failure = caught(function, first_call);
       report(function, failure);
       return fail_now(state, own, failure);
     }

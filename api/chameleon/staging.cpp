@@ -8,10 +8,37 @@ namespace anole::door {
 
 using detail::Internals;
 
+namespace {
+
+// Exact for blocks of one array, whose columns may interleave without touching.
+template <Scalar T>
+bool overlap(const Array<T>& a, const Array<T>& b) {
+  if (std::less{}(b.data, a.data)) return overlap(b, a);
+  if (b.empty() || !std::less{}(b.data, a.data + a.extent())) return false;
+  if (a.ld != b.ld) return true;
+  const Index row = (b.data - a.data) % a.ld;
+  const Index col = (b.data - a.data) / a.ld;
+  return row < a.rows || (row + b.rows > a.ld && col + 1 < a.cols);
+}
+
+}  // namespace
+
+template <Scalar T>
+std::vector<std::vector<T>> separate(std::vector<Array<T>>& arrays) {
+  std::vector<std::vector<T>> copies;
+  for (Array<T>& input : arrays) {
+    const auto overwrites = [&](const Array<T>& a) { return a.written && overlap(a, input); };
+    if (input.written || std::ranges::none_of(arrays, overwrites)) continue;
+    input.data = copies.emplace_back(input.data, input.data + input.extent()).data();
+  }
+  return copies;
+}
+ANOLE_INSTANTIATE(separate);
+
 template <Scalar T>
 Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, double flops,
                     bool only_arrays)
-    : sequence_(sequence) {
+    : sequence_(sequence), waiting_(arrays) {
   Index order = 0;
   double bytes = 0;
   std::vector<std::span<char>> extents;
@@ -19,8 +46,7 @@ Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, dou
     order = std::max<Index>({order, array.rows, array.cols});
     if (array.empty()) continue;
     bytes += (array.uplo == ChamUpperLower ? 1 : 0.5) * sizeof(T) * array.rows * array.cols;
-    extents.emplace_back(reinterpret_cast<char*>(array.data),
-                         (Index{array.ld} * (array.cols - 1) + array.rows) * sizeof(T));
+    extents.emplace_back(reinterpret_cast<char*>(array.data), array.extent() * sizeof(T));
   }
   detail::Engine& engine = *Internals::engine(sequence);
   const detail::Machine& machine = engine.machine();
@@ -60,13 +86,14 @@ Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, dou
 }
 
 template <Scalar T>
-Matrix<T> Staging<T>::stage(const Array<T>& array) {
+Matrix<T> Staging<T>::next() {
+  const Array<T>& array = waiting_.front();
+  waiting_ = waiting_.subspan(1);
   if (ferry_) {
-    return ferry_->board({array.data, array.rows, array.cols, array.ld},
-                         static_cast<Uplo>(array.uplo), array.read, array.written);
+    return ferry_->board(array.tile(), static_cast<Uplo>(array.uplo), array.read, array.written);
   }
-  const Matrix<T> wrapped = detail::on_first_rank<T>(
-      Internals::engine(sequence_), {array.data, array.rows, array.cols, array.ld}, tile_, tile_);
+  const Matrix<T> wrapped =
+      detail::on_first_rank<T>(Internals::engine(sequence_), array.tile(), tile_, tile_);
   if (!spread_on_) return wrapped;
   const Matrix<T> copy = Internals::matrix<T>(
       std::make_shared<detail::Storage>(Internals::engine(sequence_), array.rows, array.cols,

@@ -34,12 +34,8 @@ struct Array {
             std::max(rows, 1));
     detail::check_stride(ld, sizeof(T));
   }
-
-  /// The array in place.
-  [[nodiscard]] Matrix<T> wrap(Index tile_rows, Index tile_cols) const {
-    return detail::on_first_rank<T>(detail::Internals::engine(context()), {data, rows, cols, ld},
-                                    tile_rows, tile_cols);
-  }
+  [[nodiscard]] Index extent() const { return empty() ? 0 : Index{ld} * (cols - 1) + rows; }
+  [[nodiscard]] Tile<T> tile() const { return {data, rows, cols, ld}; }
 };
 
 /// An input of which op(A) is rows x cols.
@@ -56,6 +52,11 @@ Array<T> output(T* data, int ld, int rows, int cols, cham_uplo_t uplo = ChamUppe
   return {data, ld, rows, cols, uplo, true};
 }
 
+/// Points each input that overlaps an output at a copy, and returns the copies. Tasks are ordered
+/// by their tiles, and would not know that two arrays are the same memory.
+template <Scalar T>
+std::vector<std::vector<T>> separate(std::vector<Array<T>>& arrays);
+
 /// Gives the routine the arrays themselves, or copies where that is faster: on all ranks, or in
 /// tiles that reach a GPU faster than the arrays can.
 template <Scalar T>
@@ -64,7 +65,8 @@ class Staging {
   /// `only_arrays` says that the call involves no other matrix.
   Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, double flops, bool only_arrays);
 
-  Matrix<T> stage(const Array<T>& array);
+  /// Each array in turn.
+  Matrix<T> next();
   /// These submit the copies, before and after the routine.
   void copy_in();
   void copy_back();
@@ -76,6 +78,7 @@ class Staging {
   };
 
   Sequence& sequence_;
+  std::span<const Array<T>> waiting_;
   Index tile_;
   // At most one of these four is in use.
   std::optional<detail::Engine::Inline> inline_;

@@ -75,7 +75,8 @@ void redistribute(Sequence& sequence, cham_uplo_t uplo, CHAM_desc_t* desc, blkra
   Storage& storage = *storage_of(desc);
   const auto owner = [&](Index i, Index j) { return owners[i + j * desc->lmt]; };
   const MatrixBase matrix = untyped_of(desc);
-  Tasks tasks(sequence, {{matrix, part}});
+  engine().meet([&] { return "moves tiles to " + detail::describe_owners(owners); });
+  Tasks tasks(sequence, "redistribute", {{matrix, part}});
   if (storage.on_disk) storage.reserve_disk(owner);
   for (Index j = 0; j < storage.nt(); ++j) {
     for (Index i = 0; i < storage.mt(); ++i) {
@@ -88,6 +89,7 @@ void redistribute(Sequence& sequence, cham_uplo_t uplo, CHAM_desc_t* desc, blkra
     if (storage.on_disk) engine().wait();  // a tile that is expected takes memory at once
   }
   storage.set_owners(owners);
+  engine().budget.give_back(storage.claimed);  // the next call counts them anew
   desc->get_rankof = tabulated_rank;
   desc->get_rankof_init = rank_of;
   desc->get_rankof_init_arg = argument;

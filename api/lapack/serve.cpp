@@ -34,7 +34,7 @@ Index compute_on_arrays(const Context& context, const Problem& problem, std::spa
   Pivots pivots(context, ipiv);
   std::vector<MatrixBase> matrices;
   matrices.reserve(arrays.size());
-  for (const door::Array<T>& array : arrays) matrices.push_back(staging.stage(array));
+  while (matrices.size() < arrays.size()) matrices.push_back(staging.next());
   staging.copy_in();
   intact = false;
   const Index info = problem.submit(sequence, matrices, pivots);

@@ -57,14 +57,13 @@ struct GetrfNopiv {
 
 struct TracePivots {
   static constexpr auto name = "trace_pivots";
-  int first;
   bool undo;
 
   void cpu(Tile<const int> pivots, Tile<int> moves) const {
-    coreblas::trace_pivots(pivots, first, undo, moves);
+    coreblas::trace_pivots(pivots, undo, moves);
   }
   void cuda(Queue& queue, Tile<const int> pivots, Tile<int> moves) const {
-    cudablas::trace_pivots(queue, pivots, first, undo, moves);
+    cudablas::trace_pivots(queue, pivots, undo, moves);
   }
 };
 

@@ -33,7 +33,7 @@ void householder(Tile<T> a, Tile<T> t, auto&... queue) {
 template <Scalar T>
 void eliminate(Tile<T> a, auto&... queue) {
   if (a.rows <= signed_lu_order) return signed_lu<T>(queue..., a);
-  const Index top = (a.rows + signed_lu_order - 1) / signed_lu_order / 2 * signed_lu_order;
+  const Index top = first_half(a.rows, signed_lu_order);
   const Index rest = a.rows - top;
   const Tile<T> first = a.view(0, 0, top, top);
   const Tile<T> right = a.view(0, top, top, rest);

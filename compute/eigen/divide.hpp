@@ -20,21 +20,14 @@ std::span<double> as_doubles(const std::vector<Record>& list) {
           list.size() * doubles_in<Record>};
 }
 
-/// The array that each rank holds at the same place in the program, as tiles of that rank.
-class Replica {
- public:
-  /// The array is a list of records of `height` doubles, and a tile has `tile` of them.
-  Replica(const Sequence& sequence, std::span<const double> array, Index height, Index tile);
-
-  /// `count` records from `first` on.
-  [[nodiscard]] Matrix<double> on(int rank, Index first, Index count) const {
-    return all_.view(rank * height_, first, height_, count);
-  }
-
- private:
-  Index height_;
-  Matrix<double> all_;
-};
+/// Each rank's list of records of `height` doubles, in tiles of `tile` records.
+inline Replica<double> replica_of(const Sequence& sequence, std::span<const double> list,
+                                  Index height, Index tile) {
+  return {Internals::engine(sequence),
+          {const_cast<double*>(list.data()), height, std::ssize(list) / height, height},
+          height,
+          tile};
+}
 
 struct MergeTree {
   Index n, leaf;               ///< A node that is h levels above the leaves has leaf 2^h rows.

@@ -166,7 +166,7 @@ Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh) {
   check_vectors("V^H", "rows", v, a.cols(), count);
   require_places("s", s.size(), count);
   Sequence sequence(a);
-  { const Tasks none(sequence, {a, u, vh}); }
+  Tasks::admit(sequence, "gesvd", {a, u, vh});
   return a.rows() >= a.cols() ? tall_svd(sequence, a, s.first(count), u, v)
                               : tall_svd(sequence, adjoint(a), s.first(count), v, u);
 }

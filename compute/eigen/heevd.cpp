@@ -65,7 +65,7 @@ class Reduction {
     first_ = {in_square_tiles(a, n, n, side), band, rows(1)};
     Matrix<T> diagonals = rows(2);
     {
-      Tasks tasks(sequence, {{a, uplo}, {first_->a, Uplo::Lower}});
+      Tasks tasks(sequence, "reduce", {{a, uplo}, {first_->a, Uplo::Lower}});
       add(tasks, Uplo::Lower, 1, uplo == Uplo::Lower ? a : adjoint(a), 0, first_->a);
       scale(tasks, Uplo::Lower, factor, first_->a, true);
       if (one_stage) {
@@ -81,7 +81,7 @@ class Reduction {
   // Z = Q X^H, once. Each tile row of X lies on one rank.
   void transform(Matrix<T> x, const Matrix<T>& z) {
     {
-      Tasks tasks(sequence_, {z, x});
+      Tasks tasks(sequence_, "transform", {z, x});
       std::exchange(second_, {}).apply(tasks, x);
       add(tasks, Uplo::General, 1, adjoint(std::exchange(x, z)), 0, z);
       first_->apply(tasks, z);
@@ -116,7 +116,7 @@ Matrix<T> as_precision(Sequence& sequence, Matrix<Real<T>> real) {
   if constexpr (Complex<T>) {
     Matrix<T> x =
         workspace_on<T>(sequence, rows_of(real), cols_of(real), Internals::storage(real).owner);
-    Tasks tasks(sequence, {x});
+    Tasks tasks(sequence, "promote", {x});
     for (Index j = 0; j < x.nt(); ++j) {
       for (Index i = 0; i < x.mt(); ++i) tasks.submit(Promote<T>{}, real(i, j), x(i, j));
     }
@@ -126,11 +126,11 @@ Matrix<T> as_precision(Sequence& sequence, Matrix<Real<T>> real) {
   }
 }
 
-void check_problem(Sequence& sequence, Uplo uplo, const MatrixBase& a, const char* name,
-                   const MatrixBase& vectors, Index count) {
+void check_problem(Sequence& sequence, const Signature& call, Uplo uplo, const MatrixBase& a,
+                   const char* name, const MatrixBase& vectors, Index count) {
   require_triangle("A", uplo, a);
   if (vectors.cols() > 0) require_size(name, vectors, a.rows(), count);
-  const Tasks none(sequence, {{a, uplo}, vectors});
+  Tasks::admit(sequence, call, {{a, uplo}, vectors});
 }
 
 }  // namespace
@@ -143,7 +143,7 @@ Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T
   const Index count = std::ssize(w);
   const bool vectors = z.cols() > 0;
   Sequence sequence(a);
-  check_problem(sequence, uplo, a, "Z", z, count);
+  check_problem(sequence, {"heevd", first, count}, uplo, a, "Z", z, count);
   require(0 <= first && first <= a.rows() - count,
           "there are no {} eigenvalues from place {} on, among {}", count, first, a.rows());
   if (count == 0) return 0;
@@ -171,7 +171,7 @@ template <Scalar T>
 void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e, Matrix<T> q) {
   const Index n = a.rows();
   Sequence sequence(a);
-  check_problem(sequence, uplo, a, "Q", q, n);
+  check_problem(sequence, "hetrd", uplo, a, "Q", q, n);
   require_places("d", d.size(), n);
   require_places("e", e.size(), n - 1);
   if (n == 0) return;

@@ -18,12 +18,12 @@ void check_pencil(Sequence& sequence, Pencil pencil, Uplo uplo, const MatrixBase
           "the type of problem is {}, but must be 1, 2 or 3", static_cast<int>(pencil));
   require_triangle("A", uplo, a);
   require_size("B", b, a.rows(), a.rows());
-  const Tasks none(sequence, {{a, uplo}, {b, uplo}});
+  Tasks::admit(sequence, {"hegst", pencil}, {{a, uplo}, {b, uplo}});
 }
 
 template <Scalar T>
 void make_diagonal_real(Sequence& sequence, const Matrix<T>& a) {
-  Tasks tasks(sequence, {a});
+  Tasks tasks(sequence, "hegst", {a});
   for (Index k = 0; Complex<T> && k < a.nt(); ++k) tasks.submit(Lascal<T>{{}, true, 1}, a(k, k));
 }
 

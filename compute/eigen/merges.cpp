@@ -124,9 +124,9 @@ Index fill_together(Sequence& sequence, std::span<double> doubles, Index height,
                     auto submit) {
   const Engine& engine = *Internals::engine(sequence);
   const Index n = std::ssize(doubles) / height;
-  const Replica replica(sequence, doubles, height, chunk);
+  const Replica replica = replica_of(sequence, doubles, height, chunk);
   {
-    Tasks tasks(sequence, {});
+    Tasks tasks(sequence, "merge", {});
     for (Index first = 0; first < n; first += chunk) {
       submit(tasks,
              replica.on(static_cast<int>(first / chunk % engine.machine().ranks), first,
@@ -146,7 +146,7 @@ void run_pass(Sequence& sequence, Pass pass, std::vector<Merge>& merges, Index w
   const Index chunk =
       std::max<Index>(n / (machine.gpus > 0 ? 4 * machine.gpus : 8 * machine.cpus), 16);
   std::vector<secular::Result> results(n);
-  const Replica inputs(sequence, as_doubles(poles), doubles_in<Pole>, n);
+  const Replica inputs = replica_of(sequence, as_doubles(poles), doubles_in<Pole>, n);
   fill_together(sequence, as_doubles(results), doubles_in<secular::Result>, chunk,
                 [&](Tasks& tasks, const Matrix<double>& output, Index start) {
                   const Index end = start + output.cols();
@@ -164,17 +164,6 @@ void run_pass(Sequence& sequence, Pass pass, std::vector<Merge>& merges, Index w
 }
 
 }  // namespace
-
-Replica::Replica(const Sequence& sequence, std::span<const double> array, Index height, Index tile)
-    : height_(height),
-      all_(workspace_on<double>(sequence,
-                                {0, height * Internals::engine(sequence)->machine().ranks, height},
-                                {0, std::ssize(array) / height, tile},
-                                [](Index i, Index /*j*/) { return static_cast<int>(i); })) {
-  Internals::storage(all_).home = [=](Index /*rank*/, Index j) {
-    return runtime::Home{const_cast<double*>(&array[j * tile * height]), height};
-  };
-}
 
 Index MergeTree::solve(Sequence& sequence, Tridiagonal t, Index tile, bool for_vectors) {
   Engine& engine = *Internals::engine(sequence);

@@ -17,19 +17,19 @@ Matrix<R> MergeTree::vectors(Sequence& sequence, Index first, Index count, Index
       levels.empty() ? n : leaf << (levels.size() - 1);  // the largest node below the root
   const Matrix<R> y =
       workspace_on<R>(sequence, rows_of(x), {0, half, width}, Internals::storage(x).owner);
-  const Replica bottom(sequence, leaves, leaf + 1, leaf);
-  std::vector<Replica> tables;
+  const Replica bottom = replica_of(sequence, leaves, leaf + 1, leaf);
+  std::vector<Replica<double>> tables;
   for (const std::vector<secular::Line>& lines : levels) {
-    tables.emplace_back(sequence, as_doubles(lines), doubles_in<secular::Line>, n);
+    tables.push_back(replica_of(sequence, as_doubles(lines), doubles_in<secular::Line>, n));
   }
   {
-    Tasks tasks(sequence, {x, y});
+    Tasks tasks(sequence, "eigenvectors", {x, y});
     tasks.expect<R>(1, count, n, n);
     // The transpose of the block at (row, col) of the matrix `height` levels above the leaves.
     const auto expand = [&](Index height, Index row, Index col, const Matrix<R>& block) {
       const int rank = block.owner(0, 0);
       if (height > 0) {
-        const Replica& table = tables[height - 1];
+        const auto& table = tables[height - 1];
         return tasks.submit(ExpandMerge<R>{}, table.on(rank, row, block.cols()),
                             table.on(rank, col, block.rows()), block);
       }

@@ -27,7 +27,7 @@ class Starpu final : public Backend {
         registry_(communicator_),
         swap_(me_, workers_.topology(), request.share),
         notable_bytes_(static_cast<Index>(std::min<double>(notable_bytes, swap_.memory() / 16))) {
-    jobs_->attach(workers_, request.share);
+    jobs_->attach(workers_, request);
     if (workers_.adopted()) keep_forever(jobs_);
     begin_step();
   }
@@ -110,6 +110,12 @@ class Starpu final : public Backend {
     workers_.set_awake(true);
     registry_.for_each_in_use([this](Slot& slot) { flush(slot); });
     workers_.drain();
+    // A task of StarPU-MPI's tree does not know its call.
+    if (const auto failure = jobs_->take_reducers_failure()) {
+      for (const auto& [status, call] : summing_)
+        status->record({call, failure->code, failure->cause});
+    }
+    summing_.clear();
     registry_.reclaim();
     copied_.clear();
     steps_.clear();
@@ -167,6 +173,8 @@ class Starpu final : public Backend {
     if (Slot* slot = registry_.find(tile)) Registry::unpin(*slot);
   }
 
+  double capacity() const override { return swap_.capacity(); }
+
   bool reserve_disk(const Array& array, double bytes) override {
     return swap_.reserve(array, bytes);
   }
@@ -211,6 +219,8 @@ class Starpu final : public Backend {
   void contribute(const Operand& operand, const Task& task) {
     if (operand.owner == me_) define(operand, task.priority, *task.origin);
     if (task.rank == operand.owner) return;
+    if (summing_.empty() || summing_.back().status != task.origin->status)
+      summing_.push_back(*task.origin);
     const auto [entry, fresh] =
         sums_.try_emplace(operand.tile.id(), Sum{operand, {}, task.priority});
     if (fresh) drop_copies_of(operand.tile);  // or a copy would be counted as a contribution
@@ -292,6 +302,7 @@ class Starpu final : public Backend {
   Index notable_bytes_;
   std::vector<TileRef> copied_;          // sent or received since copies were last dropped
   std::unordered_map<Index, Sum> sums_;  // by tile
+  std::vector<Origin> summing_;          // the sequences that have had sums since the last wait
   std::deque<std::shared_ptr<Step>> steps_;
   std::vector<Slot*> slots_;  // of the task at hand
   std::vector<starpu_data_handle_t> handles_;

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "runtime/report.hpp"
 #include "runtime/starpu/api.hpp"
@@ -67,12 +66,6 @@ fs::path sampling_folder() {
     if (const char* home = variable(name)) return fs::path(home) / ".starpu" / "sampling";
   }
   return {};
-}
-
-std::string host_name() {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  return host.data();
 }
 
 void configure_opencl(environment::Overrides& variables, const Topology& topology,

@@ -1,6 +1,8 @@
 #include "runtime/starpu/jobs.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "runtime/report.hpp"
@@ -9,7 +11,6 @@ namespace anole::runtime::starpu {
 namespace {
 
 constexpr double microsecond = 1e-6;
-constexpr std::size_t most_operands = 4096;  // of a task on a driver thread
 
 starpu_data_access_mode mode(Access access) {
   return access == Access::Read ? STARPU_R : access == Access::Write ? STARPU_W : STARPU_RW;
@@ -74,12 +75,12 @@ struct Jobs::Codelet : starpu_codelet {
     };
   }
 
-  // The bodies of a reducer. A failure in one shows in the next task on the same worker.
+  // The bodies of a reducer.
   template <Unit On>
   static void reduce(void** buffers, void* /*none*/) {
     const auto& self = *static_cast<const Codelet*>(starpu_task_get_current()->cl);
     self.record_current();
-    detail::Status().watch(0, [&] {
+    self.jobs->reducers_->watch(0, [&] {
       if (On == Unit::Opencl) {
         Stations::run(*self.kernel, nullptr, {buffers, 2}, nullptr);
         return Index{0};
@@ -114,33 +115,63 @@ struct Jobs::Job {
     job.unit = On;
     job.worker = starpu_worker_get_id();
     job.start = now();
+    bool threw = true;
     job.origin.status->watch(job.origin.call, [&] {
-      if constexpr (On == Unit::Opencl) {
-        const auto [info, cold] = Stations::run(*job.codelet.kernel, job.arguments.get(),
-                                                {buffers, job.windows.size()}, job.windows.data());
-        job.info = info;
-        job.cold = cold;
-        return Index{0};
-      }
-      std::vector<Tile<void>> tiles(job.windows.size());
-      for (std::size_t k = 0; k < tiles.size(); ++k) tiles[k] = view(buffers[k], &job.windows[k]);
-#ifdef ANOLE_USE_CUDA
-      if constexpr (On == Unit::Gpu) {
-        Queue& queue = job.codelet.jobs->workers_->queue();
-        job.info = queue.next_info();
-        job.codelet.kernel->cuda(job.arguments.get(), queue, tiles);
-        return Index{0};
-      }
-#endif
-      if (job.codelet.kernel->cpu == nullptr) {
-        fail(Code::OutOfResources, "{} has no CPU body, and its tiles do not fit on the GPU",
-             job.codelet.kernel->name);
-      }
-      const coreblas::Team::Lead lead(job.with_team ? job.codelet.jobs->workers_->team() : nullptr);
-      return job.codelet.kernel->cpu(job.arguments.get(), tiles);
+      const Index info = job.execute<On>(buffers);
+      threw = false;
+      return info;
     });
+    if (threw) job.origin.status->watch(job.origin.call, [&] { return job.blank<On>(buffers); });
     // By the time of `finish`, the tasks that waited for this one may have started.
     if (On == Unit::Cpu && job.codelet.backlog != nullptr) job.end = now();
+  }
+
+  template <Unit On>
+  Index execute(void** buffers) {
+    const Kernel& kernel = *codelet.kernel;
+    const Workers& workers = *codelet.jobs->workers_;
+    if constexpr (On == Unit::Opencl) {
+      const auto receipt =
+          Stations::run(kernel, arguments.get(), {buffers, windows.size()}, windows.data());
+      info = receipt.info;
+      cold = receipt.cold;
+      return 0;
+    }
+    std::vector<Tile<void>> tiles(windows.size());
+    for (std::size_t k = 0; k < tiles.size(); ++k) tiles[k] = view(buffers[k], &windows[k]);
+#ifdef ANOLE_USE_CUDA
+    if constexpr (On == Unit::Gpu) {
+      info = workers.queue().next_info();
+      kernel.cuda(arguments.get(), workers.queue(), tiles);
+      return 0;
+    }
+#endif
+    if (kernel.cpu == nullptr) {
+      fail(Code::OutOfResources, "{} has no CPU body, and its tiles do not fit on the GPU",
+           kernel.name);
+    }
+    const coreblas::Team::Lead lead(with_team ? workers.team() : nullptr);
+    return kernel.cpu(arguments.get(), tiles);
+  }
+
+  // Later tasks run in spite of a failure, and may take what this one should have written for
+  // indices. Zeros are always valid ones. No OpenCL body writes any.
+  template <Unit On>
+  Index blank(void** buffers) const {
+    const starpu_task* task = starpu_task_get_current();
+    for (std::size_t k = 0; On != Unit::Opencl && k < windows.size(); ++k) {
+      if (STARPU_TASK_GET_MODE(task, k) != STARPU_W) continue;
+      const auto [data, rows, cols, ld] = view(buffers[k], nullptr);
+      const auto element = static_cast<Index>(STARPU_MATRIX_GET_ELEMSIZE(buffers[k]));
+#ifdef ANOLE_USE_CUDA
+      if (On == Unit::Gpu)
+        cudablas::clear(codelet.jobs->workers_->queue(), data, ld * cols * element);
+#endif
+      for (Index j = 0; On == Unit::Cpu && j < cols; ++j) {
+        std::memset(static_cast<char*>(data) + j * ld * element, 0, rows * element);
+      }
+    }
+    return 0;
   }
 
   static void conclude(void* self) {
@@ -180,9 +211,13 @@ struct Jobs::Job {
 Jobs::Jobs() = default;
 Jobs::~Jobs() = default;
 
-void Jobs::attach(const Workers& workers, const Share& share) {
+void Jobs::attach(const Workers& workers, const Request& request) {
   workers_ = &workers;
-  rates_.emplace(workers.topology(), share);
+  rates_.emplace(workers.topology(), request.share);
+  reproducible_ = request.reproducible;
+  const auto& groups = workers.topology().groups;
+  equal_teams_ =
+      std::ranges::all_of(groups, [&](const auto& g) { return g.size() == groups[0].size(); });
   last_end_.assign(starpu_worker_get_count(), 0);
   recorder_ = std::make_shared<Recorder>(workers.topology());
   recorder_->transfers = take_transfers;
@@ -196,14 +231,15 @@ double Jobs::started(int worker, double taken, double end) {
 Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
   const Topology& topology = workers_->topology();
   if (topology.devices() == 0) return host();
-  Place place{.cpu = topology.cpus > 0 && kernel.cpu != nullptr};
+  Place place{.cpu = topology.cpus > 0 && kernel.cpu != nullptr && !reproducible_};
   if (place.cpu && on_host && work.flops == 0) return place;  // the trip would outlast the task
   place.cuda =
       !topology.gpus.empty() && kernel.cuda != nullptr && work.footprint <= topology.gpu_task_limit;
   Stations& stations = workers_->stations();
-  place.opencl = kernel.opencl != nullptr && work.footprint <= stations.task_limit() &&
-                 !(place.cuda && rates_->straggles(Unit::Opencl, Unit::Gpu, work)) &&
-                 !stations.able(kernel.precision).empty();
+  place.opencl =
+      kernel.opencl != nullptr && work.footprint <= stations.task_limit() &&
+      !(place.cuda && (reproducible_ || rates_->straggles(Unit::Opencl, Unit::Gpu, work))) &&
+      !stations.able(kernel.precision).empty();
   if (!place.cuda && !place.opencl) return host();
   if (rates_->straggles(Unit::Cpu, place.cuda ? Unit::Gpu : Unit::Opencl, work)) place.cpu = false;
   // `where` cannot tell two devices apart, so such a task is tied to one, or kept from all.
@@ -215,8 +251,12 @@ bool Jobs::choosy(const Kernel& kernel) const {
   return workers_->stations().able(kernel.precision).size() < workers_->topology().opencl.size();
 }
 
-Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer) {
-  std::unique_ptr<Codelet>& known = codelets_[{&kernel, place, reducer}];
+Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer,
+                             std::size_t operands) {
+  // On a driver thread, the codelet says of each operand that it stays on the host.
+  const bool on_driver = place == Place{};
+  const std::size_t nodes = on_driver ? std::bit_ceil(operands) : 0;
+  std::unique_ptr<Codelet>& known = codelets_[{&kernel, place, reducer, nodes}];
   if (known) return *known;
   known = std::make_unique<Codelet>();
   Codelet& codelet = *known;
@@ -246,7 +286,6 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer) {
     codelet.cpu_funcs[0] = cpu;
     codelet.backlog = &workers_->cpu_backlog();
   }
-  const bool on_driver = place == Place{};
   if (place.cuda || (on_driver && !workers_->topology().gpus.empty())) {
     codelet.cuda_funcs[0] = on_driver ? cpu : gpu;
     codelet.cuda_flags[0] = STARPU_CUDA_ASYNC;
@@ -256,7 +295,7 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer) {
     codelet.opencl_flags[0] = STARPU_OPENCL_ASYNC;
   }
   if (on_driver) {
-    codelet.host_nodes.assign(most_operands, STARPU_SPECIFIC_NODE_CPU);
+    codelet.host_nodes.assign(nodes, STARPU_SPECIFIC_NODE_CPU);
     codelet.specific_nodes = 1;
     codelet.dyn_nodes = codelet.host_nodes.data();
   }
@@ -274,7 +313,7 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
     work.footprint += static_cast<double>(tile.bytes());
   }
   const Place where = place(*task.kernel, work, on_host);
-  Codelet& chosen = codelet(*task.kernel, where, false);
+  Codelet& chosen = codelet(*task.kernel, where, false, handles.size());
 
   starpu_task* submitted = starpu_task_create();
   submitted->cl = &chosen;
@@ -305,7 +344,7 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
               *task.origin,
               step,
               recorder_->open(task.kernel->name, task.flops),
-              with_teams_};
+              with_teams_ && (equal_teams_ || !reproducible_)};
   submitted->callback_func = Job::finish;
   if (task.kernel->conclude != nullptr) {
     submitted->epilogue_callback_func = Job::conclude;
@@ -322,7 +361,13 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
 starpu_codelet* Jobs::reducer(const Kernel& add, Index bytes) {
   const auto both = 2 * static_cast<double>(bytes);
   const Place where = place(add, {0, both, both}, false);
-  return &codelet(add, where.opencl && choosy(add) ? host() : where, true);
+  return &codelet(add, where.opencl && choosy(add) ? host() : where, true, 2);
+}
+
+std::optional<detail::Failure> Jobs::take_reducers_failure() {
+  std::optional<detail::Failure> failure = reducers_->first();
+  reducers_.emplace();
+  return failure;
 }
 
 }  // namespace anole::runtime::starpu

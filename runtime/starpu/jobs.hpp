@@ -35,7 +35,7 @@ class Jobs {
   Jobs(const Jobs&) = delete;
   Jobs& operator=(const Jobs&) = delete;
 
-  void attach(const Workers& workers, const Share& share);
+  void attach(const Workers& workers, const Request& request);
 
   [[nodiscard]] const std::shared_ptr<Recorder>& recorder() const { return recorder_; }
 
@@ -47,6 +47,8 @@ class Jobs {
 
   /// The codelet that StarPU-MPI's reduction tree runs, without arguments, on tiles of this size.
   starpu_codelet* reducer(const Kernel& add, Index bytes);
+  /// The first since the last call. No task may be in flight.
+  std::optional<detail::Failure> take_reducers_failure();
 
  private:
   struct Codelet;
@@ -56,7 +58,7 @@ class Jobs {
   [[nodiscard]] Place host() const { return {.cpu = workers_->topology().cpus > 0}; }
   /// Whether some OpenCL workers cannot run the kernel.
   [[nodiscard]] bool choosy(const Kernel& kernel) const;
-  Codelet& codelet(const Kernel& kernel, Place place, bool reducer);
+  Codelet& codelet(const Kernel& kernel, Place place, bool reducer, std::size_t operands);
 
   /// When a task that a worker took at `taken` and finished at `end` really started.
   double started(int worker, double taken, double end);
@@ -65,9 +67,10 @@ class Jobs {
   std::shared_ptr<Recorder> recorder_;
   std::optional<Rates> rates_;
   std::map<const Kernel*, Corrections> corrections_;
-  std::map<std::tuple<const Kernel*, Place, bool>, std::unique_ptr<Codelet>> codelets_;
+  std::map<std::tuple<const Kernel*, Place, bool, std::size_t>, std::unique_ptr<Codelet>> codelets_;
   std::vector<double> last_end_;  // by worker
-  bool with_teams_ = true;
+  std::optional<detail::Status> reducers_{std::in_place};
+  bool with_teams_ = true, reproducible_ = false, equal_teams_ = true;
 };
 
 }  // namespace anole::runtime::starpu

@@ -71,6 +71,7 @@ Swap::Swap(int rank, const Topology& topology, const Share& share)
     : rank_(rank),
       topology_(topology),
       ranks_on_host_(std::round(share.host_memory / share.memory)),
+      host_memory_(share.host_memory),
       memory_(0),
       folder_(swap_folder()) {
   for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node) {
@@ -85,6 +86,20 @@ Swap::Swap(int rank, const Topology& topology, const Share& share)
 // The ranks of a host are taken to share the disk.
 double Swap::free_space() const {
   return folder_.empty() ? unlimited : available_in(folder_) / ranks_on_host_;
+}
+
+double Swap::capacity() const {
+  if (present_) return unlimited;
+  double held = 0;
+  double on_devices = 0;
+  for (unsigned node = 0; node < starpu_memory_nodes_get_count(); ++node) {
+    if (starpu_node_get_kind(node) == STARPU_CPU_RAM) {
+      held += static_cast<double>(starpu_memory_get_used(node));
+    } else {
+      on_devices += size_of(node);
+    }
+  }
+  return std::min({memory_, host_memory_, held + allocatable()}) + on_devices;
 }
 
 bool Swap::reserve(const Array& array, double bytes) {

@@ -21,6 +21,9 @@ class Swap {
   /// The bytes of host memory that StarPU may fill with tiles.
   [[nodiscard]] double memory() const { return memory_; }
 
+  /// As Backend::capacity.
+  [[nodiscard]] double capacity() const;
+
   /// As Backend::reserve_disk.
   bool reserve(const Array& array, double bytes);
   void release(const Array& array) { reserved_.erase(&array); }
@@ -33,7 +36,7 @@ class Swap {
 
   int rank_;
   const Topology& topology_;
-  double ranks_on_host_;
+  double ranks_on_host_, host_memory_;
   double memory_;
   bool present_ = false;
   std::filesystem::path folder_;  // empty if the program has registered a disk itself

@@ -180,19 +180,24 @@ void Workers::prepare_threads(const Request& request) {
   shares_cores_ = crowded || (communicator_->size() > 1 && threads == std::ssize(cores));
   if (shares_cores_ && !adopted_) communicator_->poll_politely();
   if (shares_cores_ || topology_.devices() > 0) watch_idleness();
-  measure_memory();
+  measure_memory(request.share);
 }
 
-void Workers::measure_memory() {
+void Workers::measure_memory(const Share& share) {
   const auto size_of = [](unsigned node) {
     const auto bytes = starpu_memory_get_total(node);
     return bytes > 0 ? static_cast<double>(bytes) : HUGE_VAL;
   };
-  double smallest = HUGE_VAL;
-  for (int worker = 0; worker < std::ssize(queues_); ++worker) {
-    if (drives_device(worker))
-      smallest = std::min(smallest, size_of(starpu_worker_get_memory_node(worker)));
-  }
+  std::vector<double> sizes(queues_.size(), HUGE_VAL);
+  on_each_worker([&](int worker) {
+    if (drives_device(worker)) sizes[worker] = size_of(starpu_worker_get_memory_node(worker));
+    if (!is_gpu(worker)) return;
+    // Other programs may hold most of the GPU, and StarPU would wait for that memory forever.
+    constexpr double for_libraries = 256 << 20;
+    const double free = std::max(cudablas::free_memory() - for_libraries, 0.0);
+    sizes[worker] = std::min(sizes[worker], free / share.ranks_per_gpu);
+  });
+  const double smallest = std::ranges::min(sizes);
   topology_.gpu_task_limit = smallest / (std::max(topology_.streams, 1) * pipeline_depth());
   topology_.working_memory =
       topology_.devices() == 0 ? size_of(STARPU_MAIN_RAM) : smallest * topology_.devices();

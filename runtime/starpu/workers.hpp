@@ -49,7 +49,7 @@ class Workers {
   void start(const Request& request);
   void start_messages();
   void prepare_threads(const Request& request);
-  void measure_memory();
+  void measure_memory(const Share& share);
   void watch_idleness();
   void between_tasks() const;
   void pause_if_due();

@@ -1,17 +1,17 @@
 find_package(GTest REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp compute/*.cpp control/*.cpp runtime/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp chains/*.cpp compute/*.cpp control/*.cpp runtime/*.cpp)
 add_executable(anole_tests ${sources})
 target_include_directories(anole_tests PRIVATE . ..)
 target_link_libraries(anole_tests PRIVATE anole::anole CHAMELEON::chameleon GTest::gmock fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(anole_tests PRIVATE ANOLE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_options(anole_tests PRIVATE -O1)
+target_compile_options(anole_tests PRIVATE -O0)
 if(ANOLE_USE_CUDA)
   target_link_libraries(anole_tests PRIVATE CUDA::cudart CUDA::cublas)
 endif()
 
-# Suites whose names start with Gpu or Lifecycle choose their own workers.
-set(routines anole_tests --gtest_filter=-Gpu*:Lifecycle*:Resources*)
+# Suites whose names start with Gpu, Lifecycle or Chains choose their own workers.
+set(routines anole_tests --gtest_filter=-Gpu*:Lifecycle*:Resources*:Chains*:Slow*)
 # Ranks that outnumber the cores are slow, so 3 and 4 take a precision each. The sweeps have all.
 set(fewer STARPU_NCUDA=0 ANOLE_TEST_CASES=12)
 set(many_tasks *HardSpectra:*SweepsCross*:*GeneralizedProblems:Spectra.Shapes*)
@@ -36,11 +36,24 @@ foreach(ranks 1 2)
   anole_test(gpu.large.np${ranks} GPU RANKS ${ranks} COMMAND anole_tests --gtest_filter=Gpu*)
 endforeach()
 
+foreach(ranks 1 2 3 4)
+  anole_test(chains.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Chains*)
+  anole_test(sweep.chains.np${ranks} RANKS ${ranks} LABELS long
+             ENVIRONMENT ANOLE_TEST_SEED=${ranks}00000 ANOLE_TEST_CASES=5000
+             COMMAND anole_tests --gtest_filter=Chains.Agree*)
+endforeach()
+anole_test(gpu.chains GPU RANKS 2 ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtest_filter=Chains*)
+anole_test(tcp RANKS 4 ENVIRONMENT OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo
+                                   ANOLE_TEST_SEED=0 ANOLE_TEST_CASES=30
+           COMMAND anole_tests --gtest_filter=Chains.Agree*:Coherence*:Cholesky/3.*Large*)
+anole_test(slow RANKS 2 LABELS long COMMAND anole_tests --gtest_filter=Slow*)
+
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 anole_test(program.levels COMMAND ${scripts}/levels.sh)
 anole_test(program.options LIGHT COMMAND ${scripts}/options.sh)
 anole_test(program.tuning COMMAND ${scripts}/tuning.sh)
 anole_test(program.binding COMMAND ${scripts}/binding.sh)
+anole_test(killed COMMAND ${scripts}/killed.sh)
 anole_test(schedulers ENVIRONMENT STARPU_NCUDA=0 COMMAND ${scripts}/schedulers.sh)
 anole_test(gpu.schedulers GPU COMMAND ${scripts}/schedulers.sh)
 anole_test(install LIGHT LABELS packaging
@@ -50,7 +63,7 @@ anole_test(fetch-content LABELS packaging long
 anole_test(sweep.levels LABELS long COMMAND ${scripts}/levels.sh all)
 foreach(ranks 3 4)
   anole_test(sweep.np${ranks} RANKS ${ranks} LABELS long ENVIRONMENT ANOLE_TEST_CASES=500
-             COMMAND anole_tests --gtest_filter=-Gpu*:Resources*)
+             COMMAND anole_tests --gtest_filter=-Gpu*:Resources*:Chains*:Slow*)
 endforeach()
 
 add_subdirectory(workers)

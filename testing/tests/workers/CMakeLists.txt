@@ -1,8 +1,17 @@
-# These tests stand in for functions of the BLAS and of OpenCL, so they are a program of their own.
-add_executable(anole_worker_tests ../main.cpp ../support.cpp groups.cpp)
+# These tests stand in for functions of other libraries, so they are a program of their own.
+add_executable(anole_worker_tests ../main.cpp ../support.cpp faults.cpp groups.cpp)
 target_include_directories(anole_worker_tests PRIVATE .. ../..)
 target_link_libraries(anole_worker_tests PRIVATE anole::anole GTest::gmock fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_options(anole_worker_tests PRIVATE -O0)
+if(ANOLE_USE_CUDA)
+  target_link_libraries(anole_worker_tests PRIVATE CUDA::cudart CUDA::cublas)
+endif()
+
+foreach(ranks 1 2)
+  set(faults RANKS ${ranks} COMMAND anole_worker_tests --gtest_filter=)
+  anole_test(faults.np${ranks} ${faults}Faults*)
+  anole_test(gpu.faults.np${ranks} GPU ${faults}GpuFaults*)
+endforeach()
 
 set(large anole_tests --gtest_filter=*Large*-Gpu*)
 anole_test(groups COMMAND anole_worker_tests --gtest_filter=Groups*)
