@@ -14,6 +14,10 @@
 #include <utility>
 #include <vector>
 
+/// The function of T's precision: the real name, then the complex one.
+#define TWINS(prefix, real, complex) \
+  for_precision<T>(prefix##s##real, prefix##d##real, prefix##c##complex, prefix##z##complex)
+
 namespace anole::testing {
 
 /// The argument that goes with T's precision.
@@ -88,6 +92,13 @@ Dense<T> conjugate(Dense<T> a) {
 template <Scalar T>
 Dense<T> adjoint(const Dense<T>& a) {
   return conjugate(transpose(a));
+}
+
+/// op(A), which is also the A that has this op(A). Each interface's `trans` has CBLAS's values.
+template <Scalar T>
+Dense<T> op(auto trans, const Dense<T>& a) {
+  const auto which = static_cast<CBLAS_TRANSPOSE>(trans);
+  return which == CblasNoTrans ? a : which == CblasTrans ? transpose(a) : adjoint(a);
 }
 
 /// alpha A + beta B. With beta = 0, B is not read.
@@ -194,6 +205,16 @@ Dense<T> random_matrix(Index rows, Index cols, std::uint64_t seed) {
     const double real = next();
     return narrow<T>({real, Complex<T> ? next() : 0.0});
   });
+}
+
+/// The Q of a random matrix, by LAPACK.
+template <Scalar T>
+Dense<T> random_unitary(Index n, std::uint64_t seed) {
+  Dense<T> q = random_matrix<T>(n, n, seed);
+  std::vector<T> tau(n);
+  TWINS(LAPACKE_, geqrf, geqrf)(LAPACK_COL_MAJOR, n, n, q.values.data(), q.ld(), tau.data());
+  TWINS(LAPACKE_, orgqr, ungqr)(LAPACK_COL_MAJOR, n, n, n, q.values.data(), q.ld(), tau.data());
+  return q;
 }
 
 /// plgsy's or plghe's matrix.

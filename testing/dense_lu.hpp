@@ -28,7 +28,7 @@ Dense<T> lu_product(const Dense<T>& factors, const std::vector<int>& ipiv) {
 
 /// How far P L U is from A, as LAPACK's tests measure it.
 template <Scalar T>
-double lu_residual(const Dense<T>& a, const Dense<T>& factors, const std::vector<int>& ipiv) {
+double lu_residual(const Dense<T>& a, const Dense<T>& factors, const std::vector<int>& ipiv = {}) {
   return in_ulps(lu_product(factors, ipiv) - a, norm(a) * a.cols);
 }
 

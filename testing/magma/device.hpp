@@ -7,9 +7,6 @@
 
 #include <random>
 
-/// The function of T's precision: the real name, then the complex one.
-#define TWINS(prefix, real, complex) \
-  for_precision<T>(prefix##s##real, prefix##d##real, prefix##c##complex, prefix##z##complex)
 #define MAGMA(name) TWINS(magma_, name, name)
 #define MAGMA_HE(name) TWINS(magma_, sy##name, he##name)
 #define KERNEL_HE(name) TWINS(magmablas_, sy##name, he##name)
@@ -111,18 +108,6 @@ struct Draw {
 
 inline Uplo part(magma_uplo_t uplo) { return static_cast<Uplo>(uplo); }
 
-/// op(A), which is also the A that has this op(A).
-template <Scalar T>
-Dense<T> op(magma_trans_t trans, const Dense<T>& a) {
-  return trans == MagmaNoTrans ? a : trans == MagmaTrans ? transpose(a) : adjoint(a);
-}
-
-/// What must not be read is NaN.
-template <Scalar T>
-Dense<T> unless_zero(T factor, const Dense<T>& a) {
-  return factor == T{0} ? Dense<T>(a.rows, a.cols, nan<T>) : a;
-}
-
 /// A column as BLAS stores it with this increment, with NaN in the gaps.
 template <Scalar T>
 Dense<T> strided(const Dense<T>& x, int increment) {
@@ -131,11 +116,6 @@ Dense<T> strided(const Dense<T>& x, int increment) {
   for (Index i = 0; i < x.rows; ++i)
     spread((increment > 0 ? i : x.rows - 1 - i) * gap, 0) = x(i, 0);
   return spread;
-}
-
-template <Scalar T>
-double rounding(Index terms) {
-  return 8 * epsilon<T> * static_cast<double>(terms + 2);
 }
 
 }  // namespace anole::testing

@@ -120,4 +120,14 @@ inline void for_each_case(const std::function<void(Case&)>& test) {
   context().set_tile_size(0);
 }
 
+/// The precisions share out the cases, since only the kernels differ between them.
+template <Scalar T>
+void for_share_of_cases(const std::function<void(Case&)>& test) {
+  int count = 0;
+  for_each_case([&](Case& c) {
+    ++count;
+    if ((count + count / 8) % 4 == for_precision<T>(0, 1, 2, 3)) test(c);
+  });
+}
+
 }  // namespace anole::testing

@@ -43,6 +43,9 @@ std::string captured_stderr();
 
 /// Expects an Error with this code, whose message has this text.
 void expect_error(Code code, const std::string& text, const std::function<void()>& action);
+inline void expect_illegal(const std::string& text, const std::function<void()>& action) {
+  expect_error(Code::IllegalValue, text, action);
+}
 /// Expects this status, and one line on stderr that has this text.
 void expect_status(int status, const std::string& text, const std::function<int()>& call);
 
@@ -95,6 +98,25 @@ template <Scalar T>
 template <Scalar T>
 Dense<T> poisoned(Uplo uplo, const Dense<T>& a) {
   return blend(uplo, a, Dense<T>(a.rows, a.cols, nan<T>));
+}
+
+/// The same, and with NaN on a unit diagonal.
+template <Scalar T>
+Dense<T> poisoned(Uplo uplo, Diag diag, Dense<T> a) {
+  for (Index k = 0; diag == Diag::Unit && k < std::min(a.rows, a.cols); ++k) a(k, k) = nan<T>;
+  return poisoned(uplo, a);
+}
+
+/// `a`, or NaN if a factor of zero forbids reading it.
+template <Scalar T>
+Dense<T> unless_zero(T factor, const Dense<T>& a) {
+  return factor == T{0} ? Dense<T>(a.rows, a.cols, nan<T>) : a;
+}
+
+/// A bound on the error in a sum of so many small products.
+template <Scalar T>
+double rounding(Index terms) {
+  return 8 * epsilon<T> * static_cast<double>(terms + 2);
 }
 
 template <Scalar T>

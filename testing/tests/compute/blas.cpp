@@ -9,17 +9,6 @@ TYPED_TEST_SUITE(Blas, Precisions, );
 
 constexpr std::array gemm_algorithms{"auto", "generic", "summa_a", "SUMMA_B", "summa_c"};
 
-// What BLAS must not read is NaN.
-template <Scalar T>
-Dense<T> unless_zero(T factor, const Dense<T>& a) {
-  return factor == T{0} ? Dense<T>(a.rows, a.cols, nan<T>) : a;
-}
-
-template <Scalar T>
-double tolerance(Index k) {
-  return 8 * epsilon<T> * static_cast<double>(k + 2);
-}
-
 TYPED_TEST(Blas, Gemm) {
   using T = TypeParam;
   for_each_case([](Case& c) {
@@ -35,7 +24,7 @@ TYPED_TEST(Blas, Gemm) {
     gemm(factor[0], a.matrix, b.matrix, factor[1], out.matrix);
     EXPECT_TRUE(matches(out.values(),
                         sum<T>(factor[0], values[0] * values[1], factor[1], values[2]),
-                        tolerance<T>(k)));
+                        rounding<T>(k)));
     EXPECT_TRUE(matches(b.values(), values[1]));
   });
 }
@@ -59,11 +48,11 @@ TYPED_TEST(Blas, GemmInputsMayShareTilesWithTheOutput) {
     const Matrix<T> all = distribute(values, 4);
     gemm(1, all.view(5, 0, 8, 5), all.view(0, 5, 5, 8), 0, all.view(5, 5, 8, 8));
     EXPECT_TRUE(matches(load(all).view(5, 5, 8, 8),
-                        values.view(5, 0, 8, 5) * values.view(0, 5, 5, 8), tolerance<T>(5)));
+                        values.view(5, 0, 8, 5) * values.view(0, 5, 5, 8), rounding<T>(5)));
 
     store(values, all);
     gemm(1, all, all, 0, all);
-    EXPECT_TRUE(matches(load(all), values * values, tolerance<T>(13))) << name;
+    EXPECT_TRUE(matches(load(all), values * values, rounding<T>(13))) << name;
   }
 }
 
@@ -86,7 +75,7 @@ TYPED_TEST(Blas, HerkAndSyrk) {
     }
     const Dense<T> expected =
         sum<T>(alpha, a * (is_hermitian ? adjoint(a) : transpose(a)), beta, start);
-    EXPECT_TRUE(matches(out.values(), poisoned(uplo, expected), tolerance<T>(a.cols)));
+    EXPECT_TRUE(matches(out.values(), poisoned(uplo, expected), rounding<T>(a.cols)));
   });
 }
 
@@ -115,7 +104,7 @@ TYPED_TEST(Blas, HemmAndSymm) {
     const Dense<T> full = mirrored(is_hermitian, uplo, values[0]);
     const Dense<T> product = side == Side::Left ? full * values[1] : values[1] * full;
     EXPECT_TRUE(matches(out.values(), sum<T>(factor[0], product, factor[1], values[2]),
-                        tolerance<T>(order)));
+                        rounding<T>(order)));
   });
 }
 
@@ -146,7 +135,7 @@ TEST(BlasCases, AReductionLeavesNoStaleCopy) {
   sequence.wait();
   EXPECT_TRUE(matches(load(remote),
                       triangle(Uplo::Upper, values) * sum<Z>(1, values * thin, 1, thin),
-                      tolerance<Z>(22)));
+                      rounding<Z>(22)));
 }
 
 TYPED_TEST(Blas, Her2kAndSyr2k) {
@@ -170,28 +159,7 @@ TYPED_TEST(Blas, Her2kAndSyr2k) {
     }
     const Dense<T> expected =
         sum<T>(1, rank_2k_term(is_hermitian, alpha, values[0], values[1]), beta, start);
-    EXPECT_TRUE(matches(out.values(), poisoned(uplo, expected), tolerance<T>(2 * k)));
-  });
-}
-
-TYPED_TEST(Blas, Trmm) {
-  using T = TypeParam;
-  for_each_case([](Case& c) {
-    const Side side = c.any({Side::Left, Side::Right});
-    const Diag diag = c.any({Diag::NonUnit, Diag::Unit});
-    const Uplo uplo = c.triangle();
-    const T alpha = c.scalar<T>();
-    const Index m = c.size();
-    const Dense<T> b = c.dense<T>(m, c.size());
-    const Index order = side == Side::Left ? b.rows : b.cols;
-    const Dense<T> a = triangle(uplo, c.dense<T>(order, order), diag);
-    Dense<T> stored = poisoned(uplo, unless_zero(alpha, a));
-    for (Index k = 0; diag == Diag::Unit && k < order; ++k) stored(k, k) = nan<T>;
-    const auto in = c.place(stored);
-    const auto out = c.place(unless_zero(alpha, b));
-    trmm(side, uplo, diag, alpha, in.matrix, out.matrix);
-    EXPECT_TRUE(matches(out.values(), sum<T>(alpha, side == Side::Left ? a * b : b * a, 0, {}),
-                        tolerance<T>(order)));
+    EXPECT_TRUE(matches(out.values(), poisoned(uplo, expected), rounding<T>(2 * k)));
   });
 }
 
@@ -210,11 +178,11 @@ TYPED_TEST(Blas, OneTriangleOfLargeTiles) {
     const Matrix<T> b = distribute(g, 300);
     const Matrix<T> c = distribute(Dense<T>(n, n, nan<T>), 300);
     her2k(uplo, 1, b, b, 0, c);
-    EXPECT_TRUE(matches(load(c), poisoned(uplo, rank_2k_term(true, T{1}, g, g)), tolerance<T>(n)));
+    EXPECT_TRUE(matches(load(c), poisoned(uplo, rank_2k_term(true, T{1}, g, g)), rounding<T>(n)));
     hemm(side, uplo, 1, a, b, 0, c);
-    EXPECT_TRUE(matches(load(c), times_g(values), tolerance<T>(n)));
+    EXPECT_TRUE(matches(load(c), times_g(values), rounding<T>(n)));
     trmm(side, uplo, Diag::NonUnit, 1, a, b);
-    EXPECT_TRUE(matches(load(b), times_g(triangle(uplo, values)), tolerance<T>(n)));
+    EXPECT_TRUE(matches(load(b), times_g(triangle(uplo, values)), rounding<T>(n)));
   }
 }
 
@@ -223,28 +191,27 @@ TEST(BlasCases, OneMatrixMayBeEveryOperand) {
   const Dense<Z> full = hermitian(Uplo::Lower, values);
   const Matrix<Z> a = distribute(values, 4);
   hemm(Side::Left, Uplo::Lower, 1, a, a, 0, a);
-  EXPECT_TRUE(matches(load(a), full * values, tolerance<Z>(9)));
+  EXPECT_TRUE(matches(load(a), full * values, rounding<Z>(9)));
   store(values, a);
   trmm(Side::Right, Uplo::Upper, Diag::NonUnit, 1, a, a);
-  EXPECT_TRUE(matches(load(a), values * triangle(Uplo::Upper, values), tolerance<Z>(9)));
+  EXPECT_TRUE(matches(load(a), values * triangle(Uplo::Upper, values), rounding<Z>(9)));
   store(values, a);
   syr2k(Uplo::Lower, 1, a, a, 0, a);
   EXPECT_TRUE(matches(load(a),
                       blend(Uplo::Lower, rank_2k_term(false, Z{1}, values, values), values),
-                      tolerance<Z>(18)));
+                      rounding<Z>(18)));
 }
 
 TEST(BlasCases, SizesThatDoNotFitAreRefused) {
   const Dense<Z> values = random_matrix<Z>(5, 3, 1);
   const Matrix<Z> tall = distribute(values, 2);
   const Matrix<Z> square = distribute(identity<Z>(5), 2);
-  const auto refused = [](const char* text, auto call) {
-    expect_error(Code::IllegalValue, text, call);
-  };
-  refused("must be 3 x 3", [&] { hemm(Side::Right, Uplo::Lower, 1, square, tall, 0, tall); });
-  refused("B is 5 x 5", [&] { symm(Side::Left, Uplo::Lower, 1, square, square, 0, tall); });
-  refused("op(B) is 3 x 5", [&] { her2k(Uplo::Lower, 1, tall, adjoint(tall), 0, square); });
-  refused("Lower or Upper", [&] { trmm(Side::Left, Uplo::General, Diag::Unit, 2, square, tall); });
+  expect_illegal("must be 3 x 3",
+                 [&] { hemm(Side::Right, Uplo::Lower, 1, square, tall, 0, tall); });
+  expect_illegal("B is 5 x 5", [&] { symm(Side::Left, Uplo::Lower, 1, square, square, 0, tall); });
+  expect_illegal("op(B) is 3 x 5", [&] { her2k(Uplo::Lower, 1, tall, adjoint(tall), 0, square); });
+  expect_illegal("Lower or Upper",
+                 [&] { trmm(Side::Left, Uplo::General, Diag::Unit, 2, square, tall); });
   EXPECT_TRUE(matches(load(tall), values));
 }
 
@@ -254,7 +221,7 @@ void expect_solved(Side side, const Dense<T>& a, const Dense<T>& x, T alpha, con
   EXPECT_LE(in_ulps(residual, norm(a) * norm(x)), 30);
 }
 
-TYPED_TEST(Blas, Trsm) {
+TYPED_TEST(Blas, TrmmAndTrsm) {
   using T = TypeParam;
   for_each_case([](Case& c) {
     const Side side = c.any({Side::Left, Side::Right});
@@ -266,12 +233,14 @@ TYPED_TEST(Blas, Trsm) {
     const Index order = side == Side::Left ? b.rows : b.cols;
     const Dense<T> a =
         triangle(uplo, sum<T>(1, c.dense<T>(order, order), 2, identity<T>(order)), diag);
-    Dense<T> stored = poisoned(uplo, unless_zero(alpha, a));
-    for (Index k = 0; diag == Diag::Unit && k < order; ++k) stored(k, k) = nan<T>;
-    const auto in = c.place(stored);
-    const auto out = c.place(unless_zero(alpha, b));
-    trsm(side, uplo, diag, alpha, in.matrix, out.matrix);
-    expect_solved(side, a, out.values(), alpha, b);
+    const auto in = c.place(poisoned(uplo, diag, unless_zero(alpha, a)));
+    const auto product = c.place(unless_zero(alpha, b));
+    trmm(side, uplo, diag, alpha, in.matrix, product.matrix);
+    EXPECT_TRUE(matches(product.values(), sum<T>(alpha, side == Side::Left ? a * b : b * a, 0, {}),
+                        rounding<T>(order)));
+    const auto solution = c.place(unless_zero(alpha, b));
+    trsm(side, uplo, diag, alpha, in.matrix, solution.matrix);
+    expect_solved(side, a, solution.values(), alpha, b);
   });
 }
 

@@ -55,29 +55,32 @@ TYPED_TEST(Cholesky, PosvAndPotrs) {
   });
 }
 
+// Of order 10, with `value` at these places of the diagonal, counted from 1.
+template <Scalar T>
+Matrix<T> identity_with(std::initializer_list<Index> places, T value) {
+  Dense<T> a = identity<T>(10);
+  for (const Index k : places) a(k - 1, k - 1) = value;
+  return distribute(a, 2);
+}
+
 TYPED_TEST(Cholesky, EveryRankLearnsTheFirstFailure) {
   using T = TypeParam;
-  const auto broken = [](std::initializer_list<Index> places, T value) {
-    Dense<T> a = identity<T>(10);
-    for (const Index k : places) a(k - 1, k - 1) = value;
-    return distribute(a, 2);
-  };
   for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) {
-    EXPECT_EQ(potrf(uplo, broken({7}, -1)), 7);
-    EXPECT_EQ(potrf(uplo, broken({3, 9}, -1)), 3);
-    EXPECT_EQ(potrf(uplo, broken({10}, 0)), 10);
-    EXPECT_EQ(potrf(uplo, broken({6}, nan<T>)), 6);
-    EXPECT_EQ(potrf(uplo, broken({8}, -1).view(3, 3, 7, 7)), 5);
-    EXPECT_EQ(potrf(uplo, broken({}, 0)), 0);
+    EXPECT_EQ(potrf(uplo, identity_with<T>({7}, -1)), 7);
+    EXPECT_EQ(potrf(uplo, identity_with<T>({3, 9}, -1)), 3);
+    EXPECT_EQ(potrf(uplo, identity_with<T>({10}, 0)), 10);
+    EXPECT_EQ(potrf(uplo, identity_with<T>({6}, nan<T>)), 6);
+    EXPECT_EQ(potrf(uplo, identity_with<T>({8}, -1).view(3, 3, 7, 7)), 5);
+    EXPECT_EQ(potrf(uplo, identity_with<T>({}, 0)), 0);
 
     const Dense<T> values = random_matrix<T>(10, 3, 1);
     const Matrix<T> b = distribute(values, 2);
-    EXPECT_EQ(posv(uplo, broken({7}, -1), b), 7);
+    EXPECT_EQ(posv(uplo, identity_with<T>({7}, -1), b), 7);
     EXPECT_TRUE(matches(load(b), values));
   }
 
   Sequence sequence(context());
-  const std::array both{broken({9}, -1), broken({2}, -1)};
+  const std::array both{identity_with<T>({9}, -1), identity_with<T>({2}, -1)};
   for (const Matrix<T>& a : both) async::potrf(sequence, Uplo::Lower, a);
   EXPECT_EQ(sequence.wait(), 9) << "the earlier call wins, not the lower index";
 }
@@ -111,16 +114,11 @@ TYPED_TEST(Cholesky, Trtri) {
     const Diag diag = c.any({Diag::NonUnit, Diag::Unit});
     const Index n = c.size();
     const Dense<T> a = triangle(uplo, sum<T>(1, c.dense<T>(n, n), 2, identity<T>(n)), diag);
-    const auto as_stored = [&](const Dense<T>& t) {
-      Dense<T> stored = poisoned(uplo, t);
-      for (Index k = 0; diag == Diag::Unit && k < n; ++k) stored(k, k) = nan<T>;
-      return stored;
-    };
-    const auto out = c.place(as_stored(a));
+    const auto out = c.place(poisoned(uplo, diag, a));
     EXPECT_EQ(trtri(uplo, diag, out.matrix), 0);
     const Dense<T> all = out.values();
     const Dense<T> x = triangle(uplo, all, diag);
-    EXPECT_TRUE(matches(all, as_stored(x)));
+    EXPECT_TRUE(matches(all, poisoned(uplo, diag, x)));
     EXPECT_LE(in_ulps(a * x - identity<T>(n), norm(a) * norm(x)), 30);
   });
 }
@@ -152,19 +150,14 @@ TYPED_TEST(Cholesky, PotriAndPoinvMatchLapack) {
 
 TYPED_TEST(Cholesky, EveryRankLearnsOfAZeroPivot) {
   using T = TypeParam;
-  const auto broken = [](std::initializer_list<Index> places, T value) {
-    Dense<T> a = identity<T>(10);
-    for (const Index k : places) a(k - 1, k - 1) = value;
-    return distribute(a, 2);
-  };
   for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) {
-    EXPECT_EQ(trtri(uplo, Diag::NonUnit, broken({7}, 0)), 7);
-    EXPECT_EQ(trtri(uplo, Diag::Unit, broken({7}, 0)), 0);
-    EXPECT_EQ(trtri(uplo, Diag::NonUnit, broken({7}, -1)), 0);
-    EXPECT_EQ(potri(uplo, broken({4, 9}, 0)), 4);
-    EXPECT_EQ(potri(uplo, broken({8}, 0).view(3, 3, 7, 7)), 5);
-    EXPECT_EQ(poinv(uplo, broken({6, 10}, -1)), 6);
-    EXPECT_EQ(poinv(uplo, broken({}, 0)), 0);
+    EXPECT_EQ(trtri(uplo, Diag::NonUnit, identity_with<T>({7}, 0)), 7);
+    EXPECT_EQ(trtri(uplo, Diag::Unit, identity_with<T>({7}, 0)), 0);
+    EXPECT_EQ(trtri(uplo, Diag::NonUnit, identity_with<T>({7}, -1)), 0);
+    EXPECT_EQ(potri(uplo, identity_with<T>({4, 9}, 0)), 4);
+    EXPECT_EQ(potri(uplo, identity_with<T>({8}, 0).view(3, 3, 7, 7)), 5);
+    EXPECT_EQ(poinv(uplo, identity_with<T>({6, 10}, -1)), 6);
+    EXPECT_EQ(poinv(uplo, identity_with<T>({}, 0)), 0);
   }
 }
 

@@ -67,12 +67,7 @@ std::vector<std::pair<std::string, Dense<T>>> hard_spectra(Index n) {
     return values;
   };
   const auto constant = [&](double x) { return list([x](double) { return x; }); };
-  Dense<T> q = random_matrix<T>(n, n, 1);
-  std::vector<T> tau(n);
-  for_precision<T>(LAPACKE_sgeqrf, LAPACKE_dgeqrf, LAPACKE_cgeqrf, LAPACKE_zgeqrf)(
-      LAPACK_COL_MAJOR, n, n, q.values.data(), n, tau.data());
-  for_precision<T>(LAPACKE_sorgqr, LAPACKE_dorgqr, LAPACKE_cungqr, LAPACKE_zungqr)(
-      LAPACK_COL_MAJOR, n, n, n, q.values.data(), n, tau.data());
+  const Dense<T> q = random_unitary<T>(n, 1);
   const auto with = [&](auto value) {
     return hermitian(Uplo::Lower, q * from_diagonals<T>(list(value)) * adjoint(q));
   };
@@ -240,13 +235,11 @@ TEST(Spectra, BadArgumentsAndAnIndefiniteB) {
   const Matrix<double> a = distribute(identity<double>(10), 2);
   const Matrix<double> b = distribute(indefinite, 2);
   Values<double> w(10);
-  const auto refuses = [](const char* text, const std::function<void()>& call) {
-    expect_error(Code::IllegalValue, text, call);
-  };
-  refuses("w has 9 places", [&] { heevd(Job::Values, Uplo::Lower, a, std::span(w).first(9)); });
-  refuses("no 10 eigenvalues from place 1", [&] { heevdx(Uplo::Lower, a, 1, w, b); });
-  refuses("must be square", [&] { heevd(Job::Values, Uplo::Lower, a.view(0, 0, 4, 5), w); });
-  refuses("U has 3 columns", [&] { gesvd(a, w, b.view(0, 0, 10, 3), b); });
+  expect_illegal("w has 9 places",
+                 [&] { heevd(Job::Values, Uplo::Lower, a, std::span(w).first(9)); });
+  expect_illegal("no 10 eigenvalues from place 1", [&] { heevdx(Uplo::Lower, a, 1, w, b); });
+  expect_illegal("must be square", [&] { heevd(Job::Values, Uplo::Lower, a.view(0, 0, 4, 5), w); });
+  expect_illegal("U has 3 columns", [&] { gesvd(a, w, b.view(0, 0, 10, 3), b); });
   EXPECT_EQ(hegvd(Pencil::AxBx, Job::Vectors, Uplo::Lower, a, b, w), 17);
   EXPECT_TRUE(matches(load(a), identity<double>(10)));
 }

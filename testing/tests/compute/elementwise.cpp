@@ -45,9 +45,8 @@ TYPED_TEST(Elementwise, Geadd) {
     const std::array factor{c.scalar<T>(), c.scalar<T>()};
     const std::array size{c.size(), c.size()};
     const std::array values{c.dense<T>(size[0], size[1]), c.dense<T>(size[0], size[1])};
-    const Dense<T> unread(size[0], size[1], nan<T>);
-    const auto a = c.place(factor[0] == T{0} ? unread : values[0]);
-    const auto b = c.place(factor[1] == T{0} ? unread : values[1]);
+    const auto a = c.place(unless_zero(factor[0], values[0]));
+    const auto b = c.place(unless_zero(factor[1], values[1]));
     geadd(factor[0], a.matrix, factor[1], b.matrix);
     EXPECT_TRUE(
         matches(b.values(), sum<T>(factor[0], values[0], factor[1], values[1]), 8 * epsilon<T>));
@@ -61,9 +60,8 @@ TYPED_TEST(Elementwise, TraddAndLascal) {
     const std::array factor{c.scalar<T>(), c.scalar<T>(), c.scalar<T>()};
     const std::array size{c.size(), c.size()};
     const std::array values{c.dense<T>(size[0], size[1]), c.dense<T>(size[0], size[1])};
-    const Dense<T> unread(size[0], size[1], nan<T>);
-    const auto a = c.place(factor[0] == T{0} ? unread : poisoned(uplo, values[0]));
-    const auto b = c.place(factor[1] == T{0} ? blend(uplo, unread, values[1]) : values[1]);
+    const auto a = c.place(unless_zero(factor[0], poisoned(uplo, values[0])));
+    const auto b = c.place(blend(uplo, unless_zero(factor[1], values[1]), values[1]));
     tradd(uplo, factor[0], a.matrix, factor[1], b.matrix);
     const Dense<T> added = b.values();
     EXPECT_TRUE(matches(added,

@@ -11,12 +11,6 @@ template <class T>
 class Lu : public ::testing::Test {};
 TYPED_TEST_SUITE(Lu, Precisions, );
 
-// LAPACK's test ratio.
-template <Scalar T>
-double factor_error(const Dense<T>& a, const Dense<T>& factors, const std::vector<int>& ipiv = {}) {
-  return in_ulps(lu_product(factors, ipiv) - a, norm(a) * a.cols);
-}
-
 template <Scalar T>
 double solve_error(const Dense<T>& a, const Dense<T>& x, const Dense<T>& b) {
   return in_ulps(a * x - b, norm(a) * norm(x));
@@ -26,21 +20,6 @@ template <Scalar T>
 Dense<T> dominant(Dense<T> a) {
   for (Index k = 0; k < std::min(a.rows, a.cols); ++k) a(k, k) += Real<T>(a.rows + a.cols);
   return a;
-}
-
-template <Scalar T>
-Dense<T> op(Trans trans, const Dense<T>& a) {
-  return trans == Trans::No ? a : trans == Trans::Yes ? transpose(a) : adjoint(a);
-}
-
-// The precisions share out the cases, since only the kernels differ between them.
-template <Scalar T>
-void for_share_of_cases(const std::function<void(Case&)>& test) {
-  int count = 0;
-  for_each_case([&](Case& c) {
-    ++count;
-    if ((count + count / 8) % 4 == for_precision<T>(0, 1, 2, 3)) test(c);
-  });
 }
 
 TYPED_TEST(Lu, GetrfMatchesLapack) {
@@ -55,7 +34,7 @@ TYPED_TEST(Lu, GetrfMatchesLapack) {
     Pivots pivots;
     EXPECT_EQ(getrf(factors.matrix, pivots), expected.info);
     EXPECT_EQ(pivots.to_lapack(), expected.ipiv);
-    EXPECT_LE(factor_error(a, factors.values(), expected.ipiv), 30);
+    EXPECT_LE(lu_residual(a, factors.values(), expected.ipiv), 30);
   });
 }
 
@@ -100,7 +79,7 @@ TYPED_TEST(Lu, WithoutPivoting) {
     } else {
       EXPECT_EQ(getrf_nopiv(in.matrix), 0);
     }
-    EXPECT_LE(factor_error(a, in.values()), 30);
+    EXPECT_LE(lu_residual(a, in.values()), 30);
   });
 }
 
@@ -168,7 +147,7 @@ TYPED_TEST(Lu, EveryRankLearnsOfAZeroPivot) {
   const Matrix<T> factors = distribute(a, 2);
   EXPECT_EQ(gesv(factors, pivots, b), 7);
   EXPECT_TRUE(matches(load(b), values));
-  EXPECT_LE(factor_error(a, load(factors), pivots.to_lapack()), 30);
+  EXPECT_LE(lu_residual(a, load(factors), pivots.to_lapack()), 30);
   EXPECT_EQ(getri(factors, pivots), 7);
   a(0, 0) = 1;
   EXPECT_EQ(getrf_nopiv(distribute(a, 4)), 7);
@@ -211,7 +190,7 @@ TYPED_TEST(Lu, LargeTiles) {
     Pivots pivots;
     EXPECT_EQ(getrf(factors, pivots), rows > cols ? 218 : 0);
     const Dense<T> values = load(factors);
-    EXPECT_LE(factor_error(a, values, pivots.to_lapack()), 30);
+    EXPECT_LE(lu_residual(a, values, pivots.to_lapack()), 30);
     EXPECT_LE(norm(triangle(Uplo::Lower, values, Diag::Unit), 'M'), Complex<T> ? 1.415 : 1.001);
   }
 }
@@ -226,7 +205,7 @@ TEST(LuCases, AnInterchangeAtEveryStep) {
   Pivots pivots;
   EXPECT_EQ(getrf(factors, pivots), 0);
   EXPECT_EQ(pivots.to_lapack(), ipiv);
-  EXPECT_LE(factor_error(a, load(factors), ipiv), 30);
+  EXPECT_LE(lu_residual(a, load(factors), ipiv), 30);
 }
 
 TEST(LuCases, ReversingRowsOnEveryGrid) {
@@ -259,21 +238,18 @@ TEST(LuCases, BadArguments) {
   const Matrix<double> a = distribute(values, 4);
   const Matrix<double> b = distribute(values, 4);
   Pivots pivots(context(), std::vector{1, 2, 3, 4, 5, 7});
-  const auto refused = [](const std::string& text, const std::function<void()>& call) {
-    expect_error(Code::IllegalValue, text, call);
-  };
-  refused("must be square", [&] { gesv(a.view(0, 0, 6, 5), pivots, b); });
-  refused("B is 5 x 6", [&] { gesv(a, pivots, b.view(0, 0, 5, 6)); });
-  refused("there are 0 pivots", [&] { getrs(Trans::No, a, Pivots(), b); });
-  refused("for 7 rows", [&] { getrs(Trans::Yes, a, pivots, b); });
-  refused("for 7 rows", [&] { getri(a, pivots); });
-  refused("for 7 columns", [&] { laswp(Side::Right, Direction::Forward, a, pivots); });
-  refused("ipiv[1] is 0", [&] { Pivots(context(), std::vector{1, 0}); });
-  refused("not among", [&] { static_cast<void>(pivots.only(2, 7)); });
-  refused("One or Inf", [&] { gecon(Norm::Max, a, 1); });
-  refused("anorm", [&] { gecon(Norm::One, a, -1); });
+  expect_illegal("must be square", [&] { gesv(a.view(0, 0, 6, 5), pivots, b); });
+  expect_illegal("B is 5 x 6", [&] { gesv(a, pivots, b.view(0, 0, 5, 6)); });
+  expect_illegal("there are 0 pivots", [&] { getrs(Trans::No, a, Pivots(), b); });
+  expect_illegal("for 7 rows", [&] { getrs(Trans::Yes, a, pivots, b); });
+  expect_illegal("for 7 rows", [&] { getri(a, pivots); });
+  expect_illegal("for 7 columns", [&] { laswp(Side::Right, Direction::Forward, a, pivots); });
+  expect_illegal("ipiv[1] is 0", [&] { Pivots(context(), std::vector{1, 0}); });
+  expect_illegal("not among", [&] { static_cast<void>(pivots.only(2, 7)); });
+  expect_illegal("One or Inf", [&] { gecon(Norm::Max, a, 1); });
+  expect_illegal("anorm", [&] { gecon(Norm::One, a, -1); });
   const Plan plan(1);
-  refused("another context", [&] {
+  expect_illegal("another context", [&] {
     laswp(Side::Left, Direction::Forward, a, Pivots(plan.context(), std::vector{2}));
   });
   EXPECT_TRUE(matches(load(a), values));
@@ -312,7 +288,7 @@ TEST(LuInC, EveryFormOfTheCallsThatChanged) {
   CHAMELEON_dgesv_nopiv_Tile_Async(fourth, c, nullptr, sequence, &request);
   EXPECT_EQ(CHAMELEON_Sequence_Wait(sequence), 0);
   EXPECT_EQ(CHAMELEON_Sequence_Destroy(sequence), 0);
-  for (const Descriptor* x : {&first, &second}) EXPECT_LE(factor_error(d, values_of(*x)), 30);
+  for (const Descriptor* x : {&first, &second}) EXPECT_LE(lu_residual(d, values_of(*x)), 30);
   for (const Descriptor* x : {&b, &c}) EXPECT_LE(solve_error(d, values_of(*x), values), 30);
 }
 
@@ -340,7 +316,6 @@ TEST(LuInC, BadArgumentsAndSingularArrays) {
 
   CHAM_ipiv_t* small = nullptr;
   EXPECT_EQ(CHAMELEON_Ipiv_Create_Sized(&small, 2, nullptr), 0);
-  constexpr int illegal = CHAMELEON_ERR_ILLEGAL_VALUE;
   expect_status(illegal, "ipiv is NULL", [&] { return CHAMELEON_dgetrf_Tile(desc, nullptr); });
   expect_status(illegal, "room for 2", [&] { return CHAMELEON_dgetrf_Tile(desc, small); });
   expect_status(illegal, "no pivots", [&] { return CHAMELEON_dgetri_Tile(desc, small); });

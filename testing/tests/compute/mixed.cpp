@@ -9,25 +9,14 @@ class Mixed : public ::testing::Test {};
 using DoublePrecisions = ::testing::Types<double, Z>;
 TYPED_TEST_SUITE(Mixed, DoublePrecisions, );
 
-template <Scalar T>
-Dense<T> unitary(Index n, std::uint64_t seed) {
-  Dense<T> q = random_matrix<T>(n, n, seed);
-  std::vector<T> tau(n);
-  for_precision<T>(0, LAPACKE_dgeqrf, 0, LAPACKE_zgeqrf)(LAPACK_COL_MAJOR, n, n, q.values.data(),
-                                                         q.ld(), tau.data());
-  for_precision<T>(0, LAPACKE_dorgqr, 0, LAPACKE_zungqr)(LAPACK_COL_MAJOR, n, n, n, q.values.data(),
-                                                         q.ld(), tau.data());
-  return q;
-}
-
 // A matrix with these singular values; with a triangle for `uplo`, Hermitian with these
 // eigenvalues.
 template <Scalar T>
 Dense<T> with_spectrum(Uplo uplo, Index n, const std::function<double(Index)>& value,
                        std::uint64_t seed = 1) {
-  const Dense<T> u = unitary<T>(n, seed);
+  const Dense<T> u = random_unitary<T>(n, seed);
   const auto scaled = Dense<T>::of(n, n, [&](Index i, Index j) { return u(i, j) * value(j); });
-  if (uplo == Uplo::General) return scaled * unitary<T>(n, seed + 1);
+  if (uplo == Uplo::General) return scaled * random_unitary<T>(n, seed + 1);
   return hermitian(uplo, scaled * adjoint(u));
 }
 

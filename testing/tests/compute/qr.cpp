@@ -250,21 +250,18 @@ TEST(QrCases, BadArgumentsTouchNothing) {
   const Matrix<double> a = distribute(values, 2);
   const Matrix<double> c = distribute(values, 2);
   const Matrix<double> five = c.view(0, 0, 5, 4);
-  const auto refused = [](const char* text, const std::function<void()>& call) {
-    expect_error(Code::IllegalValue, text, call);
-  };
   Reflectors<double> t;
-  refused("T holds no factorization", [&] { geqrs(a, t, c); });
-  refused("B is 5 x 4, but must be 6 x 4", [&] { gels(a, five); });
+  expect_illegal("T holds no factorization", [&] { geqrs(a, t, c); });
+  expect_illegal("B is 5 x 4, but must be 6 x 4", [&] { gels(a, five); });
   EXPECT_TRUE(matches(load(a), values));
   geqrf(a.view(0, 0, 6, 3), t);
-  refused("T has 3 reflectors of length 6, but A needs 4", [&] { ungqr(a, t, c); });
+  expect_illegal("T has 3 reflectors of length 6, but A needs 4", [&] { ungqr(a, t, c); });
   geqrf(a, t);
-  refused("routine is for LQ", [&] { unmlq(Side::Right, Apply::Q, a, t, c); });
-  refused("must have 6 rows", [&] { unmqr(Side::Left, Apply::Q, a, t, five); });
-  refused("must have 6 columns", [&] { unmqr(Side::Right, Apply::Q, a, t, c); });
-  refused("Q has 4 columns of length 5", [&] { ungqr(a, t, five); });
-  refused("no more rows than columns", [&] { gelqs(a, t, c); });
+  expect_illegal("routine is for LQ", [&] { unmlq(Side::Right, Apply::Q, a, t, c); });
+  expect_illegal("must have 6 rows", [&] { unmqr(Side::Left, Apply::Q, a, t, five); });
+  expect_illegal("must have 6 columns", [&] { unmqr(Side::Right, Apply::Q, a, t, c); });
+  expect_illegal("Q has 4 columns of length 5", [&] { ungqr(a, t, five); });
+  expect_illegal("no more rows than columns", [&] { gelqs(a, t, c); });
   EXPECT_TRUE(matches(load(c), values));
 }
 

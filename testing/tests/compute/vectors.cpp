@@ -16,17 +16,17 @@ TYPED_TEST(Vectors, GemvHemvAndSymv) {
     const Index n = uplo == Uplo::General ? c.size() : m;
     const std::array factor{c.scalar<T>(), c.scalar<T>()};
     const std::array in{c.dense<T>(m, n), c.dense<T>(n, 1), c.dense<T>(m, 1)};
-    const auto a = c.place(factor[0] == T{0} ? Dense<T>(m, n, nan<T>) : poisoned(uplo, in[0]));
-    const auto x = c.place(in[1]);
-    const auto y = c.place(factor[1] == T{0} ? Dense<T>(m, 1, nan<T>) : in[2]);
+    const auto a = c.place(unless_zero(factor[0], poisoned(uplo, in[0])));
+    const auto x = c.place(unless_zero(factor[0], in[1]));
+    const auto y = c.place(unless_zero(factor[1], in[2]));
     if (uplo == Uplo::General) {
       gemv(factor[0], a.matrix, x.matrix, factor[1], y.matrix);
     } else {
       (is_hermitian ? hemv<T> : symv<T>)(uplo, factor[0], a.matrix, x.matrix, factor[1], y.matrix);
     }
     const Dense<T> full = uplo == Uplo::General ? in[0] : mirrored(is_hermitian, uplo, in[0]);
-    EXPECT_TRUE(matches(y.values(), sum<T>(factor[0], full * in[1], factor[1], in[2]),
-                        8 * epsilon<T> * static_cast<double>(n + 2)));
+    EXPECT_TRUE(
+        matches(y.values(), sum<T>(factor[0], full * in[1], factor[1], in[2]), rounding<T>(n)));
   });
 }
 

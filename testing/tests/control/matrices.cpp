@@ -59,22 +59,22 @@ TEST(Matrices, MisuseThrowsBeforeAnythingIsWritten) {
   const D values = random_matrix<double>(6, 6, 1);
   const M a = distribute(values, 4);
   const M thin = a.view(0, 0, 5, 2);
-  const auto bad = [](const char* text, const std::function<void()>& action) {
-    expect_error(Code::IllegalValue, text, action);
-  };
-  bad("must be square", [&] { potrf(thin); });
-  bad("uplo", [&] { potrf(Uplo::General, a); });
-  bad("B is 5 x 2, but must be 6 x 2", [&] { posv(a, thin); });
-  bad("op(B) is 5 x 2", [&] { gemm(1, a, thin, 0, a); });
-  bad("does not fit", [&] { static_cast<void>(a.view(3, 0, 4, 1)); });
-  bad("transposed", [&] { plrnt(transpose(a), 1); });
-  bad("negative", [] { M(context(), -1, 2); });
-  bad("larger than the communicator", [] { M(context(), 2, 2, {.grid = {world_size(), 2}}); });
-  bad("given to rank 99", [] { M(context(), 2, 2, {.owner = [](Index, Index) { return 99; }}); });
-  bad("null", [] { M::wrap(context(), {nullptr, 2, 2, 2}); });
+  expect_illegal("must be square", [&] { potrf(thin); });
+  expect_illegal("uplo", [&] { potrf(Uplo::General, a); });
+  expect_illegal("B is 5 x 2, but must be 6 x 2", [&] { posv(a, thin); });
+  expect_illegal("op(B) is 5 x 2", [&] { gemm(1, a, thin, 0, a); });
+  expect_illegal("does not fit", [&] { static_cast<void>(a.view(3, 0, 4, 1)); });
+  expect_illegal("transposed", [&] { plrnt(transpose(a), 1); });
+  expect_illegal("negative", [] { M(context(), -1, 2); });
+  expect_illegal("larger than the communicator", [] {
+    M(context(), 2, 2, {.grid = {world_size(), 2}});
+  });
+  expect_illegal("given to rank 99",
+                 [] { M(context(), 2, 2, {.owner = [](Index, Index) { return 99; }}); });
+  expect_illegal("null", [] { M::wrap(context(), {nullptr, 2, 2, 2}); });
   {
     const Variable algorithm("CHAMELEON_GEMM_ALGO", "fastest");
-    bad("CHAMELEON_GEMM_ALGO=fastest is not one of", [&] { gemm(1, a, a, 0, a); });
+    expect_illegal("CHAMELEON_GEMM_ALGO=fastest is not one of", [&] { gemm(1, a, a, 0, a); });
   }
   EXPECT_TRUE(matches(load(a), values));
 }
