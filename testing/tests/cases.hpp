@@ -1,13 +1,15 @@
 // Seeded cases for the routines. Every rank draws the same numbers.
 #pragma once
 
+#include <malloc.h>
+
 #include <random>
 
 #include "support.hpp"
 
 namespace anole::testing {
 
-/// A view with known values, inside a larger matrix of NaN.
+/// A view of a view, with known values, inside a larger matrix of NaN.
 template <Scalar T>
 struct Sample {
   Matrix<T> parent;
@@ -75,7 +77,8 @@ class Case {
         });
     const Matrix<T> parent(context(), all.rows, all.cols, layout());
     store(all, parent);
-    Matrix<T> view = parent.view(row, col, values.rows, values.cols);
+    const Matrix<T> outer = parent.view(row / 2, col / 2, all.rows - row / 2, all.cols - col / 2);
+    Matrix<T> view = outer.view(row - row / 2, col - col / 2, values.rows, values.cols);
     if (flipped) view = transpose(view);
     return {parent, row, col, conjugated ? conjugate(view) : view};
   }
@@ -110,6 +113,8 @@ inline void for_each_case(const std::function<void(Case&)>& test) {
     test(one);
   };
   context().set_tile_size(6);  // for the copies that get the default
+  // malloc fills its blocks with the low byte's complement, so a fresh workspace is NaN.
+  mallopt(M_PERTURB, 0x100);
   for (const Grid grid : grids()) {
     for (const Index n : {0, 1, 2, 5}) {
       for (const Index tile : {1, 4}) run({{n, tile, grid}});
@@ -117,6 +122,7 @@ inline void for_each_case(const std::function<void(Case&)>& test) {
   }
   const char* count = std::getenv("ANOLE_TEST_CASES");
   for (int left = count == nullptr ? 40 : std::stoi(count); left > 0; --left) run({});
+  mallopt(M_PERTURB, 0);
   context().set_tile_size(0);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <anole/config.h>
+#include <malloc.h>
 
 #include <fstream>
 #include <string>
@@ -20,6 +21,12 @@ inline double host_memory(const std::string& field = "VmRSS:") {
   double kilobytes = 0;
   status >> kilobytes;
   return kilobytes / 1024;
+}
+
+/// What malloc has handed out, which shows leaks that are too small to move the resident size.
+inline double heap_memory() {
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd) / 0x1p20;
 }
 
 inline void reset_peak_memory() { std::ofstream("/proc/self/clear_refs") << "5"; }

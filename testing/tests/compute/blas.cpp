@@ -29,14 +29,54 @@ TYPED_TEST(Blas, Gemm) {
   });
 }
 
-TYPED_TEST(Blas, GemmDoesNotReadCWhenBetaIsZero) {
+// A is 7 x k and constant, so every product is too.
+TYPED_TEST(Blas, GemmAndItsKinReadNothingThatAZeroScales) {
   using T = TypeParam;
-  for (const char* name : gemm_algorithms) {
-    const Variable algorithm("CHAMELEON_GEMM_ALGO", name);
-    const Matrix<T> ones = distribute(Dense<T>(7, 7, 1), 3);
-    const Matrix<T> c = distribute(Dense<T>(7, 7, nan<T>), 3);
-    gemm(1, ones, ones, 0, c);
-    EXPECT_TRUE(matches(load(c), Dense<T>(7, 7, 7))) << name;
+  using R = Real<T>;
+  for (const auto& scalars : {std::array{7, 1, 0}, {0, 1, 2}, {0, 1, 0}, {7, 0, 2}, {7, 0, 0}}) {
+    const int k = scalars[0];
+    const R alpha = scalars[1], beta = scalars[2];
+    SCOPED_TRACE(fmt::format("k {}, alpha {}, beta {}", k, alpha, beta));
+    const Matrix<T> a = distribute(unless_zero<T>(alpha, Dense<T>(7, k, 1)), 3);
+    const Matrix<T> x = transpose(a).view(0, 0, k, 1);
+    const Dense<T> start = unless_zero<T>(beta, Dense<T>(7, 7, 1));
+    const Matrix<T> c = distribute(start, 3);
+    const Matrix<T> y = c.view(0, 0, 7, 1);
+    const auto expect = [&](const char* name, const Matrix<T>& out, Uplo uplo, int terms) {
+      const Dense<T> full(7, out.cols(), alpha * terms + beta);
+      EXPECT_TRUE(matches(load(out), blend(uplo, full, start))) << name;
+      store(start, c);
+    };
+    for (const char* name : gemm_algorithms) {
+      SCOPED_TRACE(name);
+      const Variable algorithm("CHAMELEON_GEMM_ALGO", name);
+      gemm(alpha, a, transpose(a), beta, c);
+      expect("gemm", c, Uplo::General, k);
+      if (k == 0) continue;
+      hemm(Side::Left, Uplo::Lower, alpha, a, a, beta, c);
+      expect("hemm", c, Uplo::General, k);
+      symm(Side::Right, Uplo::Upper, alpha, a, a, beta, c);
+      expect("symm", c, Uplo::General, k);
+    }
+    herk(Uplo::Lower, alpha, a, beta, c);
+    expect("herk", c, Uplo::Lower, k);
+    syrk(Uplo::Upper, alpha, a, beta, c);
+    expect("syrk", c, Uplo::Upper, k);
+    her2k(Uplo::Upper, alpha, a, a, beta, c);
+    expect("her2k", c, Uplo::Upper, 2 * k);
+    syr2k(Uplo::Lower, alpha, a, a, beta, c);
+    expect("syr2k", c, Uplo::Lower, 2 * k);
+    gemv(alpha, a, x, beta, y);
+    expect("gemv", y, Uplo::General, k);
+    if (k == 0) continue;
+    hemv(Uplo::Lower, alpha, a, x, beta, y);
+    expect("hemv", y, Uplo::General, k);
+    symv(Uplo::Upper, alpha, a, x, beta, y);
+    expect("symv", y, Uplo::General, k);
+    geadd(alpha, a, beta, c);
+    expect("geadd", c, Uplo::General, 1);
+    tradd(Uplo::Lower, alpha, a, beta, c);
+    expect("tradd", c, Uplo::Lower, 1);
   }
 }
 
@@ -106,17 +146,6 @@ TYPED_TEST(Blas, HemmAndSymm) {
     EXPECT_TRUE(matches(out.values(), sum<T>(factor[0], product, factor[1], values[2]),
                         rounding<T>(order)));
   });
-}
-
-TYPED_TEST(Blas, HemmDoesNotReadCWhenBetaIsZero) {
-  using T = TypeParam;
-  for (const char* name : gemm_algorithms) {
-    const Variable algorithm("CHAMELEON_GEMM_ALGO", name);
-    const Matrix<T> ones = distribute(Dense<T>(7, 7, 1), 3);
-    const Matrix<T> c = distribute(Dense<T>(7, 7, nan<T>), 3);
-    hemm(Side::Left, Uplo::Lower, 1, ones, ones, 0, c);
-    EXPECT_TRUE(matches(load(c), Dense<T>(7, 7, 7))) << name;
-  }
 }
 
 TEST(BlasCases, AReductionLeavesNoStaleCopy) {

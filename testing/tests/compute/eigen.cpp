@@ -143,17 +143,16 @@ TYPED_TEST(Eigen, SweepsCrossManyTiles) {
 
 TYPED_TEST(Eigen, GeneralizedProblems) {
   using T = TypeParam;
-  Case c(1, std::nullopt);
-  for (int round = 0; round < 6; ++round) {
-    const int itype = 1 + round % 3;
+  for_share_of_cases<T>([](Case& c) {
+    const int itype = c.any({1, 2, 3});
     const Uplo uplo = c.triangle();
     const Index n = c.size();
-    const std::array full{random_symmetric<T>(true, 0, n, round),
+    const std::array full{random_symmetric<T>(true, 0, n, c.below(100)),
                           random_symmetric<T>(true, n, n, 9)};
     const auto a = c.place(poisoned(uplo, full[0]));
     const auto b = c.place(poisoned(uplo, full[1]));
     const auto reduced = c.place(poisoned(uplo, full[0]));
-    const Given given = round < 3 ? Given::Matrix : Given::Factor;
+    const Given given = c.any({Given::Matrix, Given::Factor});
     if (given == Given::Factor) potrf(uplo, b.matrix);
     Values<T> w(n);
     EXPECT_EQ(hegvd(static_cast<Pencil>(itype), Job::Vectors, uplo, a.matrix, b.matrix, w, given),
@@ -165,24 +164,14 @@ TYPED_TEST(Eigen, GeneralizedProblems) {
     hegst(static_cast<Pencil>(itype), uplo, reduced.matrix, b.matrix);
     EXPECT_TRUE(
         matches(reduced.values(), poisoned(uplo, standard), 30 * epsilon<T> * norm(standard)));
-  }
+  });
 }
 
 TYPED_TEST(Eigen, SingularValuesAndVectors) {
   using T = TypeParam;
-  Case c(2, std::nullopt);
-  for (const auto& [m, n] : {std::pair<Index, Index>{0, 3},
-                             {1, 1},
-                             {2, 1},
-                             {2, 2},
-                             {5, 5},
-                             {3, 9},
-                             {17, 6},
-                             {11, 11},
-                             {7, 0},
-                             {8, 13},
-                             {12, 9},
-                             {1, 6}}) {
+  for_share_of_cases<T>([](Case& c) {
+    const Index m = c.size();
+    const Index n = c.size();
     SCOPED_TRACE(fmt::format("{} x {}", m, n));
     const Index k = std::min(m, n);
     const Dense<T> values = c.dense<T>(m, n);
@@ -193,12 +182,36 @@ TYPED_TEST(Eigen, SingularValuesAndVectors) {
     EXPECT_EQ(gesvd(a.matrix, s, u.matrix, vh.matrix), 0);
     expect_svd(values, s, u.values(), adjoint(vh.values()));
     EXPECT_TRUE(matches(a.values(), values));
+  });
+}
+
+// The routes that Eigen.HardSpectra does not take, and the reduced matrices at the range's ends.
+TEST(Spectra, PartsOfHardSpectra) {
+  constexpr Index n = 40;
+  auto all = hard_spectra<double>(n);
+  for (const std::string name : {"falling diagonal", "second difference", "identity plus ones"}) {
+    const Dense<double> a = std::ranges::find(all, name, &decltype(all)::value_type::first)->second;
+    for (const double scale : {1e-290, 1e305})
+      all.emplace_back(fmt::format("{} {}", scale, name), sum(scale, a, 0, a));
+  }
+  for (const auto& [name, values] : all) {
+    SCOPED_TRACE(name);
+    const Matrix<double> a = distribute(poisoned(Uplo::Upper, values), 8);
+    const Matrix<double> z = distribute(Dense<double>(n, 11, nan<double>), 8);
+    Values<double> w(z.cols());
+    EXPECT_EQ(heevdx(Uplo::Upper, a, 17, w, z), 0);  // cuts the clusters
+    expect_pairs(values, 17, w, load(z));
+    w.resize(n);
+    EXPECT_EQ(heevd(Job::Values, Uplo::Upper, a, w), 0);
+    expect_pairs(values, 0, w, {});
   }
 }
 
 TEST(Spectra, ShapesNextToATileEdge) {
-  expect_decomposes(random_matrix<Z>(60, 50, 1), 16);
-  expect_decomposes(random_matrix<Z>(50, 60, 2), 56);
+  for (const Index tile : {16, 56}) {
+    expect_decomposes(random_matrix<Z>(60, 50, 1), tile);
+    expect_decomposes(random_matrix<Z>(50, 60, 2), tile);
+  }
   for (const Index tile : {255, 256, 257})
     expect_decomposes(random_matrix<double>(487, 283, 3), tile);
 }
@@ -212,19 +225,28 @@ TEST(Spectra, NearlyEqualLeadingColumns) {
 
 TEST(Spectra, InfAndNanAreRefusedAndNothingChanges) {
   Values<Z> w(3, 7);
-  for (const double special : {HUGE_VAL, std::nan("")}) {
+  for (const auto& [place, special] : {std::pair{0, HUGE_VAL}, {2, -HUGE_VAL}, {2, nan<double>}}) {
     Dense<Z> values(3, 3, 1);
-    values(0, 0) = special;
+    values(place, place) = special;
     const Matrix<Z> a = distribute(values, 2);
     const Matrix<Z> b = distribute(identity<Z>(3), 2);
-    const auto refuses = [](const char* name, const std::function<void()>& call) {
-      expect_error(Code::IllegalValue, fmt::format("{} holds Inf or NaN", name), call);
-    };
-    refuses("A", [&] { heevd(Job::Vectors, Uplo::Lower, a, w); });
-    refuses("A", [&] { singular_values(a, w); });
-    refuses("B", [&] { hegvd(Pencil::AxBx, Job::Vectors, Uplo::Upper, b, a, w); });
+    const char* const in_a = "A holds Inf or NaN";
+    expect_illegal(in_a, [&] { heevd(Job::Vectors, Uplo::Lower, a, w); });
+    expect_illegal(in_a, [&] { heevd(Job::Values, Uplo::Upper, a, w); });
+    expect_illegal(in_a, [&] { heevdx(Uplo::Lower, a, 0, w, b); });
+    expect_illegal(in_a, [&] { hetrd(Uplo::Upper, a, w, w, b); });
+    expect_illegal(in_a, [&] { singular_values(a, w); });
+    expect_illegal(in_a, [&] { gesvd(a, w, b, b); });
+    expect_illegal(in_a, [&] { hegvd(Pencil::ABx, Job::Values, Uplo::Lower, a, b, w); });
+    for (const Given given : {Given::Matrix, Given::Factor}) {
+      expect_illegal("B holds Inf or NaN",
+                     [&] { hegvd(Pencil::AxBx, Job::Vectors, Uplo::Upper, b, a, w, given); });
+    }
+    EXPECT_TRUE(matches(load(b), identity<Z>(3)));
     EXPECT_TRUE(matches(load(a), values));
     EXPECT_EQ(w, Values<Z>(3, 7));
+    hegst(Pencil::AxBx, Uplo::Lower, a, b);  // does not iterate, so it passes them on
+    EXPECT_FALSE(std::isfinite(lanhe(Norm::Max, Uplo::Lower, a)));
   }
   expect_diagonalizes(Dense<Z>(3, 3, 1), 2);
 }
@@ -242,6 +264,9 @@ TEST(Spectra, BadArgumentsAndAnIndefiniteB) {
   expect_illegal("U has 3 columns", [&] { gesvd(a, w, b.view(0, 0, 10, 3), b); });
   EXPECT_EQ(hegvd(Pencil::AxBx, Job::Vectors, Uplo::Lower, a, b, w), 17);
   EXPECT_TRUE(matches(load(a), identity<double>(10)));
+  EXPECT_EQ(
+      hegvd(Pencil::AxBx, Job::Values, Uplo::Lower, a, distribute(identity<double>(10), 2), w), 0);
+  EXPECT_EQ(w, Values<double>(10, 1));
 }
 
 TEST(Spectra, TheCInterfaceGivesValuesToEachRankThatAsks) {

@@ -107,22 +107,27 @@ TYPED_TEST(Lu, LaswpIsExact) {
   });
 }
 
-TYPED_TEST(Lu, GeconIsCloseToTheTruth) {
+TYPED_TEST(Lu, GeconIsAsGoodAsLapacks) {
   using T = TypeParam;
-  for (const Index n : {1, 2, 13}) {
+  for_share_of_cases<T>([](Case& c) {
     // Graded rows make the two norms differ.
-    const Dense<T> g = random_matrix<T>(n, n, n);
+    const Index n = c.size();
+    const Dense<T> g = c.dense<T>(n, n);
     const auto a =
         Dense<T>::of(n, n, [&](Index i, Index j) { return g(i, j) * Real<T>(i ? 1 : 99); });
     const LapackLu<T> lapack(a);
-    const Matrix<T> factors = distribute(lapack.factors, 4);
+    const auto factors = c.place(lapack.factors);
     for (const char which : {'O', 'I'}) {
-      const double exact = 1 / (norm(a, which) * norm(lapack.inverse(), which));
-      const double rcond = gecon(which == 'O' ? Norm::One : Norm::Inf, factors, norm(a, which));
+      const auto anorm = static_cast<Real<T>>(norm(a, which));
+      Real<T> lapacks = 0;
+      TWINS(LAPACKE_, gecon, gecon)
+      (LAPACK_COL_MAJOR, which, n, lapack.factors.values.data(), a.ld(), anorm, &lapacks);
+      const double exact = n == 0 ? 1 : 1 / (anorm * norm(lapack.inverse(), which));
+      const double rcond = gecon(which == 'O' ? Norm::One : Norm::Inf, factors.matrix, anorm);
       EXPECT_GE(rcond, 0.99 * exact);
-      EXPECT_LE(rcond, 1.5 * exact);
+      EXPECT_LE(rcond, 1.01 * lapacks);
     }
-  }
+  });
   Dense<T> broken = identity<T>(5);
   broken(3, 3) = 0;
   EXPECT_EQ(gecon(Norm::One, distribute(broken, 2), 1), 0);
@@ -213,9 +218,7 @@ TEST(LuCases, ReversingRowsOnEveryGrid) {
   const auto reversed =
       Dense<double>::of(7, 11, [&](Index i, Index j) { return values(6 - i, j); });
   const Pivots pivots(context(), std::vector{7, 6, 5});
-  std::vector<Grid> all = grids();
-  if (world_size() >= 6) all.push_back({2, 3});
-  for (const Grid grid : all) {
+  for (const Grid grid : grids()) {
     const Matrix<double> a = distribute(values, 3, grid);
     laswp(Side::Left, Direction::Forward, a, pivots);
     EXPECT_TRUE(matches(load(a), reversed));

@@ -63,22 +63,6 @@ TEST(NormsCases, LansyWhereRanksHaveNoTile) {
     EXPECT_EQ(lansy(kind, Uplo::Lower, ones), kind == Norm::Max ? 1 : 3) << letter;
 }
 
-TYPED_TEST(Norms, NanInATriangle) {
-  using T = TypeParam;
-  const Matrix<T> a = distribute(Dense<T>(5, 5), 2);
-  for (Index j = 0; j < 5; ++j) {
-    for (Index i = 0; i < 5; ++i) {
-      Dense<T> values(5, 5, 1);
-      values(i, j) = nan<T>;
-      store(values, a);
-      for (const auto& [kind, letter] : all_norms) {
-        EXPECT_EQ(std::isnan(lanhe(kind, Uplo::Lower, a)), i >= j) << letter;
-        EXPECT_EQ(std::isnan(lantr(kind, Uplo::Upper, Diag::Unit, a)), i < j) << letter;
-      }
-    }
-  }
-}
-
 TYPED_TEST(Norms, SquaresThatOverflowOrUnderflow) {
   using T = TypeParam;
   using Limits = std::numeric_limits<Real<T>>;
@@ -93,15 +77,30 @@ TYPED_TEST(Norms, NanAndInfinity) {
   using T = TypeParam;
   const T infinity = std::numeric_limits<Real<T>>::infinity();
   Dense<T> values(5, 5, 1);
-  values(0, 1) = infinity;
-  values(4, 3) = -infinity;
+  values(0, 1) = values(1, 0) = infinity;
+  values(3, 4) = values(4, 3) = -infinity;
   const Matrix<T> a = distribute(values, 2);
-  for (const auto& [kind, letter] : all_norms) EXPECT_EQ(lange(kind, a), infinity) << letter;
-  for (T& place : values.values) {
-    const T former = std::exchange(place, nan<T>);
-    store(values, a);
-    for (const auto& [kind, letter] : all_norms) EXPECT_TRUE(std::isnan(lange(kind, a))) << letter;
-    place = former;
+  // A NaN at (i, j) wins over the infinities, if it is read.
+  const auto expect = [&](Index i, Index j, bool has_nan) {
+    const auto is = [&](bool read) {
+      return ::testing::NanSensitiveDoubleEq(has_nan && read ? nan<double> : HUGE_VAL);
+    };
+    for (const auto& [kind, letter] : all_norms) {
+      SCOPED_TRACE(fmt::format("norm {}, ({}, {})", letter, i, j));
+      EXPECT_THAT(double{lange(kind, a)}, is(true));
+      EXPECT_THAT(double{lanhe(kind, Uplo::Lower, a)}, is(i >= j));
+      EXPECT_THAT(double{lansy(kind, Uplo::Upper, a)}, is(i <= j));
+      EXPECT_THAT(double{lantr(kind, Uplo::Upper, Diag::Unit, a)}, is(i < j));
+    }
+  };
+  expect(0, 0, false);
+  for (Index j = 0; j < 5; ++j) {
+    for (Index i = 0; i < 5; ++i) {
+      Dense<T> spoilt = values;
+      spoilt(i, j) = nan<T>;
+      store(spoilt, a);
+      expect(i, j, true);
+    }
   }
 }
 

@@ -123,12 +123,19 @@ TEST_F(Lifecycle, AnEmptyOrUnwritableHome) {
 
 TEST_F(Lifecycle, TheBlasHasOneThreadInTasksAndTheCallersAfterwards) {
   const int callers = openblas_get_num_threads();
-  openblas_set_num_threads(3);
-  map(Uplo::General, Matrix<double>(context(), 8, 8, {.tile = 2}),
-      [](Tile<double> /*tile*/, Index /*row*/, Index /*col*/) {
-        EXPECT_EQ(openblas_get_num_threads(), 1);
-      });
-  EXPECT_EQ(openblas_get_num_threads(), 3);
+  for (const int threads : {callers, 1, 16}) {
+    openblas_set_num_threads(threads);
+    const int granted = openblas_get_num_threads();
+    const Matrix<double> zeros(context(), 8, 8, {.tile = 2});
+    map(Uplo::General, zeros, [](Tile<double> /*tile*/, Index /*row*/, Index /*col*/) {
+      EXPECT_EQ(openblas_get_num_threads(), 1);
+    });
+    EXPECT_EQ(openblas_get_num_threads(), granted);
+    EXPECT_EQ(potrf(zeros), 1);
+    EXPECT_EQ(openblas_get_num_threads(), granted) << "after a failure";
+    const Pivots pivots(context(), std::vector{2, 2});
+    EXPECT_EQ(openblas_get_num_threads(), granted) << "after a call that has no wait";
+  }
   openblas_set_num_threads(callers);
 }
 
@@ -150,6 +157,7 @@ TEST_F(Lifecycle, SubCommunicators) {
     expect_solves(side_by_side);
   }
   if (world_rank() % 2 == 0) {  // the others are idle
+    expect_solves(Context(half));
     EXPECT_EQ(CHAMELEON_InitParComm(-1, -1, 1, half), 0);
     EXPECT_EQ(CHAMELEON_Comm_size(), (world_size() + 1) / 2);
     double a = 9;

@@ -23,6 +23,28 @@ TEST(Resources, RemoteTilesAreAFewPanels) {
   EXPECT_LT(host_memory("VmHWM:") - before, 48) << "the other rank's half of B has 64 MiB";
 }
 
+TEST(Resources, ShapesNextToATileEdgeNeedLittleMemory) {
+  const auto decompose = [](Index m, Index n, Index tile) {
+    const Layout layout{.tile = tile};
+    const M a(context(), m, n, layout), u(context(), m, n, layout), vh(context(), n, n, layout);
+    std::vector<double> s(n);
+    Reflectors<double> t;
+    plrnt(a, 1);
+    EXPECT_EQ(gesvd(a, s, u, vh), 0);
+    geqrf(a, t);
+    ungqr(a, t, u);
+  };
+  if (context().gpus() > 0) GTEST_SKIP() << "a GPU's libraries load more as they go";
+  decompose(60, 50, 16);  // the libraries' own buffers
+  for (const Index tile : {255, 256, 257}) {
+    malloc_trim(0);
+    reset_peak_memory();
+    const double before = host_memory();
+    decompose(487, 283, tile);
+    EXPECT_LT(host_memory("VmHWM:") - before, 40) << "A has 1 MiB; tile " << tile;
+  }
+}
+
 TEST(Resources, TagsDoNotRunOut) {
   // 12 million tiles are numbered; the last few of each matrix travel.
   for (int round = 1; round <= 300; ++round) {
