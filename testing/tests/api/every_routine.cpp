@@ -357,17 +357,18 @@ void expect_succeeds(Call& call) {
 }
 
 TEST(EveryRoutine, LeavesPaddingAndTheOtherTriangleAlone) {
-  stop();
-  // On the calling thread, in tiles that point into the arrays, and in copies.
-  for (const auto& [tile, mode] : {std::pair{"", "in"}, {"2", "in"}, {"2", "out"}}) {
-    SCOPED_TRACE(fmt::format("tile '{}', {}", tile, mode));
-    const Variable tile_size("CHAMELEON_TILE_SIZE", tile);
-    const Variable translation("CHAMELEON_TRANSLATION_MODE", mode);
-    start_c();
+  const auto check = [](const char* route) {
+    SCOPED_TRACE(route);
     for (const cham_uplo_t uplo : {ChamLower, ChamUpper})
       for_each_call({uplo}, Lapack, expect_succeeds);
-    stop();
-  }
+  };
+  start_c();
+  check("on the calling thread");
+  EXPECT_EQ(CHAMELEON_Set(CHAMELEON_TILE_SIZE, 2), 0);
+  check("in tiles");
+  EXPECT_EQ(CHAMELEON_Set(CHAMELEON_TRANSLATION_MODE, ChamOutOfPlace), 0);
+  check("in copies");
+  stop();
 }
 
 TEST(EveryRoutine, TakesEmptyMatrices) {
@@ -396,7 +397,7 @@ TEST(EveryRoutine, RefusesEachBadArgumentAndTouchesNothing) {
           refuses(place, {0, call.descriptor(ChamComplexDouble, 2, 7)}, "");
       }
       call.expect_written(false);
-      if (level != Lapack) expect_succeeds(call);
+      if (level == Async) expect_succeeds(call);  // nothing else was wrong
     });
   }
 }

@@ -133,9 +133,17 @@ TEST_F(Lifecycle, TheBlasHasOneThreadInTasksAndTheCallersAfterwards) {
     EXPECT_EQ(openblas_get_num_threads(), granted);
     EXPECT_EQ(potrf(zeros), 1);
     EXPECT_EQ(openblas_get_num_threads(), granted) << "after a failure";
-    const Pivots pivots(context(), std::vector{2, 2});
-    EXPECT_EQ(openblas_get_num_threads(), granted) << "after a call that has no wait";
   }
+  openblas_set_num_threads(callers);
+}
+
+// The program has no sequence to wait for here, so nothing else would give its threads back.
+TEST_F(Lifecycle, MakingPivotsKeepsTheCallersBlasThreads) {
+  const int callers = openblas_get_num_threads();
+  openblas_set_num_threads(2);
+  const Pivots pivots(context(), std::vector{2, 2});
+  EXPECT_EQ(openblas_get_num_threads(), 2);
+  stop();
   openblas_set_num_threads(callers);
 }
 
