@@ -9,17 +9,6 @@ TYPED_TEST_SUITE(Blas, Precisions, );
 
 constexpr std::array gemm_algorithms{"auto", "generic", "summa_a", "SUMMA_B", "summa_c"};
 
-// What BLAS must not read is NaN.
-template <Scalar T>
-Dense<T> unless_zero(T factor, const Dense<T>& a) {
-  return factor == T{0} ? Dense<T>(a.rows, a.cols, nan<T>) : a;
-}
-
-template <Scalar T>
-double tolerance(Index k) {
-  return 8 * epsilon<T> * static_cast<double>(k + 2);
-}
-
 TYPED_TEST(Blas, Gemm) {
   using T = TypeParam;
   for_each_case([](Case& c) {
@@ -35,19 +24,59 @@ TYPED_TEST(Blas, Gemm) {
     gemm(factor[0], a.matrix, b.matrix, factor[1], out.matrix);
     EXPECT_TRUE(matches(out.values(),
                         sum<T>(factor[0], values[0] * values[1], factor[1], values[2]),
-                        tolerance<T>(k)));
+                        rounding<T>(k)));
     EXPECT_TRUE(matches(b.values(), values[1]));
   });
 }
 
-TYPED_TEST(Blas, GemmDoesNotReadCWhenBetaIsZero) {
+// A is 7 x k and constant, so every product is too.
+TYPED_TEST(Blas, GemmAndItsKinReadNothingThatAZeroScales) {
   using T = TypeParam;
-  for (const char* name : gemm_algorithms) {
-    const Variable algorithm("CHAMELEON_GEMM_ALGO", name);
-    const Matrix<T> ones = distribute(Dense<T>(7, 7, 1), 3);
-    const Matrix<T> c = distribute(Dense<T>(7, 7, nan<T>), 3);
-    gemm(1, ones, ones, 0, c);
-    EXPECT_TRUE(matches(load(c), Dense<T>(7, 7, 7))) << name;
+  using R = Real<T>;
+  for (const auto& scalars : {std::array{7, 1, 0}, {0, 1, 2}, {0, 1, 0}, {7, 0, 2}, {7, 0, 0}}) {
+    const int k = scalars[0];
+    const R alpha = scalars[1], beta = scalars[2];
+    SCOPED_TRACE(fmt::format("k {}, alpha {}, beta {}", k, alpha, beta));
+    const Matrix<T> a = distribute(unless_zero<T>(alpha, Dense<T>(7, k, 1)), 3);
+    const Matrix<T> x = transpose(a).view(0, 0, k, 1);
+    const Dense<T> start = unless_zero<T>(beta, Dense<T>(7, 7, 1));
+    const Matrix<T> c = distribute(start, 3);
+    const Matrix<T> y = c.view(0, 0, 7, 1);
+    const auto expect = [&](const char* name, const Matrix<T>& out, Uplo uplo, int terms) {
+      const Dense<T> full(7, out.cols(), alpha * terms + beta);
+      EXPECT_TRUE(matches(load(out), blend(uplo, full, start))) << name;
+      store(start, c);
+    };
+    for (const char* name : gemm_algorithms) {
+      SCOPED_TRACE(name);
+      const Variable algorithm("CHAMELEON_GEMM_ALGO", name);
+      gemm(alpha, a, transpose(a), beta, c);
+      expect("gemm", c, Uplo::General, k);
+      if (k == 0) continue;
+      hemm(Side::Left, Uplo::Lower, alpha, a, a, beta, c);
+      expect("hemm", c, Uplo::General, k);
+      symm(Side::Right, Uplo::Upper, alpha, a, a, beta, c);
+      expect("symm", c, Uplo::General, k);
+    }
+    herk(Uplo::Lower, alpha, a, beta, c);
+    expect("herk", c, Uplo::Lower, k);
+    syrk(Uplo::Upper, alpha, a, beta, c);
+    expect("syrk", c, Uplo::Upper, k);
+    her2k(Uplo::Upper, alpha, a, a, beta, c);
+    expect("her2k", c, Uplo::Upper, 2 * k);
+    syr2k(Uplo::Lower, alpha, a, a, beta, c);
+    expect("syr2k", c, Uplo::Lower, 2 * k);
+    gemv(alpha, a, x, beta, y);
+    expect("gemv", y, Uplo::General, k);
+    if (k == 0) continue;
+    hemv(Uplo::Lower, alpha, a, x, beta, y);
+    expect("hemv", y, Uplo::General, k);
+    symv(Uplo::Upper, alpha, a, x, beta, y);
+    expect("symv", y, Uplo::General, k);
+    geadd(alpha, a, beta, c);
+    expect("geadd", c, Uplo::General, 1);
+    tradd(Uplo::Lower, alpha, a, beta, c);
+    expect("tradd", c, Uplo::Lower, 1);
   }
 }
 
@@ -59,11 +88,11 @@ TYPED_TEST(Blas, GemmInputsMayShareTilesWithTheOutput) {
     const Matrix<T> all = distribute(values, 4);
     gemm(1, all.view(5, 0, 8, 5), all.view(0, 5, 5, 8), 0, all.view(5, 5, 8, 8));
     EXPECT_TRUE(matches(load(all).view(5, 5, 8, 8),
-                        values.view(5, 0, 8, 5) * values.view(0, 5, 5, 8), tolerance<T>(5)));
+                        values.view(5, 0, 8, 5) * values.view(0, 5, 5, 8), rounding<T>(5)));
 
     store(values, all);
     gemm(1, all, all, 0, all);
-    EXPECT_TRUE(matches(load(all), values * values, tolerance<T>(13))) << name;
+    EXPECT_TRUE(matches(load(all), values * values, rounding<T>(13))) << name;
   }
 }
 
@@ -86,7 +115,7 @@ TYPED_TEST(Blas, HerkAndSyrk) {
     }
     const Dense<T> expected =
         sum<T>(alpha, a * (is_hermitian ? adjoint(a) : transpose(a)), beta, start);
-    EXPECT_TRUE(matches(out.values(), poisoned(uplo, expected), tolerance<T>(a.cols)));
+    EXPECT_TRUE(matches(out.values(), poisoned(uplo, expected), rounding<T>(a.cols)));
   });
 }
 
@@ -115,19 +144,8 @@ TYPED_TEST(Blas, HemmAndSymm) {
     const Dense<T> full = mirrored(is_hermitian, uplo, values[0]);
     const Dense<T> product = side == Side::Left ? full * values[1] : values[1] * full;
     EXPECT_TRUE(matches(out.values(), sum<T>(factor[0], product, factor[1], values[2]),
-                        tolerance<T>(order)));
+                        rounding<T>(order)));
   });
-}
-
-TYPED_TEST(Blas, HemmDoesNotReadCWhenBetaIsZero) {
-  using T = TypeParam;
-  for (const char* name : gemm_algorithms) {
-    const Variable algorithm("CHAMELEON_GEMM_ALGO", name);
-    const Matrix<T> ones = distribute(Dense<T>(7, 7, 1), 3);
-    const Matrix<T> c = distribute(Dense<T>(7, 7, nan<T>), 3);
-    hemm(Side::Left, Uplo::Lower, 1, ones, ones, 0, c);
-    EXPECT_TRUE(matches(load(c), Dense<T>(7, 7, 7))) << name;
-  }
 }
 
 TEST(BlasCases, AReductionLeavesNoStaleCopy) {
@@ -146,7 +164,7 @@ TEST(BlasCases, AReductionLeavesNoStaleCopy) {
   sequence.wait();
   EXPECT_TRUE(matches(load(remote),
                       triangle(Uplo::Upper, values) * sum<Z>(1, values * thin, 1, thin),
-                      tolerance<Z>(22)));
+                      rounding<Z>(22)));
 }
 
 TYPED_TEST(Blas, Her2kAndSyr2k) {
@@ -170,28 +188,7 @@ TYPED_TEST(Blas, Her2kAndSyr2k) {
     }
     const Dense<T> expected =
         sum<T>(1, rank_2k_term(is_hermitian, alpha, values[0], values[1]), beta, start);
-    EXPECT_TRUE(matches(out.values(), poisoned(uplo, expected), tolerance<T>(2 * k)));
-  });
-}
-
-TYPED_TEST(Blas, Trmm) {
-  using T = TypeParam;
-  for_each_case([](Case& c) {
-    const Side side = c.any({Side::Left, Side::Right});
-    const Diag diag = c.any({Diag::NonUnit, Diag::Unit});
-    const Uplo uplo = c.triangle();
-    const T alpha = c.scalar<T>();
-    const Index m = c.size();
-    const Dense<T> b = c.dense<T>(m, c.size());
-    const Index order = side == Side::Left ? b.rows : b.cols;
-    const Dense<T> a = triangle(uplo, c.dense<T>(order, order), diag);
-    Dense<T> stored = poisoned(uplo, unless_zero(alpha, a));
-    for (Index k = 0; diag == Diag::Unit && k < order; ++k) stored(k, k) = nan<T>;
-    const auto in = c.place(stored);
-    const auto out = c.place(unless_zero(alpha, b));
-    trmm(side, uplo, diag, alpha, in.matrix, out.matrix);
-    EXPECT_TRUE(matches(out.values(), sum<T>(alpha, side == Side::Left ? a * b : b * a, 0, {}),
-                        tolerance<T>(order)));
+    EXPECT_TRUE(matches(out.values(), poisoned(uplo, expected), rounding<T>(2 * k)));
   });
 }
 
@@ -210,11 +207,11 @@ TYPED_TEST(Blas, OneTriangleOfLargeTiles) {
     const Matrix<T> b = distribute(g, 300);
     const Matrix<T> c = distribute(Dense<T>(n, n, nan<T>), 300);
     her2k(uplo, 1, b, b, 0, c);
-    EXPECT_TRUE(matches(load(c), poisoned(uplo, rank_2k_term(true, T{1}, g, g)), tolerance<T>(n)));
+    EXPECT_TRUE(matches(load(c), poisoned(uplo, rank_2k_term(true, T{1}, g, g)), rounding<T>(n)));
     hemm(side, uplo, 1, a, b, 0, c);
-    EXPECT_TRUE(matches(load(c), times_g(values), tolerance<T>(n)));
+    EXPECT_TRUE(matches(load(c), times_g(values), rounding<T>(n)));
     trmm(side, uplo, Diag::NonUnit, 1, a, b);
-    EXPECT_TRUE(matches(load(b), times_g(triangle(uplo, values)), tolerance<T>(n)));
+    EXPECT_TRUE(matches(load(b), times_g(triangle(uplo, values)), rounding<T>(n)));
   }
 }
 
@@ -223,28 +220,27 @@ TEST(BlasCases, OneMatrixMayBeEveryOperand) {
   const Dense<Z> full = hermitian(Uplo::Lower, values);
   const Matrix<Z> a = distribute(values, 4);
   hemm(Side::Left, Uplo::Lower, 1, a, a, 0, a);
-  EXPECT_TRUE(matches(load(a), full * values, tolerance<Z>(9)));
+  EXPECT_TRUE(matches(load(a), full * values, rounding<Z>(9)));
   store(values, a);
   trmm(Side::Right, Uplo::Upper, Diag::NonUnit, 1, a, a);
-  EXPECT_TRUE(matches(load(a), values * triangle(Uplo::Upper, values), tolerance<Z>(9)));
+  EXPECT_TRUE(matches(load(a), values * triangle(Uplo::Upper, values), rounding<Z>(9)));
   store(values, a);
   syr2k(Uplo::Lower, 1, a, a, 0, a);
   EXPECT_TRUE(matches(load(a),
                       blend(Uplo::Lower, rank_2k_term(false, Z{1}, values, values), values),
-                      tolerance<Z>(18)));
+                      rounding<Z>(18)));
 }
 
 TEST(BlasCases, SizesThatDoNotFitAreRefused) {
   const Dense<Z> values = random_matrix<Z>(5, 3, 1);
   const Matrix<Z> tall = distribute(values, 2);
   const Matrix<Z> square = distribute(identity<Z>(5), 2);
-  const auto refused = [](const char* text, auto call) {
-    expect_error(Code::IllegalValue, text, call);
-  };
-  refused("must be 3 x 3", [&] { hemm(Side::Right, Uplo::Lower, 1, square, tall, 0, tall); });
-  refused("B is 5 x 5", [&] { symm(Side::Left, Uplo::Lower, 1, square, square, 0, tall); });
-  refused("op(B) is 3 x 5", [&] { her2k(Uplo::Lower, 1, tall, adjoint(tall), 0, square); });
-  refused("Lower or Upper", [&] { trmm(Side::Left, Uplo::General, Diag::Unit, 2, square, tall); });
+  expect_illegal("must be 3 x 3",
+                 [&] { hemm(Side::Right, Uplo::Lower, 1, square, tall, 0, tall); });
+  expect_illegal("B is 5 x 5", [&] { symm(Side::Left, Uplo::Lower, 1, square, square, 0, tall); });
+  expect_illegal("op(B) is 3 x 5", [&] { her2k(Uplo::Lower, 1, tall, adjoint(tall), 0, square); });
+  expect_illegal("Lower or Upper",
+                 [&] { trmm(Side::Left, Uplo::General, Diag::Unit, 2, square, tall); });
   EXPECT_TRUE(matches(load(tall), values));
 }
 
@@ -254,7 +250,7 @@ void expect_solved(Side side, const Dense<T>& a, const Dense<T>& x, T alpha, con
   EXPECT_LE(in_ulps(residual, norm(a) * norm(x)), 30);
 }
 
-TYPED_TEST(Blas, Trsm) {
+TYPED_TEST(Blas, TrmmAndTrsm) {
   using T = TypeParam;
   for_each_case([](Case& c) {
     const Side side = c.any({Side::Left, Side::Right});
@@ -266,12 +262,14 @@ TYPED_TEST(Blas, Trsm) {
     const Index order = side == Side::Left ? b.rows : b.cols;
     const Dense<T> a =
         triangle(uplo, sum<T>(1, c.dense<T>(order, order), 2, identity<T>(order)), diag);
-    Dense<T> stored = poisoned(uplo, unless_zero(alpha, a));
-    for (Index k = 0; diag == Diag::Unit && k < order; ++k) stored(k, k) = nan<T>;
-    const auto in = c.place(stored);
-    const auto out = c.place(unless_zero(alpha, b));
-    trsm(side, uplo, diag, alpha, in.matrix, out.matrix);
-    expect_solved(side, a, out.values(), alpha, b);
+    const auto in = c.place(poisoned(uplo, diag, unless_zero(alpha, a)));
+    const auto product = c.place(unless_zero(alpha, b));
+    trmm(side, uplo, diag, alpha, in.matrix, product.matrix);
+    EXPECT_TRUE(matches(product.values(), sum<T>(alpha, side == Side::Left ? a * b : b * a, 0, {}),
+                        rounding<T>(order)));
+    const auto solution = c.place(unless_zero(alpha, b));
+    trsm(side, uplo, diag, alpha, in.matrix, solution.matrix);
+    expect_solved(side, a, solution.values(), alpha, b);
   });
 }
 

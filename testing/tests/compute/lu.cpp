@@ -11,12 +11,6 @@ template <class T>
 class Lu : public ::testing::Test {};
 TYPED_TEST_SUITE(Lu, Precisions, );
 
-// LAPACK's test ratio.
-template <Scalar T>
-double factor_error(const Dense<T>& a, const Dense<T>& factors, const std::vector<int>& ipiv = {}) {
-  return in_ulps(lu_product(factors, ipiv) - a, norm(a) * a.cols);
-}
-
 template <Scalar T>
 double solve_error(const Dense<T>& a, const Dense<T>& x, const Dense<T>& b) {
   return in_ulps(a * x - b, norm(a) * norm(x));
@@ -26,21 +20,6 @@ template <Scalar T>
 Dense<T> dominant(Dense<T> a) {
   for (Index k = 0; k < std::min(a.rows, a.cols); ++k) a(k, k) += Real<T>(a.rows + a.cols);
   return a;
-}
-
-template <Scalar T>
-Dense<T> op(Trans trans, const Dense<T>& a) {
-  return trans == Trans::No ? a : trans == Trans::Yes ? transpose(a) : adjoint(a);
-}
-
-// The precisions share out the cases, since only the kernels differ between them.
-template <Scalar T>
-void for_share_of_cases(const std::function<void(Case&)>& test) {
-  int count = 0;
-  for_each_case([&](Case& c) {
-    ++count;
-    if ((count + count / 8) % 4 == for_precision<T>(0, 1, 2, 3)) test(c);
-  });
 }
 
 TYPED_TEST(Lu, GetrfMatchesLapack) {
@@ -55,7 +34,7 @@ TYPED_TEST(Lu, GetrfMatchesLapack) {
     Pivots pivots;
     EXPECT_EQ(getrf(factors.matrix, pivots), expected.info);
     EXPECT_EQ(pivots.to_lapack(), expected.ipiv);
-    EXPECT_LE(factor_error(a, factors.values(), expected.ipiv), 30);
+    EXPECT_LE(lu_residual(a, factors.values(), expected.ipiv), 30);
   });
 }
 
@@ -100,7 +79,7 @@ TYPED_TEST(Lu, WithoutPivoting) {
     } else {
       EXPECT_EQ(getrf_nopiv(in.matrix), 0);
     }
-    EXPECT_LE(factor_error(a, in.values()), 30);
+    EXPECT_LE(lu_residual(a, in.values()), 30);
   });
 }
 
@@ -128,22 +107,27 @@ TYPED_TEST(Lu, LaswpIsExact) {
   });
 }
 
-TYPED_TEST(Lu, GeconIsCloseToTheTruth) {
+TYPED_TEST(Lu, GeconIsAsGoodAsLapacks) {
   using T = TypeParam;
-  for (const Index n : {1, 2, 13}) {
+  for_share_of_cases<T>([](Case& c) {
     // Graded rows make the two norms differ.
-    const Dense<T> g = random_matrix<T>(n, n, n);
+    const Index n = c.size();
+    const Dense<T> g = c.dense<T>(n, n);
     const auto a =
         Dense<T>::of(n, n, [&](Index i, Index j) { return g(i, j) * Real<T>(i ? 1 : 99); });
     const LapackLu<T> lapack(a);
-    const Matrix<T> factors = distribute(lapack.factors, 4);
+    const auto factors = c.place(lapack.factors);
     for (const char which : {'O', 'I'}) {
-      const double exact = 1 / (norm(a, which) * norm(lapack.inverse(), which));
-      const double rcond = gecon(which == 'O' ? Norm::One : Norm::Inf, factors, norm(a, which));
+      const auto anorm = static_cast<Real<T>>(norm(a, which));
+      Real<T> lapacks = 0;
+      TWINS(LAPACKE_, gecon, gecon)
+      (LAPACK_COL_MAJOR, which, n, lapack.factors.values.data(), a.ld(), anorm, &lapacks);
+      const double exact = n == 0 ? 1 : 1 / (anorm * norm(lapack.inverse(), which));
+      const double rcond = gecon(which == 'O' ? Norm::One : Norm::Inf, factors.matrix, anorm);
       EXPECT_GE(rcond, 0.99 * exact);
-      EXPECT_LE(rcond, 1.5 * exact);
+      EXPECT_LE(rcond, 1.01 * lapacks);
     }
-  }
+  });
   Dense<T> broken = identity<T>(5);
   broken(3, 3) = 0;
   EXPECT_EQ(gecon(Norm::One, distribute(broken, 2), 1), 0);
@@ -168,7 +152,7 @@ TYPED_TEST(Lu, EveryRankLearnsOfAZeroPivot) {
   const Matrix<T> factors = distribute(a, 2);
   EXPECT_EQ(gesv(factors, pivots, b), 7);
   EXPECT_TRUE(matches(load(b), values));
-  EXPECT_LE(factor_error(a, load(factors), pivots.to_lapack()), 30);
+  EXPECT_LE(lu_residual(a, load(factors), pivots.to_lapack()), 30);
   EXPECT_EQ(getri(factors, pivots), 7);
   a(0, 0) = 1;
   EXPECT_EQ(getrf_nopiv(distribute(a, 4)), 7);
@@ -211,7 +195,7 @@ TYPED_TEST(Lu, LargeTiles) {
     Pivots pivots;
     EXPECT_EQ(getrf(factors, pivots), rows > cols ? 218 : 0);
     const Dense<T> values = load(factors);
-    EXPECT_LE(factor_error(a, values, pivots.to_lapack()), 30);
+    EXPECT_LE(lu_residual(a, values, pivots.to_lapack()), 30);
     EXPECT_LE(norm(triangle(Uplo::Lower, values, Diag::Unit), 'M'), Complex<T> ? 1.415 : 1.001);
   }
 }
@@ -226,7 +210,7 @@ TEST(LuCases, AnInterchangeAtEveryStep) {
   Pivots pivots;
   EXPECT_EQ(getrf(factors, pivots), 0);
   EXPECT_EQ(pivots.to_lapack(), ipiv);
-  EXPECT_LE(factor_error(a, load(factors), ipiv), 30);
+  EXPECT_LE(lu_residual(a, load(factors), ipiv), 30);
 }
 
 TEST(LuCases, ReversingRowsOnEveryGrid) {
@@ -234,9 +218,7 @@ TEST(LuCases, ReversingRowsOnEveryGrid) {
   const auto reversed =
       Dense<double>::of(7, 11, [&](Index i, Index j) { return values(6 - i, j); });
   const Pivots pivots(context(), std::vector{7, 6, 5});
-  std::vector<Grid> all = grids();
-  if (world_size() >= 6) all.push_back({2, 3});
-  for (const Grid grid : all) {
+  for (const Grid grid : grids()) {
     const Matrix<double> a = distribute(values, 3, grid);
     laswp(Side::Left, Direction::Forward, a, pivots);
     EXPECT_TRUE(matches(load(a), reversed));
@@ -259,21 +241,18 @@ TEST(LuCases, BadArguments) {
   const Matrix<double> a = distribute(values, 4);
   const Matrix<double> b = distribute(values, 4);
   Pivots pivots(context(), std::vector{1, 2, 3, 4, 5, 7});
-  const auto refused = [](const std::string& text, const std::function<void()>& call) {
-    expect_error(Code::IllegalValue, text, call);
-  };
-  refused("must be square", [&] { gesv(a.view(0, 0, 6, 5), pivots, b); });
-  refused("B is 5 x 6", [&] { gesv(a, pivots, b.view(0, 0, 5, 6)); });
-  refused("there are 0 pivots", [&] { getrs(Trans::No, a, Pivots(), b); });
-  refused("for 7 rows", [&] { getrs(Trans::Yes, a, pivots, b); });
-  refused("for 7 rows", [&] { getri(a, pivots); });
-  refused("for 7 columns", [&] { laswp(Side::Right, Direction::Forward, a, pivots); });
-  refused("ipiv[1] is 0", [&] { Pivots(context(), std::vector{1, 0}); });
-  refused("not among", [&] { static_cast<void>(pivots.only(2, 7)); });
-  refused("One or Inf", [&] { gecon(Norm::Max, a, 1); });
-  refused("anorm", [&] { gecon(Norm::One, a, -1); });
+  expect_illegal("must be square", [&] { gesv(a.view(0, 0, 6, 5), pivots, b); });
+  expect_illegal("B is 5 x 6", [&] { gesv(a, pivots, b.view(0, 0, 5, 6)); });
+  expect_illegal("there are 0 pivots", [&] { getrs(Trans::No, a, Pivots(), b); });
+  expect_illegal("for 7 rows", [&] { getrs(Trans::Yes, a, pivots, b); });
+  expect_illegal("for 7 rows", [&] { getri(a, pivots); });
+  expect_illegal("for 7 columns", [&] { laswp(Side::Right, Direction::Forward, a, pivots); });
+  expect_illegal("ipiv[1] is 0", [&] { Pivots(context(), std::vector{1, 0}); });
+  expect_illegal("not among", [&] { static_cast<void>(pivots.only(2, 7)); });
+  expect_illegal("One or Inf", [&] { gecon(Norm::Max, a, 1); });
+  expect_illegal("anorm", [&] { gecon(Norm::One, a, -1); });
   const Plan plan(1);
-  refused("another context", [&] {
+  expect_illegal("another context", [&] {
     laswp(Side::Left, Direction::Forward, a, Pivots(plan.context(), std::vector{2}));
   });
   EXPECT_TRUE(matches(load(a), values));
@@ -312,7 +291,7 @@ TEST(LuInC, EveryFormOfTheCallsThatChanged) {
   CHAMELEON_dgesv_nopiv_Tile_Async(fourth, c, nullptr, sequence, &request);
   EXPECT_EQ(CHAMELEON_Sequence_Wait(sequence), 0);
   EXPECT_EQ(CHAMELEON_Sequence_Destroy(sequence), 0);
-  for (const Descriptor* x : {&first, &second}) EXPECT_LE(factor_error(d, values_of(*x)), 30);
+  for (const Descriptor* x : {&first, &second}) EXPECT_LE(lu_residual(d, values_of(*x)), 30);
   for (const Descriptor* x : {&b, &c}) EXPECT_LE(solve_error(d, values_of(*x), values), 30);
 }
 
@@ -340,7 +319,6 @@ TEST(LuInC, BadArgumentsAndSingularArrays) {
 
   CHAM_ipiv_t* small = nullptr;
   EXPECT_EQ(CHAMELEON_Ipiv_Create_Sized(&small, 2, nullptr), 0);
-  constexpr int illegal = CHAMELEON_ERR_ILLEGAL_VALUE;
   expect_status(illegal, "ipiv is NULL", [&] { return CHAMELEON_dgetrf_Tile(desc, nullptr); });
   expect_status(illegal, "room for 2", [&] { return CHAMELEON_dgetrf_Tile(desc, small); });
   expect_status(illegal, "no pivots", [&] { return CHAMELEON_dgetri_Tile(desc, small); });
