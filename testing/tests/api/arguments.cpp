@@ -27,6 +27,24 @@ TEST(Arguments, LapackLayoutNamesThePosition) {
   EXPECT_EQ(CHAMELEON_zposv(ChamLower, 0, 0, nullptr, 1, nullptr, 1), 0);
 }
 
+TEST(Arguments, AnInputArrayMayOverlapTheOutput) {
+  start_c();
+  CHAMELEON_Set(CHAMELEON_TILE_SIZE, 2);
+  const Dense<double> before = random_matrix<double>(11, 16, 1);
+  const Dense<double> a = before.view(3, 3, 6, 6);
+  for (const Index row : {0, 3, 5}) {
+    for (const Index col : {0, 3, 8, 9}) {
+      Dense<double> all = before;
+      EXPECT_EQ(CHAMELEON_dgemm(ChamNoTrans, ChamNoTrans, 6, 6, 6, 1, &all(3, 3), 11, &all(3, 3),
+                                11, 0, &all(row, col), 11),
+                0);
+      if (world_rank() != 0) continue;
+      EXPECT_TRUE(matches(all.view(row, col, 6, 6), a * a, 1e-14)) << row << ", " << col;
+    }
+  }
+  stop();
+}
+
 TEST(Arguments, Descriptors) {
   const Dense<double> values = random_matrix<double>(6, 4, 1);
   const Descriptor a(values, 4);

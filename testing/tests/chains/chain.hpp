@@ -273,7 +273,7 @@ class Chain {
     const View a = pool_.view(m, n);
     const View b = pool_.view(m, n);
     const Matrix<T> factors = pool_.fresh(m, n);
-    const Matrix<T> r = formed ? pool_.fresh(m, n) : Matrix<T>(b);
+    const Matrix<T> r = formed ? pool_.fresh(m, n) : b.view(0, 0, m, n);
     Reflectors<T> t;
     async::lacpy<T>(s_, Uplo::General, a, factors);
     async::geqrf<T>(s_, factors, t);
