@@ -12,6 +12,14 @@ struct Tuning {
   std::string source = "none";                                      ///< For people.
 };
 
+struct StoredTuning {
+  std::string hardware;
+  Tuning tuning;
+};
+
+/// Throws an Error, with the reason, unless the text is a sound file of a known version.
+StoredTuning parse_tuning(const std::string& text);
+
 /// Collective. A file that cannot be used costs a warning, and no more.
 Tuning load_tuning(const runtime::Communicator& communicator, const runtime::Share& share);
 
