@@ -36,7 +36,10 @@ class Numbers {
  public:
   Numbers(const std::string& path, std::string_view text) : path_(path), rest_(text) {
     if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
-    if (text.find('\0') != std::string_view::npos) reject("this is not ASCII or UTF-8 text");
+    const std::size_t nul = rest_.find('\0');
+    if (nul == std::string_view::npos) return;
+    for (std::size_t k = 0; k < nul; ++k) line_ += ends_line(rest_.substr(k)) ? 1 : 0;
+    reject("this is not ASCII or UTF-8 text");
   }
 
   // False at the end of the file.
@@ -44,7 +47,7 @@ class Numbers {
     bool comment = false;
     for (Index line = line_; !rest_.empty(); rest_.remove_prefix(1)) {
       const char c = rest_.front();
-      if (c == '\n' || (c == '\r' && !rest_.starts_with("\r\n"))) {
+      if (ends_line(rest_)) {
         ++line;
         comment = false;
       } else if (c == '#') {
@@ -61,6 +64,12 @@ class Numbers {
     if (!more()) reject(fmt::format("the file ends before {}", what));
     const std::string_view word = rest_.substr(0, rest_.find_first_of(separators));
     rest_.remove_prefix(word.size());
+    for (const unsigned char c : word) {  // a quotation would not show a no-break space, for one
+      if (c < ' ' || c > '~')
+        reject(fmt::format(
+            "{} must be an integer, but has the byte {:#04x}, which is not printable ASCII", what,
+            c));
+    }
     int value = 0;
     const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
     if (error != std::errc{} || end != word.end() || value < least || value > most) {
@@ -77,6 +86,10 @@ class Numbers {
 
  private:
   static constexpr std::string_view separators = " \t\r\n#";
+
+  static bool ends_line(std::string_view text) {
+    return text.starts_with('\n') || (text.starts_with('\r') && !text.starts_with("\r\n"));
+  }
 
   const std::string& path_;
   std::string_view rest_;
@@ -108,12 +121,12 @@ Distribution Distribution::read(const Context& context, const std::string& path)
     numbers.reject(
         fmt::format("a {} x {} table exceeds the limit of {} entries", rows, cols, most_entries));
   }
-  std::vector<int> ranks(std::size_t{1} * rows * cols);
-  for (std::size_t k = 0; k < ranks.size(); ++k) {
+  std::vector<int> ranks;  // grows with the file, whatever size that claims
+  for (int k = 0; k < rows * cols; ++k) {
     if (!numbers.more()) {
       numbers.reject(fmt::format("the file ends after {} of the {} x {} ranks", k, rows, cols));
     }
-    ranks[k] = numbers.next("a rank", 0, engine.machine().ranks - 1);
+    ranks.push_back(numbers.next("a rank", 0, engine.machine().ranks - 1));
   }
   if (numbers.more())
     numbers.reject(fmt::format("there is more than the {} x {} ranks", rows, cols));

@@ -12,6 +12,18 @@ namespace {
 
 using nlohmann::json;
 
+json document(const std::string& text) {
+  try {
+    return json::parse(text);
+  } catch (const json::exception& error) {
+    // Without the exception's name, and without its quotation of raw bytes.
+    std::string_view cause = error.what();
+    cause.remove_prefix(cause.find(' ') + 1);
+    fail(Code::IllegalValue, "it is not a JSON object: {:.200}",
+         cause.substr(0, cause.find("; last read")));
+  }
+}
+
 double number(const json& object, const char* name, double least, double most) {
   require(object.contains(name) && object[name].is_number(), "it has no number '{}'", name);
   const double value = object[name];
@@ -71,8 +83,10 @@ void read_opencl(const json& section, Tuning& tuning) {
     tuning.measured.opencl = speed(section, 1e7);
     tuning.opencl_tiles = tiles(section);
   }
+  if (!section.contains("xgemm")) return;
+  require(section["xgemm"].is_object(), "'xgemm' is not an object");
   for (const char* precision : {"s", "d", "c", "z"}) {
-    if (!section.contains("xgemm") || !section["xgemm"].contains(precision)) continue;
+    if (!section["xgemm"].contains(precision)) continue;
     tuning.measured.clblast[*precision] = xgemm(section["xgemm"][precision]);
   }
 }
@@ -80,8 +94,8 @@ void read_opencl(const json& section, Tuning& tuning) {
 }  // namespace
 
 StoredTuning parse_tuning(const std::string& text) {
-  const json file = json::parse(text, nullptr, false);
-  require(file.is_object(), "it is not a JSON object");
+  const json file = document(text);
+  require(file.is_object(), "it is not a JSON object at the top level");
   require(file.contains("format") && file["format"] == "anole-tuning", "it is not a tuning file");
   const int version = integer(file, "version", 0, 1 << 30);
   require(version == 1, "it has version {}, and this release reads version 1", version);
