@@ -9,6 +9,7 @@
 
 #include "commands.hpp"
 #include "contest.hpp"
+#include "parameters.hpp"
 #include "reference.hpp"
 #include "variable.hpp"
 
@@ -184,6 +185,11 @@ std::vector<Case> chosen_cases(const BenchOptions& options) {
   if (!options.compare) return cases;
 
   const std::vector<Figure> figures = reference_figures(options.reference, options.machine);
+  const std::vector<Case> known = all_cases();
+  for (const Figure& figure : figures) {  // no error, as the file may be a later release's
+    if (std::ranges::count(known, figure.name, &Case::name) != 0) continue;
+    fmt::print(stderr, "warning: the reference has the unknown case {}\n", shown(figure.name));
+  }
   for (Case& c : cases) {
     const auto figure = std::ranges::find_if(figures, [&](const Figure& f) {
       return f.name == c.name && (options.n == 0 || f.n == options.n);

@@ -9,6 +9,8 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "parameters.hpp"
+
 namespace anole::testing {
 namespace {
 
@@ -22,27 +24,18 @@ int world_rank() {
   return rank;
 }
 
-std::string trimmed(std::string_view text) {
-  constexpr auto blanks = " \t";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
-}
-
 void read_line(const std::string& place, std::string_view whole, const Assign& assign) {
-  if (whole.find('\0') != std::string_view::npos) {
-    throw std::invalid_argument("this is not ASCII or UTF-8 text");
-  }
-  const std::string line = trimmed(whole.substr(0, whole.find('#')));
+  const std::string_view line = trimmed(whole.substr(0, whole.find('#')));
   if (line.empty()) return;
   const std::size_t equals = line.find('=');
   if (equals == 0 || equals == std::string::npos) {
-    throw std::invalid_argument(fmt::format("'{:.60}' is not of the form 'name = values'", line));
+    throw std::invalid_argument(shown(line) + " is not of the form 'name = values'");
   }
-  const std::string name = trimmed(line.substr(0, equals));
-  const std::string value = trimmed(line.substr(equals + 1));
-  if (value.empty()) throw std::invalid_argument(fmt::format("'{}' has no value", name));
+  const std::string name(trimmed(line.substr(0, equals)));
+  const std::string value(trimmed(line.substr(equals + 1)));
+  if (value.empty()) throw std::invalid_argument(shown(name) + " has no value");
   if (!assign(name, value) && world_rank() == 0) {
-    fmt::print(stderr, "{}: warning: there is no option '{}'\n", place, name);
+    fmt::print(stderr, "{}: warning: there is no option {}\n", place, shown(name));
   }
 }
 
@@ -50,16 +43,20 @@ void read_line(const std::string& place, std::string_view whole, const Assign& a
 
 // Only rank 0 reads, so that all ranks see the same text or the same error.
 std::string contents(const std::string& path) {
-  std::string text(most_bytes + 1, '\0');
+  std::string text;
   std::array<int, 2> outcome{};
   auto& [length, error] = outcome;
   if (world_rank() == 0) {
     std::ifstream file(path, std::ios::binary);
-    length = static_cast<int>(file.read(text.data(), std::ssize(text)).gcount());
-    if (!file.eof()) error = length > most_bytes ? EFBIG : errno;
+    for (std::array<char, 4096> block{}; file && text.size() <= most_bytes;) {
+      text.append(block.data(), file.read(block.data(), block.size()).gcount());
+    }
+    length = static_cast<int>(text.size());
+    if (length > most_bytes || !file.eof()) error = length > most_bytes ? EFBIG : errno;
   }
 #ifdef ANOLE_USE_MPI
   MPI_Bcast(outcome.data(), 2, MPI_INT, 0, MPI_COMM_WORLD);
+  text.resize(length);
   MPI_Bcast(text.data(), length, MPI_CHAR, 0, MPI_COMM_WORLD);
 #endif
   if (error == EFBIG)
@@ -67,7 +64,6 @@ std::string contents(const std::string& path) {
   if (error != 0) {
     throw std::invalid_argument(fmt::format("cannot read {}: {}", path, std::strerror(error)));
   }
-  text.resize(length);
   return text;
 }
 
@@ -78,6 +74,9 @@ void for_each_line(const std::string& path, std::string_view text, const Visit& 
     const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
     const std::string place = fmt::format("{}:{}", path, number);
     try {
+      if (line.find('\0') != std::string_view::npos) {
+        throw std::invalid_argument("this is not ASCII or UTF-8 text");
+      }
       visit(place, line);
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument(fmt::format("{}: {}", place, error.what()));

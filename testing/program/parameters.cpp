@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <climits>
 #include <optional>
 #include <sstream>
 
@@ -52,7 +53,7 @@ constexpr std::array<Parameter, 22> table{{
 }};
 
 [[noreturn]] void reject(const Parameter& parameter, std::string_view text, std::string_view why) {
-  throw std::invalid_argument(fmt::format("--{}: '{}' {}", parameter.name, text, why));
+  throw std::invalid_argument(fmt::format("--{}: {} {}", parameter.name, shown(text), why));
 }
 
 template <class Integer>
@@ -96,21 +97,24 @@ Setting single_value(const Parameter& parameter, std::string_view text) {
 }
 
 std::vector<Setting> range(const Parameter& parameter, std::string_view text) {
-  constexpr unsigned long long longest = 1'000'000;
   const auto fields = split(text, ':');
-  if (fields.size() > 3 || parameter.kind == Number || text.find(',') != std::string_view::npos) {
+  // Parentheses may hide the colon, and leave one field.
+  if (fields.size() < 2 || fields.size() > 3 || parameter.kind == Number ||
+      text.find(',') != std::string_view::npos) {
     reject(parameter, text, "is neither a list a,b,c nor a range of integers start:end[:step]");
   }
   const auto bound = [&](int k) -> unsigned long long {
     return std::get<0>(single_value(parameter, fields[k]));
   };
   const int step = fields.size() == 3 ? integer<int>(fields[2]).value_or(0) : 1;
-  if (step <= 0) reject(parameter, text, "needs a positive step");
+  if (step <= 0) reject(parameter, text, fmt::format("needs a positive step, up to {}", INT_MAX));
   if (bound(1) < bound(0)) reject(parameter, text, "ends before it starts");
   const unsigned long long steps = (bound(1) - bound(0)) / step;
-  if (steps >= longest) reject(parameter, text, fmt::format("has more than {} values", longest));
+  if (steps >= most_settings)
+    reject(parameter, text, fmt::format("has more than {} values", most_settings));
 
   std::vector<Setting> values;
+  values.reserve(steps + 1);
   for (unsigned long long k = 0, first = bound(0); k <= steps; ++k) {
     const auto value = static_cast<long long>(first + k * step);
     const auto is = [value](const Enumerator& e) { return e.value == value; };
@@ -160,16 +164,28 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string_view trimmed(std::string_view text, std::string_view blanks) {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string shown(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string result = "'";
+  for (const char c : text.substr(0, longest)) {
+    const bool plain = ' ' <= c && c <= '~';
+    result += plain ? std::string(1, c) : fmt::format("\\x{:02X}", static_cast<unsigned char>(c));
+  }
+  return result + (text.size() > longest ? "...'" : "'");
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   int depth = 0;
   for (std::size_t start = 0, k = 0; k <= text.size(); ++k) {
     if (k < text.size()) depth += text[k] == '(' ? 1 : text[k] == ')' ? -1 : 0;
     if (k < text.size() && (text[k] != separator || depth > 0)) continue;
-    std::string_view piece = text.substr(start, k - start);
-    constexpr auto blanks = " \t\r";
-    piece.remove_prefix(std::min(piece.find_first_not_of(blanks), piece.size()));
-    pieces.push_back(piece.substr(0, piece.find_last_not_of(blanks) + 1));
+    pieces.push_back(trimmed(text.substr(start, k - start)));
     start = k + 1;
   }
   return pieces;

@@ -13,6 +13,9 @@ namespace anole::testing {
 /// A size, a seed or an enumerator; or a scalar.
 using Setting = std::variant<long long, std::complex<double>>;
 
+/// Of one parameter, in all its lists.
+inline constexpr std::size_t most_settings = 1'000'000;
+
 struct Enumerator {
   int value;
   std::string_view word;     ///< For output.
@@ -39,6 +42,9 @@ std::span<const Parameter> parameters();
 const Parameter& parameter(std::string_view name);
 
 std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text, std::string_view blanks = " \t\r");
+/// For a message: in quotes, cut short, and with escapes that reveal a no-break space, for one.
+std::string shown(std::string_view text);
 
 /// The pieces between separators, without the blanks around them. Parentheses protect a separator.
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "input.hpp"
+#include "parameters.hpp"
 
 namespace anole::testing {
 namespace {
@@ -23,8 +24,36 @@ Number number(const std::string& cell, Number least, Number most) {
   const char* end = cell.data() + cell.size();
   const auto [stop, error] = std::from_chars(cell.data(), end, value);
   if (error == std::errc() && stop == end && least <= value && value <= most) return value;
-  throw std::invalid_argument(
-      fmt::format("'{:.40}' is not a number from {} to {}", cell, least, most));
+  throw std::invalid_argument(fmt::format("{} is not {} from {} to {}", shown(cell),
+                                          std::is_integral_v<Number> ? "an integer" : "a number",
+                                          least, most));
+}
+
+// Spreadsheets and R may put quotes around a cell.
+std::vector<std::string> cells_of(std::string_view line) {
+  std::istringstream rest(std::string(line) + ',');
+  std::vector<std::string> cells;
+  for (std::string cell; std::getline(rest, cell, ',');) cells.emplace_back(trimmed(cell, " \t\""));
+  return cells;
+}
+
+// Throws for a line that is neither a result nor the header, so that no figure is lost in silence.
+bool is_success(const std::vector<std::string>& cells) {
+  const std::vector<std::string> names = cells_of(header);
+  if (cells.size() != names.size()) {
+    throw std::invalid_argument(
+        fmt::format("the columns must be {}; commas divide this line into {}, not {}", header,
+                    cells.size(), names.size()));
+  }
+  const std::string check = lower_case(cells.back());
+  if (check == "success") return true;
+  if (check == "failed" || check == "slow" || check.starts_with("skipped")) return false;
+  // The first cell is left out, as a machine's name may have been put before every line.
+  if (std::ranges::equal(std::span(cells).subspan(1), std::span(names).subspan(1), {}, lower_case))
+    return false;
+  throw std::invalid_argument(fmt::format(
+      "the last cell, {}, is not SUCCESS, FAILED, SLOW or skipped, nor is this line the header {}",
+      shown(cells.back()), header));
 }
 
 }  // namespace
@@ -33,14 +62,9 @@ std::vector<Figure> reference_figures(const std::string& path, const std::string
   const std::string source = path.empty() ? "the built-in reference" : path;
   std::vector<Figure> figures;
   const auto read = [&](const std::string& /*place*/, std::string_view line) {
-    std::istringstream rest{std::string(line)};
-    std::vector<std::string> cells;
-    for (std::string cell; std::getline(rest, cell, ',');) cells.push_back(cell);
-    if (cells.empty()) return;
-    if (std::ssize(cells) != std::ranges::count(header, ',') + 1) {
-      throw std::invalid_argument(fmt::format("the columns must be {}", header));
-    }
-    if (cells[9] != "SUCCESS" || (!machine.empty() && cells[0] != machine)) return;
+    if (trimmed(line, " \t,\"").empty()) return;
+    const std::vector<std::string> cells = cells_of(line);
+    if (!is_success(cells) || (!machine.empty() && cells[0] != machine)) return;
     figures.push_back({cells[0], cells[1], number(cells[2], 1, 1 << 30), number(cells[7], 0.0, 1e9),
                        number(cells[8], 1e-3, 1e3)});
   };

@@ -32,8 +32,8 @@ Choice find_routine(const RunOptions& options) {
       if (!offered.empty()) known.push_back(fmt::format("  {:8} {}", routine.name, offered));
     }
   }
-  throw std::invalid_argument(fmt::format("--op '{}' is none of these routines and precisions:\n{}",
-                                          options.op, fmt::join(known, "\n")));
+  throw std::invalid_argument(fmt::format("--op {} is none of these routines and precisions:\n{}",
+                                          shown(options.op), fmt::join(known, "\n")));
 }
 
 std::vector<std::string_view> words(std::string_view text) {
@@ -65,7 +65,12 @@ Sweep::Sweep(const RunOptions& options) : options_(options), choice_(find_routin
   for (const auto& [name, lists] : options.lists) {
     const Parameter& known = parameter(name);
     for (const std::string& list : lists) {
-      for (const Setting& value : known.parse(list)) values_[known.name].push_back(value);
+      std::vector<Setting>& values = values_[known.name];
+      for (const Setting& value : known.parse(list)) values.push_back(value);
+      if (values.size() > most_settings) {
+        throw std::invalid_argument(
+            fmt::format("--{} has more than {} values", name, most_settings));
+      }
     }
   }
   if (options.api == 1 && (options.async || options.split)) {

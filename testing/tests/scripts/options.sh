@@ -18,6 +18,7 @@ expect 1 "'dgemm' is none" chameleon_stesting -o dgemm
 expect 1 "--n: 'ten' is not an integer" anole run -o dgemm -n ten
 expect 1 'positive step' anole run -o dgemm -n 1:5:0
 expect 1 'neither a list' anole run -o dgemm -n 1:5,7
+expect 1 'neither a list' anole run -o dgemm -n '(1:5)'
 expect 1 'not one of Upper, Lower, General' anole run -o dpotrf --uplo sideways
 expect 1 '--lda 5 is less' anole run -o dpotrf -n 10 -A 5
 expect 1 'does not divide' anole run -o dpotrf -P 7
@@ -39,6 +40,10 @@ expect 0 '^zgemm-cpu +200 .* SUCCESS .* 0\.001 here$' anole bench -l 1 --compare
 expect 1 '^zgemm-cpu,100,.*,SLOW,5,1000\.000,dream$' anole bench --csv -l 1 --compare "$figures" --machine dream
 expect 1 'no figure for dpotrf-lower-cpu' anole bench dpotrf-lower-cpu --compare "$figures"
 expect 1 'built-in reference has no figures of dream' anole bench --compare --machine dream
+sed 's/^dream,zgemm-cpu/dream,zgemm_cpu/' "$figures" >"$scratch/mistyped.csv"
+expect 0 "unknown case 'zgemm_cpu'" anole bench --list --compare "$scratch/mistyped.csv"
+sed '1s/gflops,ratio/ratio,gflops/' "$figures" >"$scratch/swapped.csv"
+expect 1 'swapped.csv:1: .* the header machine,' anole bench --list --compare "$scratch/swapped.csv"
 echo 'here,zgemm-cpu,100,96,OpenBLAS,1,1,5,nan,SUCCESS' >>"$figures"
 expect 1 "figures.csv:5: 'nan' is not a number" anole bench --compare "$figures"
 
@@ -55,6 +60,7 @@ refuses_line() {
 }
 refuses_line 'n = ten' "--n: 'ten' is not an integer"
 refuses_line 'n 10' ".* is not of the form 'name = values'"
+refuses_line $'n = 1\xc2\xa0000' "--n: '1.xC2.xA0000' is not"
 refuses_line 'n =' "'n' has no value"
 refuses_line 'niter = 0' '--niter'
 refuses_line 'op = help' "--op 'help' is none"
