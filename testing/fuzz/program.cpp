@@ -1,0 +1,265 @@
+// The parsers of the anole program: lists, input files, and reference figures.
+#include <climits>
+
+#include "fuzz.hpp"
+#include "input.hpp"
+#include "reference.hpp"
+#include "sweep.hpp"
+
+// One routine stands in for all, which take minutes to compile.
+namespace anole::testing {
+std::span<const Routine> cholesky_routines() {
+  static const Routine potrf{"potrf", "uplo n", "", {nullptr, [](Point& /*point*/) {}}};
+  return {&potrf, 1};
+}
+std::span<const Routine> blas_routines() { return {}; }
+std::span<const Routine> eigen_routines() { return {}; }
+std::span<const Routine> elementwise_routines() { return {}; }
+std::span<const Routine> lu_routines() { return {}; }
+std::span<const Routine> mixed_routines() { return {}; }
+std::span<const Routine> qr_routines() { return {}; }
+std::span<const Routine> vector_routines() { return {}; }
+}  // namespace anole::testing
+
+namespace anole::fuzz {
+namespace {
+
+using testing::Parameter;
+using testing::Setting;
+using Settings = std::vector<Setting>;
+
+constexpr std::size_t most_values = 1'000'000;
+constexpr std::size_t list_bytes = 2 * most_values * sizeof(Setting);
+constexpr std::size_t text_bytes = 1 << 20;
+
+std::string in_capitals(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return text;
+}
+
+// The values, or none after a sound refusal. Capitals and blanks must not matter.
+Settings parsed(const Parameter& parameter, const std::string& text) {
+  Settings values;
+  if (const auto message =
+          refusal<std::invalid_argument>([&] { values = parameter.parse(text); })) {
+    expect_message(*message, fmt::format("--{}: '", parameter.name));
+    return {};
+  }
+  EXPECT_FALSE(values.empty());
+  EXPECT_TRUE(parameter.parse("\t" + in_capitals(text) + " ") == values);
+  return values;
+}
+
+Settings second_reading_of_integers(const std::string& text, std::uint64_t most) {
+  const bool range = text.find(':') != std::string::npos;
+  std::vector<std::uint64_t> numbers;
+  for (const std::string& piece : cut(text, range ? ':' : ',')) {
+    const bool step = range && numbers.size() == 2;
+    const auto number =
+        whole(stripped(piece, " \t\r"), step ? 1 : 0, step ? INT_MAX : most, most == INT_MAX);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  Settings values;
+  if (!range) {
+    for (const std::uint64_t x : numbers) values.emplace_back(static_cast<long long>(x));
+    return values;
+  }
+  if (numbers.size() == 2) numbers.push_back(1);
+  if (numbers.size() > 3 || numbers[0] > numbers[1]) return {};
+  if (numbers[1] - numbers[0] >= most_values * numbers[2]) return {};
+  for (std::uint64_t x = numbers[0];; x += numbers[2]) {
+    values.emplace_back(static_cast<long long>(x));
+    if (numbers[1] - x < numbers[2]) return values;
+  }
+}
+
+TEST(Fuzz, Integers) {
+  const Texts samples{"1000", "1,20, 300", "0:9", "2:8:3", " 2147483645 : 2147483647 : 1"};
+  for_each_mutant(samples, list_bytes, [](const std::string& text, Dice& dice) {
+    const bool size = dice.below(2) == 0;
+    const Settings values = parsed(testing::parameter(size ? "n" : "seedA"), text);
+    EXPECT_EQ(values, second_reading_of_integers(text, size ? INT_MAX : UINT64_MAX));
+    return !values.empty();
+  });
+}
+
+TEST(Fuzz, Scalars) {
+  const Texts samples{"1.5", "-2e-3,4, .5", "(1,-2)", "(0.25, 1e2),7,(3)"};
+  for_each_mutant(samples, text_bytes, [](const std::string& text, Dice& /*dice*/) {
+    const Settings values = parsed(testing::parameter("alpha"), text);
+    if (values.empty()) return false;
+    // Each number of the text is a part of a value; zeros may be implied.
+    std::vector<double> parts;
+    std::vector<double> expected;
+    for (const Setting& value : values) {
+      const auto z = std::get<std::complex<double>>(value);
+      EXPECT_TRUE(std::isfinite(z.real()) && std::isfinite(z.imag()));
+      parts.insert(parts.end(), {z.real(), z.imag()});
+    }
+    for (const std::string& piece : cut(text, ',')) {
+      const std::string number = stripped(piece, "() \t\r\n\v\f");
+      char* end = nullptr;
+      expected.push_back(std::strtod(number.c_str(), &end));
+      EXPECT_TRUE(!number.empty() && end == number.c_str() + number.size()) << piece;
+    }
+    std::erase(parts, 0);
+    std::erase(expected, 0);
+    EXPECT_EQ(parts, expected);
+    return true;
+  });
+}
+
+TEST(Fuzz, Enumerators) {
+  const Texts samples{"One", "ChamFrobeniusNorm, inf,177", "0,3", "one:max", "171:177:2"};
+  const Parameter& norm = testing::parameter("norm");
+  for_each_mutant(samples, text_bytes, [&](const std::string& text, Dice& /*dice*/) {
+    const Settings values = parsed(norm, text);
+    for (const Setting& value : values) {
+      const std::string word = norm.format(value, false, true);
+      EXPECT_THAT(word, ::testing::AnyOf("One", "Frb", "Inf", "Max"));
+      EXPECT_EQ(norm.parse(word), Settings{value});
+    }
+    return !values.empty();
+  });
+}
+
+// The names and values before the first bad line, and its number or 0.
+std::pair<Texts, std::size_t> second_reading_of_input(const std::string& text) {
+  Texts words;
+  const Texts lines = lines_of(text);
+  for (std::size_t k = 0; k < lines.size(); ++k) {
+    if (lines[k].find('\0') != std::string::npos) return {words, k + 1};
+    const std::string line = cut(lines[k], '#')[0];
+    if (stripped(line).empty()) continue;
+    const std::string name = cut(line, '=')[0];
+    const std::string value = stripped(line.substr(std::min(name.size() + 1, line.size())));
+    if (stripped(name).empty() || value.empty()) return {words, k + 1};
+    words.insert(words.end(), {stripped(name), value});
+  }
+  return {words, 0};
+}
+
+// A sweep has every combination of the lists, or names the option that it refuses.
+void check_sweep(const Texts& words) {
+  testing::RunOptions options;
+  for (std::size_t k = 0; k < words.size(); k += 2) {
+    if (words[k] == "op") options.op = words[k + 1];
+    if (words[k] == "n" || words[k] == "uplo") options.lists[words[k]].push_back(words[k + 1]);
+  }
+  const auto message = refusal<std::invalid_argument>([&] {
+    const testing::Sweep sweep(options);
+    EXPECT_THAT(in_capitals(options.op), ::testing::AnyOf("POTRF", "DPOTRF"));
+    std::size_t points = 1;
+    for (const auto& [name, lists] : options.lists) {
+      std::size_t values = 0;
+      for (const std::string& list : lists) values += testing::parameter(name).parse(list).size();
+      points *= values;
+    }
+    if (points > 1000) return;
+    sweep.for_each(1, nullptr, [&](const testing::Point& /*point*/) { --points; });
+    EXPECT_EQ(points, 0U);
+  });
+  if (message) expect_message(cut(*message, '\n')[0], "--");
+}
+
+TEST(Fuzz, InputFiles) {
+  const Texts samples{"# Cholesky\nop = potrf\nn = 2:4\nuplo = Upper, Lower\ncheck = 1\n",
+                      "\xEF\xBB\xBFop\t=\tDpotrf\r\n\r\n n=7 # \xC3\xA9\r\nn = 8,9\rcustom = a=b"};
+  for_each_mutant(samples, list_bytes, [](const std::string& text, Dice& dice) {
+    const auto [expected, bad_line] = second_reading_of_input(text);
+    const auto read = [&expected = expected](const std::string& spelling) {
+      Texts words;
+      const auto message = refusal<std::invalid_argument>([&] {
+        testing::read_input(file_with(spelling), [&](const auto& name, const auto& value) {
+          words.insert(words.end(), {name, value});
+          return true;
+        });
+      });
+      EXPECT_EQ(words, expected);
+      return message.value_or("accepted");
+    };
+    if (bad_line != 0) {
+      expect_message(read(text), fmt::format("{}:{}: ", file_with(text), bad_line));
+      return false;
+    }
+    EXPECT_EQ(read(text), "accepted");
+    EXPECT_EQ(read(respelled(text, dice)), "accepted");
+    check_sweep(expected);
+    return true;
+  });
+}
+
+TEST(Fuzz, FilesAndRangesHaveLimits) {
+  EXPECT_EQ(testing::contents(file_with(std::string(1 << 20, '#'))).size(), 1U << 20);
+  const std::string& path = file_with(std::string((1 << 20) + 1, '#'));
+  EXPECT_EQ(refusal<std::invalid_argument>([&] { testing::contents(path); }),
+            path + " exceeds the limit of 1 MiB");
+
+  const Parameter& n = testing::parameter("n");
+  EXPECT_EQ(refusal<std::invalid_argument>([&] { static_cast<void>(n.parse("0:1000000")); }),
+            "--n: '0:1000000' has more than 1000000 values");
+  testing::RunOptions options;
+  options.op = "potrf";
+  options.lists["n"] = {"1:1000000", "1"};
+  EXPECT_EQ(refusal<std::invalid_argument>([&] { testing::Sweep{options}; }),
+            "--n has more than 1000000 values");
+}
+
+Texts figures_in(const std::string& text) {
+  Texts figures;
+  for (const testing::Figure& f : testing::reference_figures(file_with(text), "")) {
+    EXPECT_TRUE(1 <= f.n && f.n <= 1 << 30 && 0 <= f.gflops && f.gflops <= 1e9);
+    EXPECT_TRUE(1e-3 <= f.ratio && f.ratio <= 1e3);
+    figures.push_back(fmt::format("{},{},{},{},{}", f.machine, f.name, f.n, f.gflops, f.ratio));
+  }
+  return figures;
+}
+
+// Of an accepted file. Only a header or a case that did not succeed may be passed over.
+Texts second_reading_of_figures(const std::string& text) {
+  Texts figures;
+  for (const std::string& line : lines_of(text)) {
+    if (stripped(line, " \t,\"").empty()) continue;
+    Texts cells = cut(line, ',');
+    for (std::string& cell : cells) cell = stripped(cell, " \t\"");
+    EXPECT_EQ(cells.size(), 10U);
+    cells.resize(10);
+    const auto real = [&](int k) { return std::strtod(cells[k].c_str(), nullptr); };
+    if (in_capitals(cells[9]) == "SUCCESS") {
+      figures.push_back(fmt::format("{},{},{},{},{}", cells[0], cells[1],
+                                    std::atoi(cells[2].c_str()), real(7), real(8)));
+    } else {
+      EXPECT_THAT(in_capitals(fmt::format("{}", fmt::join(cells, ","))),
+                  ::testing::ContainsRegex(",(FAILED|SLOW|SKIPPED.*|CASE,N,.*,RATIO,CHECK)$"));
+    }
+  }
+  return figures;
+}
+
+TEST(Fuzz, ReferenceFigures) {
+  const Texts samples{
+      "machine,case,n,nb,peer,peer_s,anole_s,gflops,ratio,check\n"
+      "a b,zgemm-cpu,8192,384,OpenBLAS,7.0685,6.8550,642,1.031,SUCCESS\n"
+      "a b,zgemm-gpu,16384,,cuBLAS,,,,,skipped: no GPU\n",
+      "c,dpotrf,100,96,x,1,2,0,0.5,FAILED\r\n\r\nc,dgemm,1,1,x,1,2,5e3,1000,SUCCESS"};
+  for_each_mutant(samples, text_bytes, [](const std::string& text, Dice& dice) {
+    Texts figures;
+    if (const auto message = refusal<std::invalid_argument>([&] { figures = figures_in(text); })) {
+      expect_message(*message, file_with(text));
+      EXPECT_THAT(*message, ::testing::ContainsRegex("^[^ ]*(:[0-9]+: | has no figures)"));
+      return false;
+    }
+    EXPECT_EQ(figures, second_reading_of_figures(text));
+    std::string quoted;
+    for (const std::string& line : lines_of(text)) {
+      quoted += fmt::format("\"{}\"\n", fmt::join(cut(line, ','), "\", \""));
+    }
+    EXPECT_EQ(figures_in(respelled(text, dice)), figures);
+    EXPECT_EQ(figures_in(quoted), figures);
+    return true;
+  });
+}
+
+}  // namespace
+}  // namespace anole::fuzz
