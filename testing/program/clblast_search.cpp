@@ -74,7 +74,7 @@ void search_clblast(bool double_precision, double budget,
       adopt({{precision, b.parameters()}});
       const double time = attempt(fmt::format("{} x {} on {} x {} threads, by {}", b.rows, b.cols,
                                               b.down, b.across, b.width));
-      if (time < 0.97 * best_time) best[precision] = b.parameters(), best_time = time;
+      if (time < clearly * best_time) best[precision] = b.parameters(), best_time = time;
       if (left < 0) break;
     }
   };

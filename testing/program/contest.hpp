@@ -2,10 +2,8 @@
 #pragma once
 
 #include <anole/anole.hpp>
-#include <chrono>
-#include <vector>
 
-#include "dense.hpp"
+#include "measure.hpp"
 #include "vendor.hpp"
 
 namespace anole::testing {
@@ -44,9 +42,6 @@ struct Rules {
   bool ours_first = false;
 };
 
-/// Seconds of each run, in order.
-using Times = std::vector<double>;
-
 struct Outcome {
   Index tile = 0;
   Times ours{}, peers{};
@@ -65,23 +60,5 @@ Outcome contest_of_spectra(const Problem& problem, const Rules& rules);
 
 /// A run of hemv is this many products, as one is too short to time.
 inline constexpr int hemv_products = 20;
-
-/// Of the runs after the first, which warms up.
-inline double median(Times times) {
-  std::sort(times.begin() + 1, times.end());
-  return (times[times.size() / 2] + times[(times.size() + 1) / 2]) / 2;
-}
-
-double seconds(auto action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-/// Whether two ways of applying a matrix to the same vectors differ by rounding alone.
-template <Scalar T>
-bool agree(const Dense<T>& y, const Dense<T>& expected) {
-  return in_ulps(y - expected, norm(expected) * std::sqrt(expected.rows)) <= 10;
-}
 
 }  // namespace anole::testing

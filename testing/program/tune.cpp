@@ -21,9 +21,6 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 using Clock = std::chrono::steady_clock;
 
-// A choice replaces the one before it only if its time is clearly shorter.
-constexpr double clearly = 0.97;
-
 // The cores, or one device.
 struct Unit {
   const char* name;
@@ -31,6 +28,8 @@ struct Unit {
   Index least_order, most_order;
   std::vector<Index> tile_sizes;
 };
+
+const std::vector<Index> device_tiles{512, 1024, 1536, 2048, 3072, 4096};
 
 // The largest order at which a trial's matrices take less than half of this memory.
 Index fitting_order(double bytes) {
@@ -188,8 +187,7 @@ Json tune_cores(int threads, double budget) {
 
 Json tune_gpu(int threads, double budget) {
   const Variable one_gpu("STARPU_NCUDA", "1");
-  Tuner tuner({"GPU", 1, 4096, fitting_order(gpu_memory()), {512, 1024, 1536, 2048, 3072, 4096}},
-              budget);
+  Tuner tuner({"GPU", 1, 4096, fitting_order(gpu_memory()), device_tiles}, budget);
   Json section = tuner.rates(Context({threads, 1}));
   const int streams = tuner.streams({threads, 1});
   const Variable chosen("STARPU_NWORKER_PER_CUDA", std::to_string(streams));
@@ -240,9 +238,7 @@ Json tune_opencl(const OpenclDevice& device, Json file, const fs::path& path, in
   });
   if (!device.double_precision) return section;
   const Context context({threads, 0});
-  Tuner tuner(
-      {"OpenCL", 1, 1024, fitting_order(device.memory), {512, 1024, 1536, 2048, 3072, 4096}},
-      budget / 2);
+  Tuner tuner({"OpenCL", 1, 1024, fitting_order(device.memory), device_tiles}, budget / 2);
   section.update(tuner.rates(context));
   section["tiles"] = tuner.tiles(context);
   return section;

@@ -6,7 +6,7 @@
 #include <chameleon.h>
 #include <fmt/core.h>
 
-#include <chrono>
+#include "program/measure.hpp"
 
 namespace {
 
@@ -14,13 +14,11 @@ using namespace anole;
 using namespace anole::testing;
 
 // The median time of `call` on a fresh copy of A, whose last result stays in `output`.
-double seconds(const Dense<double>& a, Dense<double>& output, auto call) {
+double typical(const Dense<double>& a, Dense<double>& output, auto call) {
   std::vector<double> times(15);
   for (double& time : times) {
     output = a;
-    const auto start = std::chrono::steady_clock::now();
-    call(output.values.data());
-    time = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    time = seconds([&] { call(output.values.data()); });
   }
   std::ranges::sort(times);
   return times[times.size() / 2];
@@ -29,8 +27,8 @@ double seconds(const Dense<double>& a, Dense<double>& output, auto call) {
 bool compare(const char* name, const Dense<double>& a, auto peer, auto ours) {
   Dense<double> expected;
   Dense<double> actual;
-  const double peer_time = seconds(a, expected, peer);
-  const double our_time = seconds(a, actual, ours);
+  const double peer_time = typical(a, expected, peer);
+  const double our_time = typical(a, actual, ours);
   const bool agree = in_ulps(actual - expected, norm(expected) * a.rows) <= 10;
   fmt::print("{:<7} {:>5} {:>11.1f} {:>11.1f} {:>6.2f} {}\n", name, a.rows, 1e6 * peer_time,
              1e6 * our_time, peer_time / our_time, agree ? "SUCCESS" : "FAILED");

@@ -8,12 +8,13 @@
 
 #include <anole/anole.hpp>
 
-#include "dense.hpp"
+#include "program/measure.hpp"
 
 namespace {
 
 using namespace anole;
 using testing::Dense;
+using testing::median;
 
 struct Block {
   double* data;
@@ -102,11 +103,6 @@ double bare_starpu(Dense<double>& matrix, int tile) {
   for (starpu_data_handle_t handle : handles) starpu_data_unregister(handle);
   starpu_pause();
   return microseconds;
-}
-
-double median(std::vector<double> times) {  // of the runs after the first
-  std::sort(times.begin() + 1, times.end());
-  return times[times.size() / 2];
 }
 
 }  // namespace

@@ -10,7 +10,8 @@
 
 #include <anole/anole.hpp>
 #include <anole/opencl.hpp>
-#include <chrono>
+
+#include "program/measure.hpp"
 
 namespace {
 
@@ -24,15 +25,12 @@ struct Result {
 
 // From the median of three runs, after one that warms up.
 double gflops(double flops, auto prepare, auto run) {
-  std::array<double, 4> times{};
+  Times times(4);
   for (double& time : times) {
     prepare();
-    const auto start = std::chrono::steady_clock::now();
-    run();
-    time = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    time = seconds(run);
   }
-  std::sort(times.begin() + 1, times.end());
-  return 1e-9 * flops / times[2];
+  return 1e-9 * flops / median(times);
 }
 
 // Each routine starts from a Hermitian matrix that is well conditioned. It is checked by a vector
@@ -61,7 +59,7 @@ class Problem {
       const Matrix<double> c(context, n_, n_, layout);
       rate = gflops(
           2 * cube, [] {}, [&] { gemm(1, a, a, 0, c); });
-      return {rate, close(times(c, x_), times(a, y))};
+      return {rate, agree(times(c, x_), times(a, y))};
     }
     if (routine == "dpotrf") {
       rate = gflops(cube / 3, fill, [&] { potrf(Uplo::Lower, a); });
@@ -75,7 +73,7 @@ class Problem {
       rate = gflops(4 * cube / 3, fill, [&] { geqrf(a, t); });
       geqrs(a, t, wrapped(y));
     }
-    return {rate, close(y, x_)};
+    return {rate, agree(y, x_)};
   }
 
   // While the context lives, CLBlast has the same parameters for both contenders.
@@ -115,15 +113,12 @@ class Problem {
     for (cl_mem used : buffers) clReleaseMemObject(used);
     clReleaseCommandQueue(queue);
     clReleaseContext(place);
-    return {rate, close(y, host * (host * x_))};
+    return {rate, agree(y, host * (host * x_))};
   }
 
  private:
   void generate(const Matrix<double>& a) const {
     plghe(static_cast<double>(n_), Uplo::General, a, 1);
-  }
-  [[nodiscard]] bool close(const Dense<double>& y, const Dense<double>& expected) const {
-    return in_ulps(y - expected, norm(expected) * std::sqrt(n_)) <= 10;
   }
 
   Index n_, tile_;
