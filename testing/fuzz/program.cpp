@@ -223,6 +223,7 @@ Texts second_reading_of_figures(const std::string& text) {
     if (stripped(line, " \t,\"").empty()) continue;
     Texts cells = cut(line, ',');
     for (std::string& cell : cells) cell = stripped(cell, " \t\"");
+    while (cells.back().empty()) cells.pop_back();
     EXPECT_EQ(cells.size(), 10U);
     cells.resize(10);
     const auto real = [&](int k) { return std::strtod(cells[k].c_str(), nullptr); };
@@ -242,7 +243,7 @@ TEST(Fuzz, ReferenceFigures) {
       "machine,case,n,nb,peer,peer_s,anole_s,gflops,ratio,check\n"
       "a b,zgemm-cpu,8192,384,OpenBLAS,7.0685,6.8550,642,1.031,SUCCESS\n"
       "a b,zgemm-gpu,16384,,cuBLAS,,,,,skipped: no GPU\n",
-      "c,dpotrf,100,96,x,1,2,0,0.5,FAILED\r\n\r\nc,dgemm,1,1,x,1,2,5e3,1000,SUCCESS"};
+      "c,dpotrf,100,96,x,1,2,0,0.5,FAILED,\r\n\r\nc,dgemm,1,1,x,1,2,5e3,1000,SUCCESS"};
   for_each_mutant(samples, text_bytes, [](const std::string& text, Dice& dice) {
     Texts figures;
     if (const auto message = refusal<std::invalid_argument>([&] { figures = figures_in(text); })) {

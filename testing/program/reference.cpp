@@ -38,8 +38,9 @@ std::vector<std::string> cells_of(std::string_view line) {
 }
 
 // Throws for a line that is neither a result nor the header, so that no figure is lost in silence.
-bool is_success(const std::vector<std::string>& cells) {
+bool is_success(std::vector<std::string> cells) {
   const std::vector<std::string> names = cells_of(header);
+  while (cells.size() > names.size() && cells.back().empty()) cells.pop_back();
   if (cells.size() != names.size()) {
     throw std::invalid_argument(
         fmt::format("the columns must be {}; commas divide this line into {}, not {}", header,
@@ -51,6 +52,8 @@ bool is_success(const std::vector<std::string>& cells) {
   // The first cell is left out, as a machine's name may have been put before every line.
   if (std::ranges::equal(std::span(cells).subspan(1), std::span(names).subspan(1), {}, lower_case))
     return false;
+  if (check == names.back())
+    throw std::invalid_argument(fmt::format("the header must be {}", header));
   throw std::invalid_argument(fmt::format(
       "the last cell, {}, is not SUCCESS, FAILED, SLOW or skipped, nor is this line the header {}",
       shown(cells.back()), header));

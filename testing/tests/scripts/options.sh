@@ -43,7 +43,7 @@ expect 1 'built-in reference has no figures of dream' anole bench --compare --ma
 sed 's/^dream,zgemm-cpu/dream,zgemm_cpu/' "$figures" >"$scratch/mistyped.csv"
 expect 0 "unknown case 'zgemm_cpu'" anole bench --list --compare "$scratch/mistyped.csv"
 sed '1s/gflops,ratio/ratio,gflops/' "$figures" >"$scratch/swapped.csv"
-expect 1 'swapped.csv:1: .* the header machine,' anole bench --list --compare "$scratch/swapped.csv"
+expect 1 'swapped.csv:1: the header must be machine,' anole bench --list --compare "$scratch/swapped.csv"
 echo 'here,zgemm-cpu,100,96,OpenBLAS,1,1,5,nan,SUCCESS' >>"$figures"
 expect 1 "figures.csv:5: 'nan' is not a number" anole bench --compare "$figures"
 
