@@ -51,6 +51,7 @@ if(ANOLE_TESTS)
   include(cmake/Testing.cmake)
   add_subdirectory(examples)
   add_subdirectory(testing/tests)
+  add_subdirectory(testing/fuzz)
   add_subdirectory(testing/rivals)
 endif()
 

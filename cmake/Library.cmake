@@ -70,10 +70,14 @@ target_link_libraries(anole_control PRIVATE nlohmann_json::nlohmann_json)
 anole_layer(compute compute SOURCES *.cpp BELOW control)
 anole_layer(eigen compute SOURCES eigen/*.cpp BELOW compute)
 
+# The doors only check and convert, so they are not worth the optimizer's time.
+set(ANOLE_DOOR_OPTIONS $<$<CONFIG:Release>:-Og>)
 anole_layer(chameleon api SOURCES chameleon/*.cpp BELOW compute)
+target_compile_options(anole_chameleon PRIVATE ${ANOLE_DOOR_OPTIONS})
 foreach(precision s d c z)
   anole_layer(chameleon_${precision} api SOURCES chameleon/routines/*.cpp BELOW compute)
   target_compile_definitions(anole_chameleon_${precision} PRIVATE ANOLE_PRECISION=${precision})
+  target_compile_options(anole_chameleon_${precision} PRIVATE ${ANOLE_DOOR_OPTIONS})
 endforeach()
 
 # Programs get MPI, CBLAS and LAPACKE along with the library: its headers offer them.

@@ -52,9 +52,10 @@ Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
   }
 
   Sequence sequence(context);
-  Tasks tasks(sequence, "pivots", {});
+  const bool busy = Internals::engine(context)->busy();
   const MatrixBase tile = workspace_on<int>(sequence, uncut(count), uncut(1), only_rank(0));
-  tasks.submit_over(0, WritePivots{distances}, 0, {{tile, Write}});
+  Tasks(sequence, "pivots", {}).submit_over(0, WritePivots{distances}, 0, {{tile, Write}});
+  if (!busy) sequence.wait();  // or the workers would spin until the program's next call
   *this = PivotTiles{tile, 0, rows, std::ranges::min(distances) >= 0};
 }
 

@@ -230,10 +230,9 @@ char* Engine::pinned(std::size_t bytes) {
 }
 
 int Engine::inline_threads() const {
-  const bool busy = callers_blas_threads_ || backend().held();
   const runtime::Topology& topology = backend().topology();
-  if (machine_.ranks > 1 || topology.cpus == 0 || busy || settings.reproducible) return 0;
-  if (!observer_ || observer_->records()) return 0;
+  if (machine_.ranks > 1 || topology.cpus == 0 || busy() || backend().held()) return 0;
+  if (!observer_ || observer_->records() || settings.reproducible) return 0;
   return std::min(coreblas::threads(), topology.cores() + topology.devices());
 }
 

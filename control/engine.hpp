@@ -46,6 +46,8 @@ class Engine {
   Index begin_call();
   void end_call();
   [[nodiscard]] Index next_call() const { return calls_; }
+  /// Whether a call has begun since the last wait.
+  [[nodiscard]] bool busy() const { return callers_blas_threads_.has_value(); }
   /// Tells the progress bar the flops, on all ranks together, of the tasks that are about to be
   /// submitted. Submission may pause for most of a long call, so counting them would come too late.
   void expect(double flops);

@@ -5,10 +5,14 @@
 #include <tuple>
 
 /// Instantiates a function template whose only parameter is the scalar, without restating its type.
+#ifdef __clang_analyzer__  // clang-tidy learns nothing from the other two, at twice the time
+#define ANOLE_INSTANTIATE(function) ANOLE_INSTANTIATE_DOUBLE(function)
+#else
 #define ANOLE_INSTANTIATE(function)                                               \
   template decltype(function<float>) function<float>;                             \
   template decltype(function<std::complex<float>>) function<std::complex<float>>; \
   ANOLE_INSTANTIATE_DOUBLE(function)
+#endif
 /// Likewise, for the precisions d and z alone.
 #define ANOLE_INSTANTIATE_DOUBLE(function)              \
   template decltype(function<double>) function<double>; \

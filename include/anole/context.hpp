@@ -17,8 +17,8 @@ struct Internals;
 
 /// Workers per rank; -1 takes this rank's share of the host.
 struct Options {
-  int cpus = -1;
-  int gpus = -1;
+  int cpus = -1;  ///< Cores that run tasks.
+  int gpus = -1;  ///< More than there are gets a warning.
   /// OpenCL devices. With -1, a rank without a CUDA GPU looks there for its `gpus`.
   int opencl = -1;
   /// Above 1, the `cpus` cores form groups of at most this many, and each group is one worker.
@@ -36,9 +36,9 @@ enum class Math {
 /// first were native, for the reason that they name.
 struct Int8Counts {
   Index int8;
-  Index too_small;
-  Index no_memory;
-  Index no_gpu;
+  Index too_small;     ///< See ANOLE_INT8_MIN.
+  Index no_memory;     ///< For the converted operands.
+  Index no_gpu;        ///< With INT8 tensor cores, on every rank.
   Index out_of_range;  ///< Inf, NaN, or elements too unequal for the error bound.
 };
 
@@ -58,12 +58,13 @@ class ANOLE_API Context {
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
+  /// This process, counted from 0.
   [[nodiscard]] int rank() const;
   /// The number of ranks.
   [[nodiscard]] int size() const;
   /// The CPU workers of this rank.
   [[nodiscard]] int cpus() const;
-  /// The GPUs of this rank.
+  /// The CUDA GPUs of this rank.
   [[nodiscard]] int gpus() const;
 
   /// The tile size that a matrix of this order gets by default.
@@ -71,8 +72,9 @@ class ANOLE_API Context {
   /// Fixes the default tile size; 0 lets it follow the hardware and the matrix again.
   void set_tile_size(Index size);
 
-  /// It starts as ANOLE_MATH says, and applies to later calls. All ranks must set the same.
+  /// It starts as ANOLE_MATH says.
   [[nodiscard]] Math math() const;
+  /// Applies to later calls. All ranks must set the same.
   void set_math(Math math);
   /// For this rank, since the context started; complete after a wait. Not collective.
   [[nodiscard]] Int8Counts int8_counts() const;

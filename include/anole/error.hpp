@@ -10,16 +10,16 @@ namespace anole {
 
 /// The values are the status codes of the C interface.
 enum class Code {
-  NotInitialized = -101,
-  Reinitialized = -102,
-  NotSupported = -103,
-  IllegalValue = -104,
+  NotInitialized = -101,  ///< No context runs, or there is no GPU for a queue.
+  Reinitialized = -102,   ///< A context runs already.
+  NotSupported = -103,    ///< Not by this build, runtime or machine.
+  IllegalValue = -104,    ///< A bad argument, option or variable.
   NotFound = -105,
-  OutOfResources = -106,
-  InternalLimit = -107,
-  Unallocated = -108,
-  Filesystem = -109,
-  Unexpected = -110,
+  OutOfResources = -106,  ///< Memory or disk space.
+  InternalLimit = -107,   ///< See docs/limits.md.
+  Unallocated = -108,     ///< A null handle.
+  Filesystem = -109,      ///< A file cannot be read or written.
+  Unexpected = -110,      ///< An error of CUDA or OpenCL, or an exception from a callback.
 };
 
 /// Thrown on every rank; `what()` names the cause. For a bad argument, it is thrown before any
@@ -27,6 +27,7 @@ enum class Code {
 class ANOLE_API Error : public std::runtime_error {
  public:
   Error(Code code, const std::string& cause) : std::runtime_error(cause), code_(code) {}
+  /// The kind of cause.
   [[nodiscard]] Code code() const noexcept { return code_; }
 
  private:

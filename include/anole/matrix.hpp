@@ -47,7 +47,8 @@ struct Layout {
   Index tile_cols = 0;  ///< Columns of a tile; 0 makes it square.
   Grid grid{};
   Memory memory = Memory::PerTile;
-  std::function<int(Index, Index)> owner{};  ///< The rank of tile (i, j), in place of `grid`.
+  /// The rank of tile (i, j), in place of `grid`. An exception from it is an Error on every rank.
+  std::function<int(Index, Index)> owner{};
 };
 
 /// What a matrix is, whatever its precision: shared tiles, a window, and two independent bits.

@@ -14,6 +14,7 @@ class Status;
 /// Tasks are ordered by the tiles that they touch, across calls and across sequences.
 class ANOLE_API Sequence {
  public:
+  /// A sequence without any call or failure. Not collective.
   explicit Sequence(const Context& context);
   /// A sequence in the context of `matrix`.
   explicit Sequence(const MatrixBase& matrix);

@@ -5,7 +5,7 @@ list(FILTER sources EXCLUDE REGEX _gpu.cpp$)
 add_executable(anole_program ${sources})
 set_target_properties(anole_program PROPERTIES OUTPUT_NAME anole)
 target_include_directories(anole_program PRIVATE . .. ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(anole_program PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+target_compile_options(anole_program PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 target_link_libraries(anole_program PRIVATE anole::anole CLI11::CLI11 fmt::fmt
                       nlohmann_json::nlohmann_json)
 

@@ -15,7 +15,11 @@
 
 namespace anole::testing {
 
+#ifdef __clang_analyzer__  // as in coreblas/scalar.hpp
+using Precisions = ::testing::Types<double, std::complex<double>>;
+#else
 using Precisions = ::testing::Types<float, double, std::complex<float>, std::complex<double>>;
+#endif
 using Z = std::complex<double>;
 
 template <Scalar T>

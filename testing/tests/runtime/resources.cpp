@@ -70,6 +70,19 @@ TEST(Resources, MoreTasksThanTheWindowHolds) {
   EXPECT_TRUE(matches(cholesky_product(Uplo::Lower, load(a)), values, 1e-12));
 }
 
+TEST(Resources, MemoryPerTileStaysFlat) {
+  const auto per_tile = [](Index side) {
+    const double before = heap_memory();
+    const M a(context(), side, side, {.tile = 1, .memory = Memory::Block});
+    const M b(context(), side, side, {.tile = 1, .memory = Memory::Block});
+    lacpy(Uplo::General, transpose(a), b);
+    return (heap_memory() - before) / static_cast<double>(side * side);
+  };
+  per_tile(8);  // the libraries' own buffers
+  const double usual = per_tile(32);
+  EXPECT_LT(per_tile(102), 1.25 * usual);
+}
+
 TEST(Resources, MemoryStaysFlat) {
   constexpr Index n = 250;
   const M source = distribute(random_symmetric<double>(true, n, n, 1), 64);
