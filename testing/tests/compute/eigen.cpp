@@ -196,8 +196,8 @@ TEST(Spectra, PartsOfHardSpectra) {
   }
   for (const auto& [name, values] : all) {
     SCOPED_TRACE(name);
-    const Matrix<double> a = distribute(poisoned(Uplo::Upper, values), 8);
-    const Matrix<double> z = distribute(Dense<double>(n, 11, nan<double>), 8);
+    const Matrix<double> a = distribute(poisoned(Uplo::Upper, values), 14);
+    const Matrix<double> z = distribute(Dense<double>(n, 11, nan<double>), 14);
     Values<double> w(z.cols());
     EXPECT_EQ(heevdx(Uplo::Upper, a, 17, w, z), 0);  // cuts the clusters
     expect_pairs(values, 17, w, load(z));
