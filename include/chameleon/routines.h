@@ -9,7 +9,7 @@
  *
  * A positive result is LAPACK's info, the same on every rank. After a bad argument, outputs are
  * untouched. An output with beta = 0 is not read, nor are the inputs with alpha = 0. An input may
- * overlap the output if they are views of one descriptor; arrays must not overlap. */
+ * overlap the output, as arrays or as views of one descriptor; two outputs must not overlap. */
 #ifndef CHAMELEON_ROUTINES_H
 #define CHAMELEON_ROUTINES_H
 

@@ -15,9 +15,6 @@
 
 #include "point.hpp"
 
-/// The function of T's precision: the real name, then the complex one.
-#define TWINS(prefix, real, complex) \
-  for_precision<T>(prefix##s##real, prefix##d##real, prefix##c##complex, prefix##z##complex)
 /// The three levels of a routine whose real and complex names differ, or do not.
 #define ROUTINES(real, complex)                                                                \
   std::tuple(TWINS(CHAMELEON_, real, complex), TWINS(CHAMELEON_, real##_Tile, complex##_Tile), \
@@ -78,11 +75,6 @@ auto storing_in(auto* result, const auto& levels) {
 }
 
 inline Uplo part(cham_uplo_t uplo) { return static_cast<Uplo>(uplo); }
-
-template <Scalar T>
-Dense<T> op(cham_trans_t trans, const Dense<T>& a) {
-  return trans == ChamNoTrans ? a : trans == ChamTrans ? transpose(a) : adjoint(a);
-}
 
 template <Scalar T>
 class Trial {

@@ -46,6 +46,8 @@ anole_test(gpu.chains GPU RANKS 2 ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests 
 anole_test(tcp RANKS 4 ENVIRONMENT OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo
                                    ANOLE_TEST_SEED=0 ANOLE_TEST_CASES=30
            COMMAND anole_tests --gtest_filter=Chains.Agree*:Coherence*:Cholesky/3.*Large*)
+anole_test(grid.2x3 RANKS 6 COMMAND anole_tests --gtest_filter=LuCases.Reversing*)
+anole_test(lifecycle.np4 RANKS 4 COMMAND anole_tests --gtest_filter=Lifecycle.SubComm*)
 anole_test(slow RANKS 2 LABELS long COMMAND anole_tests --gtest_filter=Slow*)
 
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
@@ -53,6 +55,7 @@ anole_test(program.levels COMMAND ${scripts}/levels.sh)
 anole_test(program.options LIGHT COMMAND ${scripts}/options.sh)
 anole_test(program.tuning COMMAND ${scripts}/tuning.sh)
 anole_test(program.binding COMMAND ${scripts}/binding.sh)
+anole_test(gpu.sanitizer GPU COMMAND ${scripts}/compute_sanitizer.sh)
 anole_test(killed COMMAND ${scripts}/killed.sh)
 anole_test(schedulers ENVIRONMENT STARPU_NCUDA=0 COMMAND ${scripts}/schedulers.sh)
 anole_test(gpu.schedulers GPU COMMAND ${scripts}/schedulers.sh)
