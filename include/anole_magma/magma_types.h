@@ -25,12 +25,19 @@ typedef const magmaFloatComplex* magmaFloatComplex_const_ptr;
 typedef magmaDoubleComplex* magmaDoubleComplex_ptr;
 typedef const magmaDoubleComplex* magmaDoubleComplex_const_ptr;
 
-typedef enum { MagmaNoTrans = 111, MagmaTrans, MagmaConjTrans } magma_trans_t;
-typedef enum { MagmaUpper = 121, MagmaLower, MagmaFull } magma_uplo_t;
-typedef enum { MagmaNonUnit = 131, MagmaUnit } magma_diag_t;
-typedef enum { MagmaLeft = 141, MagmaRight } magma_side_t;
-typedef enum { MagmaForward = 391, MagmaBackward } magma_direct_t;
-typedef enum { MagmaColumnwise = 401, MagmaRowwise } magma_storev_t;
+/* In C++ too, an enumeration can hold a wrong value, which the library then refuses. */
+#ifdef __cplusplus
+#define MAGMA_INT : int
+#else
+#define MAGMA_INT
+#endif
+
+typedef enum MAGMA_INT { MagmaNoTrans = 111, MagmaTrans, MagmaConjTrans } magma_trans_t;
+typedef enum MAGMA_INT { MagmaUpper = 121, MagmaLower, MagmaFull } magma_uplo_t;
+typedef enum MAGMA_INT { MagmaNonUnit = 131, MagmaUnit } magma_diag_t;
+typedef enum MAGMA_INT { MagmaLeft = 141, MagmaRight } magma_side_t;
+typedef enum MAGMA_INT { MagmaForward = 391, MagmaBackward } magma_direct_t;
+typedef enum MAGMA_INT { MagmaColumnwise = 401, MagmaRowwise } magma_storev_t;
 
 #define MagmaMaxGPUs 8
 

@@ -4,10 +4,22 @@
 
 #include <limits.h>
 
+/* In C++ too, an enumeration can hold a wrong value, which the library then refuses. */
+#ifdef __cplusplus
+#define CHAM_INT : int
+#else
+#define CHAM_INT
+#endif
+
 /* An element type is 4 * ftype + arithmetic, plus 16 if it is mixed. */
-typedef enum chameleon_arithmetic_e { Cham8, ChamHalf, ChamSingle, ChamDouble } cham_arithmetic_t;
-typedef enum chameleon_ftype_e { ChamInt, ChamReal, ChamComplex } cham_ftype_t;
-typedef enum chameleon_flttype_e {
+typedef enum chameleon_arithmetic_e CHAM_INT {
+  Cham8,
+  ChamHalf,
+  ChamSingle,
+  ChamDouble
+} cham_arithmetic_t;
+typedef enum chameleon_ftype_e CHAM_INT { ChamInt, ChamReal, ChamComplex } cham_ftype_t;
+typedef enum chameleon_flttype_e CHAM_INT {
   ChamByte = 0,
   ChamInteger16 = 1,
   ChamInteger = 2,
@@ -36,7 +48,7 @@ typedef enum chameleon_flttype_e {
 #define CHAMELEON_FLTTYPE(ftype, arithmetic) (4 * (ftype) + (arithmetic))
 #define ChamConvert(in, out) (cham_clean_mixed(in) + 32 * cham_clean_mixed(out))
 
-typedef enum chameleon_storage_e {
+typedef enum chameleon_storage_e CHAM_INT {
   ChamCM = 101,
   ChamRM,
   ChamCCRB,
@@ -44,35 +56,39 @@ typedef enum chameleon_storage_e {
   ChamRCRB,
   ChamRRRB
 } cham_storage_t;
-typedef enum chameleon_trans_e { ChamNoTrans = 111, ChamTrans, ChamConjTrans } cham_trans_t;
-typedef enum chameleon_uplo_e { ChamUpper = 121, ChamLower, ChamUpperLower } cham_uplo_t;
-typedef enum chameleon_diag_e { ChamNonUnit = 131, ChamUnit } cham_diag_t;
-typedef enum chameleon_side_e { ChamLeft = 141, ChamRight } cham_side_t;
-typedef enum chameleon_normtype_e {
+typedef enum chameleon_trans_e CHAM_INT {
+  ChamNoTrans = 111,
+  ChamTrans,
+  ChamConjTrans
+} cham_trans_t;
+typedef enum chameleon_uplo_e CHAM_INT { ChamUpper = 121, ChamLower, ChamUpperLower } cham_uplo_t;
+typedef enum chameleon_diag_e CHAM_INT { ChamNonUnit = 131, ChamUnit } cham_diag_t;
+typedef enum chameleon_side_e CHAM_INT { ChamLeft = 141, ChamRight } cham_side_t;
+typedef enum chameleon_normtype_e CHAM_INT {
   ChamOneNorm = 171,
   ChamTwoNorm = 173,
   ChamFrobeniusNorm = 174,
   ChamInfNorm = 175,
   ChamMaxNorm = 177
 } cham_normtype_t;
-typedef enum chameleon_dist_e {
+typedef enum chameleon_dist_e CHAM_INT {
   ChamDistUniform = 201,
   ChamDistSymmetric,
   ChamDistNormal
 } cham_dist_t;
-typedef enum chameleon_mtxtype_e {
+typedef enum chameleon_mtxtype_e CHAM_INT {
   ChamGeneral = 231,
   ChamSymmetric,
   ChamHermitian,
   ChamTriangular
 } cham_mtxtype_t;
-typedef enum chameleon_sym_e {
+typedef enum chameleon_sym_e CHAM_INT {
   ChamHermGeev = 241,
   ChamHermPoev,
   ChamNonsymPosv,
   ChamSymPosv
 } cham_sym_t;
-typedef enum chameleon_job_e {
+typedef enum chameleon_job_e CHAM_INT {
   ChamNoVec = 301,
   ChamVec,
   ChamIvec,
@@ -80,29 +96,36 @@ typedef enum chameleon_job_e {
   ChamSVec,
   ChamOVec
 } cham_job_t;
-typedef enum chameleon_dir_e { ChamDirForward = 391, ChamDirBackward } cham_dir_t;
-typedef enum chameleon_store_e { ChamColumnwise = 401, ChamRowwise, ChamEltwise } cham_store_t;
-typedef enum chameleon_access_e { ChamR = 1, ChamW, ChamRW } cham_access_t;
-typedef enum chameleon_gemm_e {
+typedef enum chameleon_dir_e CHAM_INT { ChamDirForward = 391, ChamDirBackward } cham_dir_t;
+typedef enum chameleon_store_e CHAM_INT {
+  ChamColumnwise = 401,
+  ChamRowwise,
+  ChamEltwise
+} cham_store_t;
+typedef enum chameleon_access_e CHAM_INT { ChamR = 1, ChamW, ChamRW } cham_access_t;
+typedef enum chameleon_gemm_e CHAM_INT {
   ChamGemmAlgAuto = -1,
   ChamGemmAlgGeneric,
   ChamGemmAlgSummaA,
   ChamGemmAlgSummaB,
   ChamGemmAlgSummaC
 } cham_gemm_t;
-typedef enum chameleon_getrf_e {
+typedef enum chameleon_getrf_e CHAM_INT {
   ChamGetrfNoPiv,
   ChamGetrfNoPivPerColumn,
   ChamGetrfPPiv,
   ChamGetrfPPivPerColumn
 } cham_getrf_t;
-typedef enum chameleon_householder_e {
+typedef enum chameleon_householder_e CHAM_INT {
   ChamFlatHouseholder = 1,
   ChamTreeHouseholder
 } cham_householder_t;
-typedef enum chameleon_translation_e { ChamInPlace = 1, ChamOutOfPlace } cham_translation_t;
+typedef enum chameleon_translation_e CHAM_INT {
+  ChamInPlace = 1,
+  ChamOutOfPlace
+} cham_translation_t;
 /* How GPUs multiply tiles, as with ANOLE_MATH; not in Chameleon. */
-typedef enum chameleon_math_e { ChamMathNative, ChamMath3m, ChamMathInt8 } cham_math_t;
+typedef enum chameleon_math_e CHAM_INT { ChamMathNative, ChamMath3m, ChamMathInt8 } cham_math_t;
 
 #define ChamNoPacking 291
 #define ChamPackSubdiag 292
@@ -122,7 +145,7 @@ typedef enum chameleon_math_e { ChamMathNative, ChamMath3m, ChamMathInt8 } cham_
 #define CHAMELEON_CPU 2
 #define CHAMELEON_CUDA 8
 
-typedef enum runtime_id_e {
+typedef enum runtime_id_e CHAM_INT {
   RUNTIME_SCHED_QUARK,
   RUNTIME_SCHED_PARSEC,
   RUNTIME_SCHED_STARPU,
