@@ -9,8 +9,8 @@
 #include <fmt/core.h>
 
 #include <anole/anole.hpp>
-#include <anole/opencl.hpp>
 
+#include "opencl_devices.hpp"
 #include "program/measure.hpp"
 
 namespace {
@@ -125,23 +125,6 @@ class Problem {
   Dense<double> x_;
 };
 
-// `opencl_devices` lists them in OpenCL's own order.
-cl_device_id device_of(const Context& context) {
-  std::array<cl_platform_id, 16> platforms{};
-  clGetPlatformIDs(platforms.size(), platforms.data(), nullptr);
-  const std::vector<OpenclDevice> all = opencl_devices(context);
-  auto position =
-      static_cast<cl_uint>(std::ranges::find(all, true, &OpenclDevice::used) - all.begin());
-  for (cl_platform_id platform : platforms) {
-    std::array<cl_device_id, 64> ids{};
-    cl_uint count = 0;
-    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, ids.size(), ids.data(), &count);
-    if (position < count) return ids[position];
-    position -= count;
-  }
-  throw std::runtime_error("the context has no OpenCL device");
-}
-
 int contest(const std::vector<std::string>& words) {
   const auto number = [&](std::size_t k, int otherwise) {
     return k < words.size() ? std::stoi(words[k]) : otherwise;
@@ -158,7 +141,7 @@ int contest(const std::vector<std::string>& words) {
   };
   if (kind == "opencl") {
     const Context context({.gpus = 0, .opencl = 1});
-    const Result peer = problem.run_clblast(context, device_of(context));
+    const Result peer = problem.run_clblast(context, devices_in_use(context).at(0));
     for (const char* routine : {"dgemm", "dpotrf"}) {
       print(routine, problem.run(context, routine), "CLBlast's dgemm", peer);
     }

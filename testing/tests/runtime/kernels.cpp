@@ -77,11 +77,12 @@ TYPED_TEST(GpuKernels, Solvers) {
     const Variable all_sizes("ANOLE_INT8_MIN", "0");
     const Variable int8("ANOLE_MATH", "int8");
     stop();
-    const Matrix<T> a = this->placed(this->h);
+    const Dense<T> even = random_matrix<T>(this->n, this->n, 5);  // or it would stay in FP64
+    const Matrix<T> a = this->placed(even);
     gemm(1, a, adjoint(a), 0, a);
-    this->expect_near(a, this->h * this->h);
+    this->expect_near(a, even * adjoint(even));
     gemm(1, transpose(a), a, 0, a);
-    EXPECT_EQ(potrf(this->placed(this->h)), 0);
+    EXPECT_EQ(potrf(this->placed(this->h, 100)), 0);
     EXPECT_TRUE(world_rank() > 0 || context().int8_counts().int8 > 0);
     stop();
   }

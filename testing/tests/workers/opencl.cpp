@@ -10,6 +10,7 @@
 
 #include <clblast.h>
 
+#include "opencl_devices.hpp"
 #include "solvers.hpp"
 
 namespace {
@@ -83,12 +84,13 @@ class Opencl : public ::testing::Test {
  protected:
   void SetUp() override {
     stop();
-    std::array<cl_platform_id, 8> platforms{};
-    clGetPlatformIDs(platforms.size(), platforms.data(), nullptr);
-    devices.resize(std::stoi(std::getenv("STARPU_NOPENCL")));
-    clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_ALL, devices.size(), devices.data(), nullptr);
-    ledger.clear();
     without_doubles = without_compiler = nullptr;
+    const Context context(devices_alone);
+    devices = devices_in_use(context);
+    ASSERT_EQ(devices.size(), std::stoi(std::getenv("STARPU_NOPENCL")));
+    const std::vector<OpenclDevice> listed = opencl_devices(context);
+    name = std::ranges::find(listed, true, &OpenclDevice::used)->name;
+    ledger.clear();
   }
 
   // Device k made products, or none, on this rank since the last call.
@@ -112,6 +114,7 @@ class Opencl : public ::testing::Test {
 
   static constexpr Options devices_alone{.cpus = 0, .gpus = 0};
   std::vector<cl_device_id> devices;
+  std::string name;  // of the first
 };
 
 TEST_F(Opencl, EveryDeviceWorksWithNoCpuWorker) {
@@ -172,12 +175,11 @@ TEST_F(Opencl, TheOthersFinishWhatDoesNotCompileForOne) {
 }
 
 TEST_F(Opencl, AMissingDeviceNamesThoseThatAreThere) {
-  const std::string name = opencl_devices(Context(devices_alone)).at(0).name;
   const auto start = [] { const Context context(devices_alone); };
   {
     const Variable which("STARPU_WORKERS_OPENCLID", "7");
-    expect_error(Code::NotFound, "device 7, which is not available; the host has: 0 (" + name,
-                 start);
+    expect_error(Code::NotFound, "device 7, which is not available; the host has: ", start);
+    expect_error(Code::NotFound, " 0 (" + name, start);
     const Variable nonsense("STARPU_WORKERS_OPENCLID", "first");
     expect_error(Code::IllegalValue, "not a list of numbers", start);
   }
@@ -207,11 +209,8 @@ TEST_F(Opencl, StoredParametersReachClblastForTheContextsLife) {
   std::string folder = fs::temp_directory_path() / "anole-opencl-XXXXXX";
   EXPECT_NE(mkdtemp(folder.data()), nullptr);
   const Variable where("ANOLE_TUNING_DIR", folder);
-  const auto [path, name] = [] {
-    const Context context(devices_alone);
-    return std::pair{fs::path(tuning_file(context)), opencl_devices(context).at(0).name};
-  }();
-  const auto write = [&, path = path, name = name](int rows) {
+  const fs::path path = tuning_file(Context(devices_alone));
+  const auto write = [&](int rows) {
     std::ofstream(path) << fmt::format(
         R"({{"format": "anole-tuning", "version": 1, "hardware": "{}",
         "cpu": {{"workers": 1, "gflops": 1, "gbytes_per_second": 1, "tiles": []}},
