@@ -5,7 +5,7 @@
 source "$(dirname "$0")/common.sh"
 
 expect 1 'STARPU_SCHED=none is not one of: .*dmdas' env STARPU_SCHED=none anole info
-sed 's/.*one of: //; s/, /\n/g' "$scratch/output" >"$scratch/policies"
+sed '/one of: /!d; s/.*one of: //; s/, /\n/g' "$scratch/output" >"$scratch/policies"
 (($(wc -l <"$scratch/policies") > 30)) || fail "too few policies"
 
 try() {
