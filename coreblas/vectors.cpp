@@ -2,6 +2,9 @@
 
 #include <cblas.h>
 
+#include <algorithm>
+#include <vector>
+
 #include "coreblas/blas.hpp"
 #include "coreblas/scalar.hpp"
 
@@ -14,24 +17,39 @@ auto factor(const T& x) {
   return pick<T>(x, x, &x, &x);
 }
 
+// OpenBLAS's complex gemv and hemv read a little past a vector, where a page may be unmapped.
+template <Scalar T>
+std::vector<T> padded_copy(const T* x, Index length) {
+  std::vector<T> copy(length + 2);
+  std::copy_n(x, length, copy.begin());
+  return copy;
+}
+
 }  // namespace
 
 template <Scalar T>
 void gemv(Op op, T alpha, Tile<const T> a, const T* x, T beta, T* y) {
+  const auto copy = Complex<T> && op == Op::NoTrans ? padded_copy(x, a.cols) : std::vector<T>{};
   pick<T>(cblas_sgemv, cblas_dgemv, cblas_cgemv, cblas_zgemv)(
       CblasColMajor, static_cast<CBLAS_TRANSPOSE>(op), a.rows, a.cols, factor(alpha), a.data, a.ld,
-      x, 1, factor(beta), y, 1);
+      copy.empty() ? x : copy.data(), 1, factor(beta), y, 1);
 }
 
 template <Scalar T>
 void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T beta, T* y) {
-  if (Complex<T> && !hermitian) {  // which the BLAS lacks
-    const Index n = a.rows;
+  const Index n = a.rows;
+  const auto multiply = [&](const T* in, T* out) {
+    pick<T>(cblas_ssymv, cblas_dsymv, cblas_chemv, cblas_zhemv)(
+        CblasColMajor, static_cast<CBLAS_UPLO>(uplo), n, factor(alpha), a.data, a.ld, in, 1,
+        factor(beta), out, 1);
+  };
+  if (!Complex<T>) return multiply(x, y);
+  if (!hermitian) {  // which the BLAS lacks
     return symm<T>(false, Side::Left, uplo, alpha, a, {x, n, 1, n}, beta, {y, n, 1, n});
   }
-  pick<T>(cblas_ssymv, cblas_dsymv, cblas_chemv, cblas_zhemv)(
-      CblasColMajor, static_cast<CBLAS_UPLO>(uplo), a.rows, factor(alpha), a.data, a.ld, x, 1,
-      factor(beta), y, 1);
+  std::vector<T> result = padded_copy(y, n);
+  multiply(padded_copy(x, n).data(), result.data());
+  std::copy_n(result.begin(), n, y);
 }
 
 template <Scalar T>

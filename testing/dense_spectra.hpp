@@ -53,8 +53,7 @@ Values<T> lapack_singular_values(Dense<T> a) {
   Values<T> s(std::min(a.rows, a.cols));
   if (s.empty()) return s;
   for_precision<T>(LAPACKE_sgesdd, LAPACKE_dgesdd, LAPACKE_cgesdd, LAPACKE_zgesdd)(
-      LAPACK_COL_MAJOR, 'N', a.rows, a.cols, a.values.data(), a.ld(), s.data(), nullptr, 1, nullptr,
-      1);
+      LAPACK_COL_MAJOR, 'N', a.rows, a.cols, a.padded(), a.ld(), s.data(), nullptr, 1, nullptr, 1);
   return s;
 }
 

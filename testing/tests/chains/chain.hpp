@@ -293,7 +293,7 @@ class Chain {
     D factors = a.values();
     D x = b.values();
     for_precision<T>(LAPACKE_sgels, LAPACKE_dgels, LAPACKE_cgels, LAPACKE_zgels)(
-        LAPACK_COL_MAJOR, 'N', m, n, x.cols, factors.values.data(), factors.ld(), x.values.data(),
+        LAPACK_COL_MAJOR, 'N', m, n, x.cols, factors.padded(), factors.ld(), x.values.data(),
         x.ld());
     Reflectors<T> t;
     async::gels<T>(s_, a, t, b);

@@ -44,8 +44,7 @@ void expect_factored(const Dense<T>& a, Index tile, Grid grid = full_grid()) {
 template <Scalar T>
 Index lapack_gels(Dense<T> a, Dense<T>& b) {
   return for_precision<T>(LAPACKE_sgels, LAPACKE_dgels, LAPACKE_cgels, LAPACKE_zgels)(
-      LAPACK_COL_MAJOR, 'N', a.rows, a.cols, b.cols, a.values.data(), a.ld(), b.values.data(),
-      b.ld());
+      LAPACK_COL_MAJOR, 'N', a.rows, a.cols, b.cols, a.padded(), a.ld(), b.values.data(), b.ld());
 }
 
 // One case in three is tall enough for a tree.
