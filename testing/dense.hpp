@@ -23,8 +23,10 @@ namespace anole::testing {
 /// The argument that goes with T's precision.
 template <Scalar T>
 constexpr auto for_precision(auto s, auto d, auto c, auto z) {
-  return std::get<(Complex<T> ? 2 : 0) + (std::same_as<Real<T>, double> ? 1 : 0)>(
-      std::tuple{s, d, c, z});
+  if constexpr (std::same_as<T, float>) return s;
+  if constexpr (std::same_as<T, double>) return d;
+  if constexpr (std::same_as<T, std::complex<float>>) return c;
+  if constexpr (std::same_as<T, std::complex<double>>) return z;
 }
 
 template <Scalar T>

@@ -16,9 +16,9 @@
 #include "point.hpp"
 
 /// The three levels of a routine whose real and complex names differ, or do not.
-#define ROUTINES(real, complex)                                                                \
-  std::tuple(TWINS(CHAMELEON_, real, complex), TWINS(CHAMELEON_, real##_Tile, complex##_Tile), \
-             TWINS(CHAMELEON_, real##_Tile_Async, complex##_Tile_Async))
+#define ROUTINES(real, complex)                                                            \
+  Levels(TWINS(CHAMELEON_, real, complex), TWINS(CHAMELEON_, real##_Tile, complex##_Tile), \
+         TWINS(CHAMELEON_, real##_Tile_Async, complex##_Tile_Async))
 #define ROUTINE(name) ROUTINES(name, name)
 #define FLOPS(name) TWINS(flops_, name, name)
 
@@ -65,13 +65,20 @@ struct Result {
   R* value;
 };
 
+template <class Lapack, class Tile, class Async>
+struct Levels {
+  Levels(Lapack lapack, Tile tile, Async async) : lapack(lapack), tile(tile), async(async) {}
+  Lapack lapack;
+  Tile tile;
+  Async async;
+};
+
 /// The levels of a routine whose last argument, before any sequence, is the address of its result.
 auto storing_in(auto* result, const auto& levels) {
   const auto blocking = [=](auto level) {
     return [=](auto... arguments) { return level(arguments..., result); };
   };
-  return std::tuple(blocking(std::get<0>(levels)), blocking(std::get<1>(levels)),
-                    std::get<2>(levels));
+  return Levels(blocking(levels.lapack), blocking(levels.tile), levels.async);
 }
 
 inline Uplo part(cham_uplo_t uplo) { return static_cast<Uplo>(uplo); }
@@ -140,16 +147,13 @@ class Trial {
 
   /// Times the routine at the level that the options ask for. Throws unless it succeeds.
   void time(double flops, const auto& levels, auto&&... arguments) {
-    const auto call = [&]<int Level>(auto... last) {
-      const auto result =
-          std::apply(std::get<Level>(levels),
-                     std::tuple_cat(at_level<Level>(arguments)..., std::tuple(last...)));
-      return status_of(result, std::get<sizeof...(arguments) - 1>(std::tie(arguments...)));
-    };
     point_.flops = flops;
-    time_call([&] { return call.template operator()<0>(); },
-              [&] { return call.template operator()<1>(); },
-              [&](auto... last) { return call.template operator()<2>(last...); });
+    time_call([&](RUNTIME_sequence_t* sequence, RUNTIME_request_t* request) {
+      if (sequence != nullptr) return call<2>(levels.async, arguments..., sequence, request, End{});
+      const auto result = point_.options.api == 1 ? call<0>(levels.lapack, arguments..., End{})
+                                                  : call<1>(levels.tile, arguments..., End{});
+      return status_of(result, arguments...);
+    });
   }
 
   /// Whether the result is to be checked; the same on every rank.
@@ -173,39 +177,49 @@ class Trial {
   }
 
  private:
+  /// The routine: asynchronous in a sequence, and blocking without one.
+  using Call = std::function<int(RUNTIME_sequence_t*, RUNTIME_request_t*)>;
+
   long long integer(std::string_view name, long long otherwise) {
     return std::get<0>(point_.settings.try_emplace(name, otherwise).first->second);
   }
 
-  static int status_of(int status, const auto& /*last_argument*/) { return status; }
-  static int status_of(Real<T> value, Result<Real<T>> result) {
-    *result.value = value;
+  static int status_of(int status, const auto&... /*arguments*/) { return status; }
+  static int status_of(std::floating_point auto value, const auto&... arguments) {
+    const auto store = [&](const auto& argument) {
+      if constexpr (requires { argument.value; }) *argument.value = value;
+    };
+    (store(arguments), ...);
     return value < 0 ? static_cast<int>(value) : 0;
   }
 
-  template <int Level, class Argument>
-  static auto at_level(Argument& argument) {
-    using Plain = std::remove_const_t<Argument>;
-    if constexpr (std::is_same_v<Plain, Operand<T>> && Level == 0) {
-      return std::tuple(argument.array.data(), argument.desc->lm);
+  // Each step moves the first argument past End, in the form that the level takes. Joining tuples
+  // would do the same, and is far slower to compile.
+  struct End {};
+  template <int Level>
+  static auto call(const auto& routine, auto&& first, auto&&... rest) {
+    using Plain = std::remove_cvref_t<decltype(first)>;
+    if constexpr (std::is_same_v<Plain, End>) {
+      return routine(rest...);
+    } else if constexpr (std::is_same_v<Plain, Operand<T>> && Level == 0) {
+      return call<Level>(routine, rest..., first.array.data(), first.desc->lm);
     } else if constexpr (std::is_same_v<Plain, Operand<T>>) {
-      return std::tuple(argument.desc.get());
-    } else if constexpr (std::is_arithmetic_v<Plain> || std::is_enum_v<Plain> || Scalar<Plain> ||
-                         std::is_pointer_v<Plain>) {
-      return std::tuple(argument);
-    } else if constexpr (Level == 0 && requires { argument.sizes; }) {
-      return std::tuple_cat(argument.sizes);
+      return call<Level>(routine, rest..., first.desc.get());
+    } else if constexpr (std::is_scalar_v<Plain> || Scalar<Plain>) {
+      return call<Level>(routine, rest..., first);
+    } else if constexpr (Level == 0 && requires { first.sizes; }) {
+      return std::apply([&](auto... each) { return call<Level>(routine, rest..., each...); },
+                        first.sizes);
     } else if constexpr (Level == 2 && std::is_same_v<Plain, Workspace>) {
-      return std::tuple(nullptr);
-    } else if constexpr (Level == 2 && requires { argument.value; }) {
-      return std::tuple(argument.value);
+      return call<Level>(routine, rest..., nullptr);
+    } else if constexpr (Level == 2 && requires { first.value; }) {
+      return call<Level>(routine, rest..., first.value);
     } else {
-      return std::tuple();
+      return call<Level>(routine, rest...);
     }
   }
 
-  void time_call(const std::function<int()>& lapack, const std::function<int()>& tile,
-                 const std::function<int(RUNTIME_sequence_t*, RUNTIME_request_t*)>& async) {
+  void time_call(const Call& routine) {
     const RunOptions& options = point_.options;
     for (Operand<T>& x : operands_) {
       if (options.check) x.before = gather(x);
@@ -218,9 +232,8 @@ class Trial {
     CHAMELEON_Distributed_start();
     if (point_.plan != nullptr) point_.plan->restart();
     const double start = CHAMELEON_timer();
-    const int status = options.api == 1                 ? lapack()
-                       : options.async || options.split ? submit(async)
-                                                        : tile();
+    const bool blocking = options.api == 1 || !(options.async || options.split);
+    const int status = blocking ? routine(nullptr, nullptr) : submit(routine);
     CHAMELEON_Distributed_stop();
     point_.time = CHAMELEON_timer() - start - (options.split ? point_.submission : 0);
     observe(CHAMELEON_Disable);
@@ -241,7 +254,7 @@ class Trial {
     if (point_.options.profile) must(toggle(CHAMELEON_GENERATE_STATS));
   }
 
-  int submit(const std::function<int(RUNTIME_sequence_t*, RUNTIME_request_t*)>& async) {
+  int submit(const Call& async) {
     RUNTIME_sequence_t* sequence = nullptr;
     RUNTIME_request_t request = RUNTIME_REQUEST_INITIALIZER;
     must(CHAMELEON_Sequence_Create(&sequence));

@@ -183,7 +183,7 @@ void print(Trial<T>& t) {
   const auto tile = [&](cham_uplo_t uplo, CHAM_desc_t* desc, auto... /*sequence*/) {
     return to_text(TWINS(CHAMELEON_, print_Tile, print_Tile), uplo, desc);
   };
-  t.time(0, std::tuple(lapack, tile, tile), t.uplo(), sizes(m, n), a);
+  t.time(0, Levels(lapack, tile, tile), t.uplo(), sizes(m, n), a);
   if (!t.checking()) return;
   std::istringstream words(text);
   std::string word;

@@ -46,9 +46,8 @@ auto with(Ipiv& ipiv, const auto& levels) {
       return level(place(arguments)...);
     };
   };
-  return std::tuple(filled(std::get<0>(levels), ipiv.array.data()),
-                    filled(std::get<1>(levels), ipiv.handle),
-                    filled(std::get<2>(levels), ipiv.handle));
+  return Levels(filled(levels.lapack, ipiv.array.data()), filled(levels.tile, ipiv.handle),
+                filled(levels.async, ipiv.handle));
 }
 
 // A random matrix that needs no pivoting.
@@ -189,9 +188,8 @@ void getrs_nopiv(Trial<T>& t) {
   must(TWINS(CHAMELEON_, getrf_nopiv_Tile, getrf_nopiv_Tile)(a.desc.get()));
   // Only the LAPACK layout has a trans.
   const auto levels = ROUTINE(getrs_nopiv);
-  const auto lapack = [&](auto... rest) { return std::get<0>(levels)(ChamNoTrans, rest...); };
-  t.time(FLOPS(getrs)(n, nrhs), std::tuple(lapack, std::get<1>(levels), std::get<2>(levels)),
-         sizes(n, nrhs), a, b);
+  const auto lapack = [&](auto... rest) { return levels.lapack(ChamNoTrans, rest...); };
+  t.time(FLOPS(getrs)(n, nrhs), Levels(lapack, levels.tile, levels.async), sizes(n, nrhs), a, b);
   if (t.checking()) judge_solution(t, lu_product(a.before, {}), b);
 }
 

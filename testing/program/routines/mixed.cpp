@@ -4,7 +4,7 @@ namespace anole::testing {
 namespace mixed_family {
 
 // Having no asynchronous form, a solver blocks at that level too.
-auto levels(auto on_arrays, auto on_tiles) { return std::tuple(on_arrays, on_tiles, on_tiles); }
+auto levels(auto on_arrays, auto on_tiles) { return Levels(on_arrays, on_tiles, on_tiles); }
 
 using Desc = CHAM_desc_t*;
 

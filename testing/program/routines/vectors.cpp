@@ -6,7 +6,7 @@ namespace vector_family {
 // In the LAPACK layout, a vector has no leading dimension.
 template <Scalar T>
 auto without_ld(const auto& levels) {
-  const auto contiguous = [routine = std::get<0>(levels)](auto... all) {
+  const auto contiguous = [routine = levels.lapack](auto... all) {
     const std::tuple given{all...};
     constexpr std::size_t x = sizeof...(all) - 5;
     return [&]<std::size_t... K>(std::index_sequence<K...>) {
@@ -15,7 +15,7 @@ auto without_ld(const auto& levels) {
     }
     (std::make_index_sequence<x>{});
   };
-  return std::tuple(contiguous, std::get<1>(levels), std::get<2>(levels));
+  return Levels(contiguous, levels.tile, levels.async);
 }
 
 template <Scalar T>
