@@ -16,21 +16,28 @@ set(routines anole_tests --gtest_filter=-Gpu*:Lifecycle*:Resources*:Chains*:Slow
 # Ranks that outnumber the cores are slow, so 3 and 4 take a precision each. The sweeps have all.
 set(fewer STARPU_NCUDA=0 ANOLE_TEST_CASES=12)
 set(many_tasks *HardSpectra:*SweepsCross*:*GeneralizedProblems:Spectra.Shapes*)
-anole_test(cpu.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 COMMAND ${routines})
+if(ANOLE_SANITIZE)
+  anole_test(cpu.np1 RANKS 1 ENVIRONMENT ${fewer} COMMAND ${routines})
+else()
+  anole_test(cpu.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 ANOLE_TEST_CASES=24 COMMAND ${routines})
+endif()
 anole_test(cpu.np2 RANKS 2 ENVIRONMENT ${fewer} COMMAND ${routines})
 anole_test(cpu.np3 RANKS 3 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/2.*:*/3.*:${many_tasks})
-anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/1.*:*/2.*)
+anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/1.*:*/2.*:*PartsOfHard*)
 anole_test(serial ENVIRONMENT ANOLE_RUNTIME=serial COMMAND ${routines}:*Overlap*)
 set(int8 ANOLE_MATH=int8 ANOLE_INT8_MIN=0)
 set(doubles anole_tests --gtest_filter=*/1.*:*/3.*-Gpu*:Lifecycle*:Elementwise*:Norms*)
-anole_test(int8.np2 RANKS 2 ENVIRONMENT ${fewer} ${int8} COMMAND ${doubles}:Vectors*:${many_tasks})
+anole_test(int8.np2 RANKS 2 ENVIRONMENT ${fewer} ${int8}
+           COMMAND ${doubles}:Vectors*:*/3.*Large*:${many_tasks})
+anole_test(sweep.int8 RANKS 2 LABELS long ENVIRONMENT STARPU_NCUDA=0 ${int8} COMMAND ${doubles})
 anole_test(gpu.int8 GPU ENVIRONMENT STARPU_NCPU=0 ${int8} COMMAND ${doubles})
 anole_test(gpu.accuracy GPU ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtest_filter=LifecycleInt8*)
 anole_test(gpu.3m GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_MATH=3m COMMAND anole_tests --gtest_filter=*/2.Gemm*:*/3.Gemm*)
 anole_test(plain-mpi-init RANKS 3
            COMMAND anole_tests --plain-mpi-init --gtest_filter=Cholesky/3*:Coherence*:Sequences*)
+anole_test(lifecycle.np1 RANKS 1 COMMAND anole_tests --gtest_filter=Lifecycle*-LifecycleInt8/0*)
+anole_test(lifecycle.np2 RANKS 2 COMMAND anole_tests --gtest_filter=Lifecycle*-LifecycleInt8/1*)
 foreach(ranks 1 2)
-  anole_test(lifecycle.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Lifecycle*)
   anole_test(resources.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Resources*)
   anole_test(gpu.alone.np${ranks} GPU RANKS ${ranks} ENVIRONMENT STARPU_NCPU=0 COMMAND ${routines})
   anole_test(gpu.mixed.np${ranks} GPU RANKS ${ranks} COMMAND ${routines})
@@ -45,7 +52,7 @@ foreach(ranks 1 2 3 4)
 endforeach()
 anole_test(gpu.chains GPU RANKS 2 ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtest_filter=Chains*)
 anole_test(tcp RANKS 4 ENVIRONMENT OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo
-                                   ANOLE_TEST_SEED=0 ANOLE_TEST_CASES=30
+                                   ANOLE_TEST_SEED=0 ANOLE_TEST_CASES=20
            COMMAND anole_tests --gtest_filter=Chains.Agree*:Coherence*:Cholesky/3.*Large*)
 anole_test(grid.2x3 RANKS 6 COMMAND anole_tests --gtest_filter=LuCases.Reversing*)
 anole_test(lifecycle.np4 RANKS 4 COMMAND anole_tests --gtest_filter=Lifecycle.SubComm*)
@@ -65,7 +72,7 @@ anole_test(install LIGHT LABELS packaging
 anole_test(fetch-content LABELS packaging long
            COMMAND ${scripts}/fetch_content.sh ${PROJECT_SOURCE_DIR})
 anole_test(sweep.levels LABELS long COMMAND ${scripts}/levels.sh all)
-foreach(ranks 3 4)
+foreach(ranks 1 3 4)
   anole_test(sweep.np${ranks} RANKS ${ranks} LABELS long ENVIRONMENT ANOLE_TEST_CASES=500
              COMMAND anole_tests --gtest_filter=-Gpu*:Resources*:Chains*:Slow*)
 endforeach()

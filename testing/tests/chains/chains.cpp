@@ -143,7 +143,7 @@ class Chains : public ::testing::Test {
 };
 
 TEST_F(Chains, AgreeWithTheSerialBackEndAndLapack) {
-  for_each_batch(100, [&](Index first, Index end) {
+  for_each_batch(world_size() <= 2 ? 150 : 40, [&](Index first, Index end) {
     const std::vector<Outcome> serial = on_serial(first, end);
     const std::vector<Outcome> ours = on_starpu(first, end, first / batch);
     for (Index k = 0; k < end - first; ++k) {

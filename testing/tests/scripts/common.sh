@@ -5,6 +5,8 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export TMPDIR=$scratch
+# The scripts start hundreds of short processes, which these make a third cheaper.
+export OPENBLAS_THREAD_TIMEOUT=4 HWLOC_PLUGINS_PATH=/dev/null
 
 fail() {
   echo "FAILED: $*" >&2
