@@ -17,7 +17,8 @@ set(routines anole_tests --gtest_filter=-Gpu*:Lifecycle*:Resources*:Chains*:Slow
 set(fewer STARPU_NCUDA=0 ANOLE_TEST_CASES=12)
 set(many_tasks *HardSpectra:*SweepsCross*:*GeneralizedProblems:Spectra.Shapes*)
 if(ANOLE_SANITIZE)
-  anole_test(cpu.np1 RANKS 1 ENVIRONMENT ${fewer} COMMAND ${routines})
+  # Submitting is the slow part here, and idle workers would take its core.
+  anole_test(cpu.np1 RANKS 1 ENVIRONMENT ${fewer} STARPU_NCPU=1 COMMAND ${routines})
 else()
   anole_test(cpu.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 ANOLE_TEST_CASES=24 COMMAND ${routines})
 endif()
