@@ -36,9 +36,8 @@ anole_test(gpu.accuracy GPU ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtes
 anole_test(gpu.3m GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_MATH=3m COMMAND anole_tests --gtest_filter=*/2.Gemm*:*/3.Gemm*)
 anole_test(plain-mpi-init RANKS 3
            COMMAND anole_tests --plain-mpi-init --gtest_filter=Cholesky/3*:Coherence*:Sequences*)
-anole_test(lifecycle.np1 RANKS 1 COMMAND anole_tests --gtest_filter=Lifecycle*-LifecycleInt8/0*)
-anole_test(lifecycle.np2 RANKS 2 COMMAND anole_tests --gtest_filter=Lifecycle*-LifecycleInt8/1*)
 foreach(ranks 1 2)
+  anole_test(lifecycle.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Lifecycle*)
   anole_test(resources.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Resources*)
   anole_test(gpu.alone.np${ranks} GPU RANKS ${ranks} ENVIRONMENT STARPU_NCPU=0 COMMAND ${routines})
   anole_test(gpu.mixed.np${ranks} GPU RANKS ${ranks} COMMAND ${routines})

@@ -5,8 +5,6 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export TMPDIR=$scratch
-# The scripts start hundreds of short processes, which these make a third cheaper.
-export OPENBLAS_THREAD_TIMEOUT=4 HWLOC_PLUGINS_PATH=/dev/null
 
 fail() {
   echo "FAILED: $*" >&2
@@ -26,9 +24,11 @@ on() {
 
 # in_parallel COUNT COMMAND...: the command once for each line of the input, with that line's words.
 # Each has a folder of its own, since Open MPI's processes race to make and remove a common one.
+# They are many and short, so they start without OpenBLAS's spinning and hwloc's plugins.
 in_parallel() {
   # shellcheck disable=SC2016 # for the inner shell
-  xargs -P "$1" -L 1 bash -c 'TMPDIR=$(mktemp -d -p "$0") "$@"' "$scratch" "${@:2}"
+  OPENBLAS_THREAD_TIMEOUT=4 HWLOC_PLUGINS_PATH=/dev/null \
+    xargs -P "$1" -L 1 bash -c 'TMPDIR=$(mktemp -d -p "$0") "$@"' "$scratch" "${@:2}"
 }
 
 # expect STATUS PATTERN COMMAND...: the command ends so, and prints a line that matches.
