@@ -1,5 +1,7 @@
 // What must hold for each routine of the C interface, at each level. The precisions share that
 // code, and z has every routine. `anole run` checks the results.
+#include <sys/mman.h>
+
 #include "api/descriptor.hpp"
 #include "memory.hpp"
 
@@ -87,12 +89,14 @@ struct Routine {
 struct Shape {
   cham_uplo_t uplo = ChamLower;
   int m = 5, n = 3, k = 4;
+  int ld = 0;         // of each array, if not 0
+  double corner = 9;  // the first element of each input
 };
 
 // Beta is 0, so C starts as NaN.
 void for_each_routine(Shape shape, const std::function<void(const Routine&)>& test) {
   using P = Parameter;
-  const auto [triangle, m, n, k] = shape;
+  const auto [triangle, m, n, k, ld, corner] = shape;
   constexpr P trans{P::Option, ChamNoTrans}, left{P::Option, ChamLeft},
       diag{P::Option, ChamNonUnit}, all{P::Option, ChamUpperLower}, norm{P::Option, ChamOneNorm},
       vectors{P::Option, ChamVec}, thin{P::Option, ChamSVec}, forward{P::Option, ChamDirForward},
@@ -191,11 +195,22 @@ void for_each_routine(Shape shape, const std::function<void(const Routine&)>& te
   }
 }
 
+// Elements that take no memory until they are touched; null if the system will not promise them.
+std::shared_ptr<Z> address_space(Index count) {
+  const std::size_t bytes = count * sizeof(Z);
+  void* const first = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (first == MAP_FAILED) return nullptr;
+  madvise(first, bytes, MADV_NOHUGEPAGE);
+  return {static_cast<Z*>(first), [bytes](Z* elements) { munmap(elements, bytes); }};
+}
+
 // Valid arguments for a routine. What it must not read is NaN, the padding included.
 class Call {
  public:
   Call(const Routine& routine, Level level, Shape shape)
       : function_(routine.levels.at(level)), level_(level), shape_(shape) {
+    for (int k = 0; k < shape.n; ++k) pivots_.at(k) = std::max(k + 1, shape.n - k);
     for (const Parameter& parameter : routine.parameters) add(parameter);
     // What only the asynchronous form takes: a norm's address or a workspace, a sequence, a
     // request.
@@ -228,9 +243,7 @@ class Call {
   // Outputs are finite if the routine has run. All else is as it was.
   void expect_written(bool has_run) {
     for (Operand& operand : operands_) {
-      Dense<Z>& now = operand.values;
-      if (operand.desc != nullptr)
-        CHAMELEON_zTile_to_Lapack(operand.desc, now.values.data(), now.ld());
+      const Dense<Z>& now = operand.fetch();
       if (world_rank() != 0) continue;
       const Parameter& p = operand.parameter;
       const auto expected = Dense<Z>::of(now.rows, now.cols, [&](Index i, Index j) {
@@ -241,6 +254,23 @@ class Call {
     }
     EXPECT_TRUE(
         std::ranges::all_of(reals_, [=](double x) { return has_run ? std::isfinite(x) : x == 7; }));
+  }
+
+  // All that the routine writes, as one column. Only rank 0 has the operands.
+  Dense<Z> outputs() {
+    std::vector<Z> all(reals_.begin(), reals_.end());
+    for (Operand& operand : operands_) {
+      const Dense<Z>& now = operand.fetch();
+      for (Index k = 0; world_rank() == 0 && k < std::ssize(now.values); ++k) {
+        if (covers(operand.parameter, operand.parameter.written, k % now.rows, k / now.rows))
+          all.push_back(now.values[k]);
+      }
+    }
+    return Dense<Z>::of(std::ssize(all), 1, [&](Index i, Index /*j*/) { return all[i]; });
+  }
+
+  [[nodiscard]] bool reads_operands() const {
+    return std::ranges::any_of(operands_, [](auto& x) { return x.parameter.read != Nothing; });
   }
 
   // A descriptor that lasts as long as this object.
@@ -260,6 +290,22 @@ class Call {
     Parameter parameter;
     Dense<Z> values;
     CHAM_desc_t* desc = nullptr;
+    std::shared_ptr<Z> wide{};  // the same values, with this leading dimension
+    int ld = 0;
+
+    const Dense<Z>& fetch() {
+      if (desc != nullptr) CHAMELEON_zTile_to_Lapack(desc, values.values.data(), values.ld());
+      for (Index j = 0; wide && j < values.cols; ++j)
+        std::copy_n(wide.get() + j * ld, values.rows, &values(0, j));
+      return values;
+    }
+    Z* widen(int stride) {
+      ld = stride;
+      wide = address_space(ld * values.cols);
+      for (Index j = 0; j < values.cols; ++j)
+        std::copy_n(&values(0, j), values.rows, wide.get() + j * ld);
+      return wide.get();
+    }
   };
 
   [[nodiscard]] bool covers(const Parameter& p, Part part, Index i, Index j) const {
@@ -268,9 +314,10 @@ class Call {
   }
   // Positive definite, if square.
   [[nodiscard]] Z start(const Parameter& p, Index i, Index j) const {
-    return !covers(p, p.read, i, j) ? nan<Z>
-           : i == j                 ? 9
-                                    : Z(0.5, 0.25 * static_cast<double>(i - j));
+    if (!covers(p, p.read, i, j)) return nan<Z>;
+    if (i == j) return i == 0 ? shape_.corner : 9;
+    const auto distance = static_cast<double>(i - j);
+    return Z(0.5, 0.25 * distance) / (distance * distance);
   }
   [[nodiscard]] Dense<Z> padded(const Parameter& p) const {
     return Dense<Z>::of(p.value + 2, p.cols, [&](Index i, Index j) { return start(p, i, j); });
@@ -318,8 +365,11 @@ class Call {
     Operand& operand = operands_.emplace_back(Operand{p, padded(p)});
     Z* const data = operand.values.values.data();
     if (level_ == Lapack || p.kind == Parameter::Array) {
-      arguments.push_back({0, data, level_ == Lapack ? "NULL" : "null"});
-      if (p.kind != Parameter::Vector) arguments.push_back({operand.values.ld()});
+      const bool wide = shape_.ld != 0;
+      arguments.push_back(
+          {0, wide ? operand.widen(shape_.ld) : data, level_ == Lapack ? "NULL" : "null"});
+      if (p.kind != Parameter::Vector)
+        arguments.push_back({wide ? shape_.ld : operand.values.ld()});
       return;
     }
     operand.desc = descriptor(ChamComplexDouble, p.value, p.cols);
@@ -333,8 +383,8 @@ class Call {
   Shape shape_;
   std::vector<Operand> operands_;
   std::vector<CHAM_desc_t*> descriptors_;
-  std::array<double, 3> reals_{7, 7, 7};
-  std::array<int, 3> pivots_{3, 2, 3};
+  std::vector<double> reals_ = std::vector<double>(shape_.n + 1, 7);
+  std::vector<int> pivots_ = std::vector<int>(shape_.n + 1);
   CHAM_ipiv_t* ipiv_ = nullptr;
   int iter_ = 0;
 };
@@ -356,19 +406,52 @@ void expect_succeeds(Call& call) {
   call.expect_written(true);
 }
 
-TEST(EveryRoutine, LeavesPaddingAndTheOtherTriangleAlone) {
-  const auto check = [](const char* route) {
+Dense<Z> outputs_of(const Routine& routine, Level level, Shape shape) {
+  Call call(routine, level, shape);
+  expect_succeeds(call);
+  return call.outputs();
+}
+
+// The ways in which a call takes arrays. It ends the context.
+void for_each_route(int tile, const std::function<void()>& test) {
+  const auto check = [&](const char* route) {
     SCOPED_TRACE(route);
-    for (const cham_uplo_t uplo : {ChamLower, ChamUpper})
-      for_each_call({uplo}, Lapack, expect_succeeds);
+    test();
   };
-  start_c();
   check("on the calling thread");
-  EXPECT_EQ(CHAMELEON_Set(CHAMELEON_TILE_SIZE, 2), 0);
+  EXPECT_EQ(CHAMELEON_Set(CHAMELEON_TILE_SIZE, tile), 0);
   check("in tiles");
   EXPECT_EQ(CHAMELEON_Set(CHAMELEON_TRANSLATION_MODE, ChamOutOfPlace), 0);
   check("in copies");
   stop();
+}
+
+TEST(EveryRoutine, LeavesPaddingAndTheOtherTriangleAlone) {
+  start_c();
+  for_each_route(2, [] {
+    for (const cham_uplo_t uplo : {ChamLower, ChamUpper})
+      for_each_call({uplo}, Lapack, expect_succeeds);
+  });
+}
+
+// The calls in between leave NaN in each workspace and tile that is used again, on devices too.
+TEST(EveryRoutine, ShowsNanAndThenForgetsIt) {
+  start_c();
+  for (const Level level : {Lapack, Tiles}) {
+    for_each_routine({}, [level](const Routine& routine) {
+      const Dense<Z> before = outputs_of(routine, level, {});
+      ::testing::internal::CaptureStderr();
+      Call(routine, level, {.corner = HUGE_VAL})();  // it need only return
+      Call call(routine, level, {.corner = nan<double>});
+      const int status = call();
+      captured_stderr();
+      const auto is_nan = [](Z x) { return std::isnan(std::norm(x)); };
+      const bool shows = std::ranges::any_of(call.outputs().values, is_nan) || status != 0;
+      const bool can_show = call.reads_operands() && routine.name != std::string("print");
+      EXPECT_TRUE(world_rank() != 0 || shows == can_show) << "level " << level;
+      EXPECT_TRUE(matches(outputs_of(routine, level, {}), before, 1e-12));
+    });
+  }
 }
 
 TEST(EveryRoutine, TakesEmptyMatrices) {
@@ -410,6 +493,21 @@ TEST(EveryRoutine, AsksForInitFirst) {
       expect_status(CHAMELEON_ERR_NOT_INITIALIZED, "CHAMELEON_Init",
                     [&] { return function(std::vector<Argument>(function.arity)); });
     }
+  });
+}
+
+TEST(Resources, EveryRoutineTakesOffsetsPast32Bits) {
+  constexpr Shape narrow{.m = 20, .n = 18, .k = 19};
+  Shape wide = narrow;
+  wide.ld = INT_MAX / sizeof(Z);
+  if (!address_space(Index{4} * wide.m * wide.ld)) GTEST_SKIP() << "it needs 160 GiB of addresses";
+  stop();
+  EXPECT_EQ(CHAMELEON_Init(-1, 0), 0);  // for a GPU, all of that might be pinned
+  for_each_route(17, [&] {
+    for_each_routine(narrow, [&](const Routine& routine) {
+      const Dense<Z> expected = outputs_of(routine, Lapack, narrow);
+      EXPECT_TRUE(matches(outputs_of(routine, Lapack, wide), expected, 1e-10));
+    });
   });
 }
 
