@@ -17,7 +17,8 @@ HostBlock::HostBlock(const Engine& engine, std::size_t bytes)
   }
   if (memory_ == MAP_FAILED) {
     fail(Code::OutOfResources,
-         "out of memory: rank {} cannot allocate {:.1f} GiB for its tiles; its host has {:.1f} GiB",
+         "out of memory: rank {} cannot allocate {:.1f} GiB for its tiles; its host allows {:.1f} "
+         "GiB",
          engine.communicator().rank(), static_cast<double>(bytes) / 0x1p30, available / 0x1p30);
   }
   madvise(memory_, bytes_, MADV_HUGEPAGE);

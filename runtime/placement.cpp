@@ -3,18 +3,16 @@
 #include <fmt/format.h>
 #include <hwloc.h>
 #include <sched.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdlib>
-#include <fstream>
 #include <map>
 #include <sstream>
 
 #include "runtime/environment.hpp"
+#include "runtime/memory.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::runtime {
@@ -152,9 +150,12 @@ Share share_host(const Communicator& communicator, bool with_gpus,
         "'mpirun --bind-to none' or 'srun --cpus-per-task'",
         cores.on_host - mine.visible, cores.on_host);
   }
-  share.host_memory =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  share.memory = share.host_memory / mine.ranks;
+  share.ranks_on_host = mine.ranks;
+
+  const MemoryCap cap = memory_cap();
+  share.host_memory = std::min(physical_memory(), cap.bytes);
+  share.memory =
+      std::min(physical_memory() / mine.ranks, cap.bytes / deal(communicator, {cap.group}).sharers);
 
   const auto gpus = with_gpus ? cudablas::devices() : std::vector<cudablas::Device>{};
   std::vector<std::string> buses;
@@ -171,19 +172,6 @@ std::string host_name() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
   return host.data();
-}
-
-double allocatable() {
-  double least = HUGE_VAL;
-  for (const auto& [resource, field] : {std::pair(RLIMIT_AS, 0), std::pair(RLIMIT_DATA, 5)}) {
-    rlimit limit{};
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
-    std::ifstream sizes("/proc/self/statm");
-    double pages = 0;
-    for (int k = 0; k <= field; ++k) sizes >> pages;
-    least = std::min(least, static_cast<double>(limit.rlim_cur) - pages * getpagesize());
-  }
-  return std::max(least, 0.0);
 }
 
 std::vector<int> bind_thread(const std::vector<int>& threads) {

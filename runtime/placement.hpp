@@ -1,4 +1,4 @@
-// How the ranks on one host share out its cores and GPUs.
+// How the ranks on one host share out its cores, memory and GPUs.
 #pragma once
 
 #include <string>
@@ -34,8 +34,9 @@ struct Share {
   int ranks_per_gpu = 1;
   std::vector<clblas::Device> opencl{};
   int ranks_per_opencl = 1;
-  double memory = 0;  ///< Bytes of host memory, divided evenly among the host's ranks.
-  double host_memory = 0;
+  int ranks_on_host = 1;
+  double host_memory = 0;  ///< Bytes, or a cgroup's limit if that is lower.
+  double memory = 0;       ///< An even share of them, among the ranks that draw on them.
   Measured measured{};
 };
 
@@ -44,9 +45,6 @@ Share share_host(const Communicator& communicator, bool with_gpus,
                  const std::vector<clblas::Device>& opencl = {});
 
 std::string host_name();
-
-/// The bytes that this process may still allocate under `ulimit -v` and `ulimit -d`.
-double allocatable();
 
 /// Restricts the calling thread to these hardware threads, and returns the ones that it had.
 std::vector<int> bind_thread(const std::vector<int>& threads);

@@ -1,27 +1,14 @@
 #include "api/scalapack/distributed.hpp"
 
-#include <fstream>
 #include <unordered_map>
 
+#include "runtime/memory.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::dropin {
-namespace {
 
 using detail::Internals;
 using detail::Storage;
-
-// Bytes of this host that can be had without swapping.
-double available_memory() {
-  std::ifstream file("/proc/meminfo");
-  double kilobytes = HUGE_VAL;
-  for (std::string word; file >> word;) {
-    if (word == "MemAvailable:" && file >> kilobytes) break;
-  }
-  return 1024 * kilobytes;
-}
-
-}  // namespace
 
 Distributed::Distributed(detail::Guest& guest, const Problem& problem, const ProcessGrid& grid,
                          std::vector<int> ranks)
@@ -108,7 +95,7 @@ void Distributed::allocate(Index tile) {
   // All ranks look before any takes its part.
   engine_->on_all_ranks([&] {
     const runtime::Share& share = engine_->share();
-    const double room = available_memory() * share.memory / share.host_memory;
+    const double room = std::min(runtime::available_memory() / share.ranks_on_host, share.memory);
     if (grows && static_cast<double>(bytes) > room) {
       fail(Code::OutOfResources,
            "rank {} needs {:.1f} GiB for copies in larger tiles, and has {:.1f}", me,

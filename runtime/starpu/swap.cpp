@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
+#include "runtime/memory.hpp"
 #include "runtime/report.hpp"
 #include "runtime/starpu/api.hpp"
 #include "runtime/starpu/configuration.hpp"
@@ -70,7 +70,7 @@ void configure_swap(environment::Overrides& variables) {
 Swap::Swap(int rank, const Topology& topology, const Share& share)
     : rank_(rank),
       topology_(topology),
-      ranks_on_host_(std::round(share.host_memory / share.memory)),
+      ranks_on_host_(share.ranks_on_host),
       host_memory_(share.host_memory),
       memory_(0),
       folder_(swap_folder()) {

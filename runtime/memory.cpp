@@ -1,0 +1,59 @@
+#include "runtime/memory.hpp"
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+namespace anole::runtime {
+
+double physical_memory() { return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * getpagesize(); }
+
+double available_memory() {
+  std::ifstream file("/proc/meminfo");
+  double kilobytes = HUGE_VAL;
+  for (std::string word; file >> word;) {
+    if (word == "MemAvailable:" && file >> kilobytes) break;
+  }
+  return 1024 * kilobytes;
+}
+
+double allocatable() {
+  double least = HUGE_VAL;
+  for (const auto& [resource, field] : {std::pair(RLIMIT_AS, 0), std::pair(RLIMIT_DATA, 5)}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
+    std::ifstream sizes("/proc/self/statm");
+    double pages = 0;
+    for (int k = 0; k <= field; ++k) sizes >> pages;
+    least = std::min(least, static_cast<double>(limit.rlim_cur) - pages * getpagesize());
+  }
+  return std::max(least, 0.0);
+}
+
+// A line is "id:controllers:path", with no controllers in version 2. Folders may be missing, since
+// a container can have its own group mounted as the root, and a file says "max" for no limit.
+MemoryCap memory_cap() {
+  MemoryCap lowest;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string id, controllers, path; std::getline(groups, id, ':') &&
+                                          std::getline(groups, controllers, ':') &&
+                                          std::getline(groups, path);) {
+    if (!controllers.empty() && controllers != "memory") continue;
+    std::filesystem::path folder = "/sys/fs/cgroup/" + controllers;
+    for (const std::filesystem::path& name : std::filesystem::path(path)) {
+      folder /= name.relative_path();
+      const auto file = folder / (controllers.empty() ? "memory.max" : "memory.limit_in_bytes");
+      double bytes = 0;
+      struct stat status {};
+      if (std::ifstream(file) >> bytes && bytes < lowest.bytes && stat(file.c_str(), &status) == 0)
+        lowest = {bytes, std::to_string(status.st_ino)};
+    }
+  }
+  return lowest;
+}
+
+}  // namespace anole::runtime
