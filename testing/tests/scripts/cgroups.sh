@@ -2,7 +2,7 @@
 # A matrix past a cgroup's limit is refused. The groups are mock files, in a mount namespace of
 # this script's own.
 if [[ ${1:-} != inside ]]; then
-  unshare --map-root-user --mount mount --bind /dev/null /proc/1/cgroup 2>/dev/null || exit 77
+  unshare --map-root-user --mount mount --bind /dev/null /proc/self/cgroup 2>/dev/null || exit 77
   exec unshare --map-root-user --mount "$0" inside
 fi
 # shellcheck source=testing/tests/scripts/common.sh
