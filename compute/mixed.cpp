@@ -8,6 +8,7 @@
 #include "compute/checks.hpp"
 #include "compute/codelets/elementwise.hpp"
 #include "compute/conform.hpp"
+#include "compute/inverted_diagonal.hpp"
 #include "compute/refinement.hpp"
 
 namespace anole {
@@ -152,8 +153,11 @@ Refinement mixed_posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, const M
   // The upper factor's products run down the columns of both operands, as TF32 instructions do.
   const Refinement result = try_single(
       Uplo::Upper, uplo == Uplo::Upper ? a : adjoint(a), b, x,
-      [](Sequence& s, Low low) { async::potrf(s, Uplo::Upper, low); },
-      [](Sequence& s, Low low, Low v) { async::potrs(s, Uplo::Upper, low, v); });
+      [](Sequence& s, Low low) {
+        async::potrf(s, Uplo::Upper, low);
+        invert_diagonal(s, low);
+      },
+      solve_inverted<Single<T>>);
   return fall_back_if_needed(
       result, b, x, [&] { return potrf(uplo, a); }, [&] { potrs(uplo, a, x); });
 }

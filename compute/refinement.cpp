@@ -23,10 +23,12 @@ struct OneThread {
 template <DoublePrecision T>
 void solve_vectors(const FactoredSystem<T>& system, Tile<Single<T>> v) {
   const Matrix<Single<T>>& factors = system.factors;
-  const Matrix<Single<T>> host = on_first_rank(v, factors);
+  Storage& model = Internals::storage(factors);
+  const Matrix<Single<T>> host = on_first_rank(model.engine, v, model.tile_rows, v.cols);
   blocking(host, [&](Sequence& sequence) {
-    Storage& model = Internals::storage(factors);
-    if (model.engine->machine().ranks == 1) return system.solve(sequence, host);
+    if (model.engine->machine().ranks == 1 && aligned(rows_of(host), rows_of(factors))) {
+      return system.solve(sequence, host);
+    }
     // Next to the diagonal tiles, so that those need not travel.
     const auto spread = workspace<Single<T>>(rows_of(factors), {0, v.cols, v.cols}, factors);
     Storage& storage = Internals::storage(spread);
