@@ -10,12 +10,13 @@ if(ANOLE_USE_MPI)
 endif()
 
 # Open MPI: allow containers and small machines, stay on this host, and start quickly.
+# PoCL, which hwloc may load, would hide every integer division by zero.
 set(ANOLE_TEST_ENVIRONMENT
   MPIRUN=${ANOLE_MPIRUN} OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
   OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_vader_single_copy_mechanism=none
   OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_mtl=^ofi,psm,psm2 OMPI_MCA_osc=^ucx
-  STARPU_HOME=${PROJECT_BINARY_DIR}/starpu-home ANOLE_TUNING_DIR=/dev/null)
+  STARPU_HOME=${PROJECT_BINARY_DIR}/starpu-home ANOLE_TUNING_DIR=/dev/null POCL_SIGFPE_HANDLER=0)
 
 function(anole_test name)
   cmake_parse_arguments(test "GPU;LIGHT" RANKS "LABELS;ENVIRONMENT;COMMAND" ${ARGN})

@@ -93,7 +93,8 @@ void async::gemm(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> b, V
   require_size("C", c, a.rows(), b.cols());
   const GemmAlgorithm asked = gemm_algorithm();
   Tasks tasks(sequence, {"gemm", alpha, beta}, {a, b, c});
-  if (alpha == T{0} || a.cols() == 0) return scale(tasks, Uplo::General, beta, c);
+  if (alpha == T{0} || std::min({c.rows(), c.cols(), a.cols()}) == 0)
+    return scale(tasks, Uplo::General, beta, c);
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
 
   const Axis inner = aligned(rows_of(a), rows_of(c)) ? cols_of(a) : rows_of(b);

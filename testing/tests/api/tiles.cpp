@@ -148,6 +148,15 @@ TEST_F(LifecycleOnDisk, SolvesWithAQuarterOfTheMemory) {
   EXPECT_LT(CHAMELEON_dlange_Tile(ChamMaxNorm, b), 1e-13);
 }
 
+TEST_F(LifecycleOnDisk, AnEmptyProductNeedsNoRoom) {
+  const Variable limit("STARPU_LIMIT_CPU_MEM", "24");
+  const Matrix<double> a(context(), 2048, 2048, {.tile = 512, .memory = Memory::OutOfCore});
+  const Matrix<double> x(context(), 2048, 1024, {.tile = 1024});
+  const Matrix<double> none = x.view(0, 0, 2048, 0);
+  EXPECT_NO_THROW(gemm(1, a, none, 0, none));
+  EXPECT_NO_THROW(gemm(1, transpose(none), a, 0, transpose(none)));
+}
+
 TEST_F(LifecycleOnDisk, ABadFolderOnOneRankFailsAll) {
   const std::array<std::tuple<const char*, std::string, int, const char*>, 4> bad{{
       {"STARPU_DISK_SWAP", folder / "missing", CHAMELEON_ERR_FILESYSTEM, "No such file"},
