@@ -26,7 +26,8 @@ struct Problem {
   Uplo uplo = Uplo::Lower;
   Math math = Math::Native;
   int gpus = 1;
-  Index most_cols = 0;  ///< Unless 0, the matrix is tall, and n counts its rows.
+  Index most_cols = 0;    ///< Unless 0, the matrix is tall, and n counts its rows.
+  bool singular = false;  ///< For Geqrf: each of Anole's panels has a column twice.
 
   [[nodiscard]] Index cols() const { return most_cols == 0 ? n : std::min(n, most_cols); }
   [[nodiscard]] double flops() const;

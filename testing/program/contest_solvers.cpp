@@ -24,15 +24,13 @@ class Solver {
   }
 
   void reset() const {
-    if (problem_.operation != Operation::Posv) return plrnt(a_, 1);
-    // G G^H is singular, and its norm follows from the law of Marchenko and Pastur.
-    constexpr double condition = 1e4;
-    constexpr double variance = (Complex<T> ? 2.0 : 1.0) / 12;
-    const Matrix<T> g = matrix(problem_.n, (problem_.n + 11) / 12);
-    const double largest = variance * std::pow(std::sqrt(g.rows()) + std::sqrt(g.cols()), 2);
-    plrnt(g, 1);
-    laset(Uplo::Lower, 0, largest / (condition - 1), a_);
-    herk(Uplo::Lower, 1, g, 1, a_);
+    if (problem_.operation == Operation::Posv) return make_definite();
+    plrnt(a_, 1);
+    if (!problem_.singular) return;
+    const auto column = [&](Index j) { return a_.view(0, j, a_.rows(), 1); };
+    for (Index j = 0; j < a_.nt() && a_.col_start(j) + 1 < a_.cols(); ++j) {
+      lacpy(Uplo::General, column(a_.col_start(j)), column(a_.col_start(j) + 1));
+    }
   }
 
   // A failure shows in the check.
@@ -49,6 +47,17 @@ class Solver {
   }
 
  private:
+  // G G^H is singular, and its norm follows from the law of Marchenko and Pastur.
+  void make_definite() const {
+    constexpr double condition = 1e4;
+    constexpr double variance = (Complex<T> ? 2.0 : 1.0) / 12;
+    const Matrix<T> g = matrix(problem_.n, (problem_.n + 11) / 12);
+    const double largest = variance * std::pow(std::sqrt(g.rows()) + std::sqrt(g.cols()), 2);
+    plrnt(g, 1);
+    laset(Uplo::Lower, 0, largest / (condition - 1), a_);
+    herk(Uplo::Lower, 1, g, 1, a_);
+  }
+
   [[nodiscard]] bool check_lu() const {
     lacpy(Uplo::General, b_, x_);
     getrs(Trans::No, a_, pivots_, x_);
