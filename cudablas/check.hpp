@@ -8,6 +8,8 @@
 #include <anole/error.hpp>
 #include <string>
 
+#include "cudablas/device.hpp"
+
 namespace anole::cudablas {
 
 [[noreturn]] inline void raise(bool out_of_memory, const std::string& cause) {
@@ -28,7 +30,10 @@ inline void check(cublasStatus_t status) {
 
 inline void check(cusolverStatus_t status) {
   if (status == CUSOLVER_STATUS_SUCCESS) return;
-  raise(status == CUSOLVER_STATUS_ALLOC_FAILED, "cuSOLVER: status " + std::to_string(status));
+  // Without the memory to load its kernels, it reports an internal error.
+  const bool full = status == CUSOLVER_STATUS_ALLOC_FAILED ||
+                    (status == CUSOLVER_STATUS_INTERNAL_ERROR && free_memory() < 0x1p28);
+  raise(full, full ? "cuSOLVER: out of memory" : "cuSOLVER: status " + std::to_string(status));
 }
 
 }  // namespace anole::cudablas

@@ -213,6 +213,22 @@ TEST_F(Faults, OneRankCannotCreateADescriptor) {
 #ifdef ANOLE_USE_CUDA
 using GpuFaults = Faults;
 
+std::unique_ptr<void, decltype(&cudaFree)> take_all_but(std::size_t mebibytes) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  void* taken = nullptr;
+  EXPECT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
+  EXPECT_EQ(cudaMalloc(&taken, free - (mebibytes << 20)), cudaSuccess);
+  return {taken, cudaFree};
+}
+
+void expect_factors(const Context& context, Index n, Index tile) {
+  const Mat a(context, n, n, {.tile = tile});
+  laset(Uplo::Lower, 1, n + 1, a);
+  EXPECT_EQ(potrf(a), 0);
+  EXPECT_NEAR(logdet(a), n * std::log(n) + std::log(2), 1e-6);  // of ones + n I
+}
+
 TEST_F(GpuFaults, CudaReportsAnError) {
   const Context context({.cpus = 0});
   EXPECT_GE(sweep(context, product, Code::Unexpected, "cuBLAS"), 5);
@@ -243,20 +259,27 @@ TEST_F(GpuFaults, AnAllocationFails) {
 TEST_F(GpuFaults, MostOfTheMemoryIsTaken) {
   if (world_size() > 1) GTEST_SKIP() << "the ranks share the GPU";
   expect_works(Context());  // loads the libraries
-  std::size_t free = 0;
-  std::size_t total = 0;
-  void* taken = nullptr;
-  EXPECT_EQ(cudaMemGetInfo(&free, &total), cudaSuccess);
-  EXPECT_EQ(cudaMalloc(&taken, free - (std::size_t{900} << 20)), cudaSuccess);
-  {
-    constexpr Index n = 16384;
-    const Context context;
-    const Mat a(context, n, n, {.tile = 512});
-    laset(Uplo::Lower, 1, n + 1, a);
-    EXPECT_EQ(potrf(a), 0);
-    EXPECT_NEAR(logdet(a), n * std::log(n) + std::log(2), 1e-6);  // of ones + n I
-  }
-  EXPECT_EQ(cudaFree(taken), cudaSuccess);
+  const auto taken = take_all_but(900);
+  expect_factors(Context(), 16384, 512);
+}
+
+TEST_F(GpuFaults, AllMemoryIsTakenAtTheStart) {
+  if (world_size() > 1) GTEST_SKIP() << "the ranks share the GPU";
+  auto taken = take_all_but(16);
+  expect_error(Code::OutOfResources, "", [] { const Context context; });
+  taken.reset();
+  expect_works(Context());
+}
+
+TEST_F(GpuFaults, AllMemoryIsTakenForASecond) {
+  if (world_size() > 1) GTEST_SKIP() << "the ranks share the GPU";
+  const Variable limit("STARPU_LIMIT_CUDA_MEM", "2048");
+  const Context context({.cpus = 0});
+  const std::jthread other([taken = take_all_but(16)]() mutable {
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    taken.reset();
+  });
+  expect_factors(context, 4096, 2048);
 }
 #endif
 
