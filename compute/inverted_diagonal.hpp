@@ -14,7 +14,7 @@ namespace anole::detail {
 template <Scalar T>
 void invert_diagonal(Sequence& sequence, const Matrix<T>& u) {
   Tasks tasks(sequence, "invert diagonal", {{u, Uplo::Upper}});
-  tasks.order(u.mt());  // the factorization leaves gaps towards its end
+  tasks.order(u.mt());  // after the factorization's tasks
   for (Index k = 0; k < u.mt(); ++k) {
     tile::trtri(tasks, Diag::NonUnit, transpose(u(k, k)), u.row_start(k));
     tasks.submit(Laset<T>{{Uplo::Lower, -1}, 0, 0}, u(k, k));

@@ -161,10 +161,6 @@ namespace {
 template <Scalar T>
 void solve_whole(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
                  Tile<T> b) {
-  if (side == Side::Left && b.cols == 1 && alpha == T{1}) {
-    return call(pick<T>(cublasStrsv, cublasDtrsv, cublasCtrsv, cublasZtrsv), queue.blas(), uplo, op,
-                diag, b.rows, a.data, a.ld, b.data, Index{1});
-  }
   call(pick<T>(cublasStrsm, cublasDtrsm, cublasCtrsm, cublasZtrsm), queue.blas(), side, uplo, op,
        diag, b.rows, b.cols, alpha, a.data, a.ld, b.data, b.ld);
 }
@@ -174,6 +170,10 @@ void solve_whole(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, 
 template <Scalar T>
 void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b,
           bool tensor_float) {
+  if (side == Side::Left && b.cols == 1 && alpha == T{1}) {
+    return call(pick<T>(cublasStrsv, cublasDtrsv, cublasCtrsv, cublasZtrsv), queue.blas(), uplo, op,
+                diag, b.rows, a.data, a.ld, b.data, Index{1});
+  }
   const Shortcut shortcut =
       tensor_float && std::same_as<T, Single<T>> ? Shortcut::TensorFloat : Shortcut::None;
   const auto by_halves = [&](auto leaf) {
@@ -183,9 +183,7 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
         [&](auto... arguments) { gemm<T>(queue, arguments..., shortcut); });
   };
   if constexpr (!Complex<T>) {
-    if ((std::same_as<T, double> || tensor_float) && can_substitute()) {
-      return by_halves(substitute<T>);
-    }
+    if (can_substitute()) return by_halves(substitute<T>);
   }
   if (shortcut == Shortcut::None) return solve_whole(queue, side, uplo, op, diag, alpha, a, b);
   by_halves(solve_whole<T>);
@@ -213,14 +211,22 @@ void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset) {
   report_pivots<T>(queue, a.as_const(), info, offset);
 }
 
-// These two do three times the necessary work, but in BLAS 3 calls that never involve the host.
+// These two do up to thrice the necessary work, but in BLAS 3 calls that never involve the host.
 
 template <Scalar T>
 void trtri(Queue& queue, Uplo uplo, Diag diag, Tile<T> a, Index offset) {
   if (diag == Diag::NonUnit) report_zero_pivot<T>(queue, a.as_const(), offset);
   const Tile<T> inverse = scratch_like(queue, a);
   laset<T>(queue, {}, 0, 1, inverse);
-  trsm<T>(queue, Side::Left, uplo, Op::NoTrans, diag, 1, a.as_const(), inverse);
+  // A strip of the inverse needs only the rows in which it is not zero.
+  constexpr Index strip = 1024;
+  for (Index col = 0; col < a.cols; col += strip) {
+    const Index cols = std::min(strip, a.cols - col);
+    const Index row = uplo == Uplo::Lower ? col : 0;
+    const Index rows = uplo == Uplo::Lower ? a.rows - col : col + cols;
+    trsm<T>(queue, Side::Left, uplo, Op::NoTrans, diag, 1, a.view(row, row, rows, rows).as_const(),
+            inverse.view(row, col, rows, cols));
+  }
   const Part off_diagonal{uplo, uplo == Uplo::Lower ? -1 : 1};
   geadd<T>(queue, diag == Diag::Unit ? off_diagonal : Part{uplo}, {}, 1, inverse.as_const(), 0, a);
 }

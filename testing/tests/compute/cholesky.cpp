@@ -174,6 +174,19 @@ TYPED_TEST(Cholesky, InverseOfLargeTiles) {
   EXPECT_EQ(trtri(Uplo::Upper, Diag::NonUnit, distribute(a, 300)), 457);
 }
 
+// A GPU inverts such a tile in strips.
+TYPED_TEST(Cholesky, TrtriOfAWideTile) {
+  using T = TypeParam;
+  const Index n = context().gpus() > 0 ? 1100 : 110;
+  for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) {
+    const Dense<T> a = triangle(uplo, random_symmetric<T>(true, n, n, 3), Diag::NonUnit);
+    const Matrix<T> out = distribute(poisoned(uplo, a), n);
+    EXPECT_EQ(trtri(uplo, Diag::NonUnit, out), 0);
+    const Dense<T> x = triangle(uplo, load(out), Diag::NonUnit);
+    EXPECT_LE(in_ulps(a * x - identity<T>(n), norm(a) * norm(x)), 30);
+  }
+}
+
 TYPED_TEST(Cholesky, PoconIsAsGoodAsLapacks) {
   using T = TypeParam;
   for_each_case([](Case& c) {
