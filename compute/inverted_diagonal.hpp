@@ -5,7 +5,7 @@
 
 #include "compute/codelets/elementwise.hpp"
 #include "compute/codelets/inverse.hpp"
-#include "compute/product.hpp"
+#include "compute/substitution.hpp"
 
 namespace anole::detail {
 
@@ -22,33 +22,17 @@ void invert_diagonal(Sequence& sequence, const Matrix<T>& u) {
   }
 }
 
-/// X = A^-1 B, for a triangle whose diagonal tiles are inverted. B is lost.
-template <Scalar T>
-void sweep(Tasks& tasks, Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x) {
-  const Site site = cheaper_site(tasks, a, b);
-  const auto at = [&](Index step) { return uplo == Uplo::Lower ? step : a.mt() - 1 - step; };
-  for (Index step = 0; step < a.mt(); ++step) {
-    const Index k = at(step);
-    tasks.order(step);
-    multiply(tasks, 1, a(k, k), b(k, 0), 0, x(k, 0));
-    for (Index later = step + 1; later < a.mt(); ++later) {
-      tasks.order(tasks.due(step, later), 1);
-      multiply(tasks, -1, a(at(later), k), x(k, 0), 1, b(at(later), 0), site);
-    }
-    tasks.flush(tile_cols(a, k, k + 1));
-    tasks.flush(x(k, 0));
-    tasks.end_step();
-  }
-}
-
 /// potrs after `invert_diagonal`. B's rows are cut as U's are, and its columns not at all.
 template <Scalar T>
 void solve_inverted(Sequence& sequence, const Matrix<T>& u, const Matrix<T>& b) {
   const Matrix<T> y = workspace_on<T>(sequence, rows_of(b), cols_of(b),
                                       [u](Index i, Index /*j*/) { return u.owner(i, i); });
   Tasks tasks(sequence, "solve", {{u, Uplo::Upper}, b, y});
-  sweep(tasks, Uplo::Lower, adjoint(u), b, y);
-  sweep(tasks, Uplo::Upper, u, y, b);
+  const auto by_inverse = [&](T alpha, const auto& inverse, const auto& from, const auto& to) {
+    multiply(tasks, alpha, inverse, from, 0, to);
+  };
+  substitute(tasks, Uplo::Lower, 1, adjoint(u), b, y, by_inverse);
+  substitute(tasks, Uplo::Upper, 1, u, y, b, by_inverse);
 }
 
 }  // namespace anole::detail
