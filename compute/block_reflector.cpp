@@ -55,11 +55,9 @@ Matrix<T> BlockReflector<T>::project(const Matrix<T>& column, Index peers) const
       multiply(tasks_, 1, adjoint(v_[i]), column(i, 0), i == rows[0] ? 0 : 1, sums.back());
     }
   }
-  for (std::size_t gap = 1; gap < sums.size(); gap *= 2) {
-    for (std::size_t k = 0; k + gap < sums.size(); k += 2 * gap) {
-      tile::add(tasks_, Uplo::General, sums[k + gap], 1, sums[k]);
-    }
-  }
+  reduce_by_tree(sums, [&](const Matrix<T>& from, const Matrix<T>& to) {
+    tile::add(tasks_, Uplo::General, from, 1, to);
+  });
   return sums[0];
 }
 

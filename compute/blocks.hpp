@@ -62,4 +62,11 @@ std::vector<Domain> domains(Index count, auto owner, auto parts) {
   return all;
 }
 
+/// Calls `merge(from, to)` up a binary tree, which leaves the total in the first item.
+void reduce_by_tree(const auto& items, auto merge) {
+  for (std::size_t gap = 1; gap < items.size(); gap *= 2) {
+    for (std::size_t k = 0; k + gap < items.size(); k += 2 * gap) merge(items[k + gap], items[k]);
+  }
+}
+
 }  // namespace anole::detail

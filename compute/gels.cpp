@@ -5,25 +5,12 @@
 
 #include "compute/checks.hpp"
 #include "compute/householder.hpp"
+#include "compute/safe_scaling.hpp"
+#include "compute/zero_diagonal.hpp"
 
 namespace anole {
 namespace detail {
 namespace {
-
-template <Scalar T>
-struct ZeroOnDiagonal {
-  static constexpr auto name = "zero_diag";
-  Index offset;  ///< Of the block in the matrix, which makes its info the matrix's.
-
-  auto access() const { return std::array{Read}; }
-  Index cpu(Tile<const T> a) const {
-    for (Index k = 0; k < a.rows; ++k) {
-      if (a(k, k) == T{0}) return offset + k + 1;
-    }
-    return 0;
-  }
-  void cuda(Queue& queue, Tile<const T> a) const { cudablas::report_zero_pivot(queue, a, offset); }
-};
 
 template <Scalar T>
 class System {
@@ -39,7 +26,14 @@ class System {
   System(Sequence& sequence, const Matrix<T>& a, const Matrix<T>& b)
       : System(sequence, a, b, a.rows() == a.cols() ? !a.transposed() : a.rows() > a.cols()) {}
 
-  void factor(Reflectors<T>& t) const { async::geqrf(sequence_, f_, t); }
+  /// R is that of a scaled A, until `unscale_r`.
+  void factor(Reflectors<T>& t) {
+    rescale([&](Tasks& tasks) { of_a_.emplace(tasks, f_); });
+    async::geqrf(sequence_, f_, t);
+  }
+  void unscale_r() const {
+    rescale([&](Tasks& tasks) { of_a_->divide(tasks, Uplo::Upper, r()); });
+  }
 
   [[nodiscard]] Matrix<T> r() const { return f_.view(0, 0, f_.cols(), f_.cols()); }
 
@@ -47,15 +41,14 @@ class System {
   void check_rank() const {
     if (b_.cols() == 0) return;
     Tasks tasks(sequence_, "check rank", {});
-    for (Index k = 0, n = f_.cols(), width = 0; k < n; k += width) {
-      width = panel_width(f_.view(k, k, n - k, n - k));
-      tasks.submit(ZeroOnDiagonal<T>{k}, f_.view(k, k, width, width));
-    }
+    check_diagonal(tasks, r());
   }
 
   void solve(const Reflectors<T>& t) const {
     const Index n = f_.cols();
     const Matrix<T> top = b_.view(0, 0, n, b_.cols());
+    std::optional<SafeScaling<T>> of_b;
+    rescale([&](Tasks& tasks) { of_b.emplace(tasks, tall_ ? b_ : top); });
     if (tall_) {
       async::unmqr(sequence_, Side::Left, Apply::Adjoint, f_, t, b_);
       async::trsm(sequence_, Side::Left, Uplo::Upper, Diag::NonUnit, 1, r(), top);
@@ -64,6 +57,10 @@ class System {
       async::laset(sequence_, Uplo::General, 0, 0, b_.view(n, 0, b_.rows() - n, b_.cols()));
       async::unmqr(sequence_, Side::Left, Apply::Q, f_, t, b_);
     }
+    rescale([&](Tasks& tasks) {
+      if (of_a_) of_a_->multiply(tasks, tall_ ? top : b_);
+      of_b->divide(tasks, Uplo::General, b_);
+    });
   }
 
   void check_and_solve(const Reflectors<T>& t) const {
@@ -73,9 +70,15 @@ class System {
   }
 
  private:
+  void rescale(auto submit) const {
+    Tasks tasks(sequence_, "rescale", {f_, b_});
+    submit(tasks);
+  }
+
   Sequence& sequence_;
   Matrix<T> f_, b_;
   bool tall_;
+  std::optional<SafeScaling<T>> of_a_;
 };
 
 }  // namespace
@@ -95,9 +98,10 @@ void gelqs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b)
 
 template <Scalar T>
 void gels(Sequence& sequence, Matrix<T> a, Reflectors<T>& t, Matrix<T> b) {
-  const detail::System<T> system(sequence, a, b);
+  detail::System<T> system(sequence, a, b);
   system.factor(t);
   system.check_and_solve(t);
+  system.unscale_r();
 }
 
 ANOLE_INSTANTIATE(geqrs);
@@ -109,17 +113,16 @@ ANOLE_INSTANTIATE(gels);
 template <Scalar T>
 Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b) {
   Sequence sequence(a);
-  const detail::System<T> system(sequence, a, b);
+  detail::System<T> system(sequence, a, b);
   system.factor(t);
   system.check_rank();
   const Index info = sequence.wait();
-  if (info == 1 && lantr(Norm::Max, Uplo::Upper, Diag::NonUnit, system.r()) == 0) {
-    laset(Uplo::General, 0, 0, b);
-    return 0;
-  }
-  if (info != 0) return info;
-  system.solve(t);
-  return sequence.wait();
+  if (info == 0) system.solve(t);
+  system.unscale_r();
+  sequence.wait();
+  if (info != 1 || lantr(Norm::Max, Uplo::Upper, Diag::NonUnit, system.r()) != 0) return info;
+  laset(Uplo::General, 0, 0, b);
+  return 0;
 }
 
 // The overload without T keeps ANOLE_INSTANTIATE from naming this one.

@@ -5,6 +5,7 @@
 
 #include "compute/checks.hpp"
 #include "compute/interchanges.hpp"
+#include "compute/zero_diagonal.hpp"
 
 namespace anole {
 namespace {
@@ -121,7 +122,17 @@ Index gesv_nopiv(const Matrix<T>& a, const Matrix<T>& b) {
       [&](Sequence& s, const Matrix<T>& x) { async::getrs_nopiv(s, Trans::No, a, x); });
 }
 
+template <Scalar T>
+Index getri(const Matrix<T>& a, const Pivots& pivots) {
+  Sequence sequence(a);
+  check_system(sequence, a, a);
+  check_pivots(sequence, a, pivots);
+  return invert_unless_singular(sequence, Uplo::Upper, a,
+                                [&](Sequence& s) { async::getri(s, a, pivots); });
+}
+
 ANOLE_INSTANTIATE(gesv);
 ANOLE_INSTANTIATE(gesv_nopiv);
+ANOLE_INSTANTIATE(getri);
 
 }  // namespace anole

@@ -1,6 +1,5 @@
 // trtri, lauum, potri and poinv. Their stages come after potrf's, and lauum's after trtri's, so
-// that in a chain each fills the gaps that the one before leaves. Neither needs to flush: every
-// tile that a step reads is written soon after, which drops its copies.
+// that in a chain each fills the gaps that the one before leaves.
 #include "compute/codelets/inverse.hpp"
 
 #include <anole/cholesky.hpp>
@@ -11,33 +10,44 @@
 #include "compute/codelets/trsm.hpp"
 #include "compute/conform.hpp"
 #include "compute/product.hpp"
+#include "compute/zero_diagonal.hpp"
 
 namespace anole {
 namespace detail {
 namespace {
 
-// Step k completes row k of the inverse. A diagonal tile is unchanged until it is inverted, so a
-// zero in it is found whatever came before.
+// Solves X A = I by substitution, a column of X at each step, so X A - I is small, as in LAPACK.
+// Each tile is first multiplied by X, and divided by A's diagonal tile last. The opposite order is
+// unstable (Du Croz and Higham, 1992).
 template <Scalar T>
-void invert_lower(Tasks& tasks, Diag diag, const Matrix<T>& a) {
+void invert(Tasks& tasks, Uplo uplo, Diag diag, const Matrix<T>& a) {
   const Index nt = a.nt();
+  const auto at = [&](Index step) { return uplo == Uplo::Upper ? step : nt - 1 - step; };
   tasks.expect<T>(1.0 / 6, a.rows(), a.rows(), a.rows());
-  for (Index k = 0; k < nt; ++k) {
-    for (Index i = k + 1; i < nt; ++i) {
-      tasks.order(nt + k, i - k);
-      tile::trsm(tasks, Side::Right, Uplo::Lower, diag, -1, a(k, k), a(i, k));
-      tasks.order(nt + tasks.due(k, i), k);
-      for (Index j = 0; j < k; ++j) multiply(tasks, 1, a(i, k), a(k, j), 1, a(i, j));
+  tasks.order(nt);
+  if (diag == Diag::NonUnit) check_diagonal(tasks, a);
+  for (Index step = 0; step < nt; ++step) {
+    const Index k = at(step);
+    tasks.order(nt + step);
+    for (Index earlier = 0; earlier < step; ++earlier) {
+      tile::trsm(tasks, Side::Right, uplo, diag, -1, a(k, k), a(at(earlier), k));
     }
-    tasks.order(nt + k);
-    for (Index j = 0; j < k; ++j)
-      tile::trsm(tasks, Side::Left, Uplo::Lower, diag, 1, a(k, k), a(k, j));
-    tile::trtri(tasks, diag, a(k, k), a.row_start(k));
+    tile::trtri(tasks, uplo, diag, a(k, k));
+    for (Index later = step + 1; later < nt; ++later) {
+      const Index j = at(later);
+      tasks.order(nt + tasks.due(step, later), 1);
+      for (Index earlier = 0; earlier < step; ++earlier) {
+        multiply(tasks, 1, a(at(earlier), k), a(k, j), 1, a(at(earlier), j));
+      }
+      tile::trmm(tasks, Side::Left, uplo, diag, 1, a(k, k), a(k, j));
+    }
+    tasks.flush(tile_cols(a, k, k + 1));
     tasks.end_step();
   }
 }
 
-// L^H L. Step k adds the products of row k. A single rank finishes the result row by row.
+// L^H L. Step k adds the products of row k. A single rank finishes the result row by row. It need
+// not flush: every tile that a step reads is written soon after, which drops its copies.
 template <Scalar T>
 void square_lower(Tasks& tasks, const Matrix<T>& a) {
   const Index nt = a.nt();
@@ -58,14 +68,13 @@ void square_lower(Tasks& tasks, const Matrix<T>& a) {
   }
 }
 
-// Calls `update(tasks, lower)` on A's triangle, seen as a lower one.
+// Calls `update(tasks, a)` on A's triangle, in square tiles.
 template <Scalar T>
 void on_triangle(Sequence& sequence, const Signature& call, Uplo uplo, const Matrix<T>& a,
                  auto update) {
   require_triangle("A", uplo, a);
   Tasks tasks(sequence, call, {{a, uplo}});
-  with_square_tiles(tasks, Uplo::Lower, uplo == Uplo::Lower ? a : adjoint(a),
-                    [&](const Matrix<T>& lower) { update(tasks, lower); });
+  with_square_tiles(tasks, uplo, a, [&](const Matrix<T>& square) { update(tasks, square); });
 }
 
 }  // namespace
@@ -75,23 +84,28 @@ namespace async {
 
 template <Scalar T>
 void trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a) {
-  detail::on_triangle(sequence, {"trtri", diag}, uplo, a,
-                      [diag](detail::Tasks& tasks, const Matrix<T>& lower) {
-                        detail::invert_lower(tasks, diag, lower);
-                      });
+  using namespace detail;
+  on_triangle(sequence, {"trtri", diag}, uplo, a,
+              [=](Tasks& tasks, const Matrix<T>& a) { invert(tasks, uplo, diag, a); });
 }
 
 template <Scalar T>
 void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a) {
-  detail::on_triangle(sequence, "lauum", uplo, a, detail::square_lower<T>);
+  using namespace detail;
+  on_triangle(sequence, "lauum", uplo, a, [=](Tasks& tasks, const Matrix<T>& a) {
+    square_lower(tasks, uplo == Uplo::Lower ? a : adjoint(a));
+  });
 }
 
 template <Scalar T>
 void potri(Sequence& sequence, Uplo uplo, Matrix<T> a) {
-  detail::on_triangle(sequence, "potri", uplo, a, [](detail::Tasks& tasks, const Matrix<T>& lower) {
-    tasks.expect<T>(1.0 / 3, lower.rows(), lower.rows(), lower.rows());
-    detail::invert_lower(tasks, Diag::NonUnit, lower);
-    detail::square_lower(tasks, lower);
+  using namespace detail;
+  on_triangle(sequence, "potri", uplo, a, [=](Tasks& tasks, const Matrix<T>& a) {
+    tasks.expect<T>(1.0 / 3, a.rows(), a.rows(), a.rows());
+    // Also for an upper factor: with L^-1 L - I small, the inverse's residual is far smaller.
+    const Matrix<T> lower = uplo == Uplo::Lower ? a : adjoint(a);
+    invert(tasks, Uplo::Lower, Diag::NonUnit, lower);
+    square_lower(tasks, lower);
   });
 }
 
@@ -107,4 +121,29 @@ ANOLE_INSTANTIATE(potri);
 ANOLE_INSTANTIATE(poinv);
 
 }  // namespace async
+
+template <Scalar T>
+Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a) {
+  const auto invert = [&](Sequence& s) { async::trtri(s, uplo, diag, a); };
+  if (diag == Diag::Unit) return detail::blocking(a, invert);
+  detail::require_triangle("A", uplo, a);
+  Sequence sequence(a);
+  return detail::invert_unless_singular(sequence, uplo, a, invert);
+}
+
+template <Scalar T>
+Index potri(Uplo uplo, const Matrix<T>& a) {
+  detail::require_triangle("A", uplo, a);
+  Sequence sequence(a);
+  return detail::invert_unless_singular(sequence, uplo, a,
+                                        [&](Sequence& s) { async::potri(s, uplo, a); });
+}
+
+ANOLE_INSTANTIATE(trtri);
+// The overload without `uplo` keeps ANOLE_INSTANTIATE from naming this one.
+template Index potri(Uplo, const Matrix<float>&);
+template Index potri(Uplo, const Matrix<double>&);
+template Index potri(Uplo, const Matrix<std::complex<float>>&);
+template Index potri(Uplo, const Matrix<std::complex<double>>&);
+
 }  // namespace anole

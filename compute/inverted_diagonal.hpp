@@ -16,7 +16,7 @@ void invert_diagonal(Sequence& sequence, const Matrix<T>& u) {
   Tasks tasks(sequence, "invert diagonal", {{u, Uplo::Upper}});
   tasks.order(u.mt());  // after the factorization's tasks
   for (Index k = 0; k < u.mt(); ++k) {
-    tile::trtri(tasks, Diag::NonUnit, transpose(u(k, k)), u.row_start(k));
+    tile::trtri(tasks, Uplo::Lower, Diag::NonUnit, transpose(u(k, k)));
     tasks.submit(Laset<T>{{Uplo::Lower, -1}, 0, 0}, u(k, k));
     tasks.flush(u(k, k));
   }

@@ -38,7 +38,8 @@ void factor_lower(Tasks& tasks, const Matrix<T>& a) {
         tile::potrf(tasks, a(k, k), a.row_start(k));
         for (Index i = k + 1; i < nt; ++i) {
           tasks.order(k, i - k);
-          tile::trsm(tasks, Side::Right, Uplo::Upper, Diag::NonUnit, 1, adjoint(a(k, k)), a(i, k));
+          tile::trsm(tasks, Side::Right, Uplo::Upper, Diag::NonUnit, 1, adjoint(a(k, k)), a(i, k),
+                     PivotRange::Moderate);
         }
       }
       const Index left = std::max(first, k + 1);

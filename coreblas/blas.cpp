@@ -5,6 +5,7 @@
 #include <cblas.h>
 #include <lapacke.h>
 
+#include "coreblas/range.hpp"
 #include "coreblas/scalar.hpp"
 #include "coreblas/together.hpp"
 
@@ -27,6 +28,26 @@ char letter(Uplo uplo) { return uplo == Uplo::Lower ? 'L' : 'U'; }
 
 // For a triangle on one side of B.
 Team* team_for(auto a, auto b) { return Team::worth(0.5 * a.rows * b.rows * b.cols); }
+
+template <Scalar T>
+bool has_extreme_pivot(Tile<const T> a) {
+  for (Index k = 0; k < a.rows; ++k) {
+    if (is_extreme(larger_part(std::real(a(k, k)), std::imag(a(k, k))))) return true;
+  }
+  return false;
+}
+
+// trsm, by halves down to single pivots.
+template <Scalar T>
+void trsm_by_division(Side side, Uplo uplo, Op op, T alpha, Tile<const T> a, Tile<T> b) {
+  const auto divide = [op](T factor, Tile<const T> pivot, Tile<T> line) {
+    const T divisor = op == Op::ConjTrans ? conjugate(pivot(0, 0)) : pivot(0, 0);
+    for (Index j = 0; j < line.cols; ++j) {
+      for (Index i = 0; i < line.rows; ++i) line(i, j) = factor * line(i, j) / divisor;
+    }
+  };
+  solve_by_halves(side, uplo, op, alpha, a, b, 1, divide, gemm<T>);
+}
 
 }  // namespace
 
@@ -116,6 +137,9 @@ void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile
     const auto part = [&](Tile<T> strip) { trsm(side, uplo, op, diag, alpha, a, strip); };
     return together::by_strips(*team, side, part, b);
   }
+  if (diag == Diag::NonUnit && has_extreme_pivot(a)) {
+    return trsm_by_division(side, uplo, op, alpha, a, b);
+  }
   call(pick<T>(cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm), side, uplo, op, diag, b.rows,
        b.cols, alpha, a.data, a.ld, b.data, b.ld);
 }
@@ -134,16 +158,18 @@ Index potrf(Uplo uplo, Tile<T> a) {
   return info;
 }
 
+// By halves. The block on `side` of the rectangle divides it, and the other one's inverse
+// multiplies.
 template <Scalar T>
-Index trtri(Uplo uplo, Diag diag, Tile<T> a) {
-  // OpenBLAS looks for the smallest element instead, which a NaN may upset.
-  for (Index k = 0; diag == Diag::NonUnit && k < a.rows; ++k) {
-    if (a(k, k) == T{0}) return k + 1;
-  }
-  const auto routine =
-      pick<T>(LAPACKE_strtri_work, LAPACKE_dtrtri_work, LAPACKE_ctrtri_work, LAPACKE_ztrtri_work);
-  return routine(LAPACK_COL_MAJOR, letter(uplo), diag == Diag::Unit ? 'U' : 'N', convert(a.rows),
-                 a.data, convert(a.ld));
+void trtri(Side side, Uplo uplo, Diag diag, Tile<T> a) {
+  if (a.rows == 1 && diag == Diag::NonUnit) a(0, 0) = T{1} / a(0, 0);
+  if (a.rows <= 1) return;
+  auto [divisor, factor, coupling] = halves(uplo, a, a.rows / 2);
+  if ((uplo == Uplo::Lower) != (side == Side::Right)) std::swap(divisor, factor);
+  trtri(side, uplo, diag, factor);
+  trmm<T>(flip(side), uplo, Op::NoTrans, diag, 1, factor.as_const(), coupling);
+  trsm<T>(side, uplo, Op::NoTrans, diag, -1, divisor.as_const(), coupling);
+  trtri(side, uplo, diag, divisor);
 }
 
 // By halves. OpenBLAS 0.3.21's own reads past the end of a complex upper triangle.

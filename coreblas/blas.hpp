@@ -38,9 +38,9 @@ void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile
 template <Scalar T>
 Index potrf(Uplo uplo, Tile<T> a);
 
-/// Returns LAPACK's info.
+/// Solves X A = I (Right) or A X = I (Left), in place. Only that equation's residual is small.
 template <Scalar T>
-Index trtri(Uplo uplo, Diag diag, Tile<T> a);
+void trtri(Side side, Uplo uplo, Diag diag, Tile<T> a);
 
 template <Scalar T>
 void lauum(Uplo uplo, Tile<T> a);

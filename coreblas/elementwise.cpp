@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "coreblas/range.hpp"
 #include "coreblas/scalar.hpp"
 
 namespace anole::coreblas {
@@ -50,6 +51,22 @@ void geadd(Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T>
 }
 
 template <Scalar T>
+void track_largest(Tile<const T> a, double* largest) {
+  Real<T> most = 0;
+  for_each({}, a, a.rows, [&](Index i, Index j) {
+    most = std::max({most, std::abs(std::real(a(i, j))), std::abs(std::imag(a(i, j)))});
+  });
+  *largest = std::max<double>(*largest, most);
+}
+
+template <Scalar T>
+void rescale(Part part, const double* largest, bool undo, Tile<T> a) {
+  const auto factor = safe_factor<Real<T>>(*largest);
+  if (factor == 1) return;
+  for_each(part, a, a.rows, [=](Index i, Index j) { a(i, j) *= undo ? 1 / factor : factor; });
+}
+
+template <Scalar T>
 void demote(Part part, Reading reading, double alpha, Tile<const T> a, Tile<Single<T>> b) {
   for_each(part, b, reading.transposed ? cached_lines : b.rows, [=](Index i, Index j) {
     const T x = alpha * (reading.transposed ? a(j, i) : a(i, j));
@@ -90,6 +107,8 @@ void tally_log_diagonal(Part part, Tile<const T> a, Tally* tallies) {
 ANOLE_INSTANTIATE(laset);
 ANOLE_INSTANTIATE(lascal);
 ANOLE_INSTANTIATE(geadd);
+ANOLE_INSTANTIATE(track_largest);
+ANOLE_INSTANTIATE(rescale);
 ANOLE_INSTANTIATE_DOUBLE(demote);
 ANOLE_INSTANTIATE(generate);
 ANOLE_INSTANTIATE(tally);

@@ -20,6 +20,14 @@ void lascal(Part part, bool hermitian, T alpha, Tile<T> a);
 template <Scalar T>
 void geadd(Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T> b);
 
+/// Raises `*largest` to the largest real or imaginary part in A. A NaN does not count.
+template <Scalar T>
+void track_largest(Tile<const T> a, double* largest);
+
+/// Multiplies A by `safe_factor(*largest)`, or undoes that.
+template <Scalar T>
+void rescale(Part part, const double* largest, bool undo, Tile<T> a);
+
 /// B = alpha A, rounded from double to single precision.
 template <Scalar T>
 void demote(Part part, Reading reading, double alpha, Tile<const T> a, Tile<Single<T>> b);

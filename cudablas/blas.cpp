@@ -8,6 +8,7 @@
 #include "cudablas/check.hpp"
 #include "cudablas/elementwise.hpp"
 #include "cudablas/substitution.hpp"
+#include "cudablas/unblocked.hpp"
 
 namespace anole::cudablas {
 namespace {
@@ -52,6 +53,16 @@ Tile<T> scratch_like(Queue& queue, Tile<T> a) {
   return {static_cast<T*>(queue.scratch(a.rows * a.cols * sizeof(T))), a.rows, a.cols, a.rows};
 }
 
+// Calls `visit(row, col, rows, cols)` on strips of columns that cover a triangle.
+void for_each_strip(Uplo uplo, Index order, auto visit) {
+  constexpr Index width = 1024;
+  for (Index col = 0; col < order; col += width) {
+    const Index cols = std::min(width, order - col);
+    const bool lower = uplo == Uplo::Lower;
+    visit(lower ? col : 0, col, lower ? order - col : col + cols, cols);
+  }
+}
+
 }  // namespace
 
 template <Scalar T>
@@ -84,20 +95,13 @@ namespace {
 // go to scratch memory, since they reach across the diagonal.
 template <Scalar T>
 void herk_by_strips(Queue& queue, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, Tile<T> c) {
-  constexpr Index strip = 1024;
   const bool plain = op == Op::NoTrans;
-  const auto lines = [&](Index first, Index count) {
-    return plain ? a.view(first, 0, count, a.cols) : a.view(0, first, a.rows, count);
-  };
   const Tile<T> product = scratch_like(queue, c);
-  for (Index col = 0; col < c.cols; col += strip) {
-    const Index cols = std::min(strip, c.cols - col);
-    const Index row = uplo == Uplo::Lower ? col : 0;
-    const Index rows = uplo == Uplo::Lower ? c.rows - col : col + cols;
+  for_each_strip(uplo, c.rows, [&](Index row, Index col, Index rows, Index cols) {
     gemm<T>(queue, plain ? Op::NoTrans : adjoint_op<T>, plain ? adjoint_op<T> : Op::NoTrans, 1,
-            lines(row, rows), lines(col, cols), 0, product.view(row, col, rows, cols),
-            Shortcut::TensorFloat);
-  }
+            lines(plain, a, row, rows), lines(plain, a, col, cols), 0,
+            product.view(row, col, rows, cols), Shortcut::TensorFloat);
+  });
   geadd<T>(queue, {uplo}, {}, alpha, product.as_const(), beta, c);
   if (Complex<T>) lascal<T>(queue, {uplo}, true, 1, c);
 }
@@ -190,6 +194,26 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
 }
 
 template <Scalar T>
+void safe_trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
+               Tile<T> b, bool tensor_float) {
+  if (diag == Diag::Unit) return trsm(queue, side, uplo, op, diag, alpha, a, b, tensor_float);
+  constexpr Index most_bytes = Index{1} << 29;
+  const bool rows = side == Side::Right;
+  const Index count = rows ? b.rows : b.cols;
+  const Index width = std::clamp<Index>(most_bytes / Index{sizeof(T)} / a.rows, 1, count);
+  auto* memory = static_cast<T*>(queue.scratch((width * a.rows + 1) * sizeof(T)));
+  auto* flag = reinterpret_cast<int*>(memory + width * a.rows);
+  flag_extreme_pivots(queue, a, flag);
+  for (Index first = 0; first < count; first += width) {
+    const Tile<T> strip = lines(rows, b, first, std::min(width, count - first));
+    const Tile<T> divided{memory, strip.rows, strip.cols, strip.rows};
+    trsm_if(queue, flag, side, uplo, op, alpha, a, strip.as_const(), divided);
+    trsm(queue, side, uplo, op, diag, alpha, a, strip, tensor_float);
+    copy_if(queue, flag, false, divided.as_const(), strip);
+  }
+}
+
+template <Scalar T>
 void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset) {
   int length = 0;
   call(pick<T>(cusolverDnSpotrf_bufferSize, cusolverDnDpotrf_bufferSize,
@@ -214,19 +238,14 @@ void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset) {
 // These two do up to thrice the necessary work, but in BLAS 3 calls that never involve the host.
 
 template <Scalar T>
-void trtri(Queue& queue, Uplo uplo, Diag diag, Tile<T> a, Index offset) {
-  if (diag == Diag::NonUnit) report_zero_pivot<T>(queue, a.as_const(), offset);
-  const Tile<T> inverse = scratch_like(queue, a);
+void trtri(Queue& queue, Side side, Uplo uplo, Diag diag, Tile<T> a, T* work) {
+  const Tile<T> inverse{work, a.rows, a.cols, a.rows};
   laset<T>(queue, {}, 0, 1, inverse);
-  // A strip of the inverse needs only the rows in which it is not zero.
-  constexpr Index strip = 1024;
-  for (Index col = 0; col < a.cols; col += strip) {
-    const Index cols = std::min(strip, a.cols - col);
-    const Index row = uplo == Uplo::Lower ? col : 0;
-    const Index rows = uplo == Uplo::Lower ? a.rows - col : col + cols;
-    trsm<T>(queue, Side::Left, uplo, Op::NoTrans, diag, 1, a.view(row, row, rows, rows).as_const(),
-            inverse.view(row, col, rows, cols));
-  }
+  const bool rows = side == Side::Right;
+  for_each_strip(rows ? flip(uplo) : uplo, a.rows, [&](Index row, Index col, Index m, Index n) {
+    safe_trsm<T>(queue, side, uplo, Op::NoTrans, diag, 1, a.view(row, row, m, m).as_const(),
+                 rows ? inverse.view(col, row, n, m) : inverse.view(row, col, m, n));
+  });
   const Part off_diagonal{uplo, uplo == Uplo::Lower ? -1 : 1};
   geadd<T>(queue, diag == Diag::Unit ? off_diagonal : Part{uplo}, {}, 1, inverse.as_const(), 0, a);
 }
@@ -247,6 +266,7 @@ ANOLE_INSTANTIATE(symm);
 ANOLE_INSTANTIATE(rank_2k);
 ANOLE_INSTANTIATE(trmm);
 ANOLE_INSTANTIATE(trsm);
+ANOLE_INSTANTIATE(safe_trsm);
 ANOLE_INSTANTIATE(potrf);
 ANOLE_INSTANTIATE(trtri);
 ANOLE_INSTANTIATE(lauum);

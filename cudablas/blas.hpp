@@ -38,17 +38,23 @@ template <Scalar T>
 void trmm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
           Tile<T> b);
 
+/// It multiplies by the pivots' reciprocals, so none may be one that `is_extreme`.
 template <Scalar T>
 void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b,
           bool tensor_float = false);
+
+/// The same for any pivots, with scratch memory for B or a strip of it.
+template <Scalar T>
+void safe_trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
+               Tile<T> b, bool tensor_float = false);
 
 /// On failure, stores `offset` + LAPACK's info in `queue.info()`.
 template <Scalar T>
 void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset = 0);
 
-/// On failure, stores `offset` + LAPACK's info in `queue.info()`.
+/// `work` has room for A, and is not the queue's scratch memory.
 template <Scalar T>
-void trtri(Queue& queue, Uplo uplo, Diag diag, Tile<T> a, Index offset);
+void trtri(Queue& queue, Side side, Uplo uplo, Diag diag, Tile<T> a, T* work);
 
 template <Scalar T>
 void lauum(Queue& queue, Uplo uplo, Tile<T> a);

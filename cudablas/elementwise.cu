@@ -57,6 +57,39 @@ struct Add {
   }
 };
 
+template <class N>
+struct CopyIf {
+  const int* flag;
+  bool transposed;
+  Tile<const N> a;
+  __device__ void operator()(N& y, Index i, Index j, bool /*on_diagonal*/) const {
+    if (*flag != 0) y = transposed ? a(j, i) : a(i, j);
+  }
+};
+
+// Positive doubles are in the same order as their bits.
+template <class N>
+struct TrackLargest {
+  double* largest;
+  __device__ void operator()(const N& x, Index /*i*/, Index /*j*/, bool /*on_diagonal*/) const {
+    const double size = larger_part_of(x);
+    if (size > *largest)
+      atomicMax(reinterpret_cast<long long*>(largest), __double_as_longlong(size));
+  }
+};
+
+template <class N>
+struct Rescale {
+  const double* largest;
+  bool undo;
+  __device__ void operator()(N& x, Index /*i*/, Index /*j*/, bool /*on_diagonal*/) const {
+    const auto factor = safe_factor<decltype(parts(x).real)>(*largest);
+    if (factor == 1) return;
+    const auto by = undo ? 1 / factor : factor;
+    x = compose<N>(by * parts(x).real, by * parts(x).imag);
+  }
+};
+
 template <class N, class Low>
 struct Demote {
   Reading reading;
@@ -163,6 +196,21 @@ void geadd(Queue& queue, Part part, Reading reading, T alpha, Tile<const T> a, T
 }
 
 template <Scalar T>
+void copy_if(Queue& queue, const int* flag, bool transposed, Tile<const T> a, Tile<T> b) {
+  for_each(queue, {}, on_device(b), CopyIf<Number<T>>{flag, transposed, on_device(a)});
+}
+
+template <Scalar T>
+void track_largest(Queue& queue, Tile<const T> a, double* largest) {
+  for_each(queue, {}, on_device(a), TrackLargest<Number<T>>{largest});
+}
+
+template <Scalar T>
+void rescale(Queue& queue, Part part, const double* largest, bool undo, Tile<T> a) {
+  for_each(queue, part, on_device(a), Rescale<Number<T>>{largest, undo});
+}
+
+template <Scalar T>
 void demote(Queue& queue, Part part, Reading reading, double alpha, Tile<const T> a,
             Tile<Single<T>> b) {
   for_each(queue, part, on_device(b),
@@ -207,6 +255,9 @@ void report_zero_pivot(Queue& queue, Tile<const T> a, Index offset) {
 ANOLE_INSTANTIATE(laset);
 ANOLE_INSTANTIATE(lascal);
 ANOLE_INSTANTIATE(geadd);
+ANOLE_INSTANTIATE(copy_if);
+ANOLE_INSTANTIATE(track_largest);
+ANOLE_INSTANTIATE(rescale);
 ANOLE_INSTANTIATE_DOUBLE(demote);
 ANOLE_INSTANTIATE(generate);
 ANOLE_INSTANTIATE(tally);

@@ -18,6 +18,16 @@ void lascal(Queue& queue, Part part, bool hermitian, T alpha, Tile<T> a);
 template <Scalar T>
 void geadd(Queue& queue, Part part, Reading reading, T alpha, Tile<const T> a, T beta, Tile<T> b);
 
+/// B = A, or its transpose, unless `*flag` is 0 when the stream gets there.
+template <Scalar T>
+void copy_if(Queue& queue, const int* flag, bool transposed, Tile<const T> a, Tile<T> b);
+
+template <Scalar T>
+void track_largest(Queue& queue, Tile<const T> a, double* largest);
+
+template <Scalar T>
+void rescale(Queue& queue, Part part, const double* largest, bool undo, Tile<T> a);
+
 template <Scalar T>
 void demote(Queue& queue, Part part, Reading reading, double alpha, Tile<const T> a,
             Tile<Single<T>> b);

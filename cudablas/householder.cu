@@ -4,6 +4,7 @@
 #include "cudablas/blas.hpp"
 #include "cudablas/elementwise.hpp"
 #include "cudablas/launch.cuh"
+#include "cudablas/unblocked.hpp"
 
 namespace anole::cudablas {
 namespace {
@@ -16,21 +17,16 @@ __device__ N sign(N x) {
   return compose<N>(parts(x).real < 0 ? -1 : 1);
 }
 
+// Brings each column's largest element near 1, unless there is a flag and it is 0.
 template <class N>
-__device__ N times_power_of_two(N x, int exponent) {
-  return compose<N>(ldexp(static_cast<double>(parts(x).real), exponent),
-                    ldexp(static_cast<double>(parts(x).imag), exponent));
-}
-
-template <class N>
-__global__ void __launch_bounds__(threads) normalize(Tile<N> a, int* exponents) {
+__global__ void __launch_bounds__(threads) normalize(const int* flag, Tile<N> a, int* exponents) {
+  if (flag != nullptr && *flag == 0) return;
   __shared__ double largest[threads];
   const Index j = blockIdx.x;
   double mine = 0;
 #pragma unroll 4
   for (Index i = threadIdx.x; i < a.rows; i += threads) {
-    const auto x = parts(a(i, j));
-    mine = fmax(mine, fmax(fabs(static_cast<double>(x.real)), fabs(static_cast<double>(x.imag))));
+    mine = fmax(mine, static_cast<double>(larger_part_of(a(i, j))));
   }
   largest[threadIdx.x] = mine;
   for (unsigned half = threads / 2; half > 0; half /= 2) {
@@ -118,7 +114,7 @@ void larft(Queue& queue, const T* tau, Tile<T> gram, Tile<T> t) {
 }
 
 template <Scalar T>
-void geqrt(Queue& queue, Tile<T> a, Tile<T> t) {
+void geqrt(Queue& queue, Tile<T> a, Tile<T> t, const std::function<void(const int*)>& refill) {
   using N = Number<T>;
   const int m = static_cast<int>(a.rows);
   const Index n = a.cols;
@@ -131,16 +127,22 @@ void geqrt(Queue& queue, Tile<T> a, Tile<T> t) {
   const Tile<T> gram{work, n, n, n};
   T* tau = work + padded(n * n);
   int* exponents = reinterpret_cast<int*>(tau + padded(n));
-  int* info = exponents + n;  // only ever names a bad argument, as the status does
+  int* flag = exponents + n;  // first cuSOLVER's info, which says no more than the status
   T* rest = tau + padded(n) + padded(n + 1);
 
   // cuSOLVER does not promise that its squares stay in range. Scaling a column changes only R.
-  launch(queue, blocks(n, 1), threads, normalize<N>, on_device(a), exponents);
+  launch(queue, blocks(n, 1), threads, normalize<N>, nullptr, on_device(a), exponents);
   check(pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf)(
       queue.solver(), m, static_cast<int>(n), vendor(a.data), static_cast<int>(a.ld), vendor(tau),
-      vendor(rest), length, info));
+      vendor(rest), length, flag));
 
+  // What is left of a dependent column can still be tiny. cuSOLVER's Q is then far from unitary.
   const Tile<T> top = a.view(0, 0, n, n);
+  flag_tiny_reflectors(queue, top.as_const(), tau, flag);
+  refill(flag);
+  launch(queue, blocks(n, 1), threads, normalize<N>, flag, on_device(a), exponents);
+  geqr2_if(queue, flag, a, tau);
+
   geadd<T>(queue, {Uplo::Lower}, {}, 1, top.as_const(), 0, t);
   laset<T>(queue, {Uplo::Upper}, 0, 1, t);
   rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, t.as_const(), 0, gram);

@@ -1,12 +1,16 @@
 // The twins of coreblas/householder.hpp.
 #pragma once
 
+#include <functional>
+
 #include "cudablas/queue.hpp"
 
 namespace anole::cudablas {
 
+/// It may have to start over. `refill(flag)` enqueues what gives A its first values again unless
+/// `*flag` is 0.
 template <Scalar T>
-void geqrt(Queue& queue, Tile<T> a, Tile<T> t);
+void geqrt(Queue& queue, Tile<T> a, Tile<T> t, const std::function<void(const int*)>& refill);
 
 template <Scalar T>
 void larft(Queue& queue, const T* tau, Tile<T> gram, Tile<T> t);

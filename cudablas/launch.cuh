@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "coreblas/options.hpp"
+#include "coreblas/range.hpp"
 #include "cudablas/check.hpp"
 #include "cudablas/queue.hpp"
 
@@ -52,6 +53,31 @@ constexpr N compose(R real, [[maybe_unused]] R imag = 0) {
 template <class N>
 constexpr N conjugated(N x) {
   return compose<N>(parts(x).real, -parts(x).imag);
+}
+
+template <class N>
+constexpr auto larger_part_of(N x) {
+  return larger_part(parts(x).real, parts(x).imag);
+}
+
+template <class N>
+__device__ N times_power_of_two(N x, int exponent) {
+  return compose<N>(ldexp(static_cast<double>(parts(x).real), exponent),
+                    ldexp(static_cast<double>(parts(x).imag), exponent));
+}
+
+/// x / y, for a y of any size.
+template <class N>
+__device__ N quotient(N x, N y) {
+  if constexpr (std::floating_point<N>) {
+    return x / y;
+  } else {
+    int exponent = 0;
+    frexp(static_cast<double>(larger_part_of(y)), &exponent);
+    y = times_power_of_two(y, -exponent);
+    const auto square = y.real * y.real + y.imag * y.imag;
+    return times_power_of_two(x, -exponent) * N{y.real / square, -y.imag / square};
+  }
 }
 
 /// Reads a number with one of CUDA's special loads, which know only its own types.

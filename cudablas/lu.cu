@@ -2,9 +2,12 @@
 
 #include <optional>
 
+#include "coreblas/pieces.hpp"
 #include "coreblas/scalar.hpp"
+#include "cudablas/blas.hpp"
 #include "cudablas/elementwise.hpp"
 #include "cudablas/launch.cuh"
+#include "cudablas/unblocked.hpp"
 #include "cudablas/urgent.hpp"
 
 namespace anole::cudablas {
@@ -73,6 +76,24 @@ Rows<Number<T>> rows_on_device(const Rows<T>& rows) {
           rows.packed};
 }
 
+// By halves, down to strips that one block of threads factors.
+template <Scalar T>
+void factor_without_pivots(Queue& queue, Tile<T> a) {
+  constexpr Index strip = 16;
+  if (a.cols <= strip) return getf2_if(queue, nullptr, a, nullptr);
+  const Index half = std::min(first_half(a.cols, strip), a.rows);
+  const Index below = a.rows - half;
+  const Tile<T> upper = a.view(0, half, half, a.cols - half);
+  factor_without_pivots(queue, a.view(0, 0, a.rows, half));
+  trsm<T>(queue, Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, 1,
+          a.view(0, 0, half, half).as_const(), upper);
+  if (below == 0) return;
+  const Tile<T> rest = a.view(half, half, below, upper.cols);
+  gemm<T>(queue, Op::NoTrans, Op::NoTrans, -1, a.view(half, 0, below, half).as_const(),
+          upper.as_const(), 1, rest);
+  factor_without_pivots(queue, rest);
+}
+
 }  // namespace
 
 template <Scalar T>
@@ -92,6 +113,9 @@ void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offs
   const std::size_t work_bytes = padded(sizeof(T) * length);
   auto* scratch = static_cast<char*>(queue.scratch(panel_bytes + work_bytes + sizeof(int)));
   const Tile<T> panel{reinterpret_cast<T*>(scratch), rows, cols, ld};
+  auto* flag = reinterpret_cast<int*>(scratch + panel_bytes + work_bytes);  // first cuSOLVER's info
+  const int count = std::min(rows, cols);
+  const Tile<const T> square = panel.view(0, 0, count, count).as_const();
   const auto for_each_part = [&](auto copy) {
     Index row = 0;
     for (const Tile<T>& tile : tiles) {
@@ -108,18 +132,26 @@ void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offs
     if (cols >= wide) urgent.emplace(queue);
     check(pick<T>(cusolverDnSgetrf, cusolverDnDgetrf, cusolverDnCgetrf, cusolverDnZgetrf)(
         queue.solver(), rows, cols, reinterpret_cast<Vendor*>(panel.data), ld,
-        reinterpret_cast<Vendor*>(scratch + panel_bytes), pivots,
-        reinterpret_cast<int*>(scratch + panel_bytes + work_bytes)));
+        reinterpret_cast<Vendor*>(scratch + panel_bytes), pivots, flag));
+    // cuSOLVER multiplies by a pivot's reciprocal even if that overflows.
+    flag_extreme_pivots(queue, square, flag);
+    for_each_part(
+        [&](Tile<T> tile, Tile<T> part) { copy_if(queue, flag, false, tile.as_const(), part); });
+    getf2_if(queue, flag, panel, pivots);
   }
   for_each_part([&](Tile<T> tile, Tile<T> part) {
     launch(queue, cols, threads, copy_back<Number<T>>, on_device(part), on_device(tile));
   });
+  launch(queue, blocks(count, threads), threads, to_distances, pivots, count, rows);
+  report_zero_pivot(queue, square, offset);
+}
 
-  const int count = std::min(rows, cols);
-  if (pivots != nullptr) {
-    launch(queue, blocks(count, threads), threads, to_distances, pivots, count, rows);
-  }
-  report_zero_pivot<T>(queue, panel.view(0, 0, count, count).as_const(), offset);
+// Without pivots, cuSOLVER 12.0 gives wrong factors of a large complex matrix.
+template <Scalar T>
+void getrf_nopiv(Queue& queue, Tile<T> a, Index offset) {
+  const Index count = std::min(a.rows, a.cols);
+  factor_without_pivots(queue, a);
+  report_zero_pivot(queue, a.view(0, 0, count, count).as_const(), offset);
 }
 
 void trace_pivots(Queue& queue, Tile<const int> pivots, bool undo, Tile<int> moves) {
@@ -150,6 +182,7 @@ void laswp(Queue& queue, const Exchange<T>& exchange, Index tile_count) {
 }
 
 ANOLE_INSTANTIATE(getrf);
+ANOLE_INSTANTIATE(getrf_nopiv);
 ANOLE_INSTANTIATE(laswp);
 
 }  // namespace anole::cudablas

@@ -11,6 +11,8 @@ namespace anole::cudablas {
 /// On a zero pivot, stores `offset` + LAPACK's info in `queue.info()`.
 template <Scalar T>
 void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offset);
+template <Scalar T>
+void getrf_nopiv(Queue& queue, Tile<T> a, Index offset);
 
 void trace_pivots(Queue& queue, Tile<const int> pivots, bool undo, Tile<int> moves);
 

@@ -6,6 +6,7 @@
 #include "cudablas/substitution.hpp"
 
 #include "cudablas/launch.cuh"
+#include "cudablas/strided.cuh"
 
 namespace anole::cudablas {
 namespace {
@@ -14,14 +15,6 @@ constexpr int order = substitution_order, step = 16, width = 16;
 constexpr int threads = order;
 // A warp holds fragments of 8 x 8: this many down, interleaved with the other warps', and across.
 constexpr int warps = threads / 32, down = order / 8 / warps, across = width / 8;
-
-// Signed strides turn every variant into a lower triangle on the left.
-template <class T>
-struct Strided {
-  T* data;
-  Index row_stride, col_stride;
-  constexpr T& operator()(Index i, Index j) const { return data[i * row_stride + j * col_stride]; }
-};
 
 // A warp adds an 8 x 4 by 4 x 8 product to a fragment. Lane 4 g + t holds a(g, t), b(t, g), and
 // c(g, 2 t) and its right neighbour.
@@ -121,17 +114,10 @@ bool can_substitute() {
 template <std::floating_point R>
 void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha, Tile<const R> a,
                 Tile<R> b) {
-  const bool left = side == Side::Left;
-  const bool transposed = (op != Op::NoTrans) == left;
-  Strided<const R> triangle{a.data, transposed ? a.ld : 1, transposed ? 1 : a.ld};
-  Strided<R> sides{b.data, left ? 1 : b.ld, left ? b.ld : 1};
-  if ((uplo == Uplo::Lower) == transposed) {  // upper: count the unknowns from the end
-    triangle = {&triangle(a.rows - 1, a.rows - 1), -triangle.row_stride, -triangle.col_stride};
-    sides = {&sides(a.rows - 1, 0), -sides.row_stride, sides.col_stride};
-  }
-  const Index cols = left ? b.cols : b.rows;
-  launch(queue, blocks(cols, width), threads, forward<R>, triangle, static_cast<int>(a.rows),
-         diag == Diag::Unit, alpha, sides, cols);
+  const AsLowerLeft variant(side, uplo, op);
+  const Index cols = side == Side::Left ? b.cols : b.rows;
+  launch(queue, blocks(cols, width), threads, forward<R>, variant.triangle(a),
+         static_cast<int>(a.rows), diag == Diag::Unit, alpha, variant.sides(b), cols);
 }
 
 template decltype(substitute<float>) substitute<float>;

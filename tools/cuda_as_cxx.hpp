@@ -17,5 +17,8 @@ template <class T>
 T __ldcg(const T* address);  // NOLINT(bugprone-reserved-identifier)
 int atomicAdd(int* address, int value);
 int atomicMin(int* address, int value);
+long long atomicMax(long long* address, long long value);
+long long __double_as_longlong(double value);  // NOLINT(bugprone-reserved-identifier)
+int __syncthreads_or(bool predicate);          // NOLINT(bugprone-reserved-identifier)
 template <class T>
 T __shfl_xor_sync(unsigned lanes, T value, int distance);  // NOLINT(bugprone-reserved-identifier)

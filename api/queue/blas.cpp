@@ -150,8 +150,9 @@ void trmm(Queue& queue, Side side, Uplo uplo, Trans trans, Diag diag, Value<T> a
 template <Scalar T>
 void trsm(Queue& queue, Side side, Uplo uplo, Trans trans, Diag diag, Value<T> alpha,
           Tile<const T> a, Tile<T> b) {
-  with_triangle(queue, side, uplo, alpha, a, b,
-                [&] { cudablas::trsm<T>(queue, side, uplo, as_op(trans), diag, alpha, a, b); });
+  with_triangle(queue, side, uplo, alpha, a, b, [&] {
+    cudablas::safe_trsm<T>(queue, side, uplo, as_op(trans), diag, alpha, a, b);
+  });
 }
 
 ANOLE_INSTANTIATE(copy);

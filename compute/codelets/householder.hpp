@@ -43,11 +43,17 @@ struct Geqrt {
       }
     };
     for_each_block([&](Tile<T> own, Tile<T> part) { copy(transposed, own, part, queue...); });
-    if (*passes == 0) {
-      householder(stack, plain_t, queue...);
-    } else {
+    if (*passes > 0) {
       copy(transposed, t, plain_t, queue...);
       geqrt_by_cholesky(*passes, stack, plain_t, memory + square(), queue...);
+    } else if constexpr (sizeof...(queue) == 0) {
+      together::geqrt(stack, plain_t);
+    } else {
+      cudablas::geqrt<T>(queue..., stack, plain_t, [&](const int* flag) {
+        for_each_block([&](Tile<T> own, Tile<T> part) {
+          copy_if<T>(queue..., flag, transposed, own.as_const(), part);
+        });
+      });
     }
     for_each_block([&](Tile<T> own, Tile<T> part) { copy(transposed, part, own, queue...); });
     copy(transposed, plain_t, t, queue...);

@@ -10,17 +10,17 @@ namespace anole::detail {
 template <Scalar T>
 struct Trtri {
   static constexpr auto name = "trtri";
+  Side side;
   Uplo uplo;
   Diag diag;
-  Index offset;  ///< Of the tile in the matrix, which makes its info the matrix's.
 
   auto access() const { return std::array{Update}; }
   double flops(Shape a) const { return flops_per_fma<T> * a.rows * a.rows * a.rows / 6; }
-  Index cpu(Tile<T> a) const {
-    const Index info = coreblas::trtri(uplo, diag, a);
-    return info == 0 ? 0 : offset + info;
+  void cpu(Tile<T> a) const { coreblas::trtri(side, uplo, diag, a); }
+  void cuda(Queue& queue, Tile<T> a) const {
+    auto* work = static_cast<T*>(queue.staging(a.rows * a.cols * sizeof(T)));
+    cudablas::trtri(queue, side, uplo, diag, a, work);
   }
-  void cuda(Queue& queue, Tile<T> a) const { cudablas::trtri(queue, uplo, diag, a, offset); }
 };
 
 template <Scalar T>
@@ -37,10 +37,10 @@ struct Lauum {
 // Both commute with conjugation, so only one bit matters.
 namespace tile {
 
-/// The lower triangle L becomes its inverse.
+/// The triangle A becomes the X that solves X A = I.
 template <Scalar T>
-void trtri(Tasks& tasks, Diag diag, const Matrix<T>& a, Index offset) {
-  tasks.submit(Trtri<T>{stored(Uplo::Lower, a), diag, offset}, a);
+void trtri(Tasks& tasks, Uplo uplo, Diag diag, const Matrix<T>& a) {
+  tasks.submit(Trtri<T>{a.transposed() ? Side::Left : Side::Right, stored(uplo, a), diag}, a);
 }
 
 /// The lower triangle L becomes that of L^H L.

@@ -52,7 +52,7 @@ struct GetrfNopiv {
     const Index info = coreblas::getrf<T>({&a, 1}, nullptr);
     return info == 0 ? 0 : offset + info;
   }
-  void cuda(Queue& queue, Tile<T> a) const { cudablas::getrf<T>(queue, {&a, 1}, nullptr, offset); }
+  void cuda(Queue& queue, Tile<T> a) const { cudablas::getrf_nopiv(queue, a, offset); }
 };
 
 struct TracePivots {

@@ -20,15 +20,6 @@ void copy(bool transposed, Tile<T> from, Tile<T> to, auto&... queue) {
   geadd<T>(queue..., Part{}, Reading{transposed, false}, 1, from.as_const(), 0, to);
 }
 
-template <Scalar T>
-void householder(Tile<T> a, Tile<T> t, auto&... queue) {
-  if constexpr (sizeof...(queue) == 0) {
-    together::geqrt(a, t);
-  } else {
-    geqrt<T>(queue..., a, t);
-  }
-}
-
 /// signed_lu, by halves.
 template <Scalar T>
 void eliminate(Tile<T> a, auto&... queue) {

@@ -69,20 +69,18 @@ Index posv(const Matrix<T>& a, const Matrix<T>& b) {
   return posv(Uplo::Lower, a, b);
 }
 
+/// If `info` is not 0, A is left alone.
 template <Scalar T>
-Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a) {
-  return detail::blocking(a, [&](Sequence& s) { async::trtri(s, uplo, diag, a); });
-}
+ANOLE_API Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a);
 
 template <Scalar T>
 void lauum(Uplo uplo, const Matrix<T>& a) {
   detail::blocking(a, [&](Sequence& s) { async::lauum(s, uplo, a); });
 }
 
+/// If `info` is not 0, A is left alone.
 template <Scalar T>
-Index potri(Uplo uplo, const Matrix<T>& a) {
-  return detail::blocking(a, [&](Sequence& s) { async::potri(s, uplo, a); });
-}
+ANOLE_API Index potri(Uplo uplo, const Matrix<T>& a);
 template <Scalar T>
 Index potri(const Matrix<T>& a) {
   return potri(Uplo::Lower, a);

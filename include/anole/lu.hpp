@@ -103,10 +103,9 @@ void getrs(Trans trans, const Matrix<T>& a, const Pivots& pivots, const Matrix<T
 template <Scalar T>
 ANOLE_API Index gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b);
 
+/// If `info` is not 0, A is left alone.
 template <Scalar T>
-Index getri(const Matrix<T>& a, const Pivots& pivots) {
-  return detail::blocking(a, [&](Sequence& s) { async::getri(s, a, pivots); });
-}
+ANOLE_API Index getri(const Matrix<T>& a, const Pivots& pivots);
 
 template <Scalar T>
 void laswp(Side side, Direction direction, const Matrix<T>& a, const Pivots& pivots) {
