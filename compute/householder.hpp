@@ -14,9 +14,9 @@ namespace anole::detail {
 inline Index panel_width(const MatrixBase& a) { return std::min(a.row_start(1), a.col_start(1)); }
 
 /// Factors a panel of that width, or less, into R and V, as LAPACK does. Returns T: one tile, with
-/// the panel's two bits, and zeros below its diagonal.
+/// the panel's two bits, and zeros below its diagonal. `heavy` is as for `factor_qr`.
 template <Scalar T>
-Matrix<T> factor_panel(Tasks& tasks, const Matrix<T>& panel);
+Matrix<T> factor_panel(Tasks& tasks, const Matrix<T>& panel, Index heavy = 0);
 
 /// A factored panel's Q or Q^H, made ready to multiply the columns of C from the left. From the
 /// right, C Q is Q^H on `adjoint(C)`. C may have any tiles and bits, but no element of the panel.
@@ -70,5 +70,10 @@ struct Panels {
     return panels;
   }
 };
+
+/// geqrf. With `heavy`, which is a tile's first row, the rows above it and the rest meet only at
+/// the root of each panel's tree. Both parts have at least as many rows as A has columns.
+template <Scalar T>
+Panels<T> factor_qr(Tasks& tasks, const Matrix<T>& a, Index heavy = 0);
 
 }  // namespace anole::detail

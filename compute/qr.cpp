@@ -14,35 +14,6 @@ Matrix<T> from(const Matrix<T>& a, Index row, Index col) {
   return a.view(row, col, a.rows() - row, a.cols() - col);
 }
 
-// An update is due soon even on one rank: a column's products form one chain through all steps,
-// which would outlast the rest if it started late.
-template <Scalar T>
-Panels<T> factor(Tasks& tasks, const Matrix<T>& a) {
-  Panels<T> panels{a.rows(), std::min(a.rows(), a.cols()), a.transposed(), {}};
-  const Index k = panels.count;
-  tasks.expect<T>(1, std::max(a.rows(), a.cols()) - k / 3, k, k);
-  for (Index done = 0, step = 0; done < k; ++step) {
-    const Index width = panel_width(from(a, done, done));
-    const Matrix<T> panel = a.view(done, done, a.rows() - done, width);
-    const Matrix<T> rest = from(a, done, done + width);
-    tasks.order(step);
-    panels.t.push_back(factor_panel(tasks, panel));
-    if (rest.cols() > 0) {
-      const BlockReflector<T> reflector(tasks, Apply::Adjoint, panel, panels.t.back(), rest);
-      for (Index j = 0; j < rest.nt(); ++j) {
-        tasks.order(step + 1 + std::min<Index>(j, tasks.engine().settings.lookahead), j);
-        reflector.update(j);
-      }
-      reflector.flush();
-    }
-    tasks.flush(tile_rows(rest, 0, 1));
-    tasks.flush(panel);
-    tasks.end_step();
-    done += width;
-  }
-  return panels;
-}
-
 // Q is the product of its panels' reflectors, from left to right. If C starts as the identity, a
 // panel has nothing to do to the left of itself.
 template <Scalar T>
@@ -97,6 +68,38 @@ void form(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, const Matrix<
 }
 
 }  // namespace
+
+// An update is due soon even on one rank: a column's products form one chain through all steps,
+// which would outlast the rest if it started late.
+template <Scalar T>
+Panels<T> factor_qr(Tasks& tasks, const Matrix<T>& a, Index heavy) {
+  Panels<T> panels{a.rows(), std::min(a.rows(), a.cols()), a.transposed(), {}};
+  const Index k = panels.count;
+  tasks.expect<T>(1, std::max(a.rows(), a.cols()) - k / 3, k, k);
+  for (Index done = 0, step = 0; done < k; ++step) {
+    const Index width = panel_width(from(a, done, done));
+    const Matrix<T> panel = a.view(done, done, a.rows() - done, width);
+    const Matrix<T> rest = from(a, done, done + width);
+    tasks.order(step);
+    panels.t.push_back(factor_panel(tasks, panel, std::max<Index>(heavy - done, 0)));
+    if (rest.cols() > 0) {
+      const BlockReflector<T> reflector(tasks, Apply::Adjoint, panel, panels.t.back(), rest);
+      for (Index j = 0; j < rest.nt(); ++j) {
+        tasks.order(step + 1 + std::min<Index>(j, tasks.engine().settings.lookahead), j);
+        reflector.update(j);
+      }
+      reflector.flush();
+    }
+    tasks.flush(tile_rows(rest, 0, 1));
+    tasks.flush(panel);
+    tasks.end_step();
+    done += width;
+  }
+  return panels;
+}
+
+ANOLE_INSTANTIATE(factor_qr);
+
 }  // namespace detail
 
 namespace async {
@@ -104,7 +107,7 @@ namespace async {
 template <Scalar T>
 void geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t) {
   detail::Tasks tasks(sequence, "geqrf", {a});
-  detail::factor(tasks, a).store_in(t);
+  detail::factor_qr(tasks, a).store_in(t);
 }
 
 template <Scalar T>

@@ -80,6 +80,19 @@ Node<T> factor_stack(Tasks& tasks, std::vector<Matrix<T>> blocks) {
   return node;
 }
 
+// Factors the children's triangles, on the first one's rank.
+template <Scalar T>
+Node<T> join(Tasks& tasks, std::vector<Node<T>> children) {
+  std::vector<Matrix<T>> triangles;
+  for (const Node<T>& child : children) {
+    triangles.push_back(children[0].new_square());
+    tile::add(tasks, Uplo::Upper, child.top(), 0, triangles.back());
+  }
+  Node<T> node = factor_stack(tasks, std::move(triangles));
+  node.children = std::move(children);
+  return node;
+}
+
 template <Scalar T>
 Node<T> factor_tree(Tasks& tasks, std::span<Node<T>> leaves, Index arity) {
   const Index n = std::ssize(leaves);
@@ -87,16 +100,11 @@ Node<T> factor_tree(Tasks& tasks, std::span<Node<T>> leaves, Index arity) {
   Index share = 1;  // the most leaves under a child
   while (share * arity < n) share *= arity;
   std::vector<Node<T>> children;
-  std::vector<Matrix<T>> triangles;
   for (Index k = 0, p = divided_up(n, share); k < p; ++k) {
     const Index first = k * n / p;
     children.push_back(factor_tree(tasks, leaves.subspan(first, (k + 1) * n / p - first), arity));
-    triangles.push_back(children[0].new_square());
-    tile::add(tasks, Uplo::Upper, children.back().top(), 0, triangles.back());
   }
-  Node<T> node = factor_stack(tasks, std::move(triangles));
-  node.children = std::move(children);
-  return node;
+  return join(tasks, std::move(children));
 }
 
 // Sets `blocks`, which hold the first blocks of the node's V, to those of Q [X; 0] = [X; 0] + V M.
@@ -142,7 +150,7 @@ Matrix<T> flatten(Tasks& tasks, const Node<T>& root) {
       expand(tasks, leaf, x, {u});
       tile::reconstruct(tasks, u, r, t);
     }
-    tile::trsm(tasks, Side::Right, Uplo::Upper, Diag::NonUnit, 1, u, x);
+    tile::trsm(tasks, Side::Right, Uplo::Upper, Diag::NonUnit, 1, u, x, PivotRange::Moderate);
     expand(tasks, leaf, x, leaf.blocks);
     if (std::exchange(first, false)) tile::add(tasks, Uplo::General, r, 0, leaf.top());
   };
@@ -152,25 +160,42 @@ Matrix<T> flatten(Tasks& tasks, const Node<T>& root) {
   return t;
 }
 
-}  // namespace
+// Copies of other ranks' tiles, each with the tile that it must go back to.
+template <Scalar T>
+using Borrowed = std::vector<std::pair<Matrix<T>, Matrix<T>>>;
 
 template <Scalar T>
-Matrix<T> factor_panel(Tasks& tasks, const Matrix<T>& panel) {
-  const Shaping shaping(tasks.engine(), panel);
+Node<T> factor_domains(Tasks& tasks, const Shaping& shaping, const Matrix<T>& panel,
+                       Borrowed<T>& borrowed) {
   std::vector<Node<T>> leaves;
-  std::vector<std::pair<Matrix<T>, Index>> borrowed;
   for (const auto& [rank, rows] : cut(shaping, panel)) {
     std::vector<Matrix<T>> blocks;
     for (const Index i : rows) {
       const bool own = panel.owner(i, 0) == rank;
       blocks.push_back(own ? panel(i, 0) : copy_to_block(tasks, rank, panel(i, 0), panel));
-      if (!own) borrowed.emplace_back(blocks.back(), i);
+      if (!own) borrowed.emplace_back(blocks.back(), panel(i, 0));
     }
     leaves.push_back(factor_stack(tasks, std::move(blocks)));
   }
-  const Node<T> root = factor_tree<T>(tasks, leaves, shaping.arity);
+  return factor_tree<T>(tasks, leaves, shaping.arity);
+}
+
+}  // namespace
+
+template <Scalar T>
+Matrix<T> factor_panel(Tasks& tasks, const Matrix<T>& panel, Index heavy) {
+  const Shaping shaping(tasks.engine(), panel);
+  Borrowed<T> borrowed;
+  std::vector<Node<T>> parts;
+  const Index split = panel.mt() > shaping.whole ? heavy : 0;
+  for (const auto& [first, last] : {std::pair<Index, Index>(0, split), {split, panel.rows()}}) {
+    if (first == last) continue;
+    const Matrix<T> part = panel.view(first, 0, last - first, panel.cols());
+    parts.push_back(factor_domains(tasks, shaping, part, borrowed));
+  }
+  const Node<T> root = parts.size() == 1 ? std::move(parts[0]) : join(tasks, std::move(parts));
   Matrix<T> t = root.children.empty() ? root.t : flatten(tasks, root);
-  for (const auto& [copy, i] : borrowed) tile::add(tasks, Uplo::General, copy, 0, panel(i, 0));
+  for (const auto& [copy, tile] : borrowed) tile::add(tasks, Uplo::General, copy, 0, tile);
   return t;
 }
 

@@ -4,7 +4,7 @@
 
 #include "compute/checks.hpp"
 #include "compute/eigen/scaling.hpp"
-#include "compute/tasks.hpp"
+#include "compute/householder.hpp"
 
 namespace anole {
 
@@ -29,6 +29,29 @@ struct Halley {
   }
 };
 
+// The Q of the stack [weight X; I], as its two squares.
+//
+// A blocked QR leaves errors of epsilon times the weight in the light rows too. They do no harm if
+// they lie in the span of Q's light rows, which is almost orthogonal to X's leading singular
+// vectors. That holds for a task that sees all light rows, but not for one that sees a few. So the
+// identity starts a new tile, and meets the heavy rows only at the root of a panel's tree.
+template <Scalar T>
+std::pair<Matrix<T>, Matrix<T>> stacked_q(Sequence& s, double weight, const Matrix<T>& x) {
+  const Index n = x.rows();
+  const Index heavy = x.mt() * square_tile(x);
+  const Matrix<T> stack = in_square_tiles(x, heavy + n, n);
+  const Matrix<T> q = in_square_tiles(x, heavy + n, n);
+  Reflectors<T> t;
+  async::geadd(s, static_cast<Real<T>>(weight), x, 0, stack.view(0, 0, n, n));
+  async::laset(s, Uplo::General, 0, 1, stack.view(heavy, 0, n, n));
+  {
+    Tasks tasks(s, "geqrf", {stack});
+    factor_qr(tasks, stack, heavy).store_in(t);
+  }
+  async::ungqr(s, stack, t, q);
+  return {q.view(0, 0, n, n), q.view(heavy, 0, n, n)};
+}
+
 // Sets Y to the next iterate. Cholesky is cheaper than QR, and as accurate once c is small.
 template <Scalar T>
 void halley_step(Sequence& s, Halley weights, const Matrix<T>& x, const Matrix<T>& y) {
@@ -38,15 +61,8 @@ void halley_step(Sequence& s, Halley weights, const Matrix<T>& x, const Matrix<T
   const auto kept = static_cast<R>(b / c);
   async::lacpy(s, Uplo::General, x, y);
   if (c > 100) {
-    const Matrix<T> stack = in_square_tiles(x, 2 * n, n);
-    const Matrix<T> q = in_square_tiles(x, 2 * n, n);
-    Reflectors<T> t;
-    async::geadd(s, static_cast<R>(std::sqrt(c)), x, 0, stack.view(0, 0, n, n));
-    async::laset(s, Uplo::General, 0, 1, stack.view(n, 0, n, n));
-    async::geqrf(s, stack, t);
-    async::ungqr(s, stack, t, q);
-    async::gemm(s, static_cast<R>((a - b / c) / std::sqrt(c)), q.view(0, 0, n, n),
-                adjoint(q.view(n, 0, n, n)), kept, y);
+    const auto [top, bottom] = stacked_q(s, std::sqrt(c), x);
+    async::gemm(s, static_cast<R>((a - b / c) / std::sqrt(c)), top, adjoint(bottom), kept, y);
   } else {
     const Matrix<T> z = in_square_tiles(x, n, n);
     async::laset(s, Uplo::Lower, 0, 1, z);
