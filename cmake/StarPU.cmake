@@ -1,4 +1,5 @@
-# Finds an adequate StarPU, or builds one into the user's cache, once for each set of features.
+# Builds the patched StarPU into the user's cache, once for each set of features, or finds the
+# site's.
 # Defines the target PkgConfig::ANOLE_STARPU, and ANOLE_OWN_STARPU as the prefix of one built here.
 
 set(module starpu-1.4)
@@ -52,7 +53,14 @@ function(anole_build_starpu result)
   elseif(NOT cache)
     set(cache ${PROJECT_BINARY_DIR})
   endif()
-  file(SHA256 ${script} recipe)
+  file(GLOB inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/patches/starpu/*.patch)
+  list(APPEND inputs ${script} ${PROJECT_SOURCE_DIR}/tools/starpu-source)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
+  set(recipe "")
+  foreach(input IN LISTS inputs)
+    file(SHA256 ${input} hash)
+    string(APPEND recipe ${hash})
+  endforeach()
   string(SHA256 key "${recipe} ${options} ${MPI_C_LIBRARIES} ${CUDAToolkit_VERSION}")
   string(SUBSTRING ${key} 0 12 key)
   set(prefix ${cache}/anole/starpu-${key})
@@ -62,23 +70,25 @@ function(anole_build_starpu result)
 endfunction()
 
 set(ANOLE_OWN_STARPU "")
-anole_starpu_is_adequate(adequate)
-if(adequate AND ANOLE_USE_OPENCL)
-  list(APPEND features STARPU_USE_OPENCL)
+if(ANOLE_BUILD_STARPU)
+  anole_build_starpu(ANOLE_OWN_STARPU)
+else()
   anole_starpu_is_adequate(adequate)
-  # The site's StarPU is worth more than a feature that nobody has asked for.
-  if(NOT adequate AND ANOLE_OPENCL STREQUAL "AUTO")
-    set(ANOLE_USE_OPENCL OFF)
-    set(adequate ON)
+  if(adequate AND ANOLE_USE_OPENCL)
+    list(APPEND features STARPU_USE_OPENCL)
+    anole_starpu_is_adequate(adequate)
+    # The site's StarPU was asked for, and OpenCL was not.
+    if(NOT adequate AND ANOLE_OPENCL STREQUAL "AUTO")
+      set(ANOLE_USE_OPENCL OFF)
+      set(adequate ON)
+    endif()
+  endif()
+  if(NOT adequate)
+    message(FATAL_ERROR "pkg-config finds no ${module} 1.4.10 or later with the features of this "
+                        "build. Load one, or set ANOLE_BUILD_STARPU=ON.")
   endif()
 endif()
 message(STATUS "Anole: MPI ${ANOLE_USE_MPI}, CUDA ${ANOLE_USE_CUDA}, OpenCL ${ANOLE_USE_OPENCL}")
-if(NOT adequate AND NOT ANOLE_BUILD_STARPU)
-  message(FATAL_ERROR "pkg-config finds no ${module} 1.4.10 or later with the features of this "
-                      "build. Load one, or set ANOLE_BUILD_STARPU=ON.")
-elseif(NOT adequate)
-  anole_build_starpu(ANOLE_OWN_STARPU)
-endif()
 
 set(users_path "$ENV{PKG_CONFIG_PATH}")
 if(ANOLE_OWN_STARPU)
