@@ -4,7 +4,7 @@ project(anole VERSION 0.1.0 LANGUAGES C CXX
 
 set(ANOLE_MPI AUTO CACHE STRING "Use MPI: ON, OFF or AUTO")
 set(ANOLE_CUDA AUTO CACHE STRING "Use CUDA: ON, OFF or AUTO")
-option(ANOLE_BUILD_STARPU "Build StarPU if no adequate one is installed" ON)
+option(ANOLE_BUILD_STARPU "Build the patched StarPU; OFF uses an installed one" ON)
 set(ANOLE_STARPU_TARBALL "$ENV{ANOLE_STARPU_TARBALL}" CACHE FILEPATH
     "StarPU's source, in place of a download")
 option(ANOLE_PROGRAM "Build the anole program" ${PROJECT_IS_TOP_LEVEL})
@@ -15,6 +15,9 @@ option(ANOLE_WERROR "Treat warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+  # The build type is the parent project's to choose. Without one, only our folders are optimized.
+  add_compile_options("$<$<CONFIG:>:-O2;-DNDEBUG>")
 endif()
 # A target's files share most of their templates, so they are compiled together.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
@@ -51,6 +54,7 @@ if(ANOLE_TESTS)
   include(cmake/Testing.cmake)
   add_subdirectory(examples)
   add_subdirectory(testing/tests)
+  add_subdirectory(testing/start)
   add_subdirectory(testing/fuzz)
   add_subdirectory(testing/rivals)
 endif()

@@ -38,7 +38,7 @@ target_include_directories(anole_coreblas SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DI
 
 if(ANOLE_USE_CUDA)
   anole_layer(cudablas cudablas SOURCES *.cpp *.cu EXCEPT no_device.cpp
-              BELOW coreblas USES CUDA::cusolver CUDA::cublas CUDA::cudart)
+              BELOW coreblas USES CUDA::cusolver CUDA::cublas CUDA::cudart Threads::Threads)
   # CMake before 3.25.2 does not know that nvcc has C++20.
   target_compile_options(anole_cudablas PRIVATE
                          "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr>")

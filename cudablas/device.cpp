@@ -3,6 +3,8 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
+#include <future>
+
 #include "cudablas/check.hpp"
 
 namespace anole::cudablas {
@@ -34,25 +36,25 @@ Device describe(int index) {
   };
 }
 
-// On the default device, every rank would open a context on the host's first GPU.
+bool succeeded(cudaError_t status) {
+  if (status != cudaSuccess) cudaGetLastError();
+  return status == cudaSuccess;
+}
+
+// The current device belongs to the thread. Selecting the caller's again would open a context on
+// it, which by default is the host's first GPU. So another device gets a thread of its own.
 bool succeeds_on(int device, auto call) {
   int callers = 0;
-  check(cudaGetDevice(&callers));
-  check(cudaSetDevice(device));
-  const bool succeeded = call() == cudaSuccess;
-  cudaGetLastError();
-  if (callers != 0) check(cudaSetDevice(callers));
-  return succeeded;
+  if (succeeded(cudaGetDevice(&callers)) && callers == device) return succeeded(call());
+  const auto elsewhere = [&] { return succeeded(cudaSetDevice(device)) && succeeded(call()); };
+  return std::async(std::launch::async, elsewhere).get();
 }
 
 }  // namespace
 
 std::vector<Device> devices() {
   int count = 0;
-  if (cudaGetDeviceCount(&count) != cudaSuccess) {
-    cudaGetLastError();
-    return {};
-  }
+  if (!succeeded(cudaGetDeviceCount(&count))) return {};
   std::vector<Device> found;
   found.reserve(count);
   for (int index = 0; index < count; ++index) found.push_back(describe(index));
@@ -66,6 +68,21 @@ double free_memory() {
   return static_cast<double>(free);
 }
 
+double free_memory(int device) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  const bool known = succeeds_on(device, [&] { return cudaMemGetInfo(&free, &total); });
+  return known ? static_cast<double>(free) : 0;
+}
+
+int KeepDevice::current() {
+  int device = 0;
+  succeeded(cudaGetDevice(&device));
+  return device;
+}
+
+void KeepDevice::select(int device) { succeeded(cudaSetDevice(device)); }
+
 bool pin(int device, void* memory, std::size_t bytes) {
   return succeeds_on(device,
                      [&] { return cudaHostRegister(memory, bytes, cudaHostRegisterPortable); });
@@ -77,8 +94,6 @@ bool is_pinned(int device, const void* memory) {
          attributes.type != cudaMemoryTypeUnregistered;
 }
 
-void unpin(void* memory) {
-  if (cudaHostUnregister(memory) != cudaSuccess) cudaGetLastError();
-}
+void unpin(void* memory) { succeeded(cudaHostUnregister(memory)); }
 
 }  // namespace anole::cudablas

@@ -23,6 +23,24 @@ std::vector<Device> devices();
 
 /// Bytes that no process has taken, on the calling thread's device.
 double free_memory();
+/// The same on `device`, once this process has a context there; 0 if it cannot have one.
+double free_memory(int device);
+
+/// Gives the thread its current device back, if another library has changed it meanwhile.
+class KeepDevice {
+ public:
+  KeepDevice() : callers_(current()) {}
+  ~KeepDevice() {
+    if (current() != callers_) select(callers_);
+  }
+  KeepDevice(const KeepDevice&) = delete;
+  KeepDevice& operator=(const KeepDevice&) = delete;
+
+ private:
+  static int current();
+  static void select(int device);
+  int callers_;
+};
 
 /// Page-locks host memory, so that copies run at the link's speed. False if the driver refuses.
 bool pin(int device, void* memory, std::size_t bytes);

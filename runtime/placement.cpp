@@ -168,6 +168,33 @@ Share share_host(const Communicator& communicator, bool with_gpus,
   return share;
 }
 
+std::set<int> full_gpus(const Communicator& communicator, const std::vector<cudablas::Device>& gpus,
+                        int ranks_per_gpu) {
+  constexpr int least_mebibytes = 1024;  // for a rank's kernels, handles and workspaces
+  const auto name = [](const cudablas::Device& gpu) { return host_name() + '/' + gpu.bus; };
+  std::string mine;
+  for (const cudablas::Device& gpu : gpus) {
+    const double mebibytes = cudablas::free_memory(gpu.index) / ranks_per_gpu / 0x1p20;
+    if (mebibytes < least_mebibytes) mine += name(gpu) + ' ';
+  }
+  std::set<std::string> names;
+  for (const std::string& theirs : communicator.gather_bytes(mine).bytes) {
+    std::istringstream list(theirs);
+    for (std::string item; list >> item;) names.insert(item);
+  }
+  if (communicator.rank() == 0 && !names.empty()) {
+    warn(
+        "GPUs with less than {} MiB free for each of their ranks are not used, and the other "
+        "workers take their tasks: {}",
+        least_mebibytes, fmt::join(names, ", "));
+  }
+  std::set<int> full;
+  for (const cudablas::Device& gpu : gpus) {
+    if (names.contains(name(gpu))) full.insert(gpu.index);
+  }
+  return full;
+}
+
 std::string host_name() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);

@@ -1,6 +1,7 @@
 // How the ranks on one host share out its cores, memory and GPUs.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,11 @@ struct Share {
 /// Collective. Of the OpenCL devices, only those in `opencl` are shared out.
 Share share_host(const Communicator& communicator, bool with_gpus,
                  const std::vector<clblas::Device>& opencl = {});
+
+/// The numbers of those of this rank's `gpus` that have too little free memory to start on.
+/// Collective: the ranks that share a GPU get the same answer, and rank 0 warns for all.
+std::set<int> full_gpus(const Communicator& communicator, const std::vector<cudablas::Device>& gpus,
+                        int ranks_per_gpu);
 
 std::string host_name();
 

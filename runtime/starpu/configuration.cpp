@@ -1,9 +1,6 @@
 #include "runtime/starpu/configuration.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -14,24 +11,11 @@
 namespace anole::runtime::starpu {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr int deepest_pipeline = 4;  // that StarPU allows
 
-std::vector<cudablas::Device> choose_gpus(int wanted, const Share& share) {
-  std::vector<cudablas::Device> gpus = share.gpus;
-  const int present = std::min(static_cast<int>(gpus.size()), STARPU_MAXCUDADEVS);
-  std::string names;
-  for (const cudablas::Device& gpu : gpus)
-    names += fmt::format("; GPU {} ({})", gpu.index, gpu.name);
-  for (const clblas::Device& device : share.opencl) {
-    names += fmt::format("; OpenCL {} ({})", device.index, device.name);
-  }
-  if (const int all = present + static_cast<int>(share.opencl.size()); wanted > all) {
-    warn("{} GPUs were asked for, but this rank has {}{}", wanted, all, names);
-  }
-  gpus.resize(wanted < 0 ? present : std::min(wanted, present));
-  return gpus;
+// As with any StarPU program, the variables override the arguments.
+int count_in(const char* variable, int argument) {
+  return environment::integer(variable, -1).value_or(argument);
 }
 
 int choose_cpus(int wanted, int gpus, const Share& share, int ranks) {
@@ -55,17 +39,6 @@ int choose_cpus(int wanted, int gpus, const Share& share, int ranks) {
          wanted, STARPU_MAXCPUS);
   }
   return wanted;
-}
-
-fs::path sampling_folder() {
-  const auto variable = [](const char* name) {
-    return environment::word(name) ? getenv(name) : nullptr;
-  };
-  if (const char* folder = variable("STARPU_PERF_MODEL_DIR")) return folder;
-  for (const char* name : {"XDG_CACHE_HOME", "STARPU_HOME", "HOME"}) {
-    if (const char* home = variable(name)) return fs::path(home) / ".starpu" / "sampling";
-  }
-  return {};
 }
 
 void configure_opencl(environment::Overrides& variables, const Topology& topology,
@@ -99,15 +72,6 @@ void form_groups(Topology& topology, const Request& request) {
   if (!topology.groups.empty()) topology.cpus = static_cast<int>(topology.groups.size());
 }
 
-int open_lock(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  const fs::path file = folder / (host_name() + ".lock");
-  return error || access(folder.c_str(), W_OK) != 0
-             ? -1
-             : open(file.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-}
-
 }  // namespace
 
 int pipeline_depth() {
@@ -131,20 +95,36 @@ std::string choose_scheduler(bool with_gpus) {
   return std::string(policies[*environment::choice("STARPU_SCHED", policies)]);
 }
 
-Topology choose_workers(const Request& request, int ranks) {
-  // As with any StarPU program, the variables override the arguments.
-  const auto variable = [](const char* name, int otherwise) {
-    return environment::integer(name, -1).value_or(otherwise);
-  };
+std::vector<cudablas::Device> choose_gpus(const Request& request) {
+  const int wanted = count_in("STARPU_NCUDA", request.workers.gpus);
+  const Share& share = request.share;
+  std::vector<cudablas::Device> gpus = share.gpus;
+  const int present = std::min(static_cast<int>(gpus.size()), STARPU_MAXCUDADEVS);
+  std::string names;
+  for (const cudablas::Device& gpu : gpus)
+    names += fmt::format("; GPU {} ({})", gpu.index, gpu.name);
+  for (const clblas::Device& device : share.opencl) {
+    names += fmt::format("; OpenCL {} ({})", device.index, device.name);
+  }
+  if (const int all = present + static_cast<int>(share.opencl.size()); wanted > all) {
+    warn("{} GPUs were asked for, but this rank has {}{}", wanted, all, names);
+  }
+  gpus.resize(wanted < 0 ? present : std::min(wanted, present));
+  return gpus;
+}
+
+Topology choose_workers(const Request& request, std::vector<cudablas::Device> chosen,
+                        const std::set<int>& full, int ranks) {
+  std::erase_if(chosen, [&](const auto& gpu) { return full.contains(gpu.index); });
+  const int gpus = static_cast<int>(chosen.size());
   Topology topology;
-  topology.gpus = choose_gpus(variable("STARPU_NCUDA", request.workers.gpus), request.share);
-  const int gpus = static_cast<int>(topology.gpus.size());
+  topology.gpus = std::move(chosen);
   topology.opencl = request.share.opencl;
   std::erase_if(topology.opencl,
                 [](const auto& device) { return device.index >= STARPU_MAXOPENCLDEVS; });
-  topology.cpus =
-      choose_cpus(variable("STARPU_NCPU", variable("STARPU_NCPUS", request.workers.cpus)),
-                  topology.devices(), request.share, ranks);
+  int cpus = count_in("STARPU_NCPU", count_in("STARPU_NCPUS", request.workers.cpus));
+  if (cpus == 0 && topology.devices() == 0 && !full.empty()) cpus = -1;  // all cores stand in
+  topology.cpus = choose_cpus(cpus, topology.devices(), request.share, ranks);
   // While there is a core, this policy offers a GPU nothing but gemm, and the rest would never run.
   if (topology.devices() > 0 && environment::word("STARPU_SCHED") == "modular-gemm")
     topology.cpus = 0;
@@ -209,26 +189,6 @@ void configure(environment::Overrides& variables, const Topology& topology, cons
     variables.suggest(fmt::format("STARPU_LIMIT_CUDA_{}_MEM", gpu.index),
                       std::to_string(megabytes));
   }
-}
-
-StartLock::StartLock(environment::Overrides& variables) : file_(open_lock(sampling_folder())) {
-  if (file_ >= 0) {
-    flock(file_, LOCK_EX);
-    return;
-  }
-  std::string pattern = fs::temp_directory_path() / "anole-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
-    fail(Code::Filesystem,
-         "StarPU needs a writable folder, and neither {} nor {} is one; set "
-         "STARPU_HOME",
-         sampling_folder().string(), fs::temp_directory_path().string());
-  }
-  temporary_ = pattern;
-  variables.set("STARPU_PERF_MODEL_DIR", pattern);
-}
-
-StartLock::~StartLock() {
-  if (file_ >= 0) close(file_);
 }
 
 }  // namespace anole::runtime::starpu

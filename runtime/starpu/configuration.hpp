@@ -1,7 +1,7 @@
 // From the user's request and StarPU's variables to a set of workers.
 #pragma once
 
-#include <filesystem>
+#include <set>
 #include <string>
 
 #include "runtime/backend.hpp"
@@ -17,8 +17,13 @@ int opencl_pipeline_depth();
 /// The policy in STARPU_SCHED, or the default. Throws if StarPU does not have it.
 std::string choose_scheduler(bool with_gpus);
 
-/// Counts the workers. Throws if a variable is malformed, where StarPU would abort.
-Topology choose_workers(const Request& request, int ranks);
+/// This rank's GPUs that were asked for.
+std::vector<cudablas::Device> choose_gpus(const Request& request);
+
+/// Counts the workers, with those of the GPUs that are not `full`. Throws if a variable is
+/// malformed, where StarPU would abort.
+Topology choose_workers(const Request& request, std::vector<cudablas::Device> chosen,
+                        const std::set<int>& full, int ranks);
 
 /// Whether the user has told StarPU where to put its threads.
 bool user_binds_workers();
@@ -28,23 +33,5 @@ void move_tiles_on_demand(environment::Overrides& variables);
 
 /// Sets the variables for what `starpu_conf` has no field.
 void configure(environment::Overrides& variables, const Topology& topology, const Share& share);
-
-/// StarPU times the host's buses on its first start, and aborts if it cannot store the result or
-/// reads one that is half written. This lets one process start at a time, and finds a writable
-/// folder.
-class StartLock {
- public:
-  explicit StartLock(environment::Overrides& variables);
-  ~StartLock();
-  StartLock(const StartLock&) = delete;
-  StartLock& operator=(const StartLock&) = delete;
-
-  /// A folder that stands in for a read-only home, for the caller to remove; or empty.
-  [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
-
- private:
-  int file_;
-  std::filesystem::path temporary_;
-};
 
 }  // namespace anole::runtime::starpu

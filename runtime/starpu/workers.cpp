@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -14,6 +15,8 @@
 #include "runtime/starpu/adoption.hpp"
 #include "runtime/starpu/api.hpp"
 #include "runtime/starpu/configuration.hpp"
+#include "runtime/starpu/device_reset.hpp"
+#include "runtime/starpu/start_lock.hpp"
 
 namespace anole::runtime::starpu {
 namespace {
@@ -90,6 +93,9 @@ Workers::Workers(const Communicator& communicator, const Request& request)
     communicator_ = lasting.get();
     keep_forever(lasting);
   }
+  std::vector<cudablas::Device> gpus;
+  if (!adopted_ && !in_service) gpus = choose_gpus(request);
+  const std::set<int> full = full_gpus(communicator, gpus, request.share.ranks_per_gpu);
   if (in_service) fail(Code::Reinitialized, "a context is already running in this process");
   if (adopted_) {
     topology_ = adopted_workers();
@@ -99,7 +105,7 @@ Workers::Workers(const Communicator& communicator, const Request& request)
     guests_ = true;
     start_messages();
   } else {
-    topology_ = choose_workers(request, communicator.size());
+    topology_ = choose_workers(request, std::move(gpus), full, communicator.size());
     start(request);
   }
   in_service = true;
@@ -118,8 +124,9 @@ void Workers::start(const Request& request) {
                                   STARPU_MINOR_VERSION, STARPU_RELEASE_VERSION, scheduler);
   environment::Overrides variables;
   configure(variables, topology_, request.share);
-  const StartLock lock(variables);
-  temporary_home_ = lock.temporary();
+  std::optional<StartLock> lock(std::in_place, variables);
+  disable_device_reset();
+  const cudablas::KeepDevice callers_device;  // timing the buses selects each GPU
 
   starpu_conf conf;
   starpu_conf_init(&conf);
@@ -138,6 +145,7 @@ void Workers::start(const Request& request) {
   // StarPU's threads inherit this binding.
   const std::vector<int> callers = bind_thread(request.share.cores);
   const int result = starpu_init(&conf);
+  lock.reset();  // the next step may wait for the other ranks
   if (result == 0) start_messages();
   bind_thread(callers);
   if (result != 0) fail(Code::Unexpected, "StarPU does not start: {}", std::strerror(-result));
@@ -237,8 +245,6 @@ void Workers::stop() {
 #endif
   if (!adopted_) starpu_shutdown();
   in_service = false;
-  std::error_code ignored;
-  if (!temporary_home_.empty()) std::filesystem::remove_all(temporary_home_, ignored);
 }
 
 Queue& Workers::queue() const { return *queues_[starpu_worker_get_id()]; }

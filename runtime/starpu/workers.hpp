@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -62,7 +61,6 @@ class Workers {
   std::vector<std::shared_ptr<Queue>> queues_;          // by worker
   std::vector<std::unique_ptr<coreblas::Team>> teams_;  // likewise
   std::unique_ptr<Stations> stations_;
-  std::filesystem::path temporary_home_;
   mutable std::atomic<int> cpu_backlog_ = 0;
   bool shares_cores_ = false;
   int idle_hook_ = -1;
