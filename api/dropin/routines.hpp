@@ -4,6 +4,7 @@
 #pragma once
 
 #include "api/dropin/symbol.hpp"
+#include "api/workspace_size.hpp"
 
 namespace anole::dropin {
 
@@ -17,14 +18,23 @@ struct Workspaces {
   [[nodiscard]] bool queried() const {
     return *lwork == -1 || *liwork == -1 || real_length() == -1;
   }
+  /// For lengths that the next library has reported. It may have rounded them to the nearest Real,
+  /// so one that is too large to be exact goes up to the next.
+  void round_up() const {
+    constexpr Real largest_exact = 2 / std::numeric_limits<Real>::epsilon();
+    for (Real* length : {work, rwork}) {
+      if (length == nullptr || *length < largest_exact) continue;
+      *length = std::nextafter(*length, std::numeric_limits<Real>::max());
+    }
+  }
   /// Serves the call if they have these lengths, which it then reports in them.
   bool serve(Symbol& symbol, Call call, Lengths needed) const {
     call.enough_workspace = *lwork >= needed.work && *liwork >= needed.iwork &&
                             (rwork == nullptr || *lrwork >= needed.rwork);
     if (!symbol.serves(call)) return false;
-    work[0] = static_cast<Real>(needed.work);
+    work[0] = rounded_up<Real>(needed.work);
     iwork[0] = static_cast<int>(needed.iwork);
-    if (rwork != nullptr) work[1] = 0, rwork[0] = static_cast<Real>(needed.rwork);
+    if (rwork != nullptr) work[1] = 0, rwork[0] = rounded_up<Real>(needed.rwork);
     return true;
   }
 

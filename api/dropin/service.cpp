@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "api/dropin/verbose.hpp"
 #include "control/storage.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/report.hpp"
@@ -15,6 +16,14 @@ bool refused = false;
 
 bool forked() { return starter != 0 && starter != getpid(); }
 bool in_kernel() { return visiting || runtime::on_starpu_worker(); }
+
+// Whether the next library can still compute the result, whatever we have written. A failed task
+// may write its whole tile, so the other half of a triangular output counts too.
+bool needs_no_former_output(const Problem& problem) {
+  return std::ranges::none_of(problem.operands, [](const Operand& x) {
+    return x.written && (x.read || x.uplo != Uplo::General);
+  });
+}
 
 void leave_at_exit() {
   if (in_kernel() || forked()) return;
@@ -47,6 +56,7 @@ bool Visit::start(const void* comm) {
     // A program of our own may widen Open MPI's default binding; a guest keeps to it.
     environment::Overrides variables;
     variables.set("OMPI_MCA_orte_bound_at_launch", "");
+    variables.set("ANOLE_VERBOSE", verbose() ? "1" : "0");
     const auto engine = std::make_shared<detail::Engine>(comm, Options{});
     // The next call may be on a grid that leaves out some of these ranks.
     engine->closes_alone = engine->machine().ranks > 1;
@@ -70,9 +80,16 @@ bool conclude(const Problem& problem, const std::function<Index(bool& intact)>& 
   } catch (...) {
     const detail::Failure failure = detail::Failure::caught(0);
     // Routines refuse a bad value, such as NaN for the eigensolver, before they write anything.
-    if (intact || failure.code == static_cast<Index>(Code::IllegalValue)) {
+    if (intact || needs_no_former_output(problem) ||
+        failure.code == static_cast<Index>(Code::IllegalValue)) {
       warn("{} is forwarded: {}", call.name, failure.cause);
       return false;
+    }
+    if (call.info == nullptr) {
+      std::fprintf(stderr, "anole: %s failed, and has lost its output's former values: %s\n",
+                   call.name, failure.cause.c_str());
+      std::fflush(nullptr);
+      std::abort();
     }
     std::fprintf(stderr, "anole: %s failed, and its result is NaN: %s\n", call.name,
                  failure.cause.c_str());

@@ -29,8 +29,9 @@ class Visit {
 };
 
 /// Runs `compute`, which returns `info`, and clears `intact` before it writes to the program's
-/// arrays. A failure until then means that the call is to be forwarded, and gives false. After a
-/// later one, `spoil` must fill an output with NaN, since the BLAS have no other way to tell.
+/// arrays. After a failure, it gives false if the call can still be forwarded. Otherwise `spoil`
+/// must fill an output with NaN, and `info` gets the code. The BLAS have no `info`, so they end the
+/// program.
 bool conclude(const Problem& problem, const std::function<Index(bool& intact)>& compute,
               const std::function<void(const Operand&)>& spoil);
 

@@ -4,11 +4,16 @@
 #include <link.h>
 #include <unistd.h>
 
+#include <bit>
+#include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <string>
 #include <vector>
+
+#include "api/dropin/verbose.hpp"
 
 namespace anole::dropin {
 namespace {
@@ -34,7 +39,7 @@ int integer(const char* name, int most, int otherwise) {
 
 struct Wishes {
   int minimum = integer("ANOLE_DROPIN_MIN", INT_MAX, default_minimum);
-  bool verbose = integer("ANOLE_VERBOSE", 1, 0) == 1;
+  bool verbose = dropin::verbose();
   pid_t process = getpid();
 };
 
@@ -43,10 +48,14 @@ const Wishes& wishes() {
   return read;
 }
 
+Dl_info library_of(const void* address) {
+  Dl_info found{};
+  dladdr(address, &found);
+  return found;
+}
+
 bool is_mine(const void* address) {
-  Dl_info it{};
-  Dl_info me{};
-  return dladdr(address, &it) != 0 && dladdr(&newest, &me) != 0 && it.dli_fbase == me.dli_fbase;
+  return library_of(address).dli_fbase == library_of(&newest).dli_fbase;
 }
 
 // RTLD_NEXT overlooks what was opened with RTLD_LOCAL, as the modules of Python are.
@@ -68,6 +77,22 @@ void* find_in_any_library(const char* name) {
     dlclose(handle);
   }
   return nullptr;
+}
+
+// Libraries with 64-bit integers use the same names, so we ask the BLAS that `routine` works with.
+// The length below is 1 in its first 32 bits and negative in all 64, for which idamax returns 0.
+bool has_wide_integers(const void* routine) {
+  void* const handle = dlopen(library_of(routine).dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  void* idamax = handle == nullptr ? nullptr : dlsym(handle, "idamax_");
+  if (handle != nullptr) dlclose(handle);
+  if (idamax == nullptr) idamax = find_next("idamax_");
+  if (idamax == nullptr) return false;
+  static_assert(std::endian::native == std::endian::little);
+  const std::int64_t length = 1 - (std::int64_t{1} << 32);
+  const std::int64_t step = 1;
+  const double x = 1;
+  using Idamax = int(const std::int64_t*, const double*, const std::int64_t*);
+  return reinterpret_cast<Idamax*>(idamax)(&length, &x, &step) == 0;
 }
 
 const Service* load() {
@@ -113,9 +138,19 @@ void* Symbol::next() {
 
 bool Symbol::admits(int size) {
   if (const Service* const known = loaded; known != nullptr && known->in_kernel()) return false;
-  if (std::max(size, 0) >= wishes().minimum) return true;
+  if (std::max(size, 0) >= wishes().minimum && has_our_integers()) return true;
   ++forwarded_;
   return false;
+}
+
+bool Symbol::has_our_integers() {
+  if (integer_bits_ == 0) integer_bits_ = has_wide_integers(next()) ? 64 : 32;
+  static std::atomic_flag said;
+  if (integer_bits_ == 64 && !said.test_and_set()) {
+    std::fprintf(stderr, "anole: calls are forwarded: %s has 64-bit integers\n",
+                 library_of(next()).dli_fname);
+  }
+  return integer_bits_ == 32;
 }
 
 bool Symbol::serves(Call call) {
@@ -130,12 +165,19 @@ bool Symbol::serves(Call call) {
 }
 
 void Symbol::report() {
-  if (newest == nullptr || !wishes().verbose || wishes().process != getpid()) return;
+  if (!verbose() || wishes().process != getpid()) return;
+  bool called = false;
   for (const Symbol* symbol = newest; symbol != nullptr; symbol = symbol->older_) {
     if (symbol->served_ + symbol->forwarded_ == 0) continue;
     std::fprintf(stderr, "%s served %ld forwarded %ld\n", symbol->name_, symbol->served_.load(),
                  symbol->forwarded_.load());
+    called = true;
   }
+  if (called) return;
+  std::fprintf(stderr,
+               "anole: no call of %s has reached %s; it sees only the Fortran names, such as "
+               "dgemm_, of shared libraries\n",
+               program_invocation_short_name, library_of(&newest).dli_fname);
 }
 
 }  // namespace anole::dropin

@@ -38,7 +38,7 @@ class Symbol {
   void* next();
   /// Whether a call whose smallest dimension is `size` needs no further thought.
   [[nodiscard]] bool passes(int size) const { return size < gate_.load(std::memory_order_relaxed); }
-  /// Whether it may be worth serving.
+  /// Whether it may be worth serving. If not, it counts as forwarded.
   bool admits(int size);
   /// False if the call is to be forwarded after all.
   bool serves(Call call);
@@ -48,9 +48,12 @@ class Symbol {
   static void report();
 
  private:
+  bool has_our_integers();
+
   const char* name_;
   const char* mangled_;
   std::atomic<int> gate_ = INT_MIN;
+  std::atomic<int> integer_bits_ = 0;  // of the next library, once we know
   std::atomic<void*> next_ = nullptr;
   std::atomic<long> served_ = 0, forwarded_ = 0;
   Symbol* older_ = nullptr;
@@ -59,8 +62,9 @@ class Symbol {
 }  // namespace anole::dropin
 
 /// Defines a Fortran routine; its parameters and their names are in parentheses. `served` is an
-/// expression in them, `symbol` and `next`. A small call costs a comparison and a jump. The jump
-/// goes through a table, because GCC copies all arguments on the stack if there is a branch.
+/// expression in them, `symbol` and `next`; if it is false, the call is forwarded. A small call
+/// costs a comparison and a jump. The jump goes through a table, because GCC copies all arguments
+/// on the stack if there is a branch.
 // clang-format off
 #define ANOLE_ENTRY(name, size, parameters, arguments, served)                              \
   static void name##_considered parameters;                                                 \
@@ -71,7 +75,7 @@ class Symbol {
     Symbol& symbol = name##_symbol;                                                         \
     auto* const next = reinterpret_cast<decltype(&name##_considered)>(symbol.next());       \
     name##_ways[1].store(next, std::memory_order_relaxed);                                  \
-    if (!symbol.admits(size) || !(served)) next arguments;                                  \
+    if (!(served)) next arguments;                                                          \
   }                                                                                         \
   extern "C" ANOLE_API void name##_ parameters {                                            \
     name##_ways[int{name##_symbol.passes(size)}].load(std::memory_order_relaxed) arguments; \
@@ -80,7 +84,8 @@ class Symbol {
 
 /// The same, for a routine whose Call has these fields, in parentheses.
 #define ANOLE_SYMBOL(name, size, parameters, fields, arguments) \
-  ANOLE_ENTRY(name, size, parameters, arguments, symbol.serves({ANOLE_UNWRAP fields}))
+  ANOLE_ENTRY(name, size, parameters, arguments,                \
+              symbol.admits(size) && symbol.serves({ANOLE_UNWRAP fields}))
 #define ANOLE_UNWRAP(...) __VA_ARGS__
 
 /// `define(name, routine)` for each precision. The prefix is p, or nothing.

@@ -36,8 +36,11 @@ Index compute_on_arrays(const Context& context, const Problem& problem, std::spa
   matrices.reserve(arrays.size());
   while (matrices.size() < arrays.size()) matrices.push_back(staging.next());
   staging.copy_in();
-  intact = false;
+  // Copies have no home in the program's arrays.
+  intact = std::ranges::none_of(
+      matrices, [](const MatrixBase& x) { return detail::Internals::storage(x).home != nullptr; });
   const Index info = problem.submit(sequence, matrices, pivots);
+  intact = false;
   staging.copy_back();
   const Index later = sequence.wait();
   if (problem.pivots_written > 0) {

@@ -44,6 +44,8 @@ Distributed::~Distributed() {
 
 void Distributed::alias() {
   std::vector<std::span<char>> extents;
+  Index spanned = 0;
+  Index used = 0;
   for (const Operand& x : problem_.operands) {
     const Descriptor d = describe(x, grid_);
     const Index block = d.rows.block;
@@ -62,10 +64,14 @@ void Distributed::alias() {
     };
     matrices_.push_back(Internals::untyped(storage));
     char* const end = address(x.rows, x.cols) - x.ld * problem_.element;
-    if (end > address(0, 0)) extents.emplace_back(address(0, 0), end);
+    if (end <= address(0, 0)) continue;
+    spanned += std::ssize(extents.emplace_back(address(0, 0), end));
+    used += problem_.element * (d.rows.local(x.rows, grid_.row) - d.rows.local(0, grid_.row)) *
+            (d.cols.local(x.cols, grid_.col) - d.cols.local(0, grid_.col));
   }
   const auto& gpus = engine_->backend().topology().gpus;
-  if (gpus.empty()) return;
+  // Pinning a few rows of a tall array would take all that lies between their columns too.
+  if (gpus.empty() || spanned > 4 * used) return;
   std::erase_if(extents, [&](auto x) { return cudablas::is_pinned(gpus[0].index, x.data()); });
   pins_.emplace(gpus[0].index, extents);
 }

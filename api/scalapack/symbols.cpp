@@ -69,15 +69,22 @@ namespace {
 // These routines have many rules, so the next library's own query judges the arguments.
 template <class Real>
 bool serve_eigenproblem(Symbol& symbol, const Call& call, const Workspaces<Real>& given,
-                        auto query) {
-  if (given.queried()) return symbol.count_forwarded(), false;
+                        auto forward) {
+  if (given.queried()) {
+    forward(given.work, given.lwork, given.rwork, given.lrwork, given.iwork, given.liwork);
+    if (*call.info == 0) given.round_up();
+    return true;
+  }
+  if (!symbol.admits(call.n)) return false;
   std::array<Real, 2> work{};
   Real rwork = 0;
   int iwork = 0;
   const int ask = -1;
-  query(work.data(), &ask, &rwork, &ask, &iwork, &ask);
+  forward(work.data(), &ask, &rwork, &ask, &iwork, &ask);
   if (*call.info != 0) return symbol.count_forwarded(), true;  // its error handler has run
-  return given.serve(symbol, call, {work[0], rwork, static_cast<double>(iwork)});
+  if (!given.serve(symbol, call, {work[0], rwork, static_cast<double>(iwork)})) return false;
+  given.round_up();
+  return true;
 }
 
 }  // namespace

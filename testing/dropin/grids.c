@@ -226,7 +226,7 @@ int main(int argc, char** argv) {
     Cblacs_gridexit(context);
   }
 
-  if (!recording && level != MPI_THREAD_MULTIPLE) ++failures, puts("FAILED: the thread level");
+  if (!recording && level != MPI_THREAD_SERIALIZED) ++failures, puts("FAILED: the thread level");
   if (!recording && !idles()) ++failures, puts("FAILED: CPU time is used between calls");
   fclose(file);
   MPI_Finalize();
