@@ -154,14 +154,18 @@ double magma_sync_wtime(magma_queue_t queue) {
 
 magma_int_t magma_queue_create(magma_device_t device, magma_queue_t* queue) {
   if (queue != nullptr) *queue = nullptr;
-  return enter(
-      __func__, [&] { *queue = new magma_queue{Queue(device)}; }, Device{device}, Given{queue});
+  const auto create = [&] {
+    check(cudaSetDevice(device));
+    *queue = new magma_queue{Queue(device)};
+  };
+  return enter(__func__, create, Device{device}, Given{queue});
 }
 magma_int_t magma_queue_create_from_cuda(magma_device_t device, cudaStream_t stream,
                                          cublasHandle_t cublas, cusparseHandle_t cusparse,
                                          magma_queue_t* queue) {
   if (queue != nullptr) *queue = nullptr;
   const auto create = [&] {
+    check(cudaSetDevice(device));
     *queue = new magma_queue{Queue(device, stream, cublas), {cusparse, [](auto* /*kept*/) {}}};
     if (cusparse != nullptr) cusparseSetStream(cusparse, stream);
   };

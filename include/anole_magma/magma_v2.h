@@ -42,9 +42,10 @@ static inline magma_int_t magma_roundup(magma_int_t x, magma_int_t y) {
   return magma_ceildiv(x, y) * y;
 }
 
-/* Makes a queue with a stream of its own. On error, *queue is NULL. */
+/* Makes `device` the current one, and a queue on it with a stream of its own. On error, *queue is
+ * NULL. */
 magma_int_t magma_queue_create(magma_device_t device, magma_queue_t* queue);
-/* Borrows the stream, and the handles that are not NULL, which it binds to the stream. */
+/* The same, but borrows the stream, and the handles that are not NULL, which it binds to it. */
 magma_int_t magma_queue_create_from_cuda(magma_device_t device, cudaStream_t stream,
                                          cublasHandle_t cublas, cusparseHandle_t cusparse,
                                          magma_queue_t* queue);

@@ -80,6 +80,20 @@ TEST(Queues, ALackOfMemoryOrDevicesIsReported) {
   EXPECT_EQ(magma_free_pinned(memory), 0);
 }
 
+TEST(Queues, CreatingOneSelectsItsDevice) {
+  int count = 0;
+  EXPECT_EQ(cudaGetDeviceCount(&count), cudaSuccess);
+  if (count < 2) GTEST_SKIP() << "there is only one GPU";
+  for (const magma_device_t device : {1, 0}) {
+    magma_queue_t queue = nullptr;
+    magma_device_t current = -1;
+    EXPECT_EQ(magma_queue_create(device, &queue), 0);
+    EXPECT_EQ(magma_getdevice(&current), 0);
+    EXPECT_EQ(current, device);
+    EXPECT_EQ(magma_queue_destroy(queue), 0);
+  }
+}
+
 TEST(Queues, BorrowedStreamsAndHandlesOutliveTheQueue) {
   cudaStream_t stream = nullptr;
   cublasHandle_t blas = nullptr;

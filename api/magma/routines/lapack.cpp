@@ -1,6 +1,7 @@
 // <magma_v2.h>: reflectors and factorizations. Those that take no queue make one for the call, on
 // the current device.
 #include "api/magma/precision.hpp"
+#include "api/workspace_size.hpp"
 
 namespace {
 
@@ -79,7 +80,7 @@ int tridiagonal(const char* function, magma_uplo_t uplo, Int n, Element* A, Int 
   const bool query = lwork == -1;
   const Int size = std::max(n, 1);
   const auto routine = [&](Uplo part, Tile<T> a, auto... copy) {
-    *cast(work) = static_cast<R>(size);
+    *cast(work) = rounded_up<R>(size);
     if (query) return Index{0};
     return factor(sizeof...(copy) == 0, a, [&](Queue& queue, Tile<T> device) {
       const Temporary<R> diagonal(queue, n, 1);
