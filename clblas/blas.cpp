@@ -22,6 +22,24 @@ void apply(Queue& queue, Side side, Op op, T alpha, Block<const T> a, Block<cons
                      : gemm(queue, Op::NoTrans, op, alpha, b, a, beta, c);
 }
 
+// Runs a kernel that knows only a lower triangle on the left. On the right, it gets the transposes,
+// and for an upper triangle, the rows and columns in reverse order.
+template <Scalar T>
+void on_leaf(Queue& queue, const char* kernel, Side side, Uplo uplo, Op op, Diag diag, T alpha,
+             Block<const T> a, Block<T> b) {
+  const bool left = side == Side::Left;
+  const bool transposed = (op != Op::NoTrans) == left;
+  const bool forwards = (uplo == Uplo::Lower) != transposed;
+  const Index n = a.rows;
+  const Walk triangle = Walk::over(a, transposed);
+  const Walk sides = Walk::over(b, !left);
+  const Index count = left ? b.cols : b.rows;
+  launch<T>(queue, kernel, n, (count + Program::sides - 1) / Program::sides, n, count,
+            diag == Diag::Unit, op == Op::ConjTrans, alpha,
+            forwards ? triangle : triangle.upwards(n).leftwards(n),
+            forwards ? sides : sides.upwards(n));
+}
+
 template <Scalar T>
 void factor_by_halves(Queue& queue, Uplo uplo, Block<T> a, Index offset, cl_mem info) {
   const bool lower = uplo == Uplo::Lower;
@@ -83,31 +101,26 @@ void symm(Queue& queue, bool hermitian, Side side, Uplo uplo, T alpha, Block<con
 template <Scalar T>
 void trmm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Block<const T> a,
           Block<T> b) {
-  cl_mem room = queue.staging(sizeof(T) * (a.rows * a.cols + b.rows * b.cols));
-  const Block<T> whole{room, 0, a.rows, a.cols, a.rows};
-  const Block<T> factor{room, a.rows * a.cols, b.rows, b.cols, b.rows};
-  laset<T>(queue, {}, 0, 1, whole);
-  geadd<T>(queue, diag == Diag::Unit ? off_diagonal(uplo) : Part{uplo}, {}, 1, a, 0, whole);
-  geadd<T>(queue, {}, {}, 1, b.as_const(), 0, factor);
-  apply<T>(queue, side, op, alpha, whole.as_const(), factor.as_const(), 0, b);
+  const Index leaf = queue.station().program(precision<T>).group();
+  if (a.rows <= leaf) return on_leaf(queue, "multiply", side, uplo, op, diag, alpha, a, b);
+  const bool left = side == Side::Left;
+  auto [first, last, coupling] = halves(uplo, a, first_half(a.rows, leaf));
+  Block<T> source = lines(left, b, 0, first.rows);
+  Block<T> target = lines(left, b, first.rows, last.rows);
+  if (((uplo == Uplo::Lower) == (op == Op::NoTrans)) != left) {  // the last lines add to the first
+    std::swap(first, last);
+    std::swap(source, target);
+  }
+  trmm(queue, side, uplo, op, diag, alpha, last, target);
+  apply<T>(queue, side, op, alpha, coupling, source.as_const(), 1, target);
+  trmm(queue, side, uplo, op, diag, alpha, first, source);
 }
 
 template <Scalar T>
 void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Block<const T> a,
           Block<T> b) {
-  // On the right, it is the same solve on the transposes.
-  const bool left = side == Side::Left;
-  const bool transposed = (op != Op::NoTrans) == left;
-  const bool forwards = (uplo == Uplo::Lower) != transposed;
   const auto substitute = [&](T factor, Block<const T> leaf, Block<T> x) {
-    const Index n = leaf.rows;
-    const Walk triangle = Walk::over(leaf, transposed);
-    const Walk sides = Walk::over(x, !left);
-    const Index count = left ? x.cols : x.rows;
-    launch<T>(queue, "substitute", n, (count + Program::sides - 1) / Program::sides, n, count,
-              diag == Diag::Unit, op == Op::ConjTrans, factor,
-              forwards ? triangle : triangle.upwards(n).leftwards(n),
-              forwards ? sides : sides.upwards(n));
+    on_leaf(queue, "substitute", side, uplo, op, diag, factor, leaf, x);
   };
   solve_by_halves(side, uplo, op, alpha, a, b, queue.station().program(precision<T>).group(),
                   substitute, [&](auto... arguments) { gemm<T>(queue, arguments...); });

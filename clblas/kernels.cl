@@ -16,10 +16,10 @@ R real_part(T z) { return z.x; }
 bool equals(T z, R re) { return z.x == re && z.y == 0; }
 T conjugate(T z) { return (T)(z.x, -z.y); }
 T times(T w, T z) { return (T)(w.x * z.x - w.y * z.y, w.x * z.y + w.y * z.x); }
-T reciprocal(T z) {
-  const R size = fmax(fabs(z.x), fabs(z.y));  // its square might overflow
-  const T unit = z / size;
-  return conjugate(unit) / (unit.x * unit.x + unit.y * unit.y) / size;
+R size_of(T z) { return fmax(fabs(z.x), fabs(z.y)); }
+T divided(T w, T z) {
+  const T unit = z / size_of(z);  // the square of z might overflow
+  return times(w / size_of(z), conjugate(unit) / (unit.x * unit.x + unit.y * unit.y));
 }
 #else
 typedef R T;
@@ -28,7 +28,8 @@ R real_part(T z) { return z; }
 bool equals(T z, R re) { return z == re; }
 T conjugate(T z) { return z; }
 T times(T w, T z) { return w * z; }
-T reciprocal(T z) { return 1 / z; }
+R size_of(T z) { return fabs(z); }
+T divided(T w, T z) { return w / z; }
 #endif
 
 // A factor of 1 is not applied, so that a copy keeps every bit.
@@ -106,15 +107,20 @@ KERNEL substitute(long n, long cols, long unit, long conjugated, T alpha, WALK(c
   for (int r = 0; r < SIDES; ++r) {
     x[r] = i < n && first + r < cols ? scaled(alpha, AT(b, i, first + r)) : scalar(0, 0);
   }
-  T inverse = i < n && !unit ? reciprocal(AT(l, i, i)) : scalar(1, 0);
-  if (conjugated) inverse = conjugate(inverse);
+  T pivot = i < n && !unit ? AT(l, i, i) : scalar(1, 0);
+  if (conjugated) pivot = conjugate(pivot);
+  // A product is faster than a division, but a reciprocal may overflow, or lose digits.
+  const T inverse = divided(scalar(1, 0), pivot);
+  const bool invertible = isnormal(size_of(inverse));
   T next = 0 < i && i < n ? AT(l, i, 0) : scalar(0, 0);  // is fetched a step ahead
 
   for (int k = 0; k < n; ++k) {
     const T factor = conjugated ? conjugate(next) : next;
     if (k + 1 < i && i < n) next = AT(l, i, k + 1);
     if (i == k) {
-      for (int r = 0; r < SIDES; ++r) solved[k % 2][r] = x[r] = scaled(inverse, x[r]);
+      for (int r = 0; r < SIDES; ++r) {
+        solved[k % 2][r] = x[r] = invertible ? scaled(inverse, x[r]) : divided(x[r], pivot);
+      }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (k < i && i < n) {
@@ -123,6 +129,28 @@ KERNEL substitute(long n, long cols, long unit, long conjugated, T alpha, WALK(c
   }
   for (int r = 0; r < SIDES; ++r) {
     if (i < n && first + r < cols) AT(b, i, first + r) = x[r];
+  }
+}
+
+// B = alpha L B, shared out as above. No zero stands in for L's other triangle, since its product
+// with Inf or NaN in B would not be zero.
+KERNEL multiply(long n, long cols, long unit, long conjugated, T alpha, WALK(const T, l),
+                WALK(T, b)) {
+  const int i = get_local_id(0);
+  const long first = get_global_id(1) * SIDES;
+  T x[SIDES];
+  for (int r = 0; r < SIDES; ++r) x[r] = scalar(0, 0);
+  for (int k = 0; k <= i && i < n; ++k) {
+    const T factor = k == i && unit ? scalar(1, 0)
+                     : conjugated   ? conjugate(AT(l, i, k))
+                                    : AT(l, i, k);
+    for (int r = 0; r < SIDES; ++r) {
+      if (first + r < cols) x[r] += scaled(factor, AT(b, k, first + r));
+    }
+  }
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  for (int r = 0; r < SIDES; ++r) {
+    if (i < n && first + r < cols) AT(b, i, first + r) = scaled(alpha, x[r]);
   }
 }
 

@@ -25,7 +25,8 @@ Program::Program(cl_context context, cl_device_id device, char precision) {
     if (!log.empty()) throw Error(Code::Unexpected, log);
     check(status, "compiling the kernels");
   }
-  for (const char* name : {"set", "add", "generate", "move_rows", "substitute", "cholesky"}) {
+  for (const char* name :
+       {"set", "add", "generate", "move_rows", "substitute", "multiply", "cholesky"}) {
     kernels_.emplace(name, create<clReleaseKernel>(name, clCreateKernel, program.get(), name));
   }
 }

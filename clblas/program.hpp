@@ -17,9 +17,9 @@ class Program {
 
   [[nodiscard]] cl_kernel kernel(std::string_view name) const { return kernels_.at(name).get(); }
 
-  /// Work-items in each group, which is also the largest order that `substitute` takes.
+  /// Work-items in each group, which is also the largest order for `substitute` and `multiply`.
   [[nodiscard]] Index group() const { return group_; }
-  /// The right-hand sides of each group of `substitute`.
+  /// The right-hand sides of each of their groups.
   static constexpr Index sides = 8;
   /// The largest order that `cholesky` takes.
   [[nodiscard]] Index square() const { return square_; }
@@ -57,7 +57,7 @@ void launch(Queue& queue, const char* name, Index rows, Index cols, const auto&.
   const std::array<std::size_t, 2> group{static_cast<std::size_t>(program.group()), 1};
   const std::array<std::size_t, 2> all{(rows + group[0] - 1) / group[0] * group[0],
                                        static_cast<std::size_t>(cols)};
-  queue.station().meet(precision<T>, name);
+  queue.station().meet(queue, precision<T>, name);
   check(clEnqueueNDRangeKernel(queue.native(), arguments.kernel, 2, nullptr, all.data(),
                                group.data(), 0, nullptr, nullptr),
         name);

@@ -2,6 +2,7 @@
 
 #include "clblas/gemm.hpp"
 #include "clblas/program.hpp"
+#include "clblas/self_test.hpp"
 
 namespace anole::clblas {
 namespace {
@@ -24,7 +25,7 @@ cl_event copy(auto enqueue, cl_command_queue queue, auto device, auto host) {
 Station::Station(const Device& device, cl_command_queue main, int depth, const Tuning& tuning)
     : main_(main),
       context_(query<cl_context>(clGetCommandQueueInfo, main, CL_QUEUE_CONTEXT)),
-      device_(device.id),
+      device_(device),
       uploads_(new_queue()),
       downloads_(new_queue()),
       overrides_(device, tuning) {
@@ -35,19 +36,19 @@ Station::Station(const Device& device, cl_command_queue main, int depth, const T
 Station::~Station() { release_gemm_programs(); }
 
 Owned<_cl_command_queue> Station::new_queue() const {
-  return create<clReleaseCommandQueue>("creating a queue", clCreateCommandQueue, context_, device_,
-                                       0);
+  return create<clReleaseCommandQueue>("creating a queue", clCreateCommandQueue, context_,
+                                       device_.id, 0);
 }
 
 void Station::compile(char precision) {
-  auto program = std::make_unique<Program>(context_, device_, precision);
+  programs_.at(precision) = std::make_unique<Program>(context_, device_.id, precision);
   Queue queue(*this);
-  compile_gemm(queue, precision);
-  programs_.at(precision) = std::move(program);
+  self_test(queue, device_, precision);
 }
 
 Station::Receipt Station::run(const std::function<void(Queue&)>& body) {
   Queue& queue = queues_[turn_++ % queues_.size()];
+  running_ = &queue;
   cold_ = false;
   try {
     body(queue);

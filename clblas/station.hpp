@@ -1,6 +1,7 @@
 // A device in service: its compiled kernels and its queues. This header needs no OpenCL.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <map>
@@ -25,8 +26,8 @@ class Station {
   Station(const Station&) = delete;
   Station& operator=(const Station&) = delete;
 
-  /// Compiles all kernels of a precision, or throws the compiler's message. Another thread may be
-  /// running tasks of other precisions.
+  /// Compiles all kernels of a precision, and tests them. Throws the compiler's message, or names
+  /// the kernel that is wrong. Another thread may be running tasks of other precisions.
   void compile(char precision);
 
   struct Receipt {
@@ -45,18 +46,19 @@ class Station {
   [[nodiscard]] _cl_context* context() const { return context_; }
   [[nodiscard]] Owned<_cl_command_queue> new_queue() const;
   [[nodiscard]] const Program& program(char precision) const { return *programs_.at(precision); }
-  /// Notes that the task at hand launches this variant of a kernel.
-  void meet(char precision, std::string_view kernel, int variant = 0) {
-    cold_ |= met_.emplace(precision, kernel, variant).second;
+  /// Notes that this variant of a kernel is launched, if `queue` is that of the task at hand.
+  void meet(const Queue& queue, char precision, std::string_view kernel, int variant = 0) {
+    if (&queue == running_) cold_ |= met_.emplace(precision, kernel, variant).second;
   }
 
  private:
   _cl_command_queue* main_;
   _cl_context* context_;
-  _cl_device_id* device_;
+  Device device_;
   Owned<_cl_command_queue> uploads_, downloads_;
   std::deque<Queue> queues_;
   std::size_t turn_ = 0;
+  std::atomic<const Queue*> running_ = nullptr;
   std::map<char, std::unique_ptr<Program>> programs_;
   std::set<std::tuple<char, std::string_view, int>> met_;
   bool cold_ = false;

@@ -105,7 +105,7 @@ const std::vector<int>& Stations::able(char precision) {
       // The message names temporary files, so only the device tells whether it is news.
       if (!complaints_.insert(post.device.name).second) continue;
       warn(
-          "the kernels of precision {} do not compile for OpenCL device {} ({}), so the other "
+          "the kernels of precision {} do not work on OpenCL device {} ({}), so the other "
           "workers take its tasks:\n{}",
           precision, post.device.index, post.device.name, error.what());
     }

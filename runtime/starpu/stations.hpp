@@ -21,8 +21,8 @@ class Stations {
   Stations(const Stations&) = delete;
   Stations& operator=(const Stations&) = delete;
 
-  /// The workers that can run tasks of a precision. The first call for each compiles its kernels,
-  /// so that no task waits for the compiler, and a task never meets a device that lacks them.
+  /// The workers that can run tasks of a precision. The first call for each compiles and tests its
+  /// kernels, so that no task waits for the compiler, or meets a device on which they fail.
   const std::vector<int>& able(char precision);
 
   /// The most bytes that a task's tiles may have.

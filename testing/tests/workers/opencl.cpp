@@ -24,12 +24,18 @@ struct Activity {
 std::mutex ledger_mutex;
 std::map<cl_device_id, Activity> ledger;
 cl_device_id without_doubles = nullptr, without_compiler = nullptr;
+std::string idle_kernel;  // those whose name starts so do nothing on `miscompiling`
+cl_device_id miscompiling = nullptr;
 
-void note(cl_command_queue queue, auto change) {
+cl_device_id device_of(cl_command_queue queue) {
   cl_device_id device = nullptr;
   clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(void*), &device, nullptr);
+  return device;
+}
+
+void note(cl_command_queue queue, auto change) {
   const std::lock_guard lock(ledger_mutex);
-  change(ledger[device]);
+  change(ledger[device_of(queue)]);
 }
 
 }  // namespace
@@ -39,7 +45,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               cl_uint waits, const cl_event* events, cl_event* done) {
   std::array<char, 64> name{};
   clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
-  // Workers only: the library also makes a trial product as it compiles.
+  if (device_of(queue) == miscompiling && std::string_view(name.data()).starts_with(idle_kernel)) {
+    return clEnqueueMarkerWithWaitList(queue, waits, events, done);
+  }
+  // Workers only: the library also tests its kernels as it compiles them.
   if (std::string_view(name.data()).starts_with("Xgemm") && gettid() != getpid()) {
     note(queue, [](Activity& device) { ++device.products; });
   }
@@ -84,7 +93,7 @@ class Opencl : public ::testing::Test {
  protected:
   void SetUp() override {
     stop();
-    without_doubles = without_compiler = nullptr;
+    without_doubles = without_compiler = miscompiling = nullptr;
     const Context context(devices_alone);
     devices = devices_in_use(context);
     ASSERT_EQ(devices.size(), std::stoi(std::getenv("STARPU_NOPENCL")));
@@ -169,9 +178,54 @@ TEST_F(Opencl, TheOthersFinishWhatDoesNotCompileForOne) {
   expect_product<double>(context, 100, 32);
   const std::string printed = captured_stderr();
   expect_busy(others, "dposv");
-  EXPECT_THAT(printed, HasSubstr("do not compile for OpenCL device 0"));
+  EXPECT_THAT(printed, HasSubstr("do not work on OpenCL device 0"));
   EXPECT_THAT(printed, HasSubstr("error"));
   EXPECT_EQ(printed.find("WARNING"), printed.rfind("WARNING")) << printed;
+}
+
+TEST_F(Opencl, ADeviceThatComputesWronglyGetsNoTask) {
+  miscompiling = devices[0];
+  for (const char* kernel : {"Xgemm", "substitute"}) {
+    idle_kernel = kernel;
+    const Context context(devices_alone);
+    ::testing::internal::CaptureStderr();
+    expect_solution<double>(context, "posv", 200, 32);
+    EXPECT_THAT(captured_stderr(), HasSubstr("gives a wrong result"));
+    expect_busy(others, kernel);
+  }
+}
+
+// The triangle is halved, and the NaN lies within a leaf.
+TEST_F(Opencl, TrmmSpreadsNanOnlyAsFarAsBlas) {
+  const Context context(devices_alone);
+  constexpr Index n = 270;
+  const Dense<double> a = random_matrix<double>(n, n, 1);
+  const Dense<double> finite = random_matrix<double>(n, n, 2);
+  Dense<double> b = finite;
+  b(100, 200) = nan<double>;
+  for (const Side side : {Side::Left, Side::Right}) {
+    for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) {
+      const bool left = side == Side::Left;
+      Dense<double> expected = left ? triangle(uplo, a) * finite : finite * triangle(uplo, a);
+      for (Index k = 0; k < n; ++k) {
+        if (left && inside(uplo, k, 100)) expected(k, 200) = nan<double>;
+        if (!left && inside(uplo, 200, k)) expected(100, k) = nan<double>;
+      }
+      const Matrix<double> product = spread(context, b, n);
+      trmm(side, uplo, Diag::NonUnit, 1, spread(context, poisoned(uplo, a), n), product);
+      EXPECT_TRUE(matches(load(product), expected, rounding<double>(n)));
+    }
+  }
+}
+
+TEST_F(Opencl, TrsmDividesByAPivotWithoutAReciprocal) {
+  const Context context(devices_alone);
+  const auto tiny = Dense<double>::of(12, 12, [](Index i, Index j) {
+    return i == j ? 0x1p-1025 : i == j + 1 ? -0x1p-1027 : 0;
+  });
+  const Matrix<double> x = spread(context, tiny, 12);
+  trsm(Side::Left, Uplo::Lower, Diag::NonUnit, 1, spread(context, tiny, 12), x);
+  EXPECT_TRUE(matches(load(x), identity<double>(12), 1e-14));
 }
 
 TEST_F(Opencl, AMissingDeviceNamesThoseThatAreThere) {
