@@ -27,8 +27,10 @@ int main(void) {
   CHAMELEON_dposv_Tile_Async(ChamLower, a, x, sequence, &request);
   /* The residual, from the same A generated again. */
   CHAMELEON_dplgsy_Tile_Async(n, ChamUpperLower, a, 1, sequence, &request);
-  CHAMELEON_dgemm_Tile_Async(ChamNoTrans, ChamNoTrans, -1, a, x, 1, b, NULL, sequence, &request);
+  void* ws = CHAMELEON_dgemm_WS_Alloc(ChamNoTrans, ChamNoTrans, a, x, b); /* NULL would block */
+  CHAMELEON_dgemm_Tile_Async(ChamNoTrans, ChamNoTrans, -1, a, x, 1, b, ws, sequence, &request);
   const int status = CHAMELEON_Sequence_Wait(sequence);
+  CHAMELEON_dgemm_WS_Free(ws);
 
   const double residual = CHAMELEON_dlange_Tile(ChamMaxNorm, b);
   if (CHAMELEON_Comm_rank() == 0) printf("status %d, residual %.1e\n", status, residual);

@@ -23,10 +23,14 @@ concept HoldsTiles = std::same_as<Argument, CHAM_desc_t*> || requires(Argument a
 
 template <Scalar T>
 struct Levels {
+  static int async(const char* function, Returns returns, RUNTIME_sequence_t* sequence,
+                   RUNTIME_request_t* request, auto routine, auto... arguments) {
+    const auto body = [&](Sequence& s) { call(routine, s, Pack{from_tiles(arguments)...}); };
+    return submit(function, sequence, request, body, returns);
+  }
   static int async(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t* request,
                    auto routine, auto... arguments) {
-    return submit(function, sequence, request,
-                  [&](Sequence& s) { call(routine, s, Pack{from_tiles(arguments)...}); });
+    return async(function, Returns::Submitted, sequence, request, routine, arguments...);
   }
 
   static int tile(const char* function, auto routine, auto... arguments) {

@@ -33,10 +33,24 @@ int fail_now(State& state, RUNTIME_request_t& request, Failure failure) {
   return request.status;
 }
 
+void wait_for(const char* function, State& state) {
+  engine().wait();
+  const auto failure = engine().agree(Internals::status(state.sequence)->first());
+  if (failure && failure->code != state.status) {
+    state.status = report(function, *failure);
+    const auto later = state.requests.upper_bound(failure->call);
+    if (later != state.requests.begin()) {
+      state.request = std::prev(later)->second;
+      state.request->status = state.status;
+    }
+  }
+  state.requests.clear();
+}
+
 }  // namespace
 
 int submit(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t* request,
-           const std::function<void(Sequence&)>& call) noexcept {
+           const std::function<void(Sequence&)>& call, Returns returns) noexcept {
   return guarded(function, [&] {
     State& state = state_of(sequence);
     RUNTIME_request_t& own = given(request, "the request", Code::Unallocated);
@@ -53,12 +67,13 @@ int submit(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t
       call(state.sequence);
       // The program's next task may write a tile without the ranks that have copies knowing it.
       engine().backend().drop_all_copies();
-      return CHAMELEON_SUCCESS;
     } catch (...) {
       const Failure failure = caught(function, first_call);
       report(function, failure);
       return fail_now(state, own, failure);
     }
+    if (returns == Returns::Complete) wait_for(function, state);
+    return CHAMELEON_SUCCESS;
   });
 }
 
@@ -85,17 +100,7 @@ int CHAMELEON_Sequence_Wait(RUNTIME_sequence_t* sequence) {
   const char* const function = __func__;
   return guarded(function, [&] {
     State& state = state_of(sequence);
-    engine().wait();
-    const auto failure = engine().agree(Internals::status(state.sequence)->first());
-    if (failure && failure->code != state.status) {
-      state.status = report(function, *failure);
-      const auto later = state.requests.upper_bound(failure->call);
-      if (later != state.requests.begin()) {
-        state.request = std::prev(later)->second;
-        state.request->status = state.status;
-      }
-    }
-    state.requests.clear();
+    wait_for(function, state);
     return state.status;
   });
 }

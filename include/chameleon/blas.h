@@ -45,8 +45,8 @@ int CHAMELEON_zgemm_Tile_Async(cham_trans_t transA, cham_trans_t transB,
                                CHAMELEON_Complex64_t beta, CHAM_desc_t* C, void* ws,
                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
-/* No workspace is needed: `ws` may be anything, and is never read. WS_Alloc returns a token that is
- * not NULL, and WS_Free does nothing. */
+/* A NULL `ws` makes the asynchronous form block. Any other will do, and is never read. WS_Alloc
+ * returns a token that is not NULL, and WS_Free does nothing. */
 void* CHAMELEON_sgemm_WS_Alloc(cham_trans_t transA, cham_trans_t transB, const CHAM_desc_t* A,
                                const CHAM_desc_t* B, const CHAM_desc_t* C);
 void* CHAMELEON_dgemm_WS_Alloc(cham_trans_t transA, cham_trans_t transB, const CHAM_desc_t* A,
@@ -96,7 +96,7 @@ int CHAMELEON_zsymm_Tile_Async(cham_side_t side, cham_uplo_t uplo, CHAMELEON_Com
                                CHAM_desc_t* C, void* ws, RUNTIME_sequence_t* sequence,
                                RUNTIME_request_t* request);
 
-/* As for gemm, `ws` is never read. */
+/* `ws` is as for gemm. */
 void* CHAMELEON_ssymm_WS_Alloc(cham_side_t side, cham_uplo_t uplo, const CHAM_desc_t* A,
                                const CHAM_desc_t* B, const CHAM_desc_t* C);
 void* CHAMELEON_dsymm_WS_Alloc(cham_side_t side, cham_uplo_t uplo, const CHAM_desc_t* A,
@@ -132,7 +132,7 @@ int CHAMELEON_zhemm_Tile_Async(cham_side_t side, cham_uplo_t uplo, CHAMELEON_Com
                                CHAM_desc_t* C, void* ws, RUNTIME_sequence_t* sequence,
                                RUNTIME_request_t* request);
 
-/* As for gemm, `ws` is never read. */
+/* `ws` is as for gemm. */
 void* CHAMELEON_chemm_WS_Alloc(cham_side_t side, cham_uplo_t uplo, const CHAM_desc_t* A,
                                const CHAM_desc_t* B, const CHAM_desc_t* C);
 void* CHAMELEON_zhemm_WS_Alloc(cham_side_t side, cham_uplo_t uplo, const CHAM_desc_t* A,

@@ -66,8 +66,8 @@ int CHAMELEON_cposv_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B,
 int CHAMELEON_zposv_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B,
                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
-/* Inverts a triangular A. A positive result is the place of the first zero on its diagonal; A is
- * then undefined. */
+/* Inverts a triangular A. A positive result is the place of the first zero on its diagonal; the
+ * blocking forms then leave A alone. */
 int CHAMELEON_strtri(cham_uplo_t uplo, cham_diag_t diag, int N, float* A, int lda);
 int CHAMELEON_dtrtri(cham_uplo_t uplo, cham_diag_t diag, int N, double* A, int lda);
 int CHAMELEON_ctrtri(cham_uplo_t uplo, cham_diag_t diag, int N, CHAMELEON_Complex32_t* A, int lda);

@@ -154,8 +154,8 @@ int CHAMELEON_cplrnt_Tile_Async(CHAM_desc_t* A, unsigned long long seed,
 int CHAMELEON_zplrnt_Tile_Async(CHAM_desc_t* A, unsigned long long seed,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
-/* A random symmetric matrix, plus `bump` on the diagonal. Tiles that meet `uplo` are set in full;
- * unless a tile size has been set, a small array is a single tile. */
+/* A random symmetric matrix, plus `bump` on the diagonal. Tiles that meet `uplo` are set in full.
+ * An array has its other triangle left alone, unless a tile size has been set. */
 int CHAMELEON_splgsy(float bump, cham_uplo_t uplo, int N, float* A, int lda,
                      unsigned long long seed);
 int CHAMELEON_dplgsy(double bump, cham_uplo_t uplo, int N, double* A, int lda,

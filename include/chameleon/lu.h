@@ -1,7 +1,7 @@
 /* General matrices: LU, with and without pivoting. <chameleon/routines.h> has the conventions.
  *
  * An array `ipiv` is LAPACK's, counted from 1; like the matrices, it is rank 0's. A positive result
- * is the place of the first zero on U's diagonal. No routine needs its `ws`, which may be NULL. */
+ * is the place of the first zero on U's diagonal. As for gemm, a NULL `ws` makes a call block. */
 #ifndef CHAMELEON_LU_H
 #define CHAMELEON_LU_H
 
@@ -43,7 +43,7 @@ int CHAMELEON_cgetrf_Tile_Async(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, void* ws,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 int CHAMELEON_zgetrf_Tile_Async(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, void* ws,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
-/* As for gemm, `ws` is never read. */
+/* `ws` is as for gemm. */
 void* CHAMELEON_sgetrf_WS_Alloc(const CHAM_desc_t* A);
 void* CHAMELEON_dgetrf_WS_Alloc(const CHAM_desc_t* A);
 void* CHAMELEON_cgetrf_WS_Alloc(const CHAM_desc_t* A);
@@ -129,7 +129,7 @@ int CHAMELEON_claswp_Tile_Async(cham_side_t side, cham_dir_t dir, CHAM_desc_t* A
 int CHAMELEON_zlaswp_Tile_Async(cham_side_t side, cham_dir_t dir, CHAM_desc_t* A, int K1, int K2,
                                 CHAM_ipiv_t* ipiv, void* ws, RUNTIME_sequence_t* sequence,
                                 RUNTIME_request_t* request);
-/* As for gemm, `ws` is never read. */
+/* `ws` is as for gemm. */
 void* CHAMELEON_slaswp_WS_Alloc(cham_side_t side, const CHAM_desc_t* A);
 void* CHAMELEON_dlaswp_WS_Alloc(cham_side_t side, const CHAM_desc_t* A);
 void* CHAMELEON_claswp_WS_Alloc(cham_side_t side, const CHAM_desc_t* A);
@@ -139,7 +139,8 @@ void CHAMELEON_dlaswp_WS_Free(void* ws);
 void CHAMELEON_claswp_WS_Free(void* ws);
 void CHAMELEON_zlaswp_WS_Free(void* ws);
 
-/* Replaces getrf's factors by the inverse. After a positive result, A is undefined. */
+/* Replaces getrf's factors by the inverse. After a positive result, the blocking forms leave A
+ * alone. */
 int CHAMELEON_sgetri(int N, float* A, int lda, int* ipiv);
 int CHAMELEON_dgetri(int N, double* A, int lda, int* ipiv);
 int CHAMELEON_cgetri(int N, CHAMELEON_Complex32_t* A, int lda, int* ipiv);
@@ -195,7 +196,7 @@ int CHAMELEON_cgetrf_nopiv_Tile_Async(CHAM_desc_t* A, void* ws, RUNTIME_sequence
                                       RUNTIME_request_t* request);
 int CHAMELEON_zgetrf_nopiv_Tile_Async(CHAM_desc_t* A, void* ws, RUNTIME_sequence_t* sequence,
                                       RUNTIME_request_t* request);
-/* As for gemm, `ws` is never read. */
+/* `ws` is as for gemm. */
 void* CHAMELEON_sgetrf_nopiv_WS_Alloc(const CHAM_desc_t* A);
 void* CHAMELEON_dgetrf_nopiv_WS_Alloc(const CHAM_desc_t* A);
 void* CHAMELEON_cgetrf_nopiv_WS_Alloc(const CHAM_desc_t* A);
@@ -254,7 +255,7 @@ END_C_DECLS
  *
  *   CHAMELEON_Ipiv_Create(ipiv, A, count, data)
  *   CHAMELEON_Ipiv_Create(ipiv, side, mb, count, p, np, data)
- *   getrf_nopiv_Tile_Async and gesv_nopiv_Tile_Async without `ws` */
+ *   getrf_nopiv_Tile_Async and gesv_nopiv_Tile_Async without `ws`, which do not block */
 /* clang-format off */
 #define ANOLE_EIGHTH(a, b, c, d, e, f, g, h, ...) h
 #define ANOLE_IPIV_4(ipiv, A, count, data) ((void)(A), CHAMELEON_Ipiv_Create_Sized(ipiv, count, data))
@@ -263,9 +264,10 @@ END_C_DECLS
 #define CHAMELEON_Ipiv_Create(...) \
   ANOLE_EIGHTH(__VA_ARGS__, ANOLE_IPIV_7, ~, ~, ANOLE_IPIV_4, (CHAMELEON_Ipiv_Create), ~, ~, ~)(__VA_ARGS__)
 
+#define ANOLE_ANY_WS ((void*)1)
 #define ANOLE_AS_GIVEN(f, ...) (f)(__VA_ARGS__)
-#define ANOLE_WS_SECOND(f, A, sequence, request) (f)(A, NULL, sequence, request)
-#define ANOLE_WS_THIRD(f, A, B, sequence, request) (f)(A, B, NULL, sequence, request)
+#define ANOLE_WS_SECOND(f, A, sequence, request) (f)(A, ANOLE_ANY_WS, sequence, request)
+#define ANOLE_WS_THIRD(f, A, B, sequence, request) (f)(A, B, ANOLE_ANY_WS, sequence, request)
 #define ANOLE_GETRF_NOPIV(...) \
   ANOLE_EIGHTH(__VA_ARGS__, ~, ~, ANOLE_AS_GIVEN, ANOLE_WS_SECOND, ~, ~, ~, ~)(__VA_ARGS__)
 #define ANOLE_GESV_NOPIV(...) \

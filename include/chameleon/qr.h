@@ -1,7 +1,7 @@
 /* QR and LQ factorizations, and least squares. <chameleon/routines.h> has the conventions.
  *
  * A factorization leaves R or L in A's triangle. The rest of A and the workspace T make up Q, which
- * is square. For complex matrices, `trans` is ChamNoTrans or ChamConjTrans. */
+ * is square. For complex matrices, `trans` is ChamNoTrans or ChamConjTrans. Every form blocks. */
 #ifndef CHAMELEON_QR_H
 #define CHAMELEON_QR_H
 
@@ -229,8 +229,8 @@ int CHAMELEON_zgelqs_Tile_Async(CHAM_desc_t* A, CHAM_desc_t* T, CHAM_desc_t* B,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
 /* Solves op(A) X = B in one of those two senses, after geqrf if M >= N, and else gelqf. B has
- * max(M, N) rows. A positive result is as for geqrs; the blocking forms then leave B alone. In
- * those forms, as in LAPACK, an A of zeros gives X = 0 and the result 0. */
+ * max(M, N) rows. A positive result is as for geqrs, but B is then left alone. As in LAPACK, an A
+ * of zeros gives X = 0 and the result 0. */
 int CHAMELEON_sgels(cham_trans_t trans, int M, int N, int nrhs, float* A, int lda, CHAM_desc_t* T,
                     float* B, int ldb);
 int CHAMELEON_dgels(cham_trans_t trans, int M, int N, int nrhs, double* A, int lda, CHAM_desc_t* T,

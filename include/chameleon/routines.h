@@ -5,7 +5,9 @@
  *                                the k-th argument is bad.
  *   CHAMELEON_zpotrf_Tile        takes descriptors, which may differ in tile size, offset and grid.
  *   CHAMELEON_zpotrf_Tile_Async  returns once the tasks are submitted. CHAMELEON_Sequence_Wait
- *                                reports numerical failures.
+ *                                reports numerical failures. With a NULL `ws`, and where a header
+ *                                says that it blocks, it waits for all tasks first; a numerical
+ *                                failure is then in sequence->status.
  *
  * A positive result is LAPACK's info, the same on every rank. After a bad argument, outputs are
  * untouched. An output with beta = 0 is not read, nor are the inputs with alpha = 0. An input may

@@ -21,6 +21,7 @@ struct Point {
   custom_dist_s* table = nullptr;  ///< The distribution, in place of the grid.
   Plan* plan = nullptr;            ///< Set if the call is only counted.
 
+  bool blocks = false;  ///< The routine runs its tasks even in the asynchronous form.
   double submission = 0, time = 0, flops = 0;
   int status = 0;                 ///< Of the call.
   std::vector<double> figures{};  ///< For the routine's check columns; on rank 0.

@@ -11,6 +11,16 @@ namespace {
 
 constexpr std::string_view letters = "sdcz";
 
+bool always_blocks(const Routine& routine) {
+  const auto is_among = [&](std::span<const Routine> family) {
+    return std::ranges::count(family, routine.name, &Routine::name) != 0;
+  };
+  const std::string_view name = routine.name;
+  return is_among(qr_routines()) || is_among(mixed_routines()) ||
+         (is_among(eigen_routines()) && !name.ends_with("gst")) || name.starts_with("lan") ||
+         name.ends_with("con") || name == "logdet" || name == "print";
+}
+
 }  // namespace
 
 Choice find_routine(const RunOptions& options) {
@@ -105,6 +115,7 @@ void Sweep::descend(Point point, std::size_t column, const Visit& visit) const {
 }
 
 Point Sweep::attempt(Point point) const {
+  point.blocks = always_blocks(*choice_.routine);
   choice_.routine->by_precision.at(choice_.precision)(point);
   return point;
 }

@@ -211,7 +211,7 @@ class Trial {
       return std::apply([&](auto... each) { return call<Level>(routine, rest..., each...); },
                         first.sizes);
     } else if constexpr (Level == 2 && std::is_same_v<Plain, Workspace>) {
-      return call<Level>(routine, rest..., nullptr);
+      return call<Level>(routine, rest..., &first);  // any `ws` but NULL, with which it would block
     } else if constexpr (Level == 2 && requires { first.value; }) {
       return call<Level>(routine, rest..., first.value);
     } else {
@@ -235,7 +235,8 @@ class Trial {
     const bool blocking = options.api == 1 || !(options.async || options.split);
     const int status = blocking ? routine(nullptr, nullptr) : submit(routine);
     CHAMELEON_Distributed_stop();
-    point_.time = CHAMELEON_timer() - start - (options.split ? point_.submission : 0);
+    point_.time =
+        CHAMELEON_timer() - start - (options.split && !point_.blocks ? point_.submission : 0);
     observe(CHAMELEON_Disable);
     must(status);
     if (point_.plan != nullptr) point_.loads = point_.plan->loads();

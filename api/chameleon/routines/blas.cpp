@@ -48,8 +48,9 @@ int NAME(gemm_Tile)(cham_trans_t transA, cham_trans_t transB, T alpha, Desc A, D
   return Level::tile(__func__, run_gemm, transA, transB, alpha, A, B, beta, C);
 }
 int NAME(gemm_Tile_Async)(cham_trans_t transA, cham_trans_t transB, T alpha, Desc A, Desc B, T beta,
-                          Desc C, void* /*ws*/, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_gemm, transA, transB, alpha, A, B, beta, C);
+                          Desc C, void* ws, Seq sequence, Req request) {
+  return Level::async(__func__, unless_null(ws), sequence, request, run_gemm, transA, transB, alpha,
+                      A, B, beta, C);
 }
 void* NAME(gemm_WS_Alloc)(cham_trans_t /*transA*/, cham_trans_t /*transB*/,
                           const CHAM_desc_t* /*A*/, const CHAM_desc_t* /*B*/,
@@ -69,9 +70,9 @@ int NAME(symm_Tile)(cham_side_t side, cham_uplo_t uplo, T alpha, Desc A, Desc B,
   return Level::tile(__func__, async::symm<T>, side, Triangle{uplo}, alpha, A, B, beta, C);
 }
 int NAME(symm_Tile_Async)(cham_side_t side, cham_uplo_t uplo, T alpha, Desc A, Desc B, T beta,
-                          Desc C, void* /*ws*/, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::symm<T>, side, Triangle{uplo}, alpha, A,
-                      B, beta, C);
+                          Desc C, void* ws, Seq sequence, Req request) {
+  return Level::async(__func__, unless_null(ws), sequence, request, async::symm<T>, side,
+                      Triangle{uplo}, alpha, A, B, beta, C);
 }
 void* NAME(symm_WS_Alloc)(cham_side_t /*side*/, cham_uplo_t /*uplo*/, const CHAM_desc_t* /*A*/,
                           const CHAM_desc_t* /*B*/, const CHAM_desc_t* /*C*/) {
@@ -121,9 +122,9 @@ int NAME(hemm_Tile)(cham_side_t side, cham_uplo_t uplo, T alpha, Desc A, Desc B,
   return Level::tile(__func__, async::hemm<T>, side, Triangle{uplo}, alpha, A, B, beta, C);
 }
 int NAME(hemm_Tile_Async)(cham_side_t side, cham_uplo_t uplo, T alpha, Desc A, Desc B, T beta,
-                          Desc C, void* /*ws*/, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::hemm<T>, side, Triangle{uplo}, alpha, A,
-                      B, beta, C);
+                          Desc C, void* ws, Seq sequence, Req request) {
+  return Level::async(__func__, unless_null(ws), sequence, request, async::hemm<T>, side,
+                      Triangle{uplo}, alpha, A, B, beta, C);
 }
 void* NAME(hemm_WS_Alloc)(cham_side_t /*side*/, cham_uplo_t /*uplo*/, const CHAM_desc_t* /*A*/,
                           const CHAM_desc_t* /*B*/, const CHAM_desc_t* /*C*/) {

@@ -7,6 +7,14 @@ void blocking_posv(Sequence& s, Uplo uplo, Mat a, Mat b) {
   record(s, [&] { return posv(uplo, a, b); });
 }
 
+void blocking_trtri(Sequence& s, Uplo uplo, Diag diag, Mat a) {
+  record(s, [&] { return trtri(uplo, diag, a); });
+}
+
+void blocking_potri(Sequence& s, Uplo uplo, Mat a) {
+  record(s, [&] { return potri(uplo, a); });
+}
+
 void run_pocon(Sequence& /*s*/, Uplo uplo, Mat a, R anorm, R& rcond) {
   rcond = pocon(uplo, a, anorm);
 }
@@ -50,11 +58,11 @@ int NAME(posv_Tile_Async)(cham_uplo_t uplo, Desc A, Desc B, Seq sequence, Req re
 }
 
 int NAME(trtri)(cham_uplo_t uplo, cham_diag_t diag, int N, T* A, int lda) {
-  return Level::lapack(__func__, FLOPS(trtri)(N), async::trtri<T>, Triangle{uplo}, diag, N,
+  return Level::lapack(__func__, FLOPS(trtri)(N), blocking_trtri, Triangle{uplo}, diag, N,
                        output(A, lda, N, N, uplo));
 }
 int NAME(trtri_Tile)(cham_uplo_t uplo, cham_diag_t diag, Desc A) {
-  return Level::tile(__func__, async::trtri<T>, Triangle{uplo}, diag, A);
+  return Level::tile(__func__, blocking_trtri, Triangle{uplo}, diag, A);
 }
 int NAME(trtri_Tile_Async)(cham_uplo_t uplo, cham_diag_t diag, Desc A, Seq sequence, Req request) {
   return Level::async(__func__, sequence, request, async::trtri<T>, Triangle{uplo}, diag, A);
@@ -72,11 +80,11 @@ int NAME(lauum_Tile_Async)(cham_uplo_t uplo, Desc A, Seq sequence, Req request) 
 }
 
 int NAME(potri)(cham_uplo_t uplo, int N, T* A, int lda) {
-  return Level::lapack(__func__, FLOPS(potri)(N), async::potri<T>, Triangle{uplo}, N,
+  return Level::lapack(__func__, FLOPS(potri)(N), blocking_potri, Triangle{uplo}, N,
                        output(A, lda, N, N, uplo));
 }
 int NAME(potri_Tile)(cham_uplo_t uplo, Desc A) {
-  return Level::tile(__func__, async::potri<T>, Triangle{uplo}, A);
+  return Level::tile(__func__, blocking_potri, Triangle{uplo}, A);
 }
 int NAME(potri_Tile_Async)(cham_uplo_t uplo, Desc A, Seq sequence, Req request) {
   return Level::async(__func__, sequence, request, async::potri<T>, Triangle{uplo}, A);

@@ -162,12 +162,12 @@ ALLOCATOR(HE(trd))
 ALLOCATOR(gesvd)
 
 // The two levels that take descriptors.
-#define ON_TILES(routine, parameters, ...)                                                     \
+#define ON_TILES(routine, returns, parameters, ...)                                            \
   int NAME(ANOLE_JOIN(routine, _Tile, ))(UNPACK parameters) {                                  \
     return Level::tile(__func__, __VA_ARGS__);                                                 \
   }                                                                                            \
   int NAME(ANOLE_JOIN(routine, _Tile_Async, ))(UNPACK parameters, Seq sequence, Req request) { \
-    return Level::async(__func__, sequence, request, __VA_ARGS__);                             \
+    return Level::async(__func__, Returns::returns, sequence, request, __VA_ARGS__);           \
   }
 #define UNPACK(...) __VA_ARGS__
 
@@ -175,8 +175,8 @@ int NAME(HE(evd))(cham_job_t jobz, cham_uplo_t uplo, int N, T* A, int lda, R* w,
   return Level::lapack(__func__, 3 * FLOPS(sytrd)(N), run_heevd, Vectors{jobz}, Triangle{uplo}, N,
                        replaced(jobz, uplo, A, lda, N), List{w, N}, Unused{});
 }
-ON_TILES(HE(evd), (cham_job_t jobz, cham_uplo_t uplo, Desc A, R* w, Desc /*t*/), run_heevd,
-         Vectors{jobz}, Triangle{uplo}, A, List{w})
+ON_TILES(HE(evd), Complete, (cham_job_t jobz, cham_uplo_t uplo, Desc A, R* w, Desc /*t*/),
+         run_heevd, Vectors{jobz}, Triangle{uplo}, A, List{w})
 
 int NAME(HE(evdx))(cham_job_t jobz, cham_uplo_t uplo, int N, T* A, int lda, int il, int iu, R* w,
                    T* Z, int ldz) {
@@ -186,9 +186,10 @@ int NAME(HE(evdx))(cham_job_t jobz, cham_uplo_t uplo, int N, T* A, int lda, int 
                        Bound{"iu", iu, std::max(il, 1) - 1, N}, List{w, count},
                        wanted(jobz == ChamVec, Z, ldz, N, count), Unused{});
 }
-ON_TILES(HE(evdx), (cham_job_t jobz, cham_uplo_t uplo, Desc A, int il, int iu, R* w, Desc Z),
-         run_heevdx, Vectors{jobz}, Triangle{uplo}, A, Bound{"il", il, 1, INT_MAX},
-         Bound{"iu", iu, 0, INT_MAX}, List{w}, jobz == ChamVec ? Z : A)
+ON_TILES(HE(evdx), Complete,
+         (cham_job_t jobz, cham_uplo_t uplo, Desc A, int il, int iu, R* w, Desc Z), run_heevdx,
+         Vectors{jobz}, Triangle{uplo}, A, Bound{"il", il, 1, INT_MAX}, Bound{"iu", iu, 0, INT_MAX},
+         List{w}, jobz == ChamVec ? Z : A)
 
 int NAME(HE(trd))(cham_job_t jobz, cham_uplo_t uplo, int N, T* A, int lda, R* d, R* e, Desc /*t*/,
                   T* Q, int ldq) {
@@ -196,7 +197,7 @@ int NAME(HE(trd))(cham_job_t jobz, cham_uplo_t uplo, int N, T* A, int lda, R* d,
                        input(A, lda, N, N, uplo), List{d, N}, List{e, N - Index{1}}, Unused{},
                        wanted(jobz == ChamVec, Q, ldq, N, N));
 }
-ON_TILES(HE(trd),
+ON_TILES(HE(trd), Complete,
          (cham_job_t jobz, cham_uplo_t uplo, Desc A, R* d, R* e, Desc /*t*/, T* Q, int ldq),
          run_hetrd, Vectors{jobz}, Triangle{uplo}, A, List{d}, List{e}, Plain{Q, ldq})
 
@@ -204,8 +205,8 @@ int NAME(HE(gst))(int itype, cham_uplo_t uplo, int N, T* A, int lda, T* B, int l
   return Level::lapack(__func__, FLOPS(gemm)(N, N, N), run_hegst, problem_type(itype),
                        Triangle{uplo}, N, output(A, lda, N, N, uplo), input(B, ldb, N, N, uplo));
 }
-ON_TILES(HE(gst), (int itype, cham_uplo_t uplo, Desc A, Desc B), run_hegst, problem_type(itype),
-         Triangle{uplo}, A, B)
+ON_TILES(HE(gst), Submitted, (int itype, cham_uplo_t uplo, Desc A, Desc B), run_hegst,
+         problem_type(itype), Triangle{uplo}, A, B)
 
 int NAME(HE(gvd))(int itype, cham_job_t jobz, cham_uplo_t uplo, int N, T* A, int lda, T* B, int ldb,
                   int factored, R* w) {
@@ -214,7 +215,7 @@ int NAME(HE(gvd))(int itype, cham_job_t jobz, cham_uplo_t uplo, int N, T* A, int
                        Array<T>{B, ldb, N, N, uplo, factored == 0}, flag(factored), List{w, N},
                        Unused{});
 }
-ON_TILES(HE(gvd),
+ON_TILES(HE(gvd), Complete,
          (int itype, cham_job_t jobz, cham_uplo_t uplo, Desc A, Desc B, int factored, R* w),
          run_hegvd, problem_type(itype), Vectors{jobz}, Triangle{uplo}, A, B, flag(factored),
          List{w})
@@ -228,7 +229,7 @@ int NAME(gesvd)(cham_job_t jobu, cham_job_t jobvt, int M, int N, T* A, int lda, 
                        wanted(jobu != ChamNoVec, U, ldu, M, Share{jobu}.count(M, N)),
                        wanted(jobvt != ChamNoVec, VT, ldvt, Share{jobvt}.count(N, M), N));
 }
-ON_TILES(gesvd,
+ON_TILES(gesvd, Complete,
          (cham_job_t jobu, cham_job_t jobvt, Desc A, R* s, Desc /*t*/, T* U, int ldu, T* VT,
           int ldvt),
          run_gesvd, Share{jobu}, Share{jobvt}, A, List{s}, Plain{U, ldu}, Plain{VT, ldvt})

@@ -12,6 +12,29 @@ void run_tradd(Sequence& s, Uplo uplo, Op op, T alpha, Mat a, T beta, Mat b) {
   async::tradd(s, uplo, alpha, apply(op, a), beta, b);
 }
 
+// A generator fills its diagonal tiles. Unless the program has chosen their size, it cannot know
+// how much of its array that is, so the other triangle gets its values back.
+auto within_triangle(auto generate) {
+  return [generate](Sequence& s, auto bump, Uplo uplo, Mat a, std::uint64_t seed) {
+    if (uplo == Uplo::General || engine().settings.tile_size != 0) {
+      return generate(s, bump, uplo, a, seed);
+    }
+    const auto copy_other_halves = [&](Mat from, Mat to) {
+      const Index down = uplo == Uplo::Upper ? 1 : 0;
+      const auto off_diagonal = [down](Mat tile) {
+        return tile.view(down, 1 - down, tile.rows() - down, tile.cols() - (1 - down));
+      };
+      for (Index k = 0; k < std::min(a.mt(), a.nt()); ++k) {
+        async::lacpy(s, flip(uplo), off_diagonal(from(k, k)), off_diagonal(to(k, k)));
+      }
+    };
+    const Matrix<T> saved = detail::workspace<T>(detail::rows_of(a), detail::cols_of(a), a);
+    copy_other_halves(a, saved);
+    generate(s, bump, uplo, a, seed);
+    copy_other_halves(saved, a);
+  };
+}
+
 void run_print(Sequence& /*s*/, std::FILE* file, std::string_view header, Uplo uplo, Mat a) {
   anole::print(file, header, uplo, a);
 }
@@ -85,7 +108,8 @@ int NAME(plrnt_Tile_Async)(Desc A, unsigned long long seed, Seq sequence, Req re
 }
 
 int NAME(plgsy)(T bump, cham_uplo_t uplo, int N, T* A, int lda, unsigned long long seed) {
-  return Level::lapack(__func__, 0, async::plgsy<T>, bump, uplo, N, output(A, lda, N, N), seed);
+  return Level::lapack(__func__, 0, within_triangle(async::plgsy<T>), bump, uplo, N,
+                       output(A, lda, N, N), seed);
 }
 int NAME(plgsy_Tile)(T bump, cham_uplo_t uplo, Desc A, unsigned long long seed) {
   return Level::tile(__func__, async::plgsy<T>, bump, uplo, A, seed);
@@ -97,7 +121,8 @@ int NAME(plgsy_Tile_Async)(T bump, cham_uplo_t uplo, Desc A, unsigned long long 
 
 #if IS_COMPLEX
 int NAME(plghe)(R bump, cham_uplo_t uplo, int N, T* A, int lda, unsigned long long seed) {
-  return Level::lapack(__func__, 0, async::plghe<T>, bump, uplo, N, output(A, lda, N, N), seed);
+  return Level::lapack(__func__, 0, within_triangle(async::plghe<T>), bump, uplo, N,
+                       output(A, lda, N, N), seed);
 }
 int NAME(plghe_Tile)(R bump, cham_uplo_t uplo, Desc A, unsigned long long seed) {
   return Level::tile(__func__, async::plghe<T>, bump, uplo, A, seed);
@@ -109,7 +134,8 @@ int NAME(plghe_Tile_Async)(R bump, cham_uplo_t uplo, Desc A, unsigned long long 
 #endif
 
 int NAME(plgtr)(T bump, cham_uplo_t uplo, int M, int N, T* A, int lda, unsigned long long seed) {
-  return Level::lapack(__func__, 0, async::plgtr<T>, bump, uplo, M, N, output(A, lda, M, N), seed);
+  return Level::lapack(__func__, 0, within_triangle(async::plgtr<T>), bump, uplo, M, N,
+                       output(A, lda, M, N), seed);
 }
 int NAME(plgtr_Tile)(T bump, cham_uplo_t uplo, Desc A, unsigned long long seed) {
   return Level::tile(__func__, async::plgtr<T>, bump, uplo, A, seed);

@@ -14,6 +14,10 @@ void blocking_gesv_nopiv(Sequence& s, Mat a, Mat b) {
   record(s, [&] { return gesv_nopiv(a, b); });
 }
 
+void blocking_getri(Sequence& s, Mat a, const Pivots& pivots) {
+  record(s, [&] { return getri(a, pivots); });
+}
+
 void run_getrs(Sequence& s, Op op, Mat a, const Pivots& pivots, Mat b) {
   async::getrs(s, static_cast<Trans>(op), a, pivots, b);
 }
@@ -44,8 +48,9 @@ int NAME(getrf)(int M, int N, T* A, int lda, int* ipiv) {
 int NAME(getrf_Tile)(Desc A, CHAM_ipiv_t* ipiv) {
   return Level::tile(__func__, filling(async::getrf<T>), A, NewPivots{ipiv, A});
 }
-int NAME(getrf_Tile_Async)(Desc A, CHAM_ipiv_t* ipiv, void* /*ws*/, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, filling(async::getrf<T>), A, NewPivots{ipiv, A});
+int NAME(getrf_Tile_Async)(Desc A, CHAM_ipiv_t* ipiv, void* ws, Seq sequence, Req request) {
+  return Level::async(__func__, unless_null(ws), sequence, request, filling(async::getrf<T>), A,
+                      NewPivots{ipiv, A});
 }
 void* NAME(getrf_WS_Alloc)(const CHAM_desc_t* /*A*/) { return no_workspace(); }
 void NAME(getrf_WS_Free)(void* /*ws*/) {}
@@ -57,9 +62,10 @@ int NAME(getrs)(cham_trans_t trans, int N, int nrhs, T* A, int lda, int* ipiv, T
 int NAME(getrs_Tile)(cham_trans_t trans, Desc A, CHAM_ipiv_t* ipiv, Desc B) {
   return Level::tile(__func__, run_getrs, trans, A, KnownPivots{ipiv}, B);
 }
-int NAME(getrs_Tile_Async)(cham_trans_t trans, Desc A, CHAM_ipiv_t* ipiv, Desc B, void* /*ws*/,
+int NAME(getrs_Tile_Async)(cham_trans_t trans, Desc A, CHAM_ipiv_t* ipiv, Desc B, void* ws,
                            Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_getrs, trans, A, KnownPivots{ipiv}, B);
+  return Level::async(__func__, unless_null(ws), sequence, request, run_getrs, trans, A,
+                      KnownPivots{ipiv}, B);
 }
 
 int NAME(gesv)(int N, int nrhs, T* A, int lda, int* ipiv, T* B, int ldb) {
@@ -69,10 +75,9 @@ int NAME(gesv)(int N, int nrhs, T* A, int lda, int* ipiv, T* B, int ldb) {
 int NAME(gesv_Tile)(Desc A, CHAM_ipiv_t* ipiv, Desc B) {
   return Level::tile(__func__, filling(blocking_gesv), A, NewPivots{ipiv, A}, B);
 }
-int NAME(gesv_Tile_Async)(Desc A, CHAM_ipiv_t* ipiv, Desc B, void* /*ws*/, Seq sequence,
-                          Req request) {
-  return Level::async(__func__, sequence, request, filling(async::gesv<T>), A, NewPivots{ipiv, A},
-                      B);
+int NAME(gesv_Tile_Async)(Desc A, CHAM_ipiv_t* ipiv, Desc B, void* ws, Seq sequence, Req request) {
+  return Level::async(__func__, unless_null(ws), sequence, request, filling(async::gesv<T>), A,
+                      NewPivots{ipiv, A}, B);
 }
 
 int NAME(laswp)(cham_side_t side, cham_dir_t dir, int M, int N, T* A, int lda, int K1, int K2,
@@ -87,9 +92,9 @@ int NAME(laswp_Tile)(cham_side_t side, cham_dir_t dir, Desc A, int K1, int K2, C
                      KnownPivots{ipiv});
 }
 int NAME(laswp_Tile_Async)(cham_side_t side, cham_dir_t dir, Desc A, int K1, int K2,
-                           CHAM_ipiv_t* ipiv, void* /*ws*/, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_laswp, side, Order{dir}, A, first(K1),
-                      last(K2), KnownPivots{ipiv});
+                           CHAM_ipiv_t* ipiv, void* ws, Seq sequence, Req request) {
+  return Level::async(__func__, unless_null(ws), sequence, request, run_laswp, side, Order{dir}, A,
+                      first(K1), last(K2), KnownPivots{ipiv});
 }
 void* NAME(laswp_WS_Alloc)(cham_side_t /*side*/, const CHAM_desc_t* /*A*/) {
   return no_workspace();
@@ -97,11 +102,11 @@ void* NAME(laswp_WS_Alloc)(cham_side_t /*side*/, const CHAM_desc_t* /*A*/) {
 void NAME(laswp_WS_Free)(void* /*ws*/) {}
 
 int NAME(getri)(int N, T* A, int lda, int* ipiv) {
-  return Level::lapack(__func__, FLOPS(getri)(N), async::getri<T>, N, output(A, lda, N, N),
+  return Level::lapack(__func__, FLOPS(getri)(N), blocking_getri, N, output(A, lda, N, N),
                        PivotArray{ipiv, 0, N, N});
 }
 int NAME(getri_Tile)(Desc A, CHAM_ipiv_t* ipiv) {
-  return Level::tile(__func__, async::getri<T>, A, KnownPivots{ipiv});
+  return Level::tile(__func__, blocking_getri, A, KnownPivots{ipiv});
 }
 int NAME(getri_Tile_Async)(Desc A, CHAM_ipiv_t* ipiv, Seq sequence, Req request) {
   return Level::async(__func__, sequence, request, async::getri<T>, A, KnownPivots{ipiv});
@@ -127,8 +132,8 @@ int NAME(getrf_nopiv)(int M, int N, T* A, int lda) {
                        output(A, lda, M, N));
 }
 int NAME(getrf_nopiv_Tile)(Desc A) { return Level::tile(__func__, async::getrf_nopiv<T>, A); }
-int(NAME(getrf_nopiv_Tile_Async))(Desc A, void* /*ws*/, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::getrf_nopiv<T>, A);
+int(NAME(getrf_nopiv_Tile_Async))(Desc A, void* ws, Seq sequence, Req request) {
+  return Level::async(__func__, unless_null(ws), sequence, request, async::getrf_nopiv<T>, A);
 }
 void* NAME(getrf_nopiv_WS_Alloc)(const CHAM_desc_t* /*A*/) { return no_workspace(); }
 void NAME(getrf_nopiv_WS_Free)(void* /*ws*/) {}
@@ -151,6 +156,6 @@ int NAME(gesv_nopiv)(int N, int nrhs, T* A, int lda, T* B, int ldb) {
 int NAME(gesv_nopiv_Tile)(Desc A, Desc B) {
   return Level::tile(__func__, blocking_gesv_nopiv, A, B);
 }
-int(NAME(gesv_nopiv_Tile_Async))(Desc A, Desc B, void* /*ws*/, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::gesv_nopiv<T>, A, B);
+int(NAME(gesv_nopiv_Tile_Async))(Desc A, Desc B, void* ws, Seq sequence, Req request) {
+  return Level::async(__func__, unless_null(ws), sequence, request, async::gesv_nopiv<T>, A, B);
 }

@@ -37,7 +37,7 @@ R NAME(lange_Tile)(cham_normtype_t norm, Desc A) {
   });
 }
 int NAME(lange_Tile_Async)(cham_normtype_t norm, Desc A, R* value, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_lange, norm, A, value);
+  return Level::async(__func__, Returns::Complete, sequence, request, run_lange, norm, A, value);
 }
 
 R NAME(lansy)(cham_normtype_t norm, cham_uplo_t uplo, int N, T* A, int lda) {
@@ -53,7 +53,8 @@ R NAME(lansy_Tile)(cham_normtype_t norm, cham_uplo_t uplo, Desc A) {
 }
 int NAME(lansy_Tile_Async)(cham_normtype_t norm, cham_uplo_t uplo, Desc A, R* value, Seq sequence,
                            Req request) {
-  return Level::async(__func__, sequence, request, run_lansy, norm, Triangle{uplo}, A, value);
+  return Level::async(__func__, Returns::Complete, sequence, request, run_lansy, norm,
+                      Triangle{uplo}, A, value);
 }
 
 #if IS_COMPLEX
@@ -70,7 +71,8 @@ R NAME(lanhe_Tile)(cham_normtype_t norm, cham_uplo_t uplo, Desc A) {
 }
 int NAME(lanhe_Tile_Async)(cham_normtype_t norm, cham_uplo_t uplo, Desc A, R* value, Seq sequence,
                            Req request) {
-  return Level::async(__func__, sequence, request, run_lanhe, norm, Triangle{uplo}, A, value);
+  return Level::async(__func__, Returns::Complete, sequence, request, run_lanhe, norm,
+                      Triangle{uplo}, A, value);
 }
 #endif
 
@@ -88,5 +90,6 @@ R NAME(lantr_Tile)(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag, Des
 }
 int NAME(lantr_Tile_Async)(cham_normtype_t norm, cham_uplo_t uplo, cham_diag_t diag, Desc A,
                            R* value, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_lantr, norm, Triangle{uplo}, diag, A, value);
+  return Level::async(__func__, Returns::Complete, sequence, request, run_lantr, norm,
+                      Triangle{uplo}, diag, A, value);
 }

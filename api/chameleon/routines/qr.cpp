@@ -1,4 +1,4 @@
-// <chameleon/qr.h>
+// <chameleon/qr.h>. As in Chameleon, the asynchronous forms block.
 #include "api/chameleon/routines/workspace.hpp"
 
 #if IS_COMPLEX
@@ -55,8 +55,7 @@ auto separately(const T* a_array, const T* q_array, auto routine) {
   };
 }
 
-void run_gels(Sequence& s, Op op, Mat a, Kept t, Mat b) { async::gels(s, apply(op, a), t, b); }
-void blocking_gels(Sequence& s, Op op, Mat a, Kept t, Mat b) {
+void run_gels(Sequence& s, Op op, Mat a, Kept t, Mat b) {
   record(s, [&] { return gels(apply(op, a), t, b); });
 }
 
@@ -77,7 +76,8 @@ int NAME(geqrf_Tile)(Desc A, Desc t) {
   return Level::tile(__func__, async::geqrf<T>, A, Workspace{t});
 }
 int NAME(geqrf_Tile_Async)(Desc A, Desc t, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::geqrf<T>, A, Workspace{t});
+  return Level::async(__func__, Returns::Complete, sequence, request, async::geqrf<T>, A,
+                      Workspace{t});
 }
 
 int NAME(gelqf)(int M, int N, T* A, int lda, Desc t) {
@@ -88,7 +88,8 @@ int NAME(gelqf_Tile)(Desc A, Desc t) {
   return Level::tile(__func__, async::gelqf<T>, A, Workspace{t});
 }
 int NAME(gelqf_Tile_Async)(Desc A, Desc t, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::gelqf<T>, A, Workspace{t});
+  return Level::async(__func__, Returns::Complete, sequence, request, async::gelqf<T>, A,
+                      Workspace{t});
 }
 
 int UNITARY(mqr)(cham_side_t side, cham_trans_t trans, int M, int N, int K, T* A, int lda, Desc t,
@@ -103,8 +104,8 @@ int UNITARY(mqr_Tile)(cham_side_t side, cham_trans_t trans, Desc A, Desc t, Desc
 }
 int UNITARY(mqr_Tile_Async)(cham_side_t side, cham_trans_t trans, Desc A, Desc t, Desc C,
                             Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_unmqr, side, Adjoint{trans}, A, Workspace{t},
-                      C);
+  return Level::async(__func__, Returns::Complete, sequence, request, run_unmqr, side,
+                      Adjoint{trans}, A, Workspace{t}, C);
 }
 
 int UNITARY(mlq)(cham_side_t side, cham_trans_t trans, int M, int N, int K, T* A, int lda, Desc t,
@@ -119,8 +120,8 @@ int UNITARY(mlq_Tile)(cham_side_t side, cham_trans_t trans, Desc A, Desc t, Desc
 }
 int UNITARY(mlq_Tile_Async)(cham_side_t side, cham_trans_t trans, Desc A, Desc t, Desc C,
                             Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_unmlq, side, Adjoint{trans}, A, Workspace{t},
-                      C);
+  return Level::async(__func__, Returns::Complete, sequence, request, run_unmlq, side,
+                      Adjoint{trans}, A, Workspace{t}, C);
 }
 
 int UNITARY(gqr)(int M, int N, int K, T* A, int lda, Desc t, T* Q, int ldq) {
@@ -132,7 +133,8 @@ int UNITARY(gqr_Tile)(Desc A, Desc t, Desc Q) {
   return Level::tile(__func__, async::ungqr<T>, A, Workspace{t}, Q);
 }
 int UNITARY(gqr_Tile_Async)(Desc A, Desc t, Desc Q, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::ungqr<T>, A, Workspace{t}, Q);
+  return Level::async(__func__, Returns::Complete, sequence, request, async::ungqr<T>, A,
+                      Workspace{t}, Q);
 }
 
 int UNITARY(glq)(int M, int N, int K, T* A, int lda, Desc t, T* Q, int ldq) {
@@ -144,7 +146,8 @@ int UNITARY(glq_Tile)(Desc A, Desc t, Desc Q) {
   return Level::tile(__func__, async::unglq<T>, A, Workspace{t}, Q);
 }
 int UNITARY(glq_Tile_Async)(Desc A, Desc t, Desc Q, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::unglq<T>, A, Workspace{t}, Q);
+  return Level::async(__func__, Returns::Complete, sequence, request, async::unglq<T>, A,
+                      Workspace{t}, Q);
 }
 
 int NAME(geqrs)(int M, int N, int nrhs, T* A, int lda, Desc t, T* B, int ldb) {
@@ -155,7 +158,8 @@ int NAME(geqrs_Tile)(Desc A, Desc t, Desc B) {
   return Level::tile(__func__, async::geqrs<T>, A, Workspace{t}, B);
 }
 int NAME(geqrs_Tile_Async)(Desc A, Desc t, Desc B, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::geqrs<T>, A, Workspace{t}, B);
+  return Level::async(__func__, Returns::Complete, sequence, request, async::geqrs<T>, A,
+                      Workspace{t}, B);
 }
 
 int NAME(gelqs)(int M, int N, int nrhs, T* A, int lda, Desc t, T* B, int ldb) {
@@ -166,18 +170,20 @@ int NAME(gelqs_Tile)(Desc A, Desc t, Desc B) {
   return Level::tile(__func__, async::gelqs<T>, A, Workspace{t}, B);
 }
 int NAME(gelqs_Tile_Async)(Desc A, Desc t, Desc B, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, async::gelqs<T>, A, Workspace{t}, B);
+  return Level::async(__func__, Returns::Complete, sequence, request, async::gelqs<T>, A,
+                      Workspace{t}, B);
 }
 
 int NAME(gels)(cham_trans_t trans, int M, int N, int nrhs, T* A, int lda, Desc t, T* B, int ldb) {
   const auto [least, most] = std::minmax({M, N});
   return Level::lapack(__func__, FLOPS(geqrf)(most, least) + FLOPS(geqrs)(most, least, nrhs),
-                       blocking_gels, Adjoint{trans}, M, N, nrhs, output(A, lda, M, N),
-                       Workspace{t}, output(B, ldb, most, nrhs));
+                       run_gels, Adjoint{trans}, M, N, nrhs, output(A, lda, M, N), Workspace{t},
+                       output(B, ldb, most, nrhs));
 }
 int NAME(gels_Tile)(cham_trans_t trans, Desc A, Desc t, Desc B) {
-  return Level::tile(__func__, blocking_gels, Adjoint{trans}, A, Workspace{t}, B);
+  return Level::tile(__func__, run_gels, Adjoint{trans}, A, Workspace{t}, B);
 }
 int NAME(gels_Tile_Async)(cham_trans_t trans, Desc A, Desc t, Desc B, Seq sequence, Req request) {
-  return Level::async(__func__, sequence, request, run_gels, Adjoint{trans}, A, Workspace{t}, B);
+  return Level::async(__func__, Returns::Complete, sequence, request, run_gels, Adjoint{trans}, A,
+                      Workspace{t}, B);
 }

@@ -37,6 +37,78 @@ TEST_F(Sequences, ChainCalls) {
   EXPECT_EQ(value, 9) << "a norm is there without a wait";
 }
 
+// While the workers are paused, only a call that blocks can change a buffer.
+TEST_F(Sequences, CallsBlockWhereChameleonsDo) {
+  const auto blocks = [&](const std::function<int(CHAM_desc_t*)>& call) {
+    const Dense<double> before = random_matrix<double>(4, 4, 1);
+    Dense<double> buffer = before;
+    const Descriptor c(4, 4, 4, buffer.values.data(), {1, 1});
+    EXPECT_EQ(CHAMELEON_Pause(), 0);
+    EXPECT_EQ(call(c), 0);
+    const Dense<double> on_return = buffer;
+    EXPECT_EQ(CHAMELEON_Resume(), 0);
+    EXPECT_EQ(CHAMELEON_Sequence_Wait(sequence), 0);
+    std::array<bool, 2> seen{on_return.values != before.values, on_return.values != buffer.values};
+    combine(seen.data(), sizeof seen);
+    const auto [early, late] = seen;
+    EXPECT_NE(early, late);
+    return early;
+  };
+  using Desc = CHAM_desc_t*;
+  const Descriptor a(random_matrix<double>(4, 4, 2), 4);
+  const Descriptor factors(random_matrix<double>(4, 4, 3), 4);
+  const Descriptor t(1, 1, 1);
+  CHAM_ipiv_t* ipiv = nullptr;
+  EXPECT_EQ(CHAMELEON_Ipiv_Create(&ipiv, a, nullptr), 0);
+  RUNTIME_sequence_t* const s = sequence;
+  RUNTIME_request_t* const r = &first;
+  constexpr auto no = ChamNoTrans;
+
+  void* const token = CHAMELEON_dgetrf_WS_Alloc(a);
+  for (void* ws : {token, static_cast<void*>(nullptr)}) {
+    const std::vector<std::function<int(Desc)>> with_ws{
+        [&](Desc c) { return CHAMELEON_dgemm_Tile_Async(no, no, 1, a, a, 0, c, ws, s, r); },
+        [&](Desc c) {
+          return CHAMELEON_dsymm_Tile_Async(ChamLeft, ChamLower, 1, a, a, 0, c, ws, s, r);
+        },
+        [&](Desc c) { return CHAMELEON_dgetrf_nopiv_Tile_Async(c, ws, s, r); },
+        [&](Desc c) { return CHAMELEON_dgesv_nopiv_Tile_Async(factors, c, ws, s, r); },
+        [&](Desc c) { return CHAMELEON_dgetrf_Tile_Async(c, ipiv, ws, s, r); },
+        [&](Desc c) { return CHAMELEON_dgesv_Tile_Async(factors, ipiv, c, ws, s, r); },
+        [&](Desc c) { return CHAMELEON_dgetrs_Tile_Async(no, factors, ipiv, c, ws, s, r); }};
+    for (const auto& call : with_ws) {
+      EXPECT_EQ(blocks(call), ws == nullptr) << "call " << &call - with_ws.data();
+    }
+  }
+  CHAMELEON_dgetrf_WS_Free(token);
+  EXPECT_EQ(CHAMELEON_Ipiv_Destroy(&ipiv), 0);
+  EXPECT_FALSE(blocks([&](Desc c) { return CHAMELEON_dgetrf_nopiv_Tile_Async(c, s, r); }));
+
+  const std::vector<std::function<int(Desc)>> qr_and_lq{
+      [&](Desc c) { return CHAMELEON_dgeqrf_Tile_Async(c, t, s, r); },
+      [&](Desc c) { return CHAMELEON_dormqr_Tile_Async(ChamLeft, no, a, t, c, s, r); },
+      [&](Desc c) { return CHAMELEON_dorgqr_Tile_Async(a, t, c, s, r); },
+      [&](Desc c) { return CHAMELEON_dgeqrs_Tile_Async(a, t, c, s, r); },
+      [&](Desc c) { return CHAMELEON_dgelqf_Tile_Async(c, t, s, r); },
+      [&](Desc c) { return CHAMELEON_dormlq_Tile_Async(ChamLeft, no, a, t, c, s, r); },
+      [&](Desc c) { return CHAMELEON_dorglq_Tile_Async(a, t, c, s, r); },
+      [&](Desc c) { return CHAMELEON_dgelqs_Tile_Async(a, t, c, s, r); },
+      [&](Desc c) { return CHAMELEON_dgels_Tile_Async(no, a, t, c, s, r); }};
+  for (const auto& call : qr_and_lq) {
+    EXPECT_TRUE(blocks(call)) << "call " << &call - qr_and_lq.data();
+  }
+}
+
+TEST_F(Sequences, ACallThatBlocksLeavesItsInfoInTheSequence) {
+  Dense<double> values = identity<double>(6);
+  values(4, 4) = 0;
+  const Descriptor a(values, 2);
+  EXPECT_EQ(CHAMELEON_dgetrf_nopiv_Tile_Async(a, nullptr, sequence, &first), 0);
+  EXPECT_EQ(sequence->status, 5);
+  EXPECT_EQ(first.status, 5);
+  EXPECT_EQ(CHAMELEON_Sequence_Wait(sequence), 5);
+}
+
 TEST_F(Sequences, KeepTheFirstFailure) {
   Dense<double> values = identity<double>(10);
   values(6, 6) = -1;
