@@ -7,6 +7,7 @@
 #include <chameleon.h>
 #include <chameleon/flops.h>
 #include <chameleon/timer.h>
+#include <limits.h>
 #include <stdlib.h>
 
 static void must(int status) {
@@ -30,10 +31,18 @@ static void report(const char* routine, double flops, double start) {
   printf("%-6s %8.3f s %9.1f Gflop/s\n", routine, seconds, 1e-9 * flops / seconds);
 }
 
+static int size(const char* text) {
+  char* end = NULL;
+  const long value = strtol(text, &end, 10);
+  if (*end == '\0' && value > 0 && value <= INT_MAX) return (int)value;
+  fprintf(stderr, "'%s' is not a size, such as 1000\n", text);
+  exit(EXIT_FAILURE);
+}
+
 int main(int argc, char** argv) {
   must(CHAMELEON_Init(-1, -1));
-  const int n = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1000;
-  const int nb = argc > 2 ? (int)strtol(argv[2], NULL, 10) : CHAMELEON_Tile_Size(n);
+  const int n = argc > 1 ? size(argv[1]) : 1000;
+  const int nb = argc > 2 ? size(argv[2]) : CHAMELEON_Tile_Size(n);
   CHAM_desc_t* a = matrix(n, n, nb);
   CHAM_desc_t* b = matrix(n, n, nb);
   must(CHAMELEON_zplrnt_Tile(b, 1));

@@ -57,7 +57,8 @@ Settings second_reading_of_integers(const std::string& text, std::uint64_t most)
     const bool step = range && numbers.size() == 2;
     const auto number =
         whole(stripped(piece, " \t\r"), step ? 1 : 0, step ? INT_MAX : most, most == INT_MAX);
-    if (!number) return {};
+    const bool padded = piece.size() > 1 && piece[0] == '0' && std::isdigit(piece[1]) != 0;
+    if (!number || (!range && !numbers.empty() && padded)) return {};
     numbers.push_back(*number);
   }
   Settings values;

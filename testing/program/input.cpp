@@ -92,4 +92,15 @@ void read_input(const std::string& path, const Assign& assign) {
   });
 }
 
+void warn_of_thousands(const std::string& name, std::string_view list) {
+  const std::size_t comma = list.find(',');
+  if (comma > 2 || list.size() != comma + 4 || world_rank() != 0) return;
+  const std::string_view high = list.substr(0, comma);
+  const std::string_view low = list.substr(comma + 1);
+  if (integer<unsigned>(high) && integer<unsigned>(low) >= 100U) {
+    fmt::print(stderr, "warning: --{0} {1},{2} is read as two values; write {1}{2} for one\n", name,
+               high, low);
+  }
+}
+
 }  // namespace anole::testing

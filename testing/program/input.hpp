@@ -22,4 +22,7 @@ using Assign = std::function<bool(const std::string& name, const std::string& va
 /// std::invalid_argument, which names the line.
 void read_input(const std::string& path, const Assign& assign);
 
+/// `16,384` is a legal list, but may have been meant as one number. Rank 0 says how it is read.
+void warn_of_thousands(const std::string& name, std::string_view list);
+
 }  // namespace anole::testing

@@ -14,11 +14,26 @@
 namespace anole::testing {
 namespace {
 
-CLI::Range at_least(int least) { return {least, INT_MAX}; }
+// CLI11 by itself would read 010 as eight.
+CLI::Validator decimal(int least, int most = INT_MAX) {
+  const auto rewrite = [=](std::string& text) {
+    std::string_view digits = trimmed(text);
+    if (digits.starts_with('+')) digits.remove_prefix(1);
+    const std::optional<int> value = integer<int>(digits);
+    if (!value || *value < least || *value > most) {
+      return fmt::format("{} is not an integer from {} to {}", shown(text), least, most);
+    }
+    text = std::to_string(*value);
+    return std::string();
+  };
+  return {rewrite, most == INT_MAX ? fmt::format("{} or more", least)
+                                   : fmt::format("{} to {}", least, most)};
+}
 
 void add_workers(CLI::App& app, int& threads, int& gpus) {
-  app.add_option("-t,--threads", threads, "CPU workers per rank; -1 for all")->check(at_least(-1));
-  app.add_option("-g,--gpus", gpus, "GPUs per rank; -1 for all")->check(at_least(-1));
+  app.add_option("-t,--threads", threads, "CPU workers per rank; -1 for all")
+      ->transform(decimal(-1));
+  app.add_option("-g,--gpus", gpus, "GPUs per rank; -1 for all")->transform(decimal(-1));
 }
 
 void add_run_options(CLI::App& app, RunOptions& o) {
@@ -35,13 +50,13 @@ void add_run_options(CLI::App& app, RunOptions& o) {
   app.add_option("--timeline", o.timeline, "Draw the timed calls in this SVG file");
   app.add_flag("--profile", o.profile, "Print statistics of the timed calls");
   add_workers(app, o.threads, o.gpus);
-  app.add_option("-P,--P", o.p, "Rows of the grid of ranks")->check(at_least(1));
-  app.add_option("-l,--niter", o.iterations, "Runs of each combination")->check(at_least(1));
+  app.add_option("-P,--P", o.p, "Rows of the grid of ranks")->transform(decimal(1));
+  app.add_option("-l,--niter", o.iterations, "Runs of each combination")->transform(decimal(1));
   app.add_option("-F,--mtxfmt", o.format, "Memory: 0 one block per rank, 1 per tile, 2 out of core")
-      ->check(CLI::Range(0, 2));
+      ->transform(decimal(0, 2));
   app.add_option("--custom", o.custom, "A file with a table of ranks, in place of the grid");
   app.add_flag("--symmetric", o.symmetric, "The symmetric distribution, in place of the grid");
-  app.add_option("--api", o.api, "0 descriptors, 1 LAPACK layout")->check(CLI::Range(0, 1));
+  app.add_option("--api", o.api, "0 descriptors, 1 LAPACK layout")->transform(decimal(0, 1));
   for (const Parameter& parameter : parameters()) {
     const std::string name(parameter.name);
     const std::string flags =
@@ -54,7 +69,7 @@ void add_run_options(CLI::App& app, RunOptions& o) {
 }
 
 void add_plan_options(CLI::App& app, PlanOptions& o) {
-  app.add_option("-N,--ranks", o.ranks, "The number of ranks to plan for")->check(at_least(1));
+  app.add_option("-N,--ranks", o.ranks, "The number of ranks to plan for")->transform(decimal(1));
   app.add_option("--grids", o.grids, "Which other distributions to show")
       ->transform(CLI::IsMember({"none", "best", "all"}, CLI::ignore_case));
   app.add_flag("--per-rank", o.per_rank, "Add a line for each rank");
@@ -97,16 +112,17 @@ void add_bench_options(CLI::App& app, BenchOptions& o) {
                              ->expected(0, 1);
   app.callback([&o, compare] { o.compare = compare->count() > 0; });
   app.add_option("--machine", o.machine, "Whose reference figures")->needs(compare);
-  app.add_option("-l,--niter", o.repeats, "Timed runs of each contender")->check(at_least(1));
-  app.add_option("-n,--n", o.n, "The order, in place of each case's own")->check(at_least(1));
-  app.add_option("-b,--nb", o.tile, "The tile size, in place of the default")->check(at_least(1));
-  app.add_option("-t,--threads", o.threads, "CPU workers; -1 for all")->check(at_least(-1));
+  app.add_option("-l,--niter", o.repeats, "Timed runs of each contender")->transform(decimal(1));
+  app.add_option("-n,--n", o.n, "The order, in place of each case's own")->transform(decimal(1));
+  app.add_option("-b,--nb", o.tile, "The tile size, in place of the default")
+      ->transform(decimal(1));
+  app.add_option("-t,--threads", o.threads, "CPU workers; -1 for all")->transform(decimal(-1));
 }
 
 void add_tune_options(CLI::App& app, TuneOptions& o) {
   app.add_option("--seconds", o.seconds, "About how long it may take (120)")
-      ->check(CLI::Range(1, 3600));
-  app.add_option("-t,--threads", o.threads, "CPU workers; -1 for all")->check(at_least(-1));
+      ->transform(decimal(1, 3600));
+  app.add_option("-t,--threads", o.threads, "CPU workers; -1 for all")->transform(decimal(-1));
 }
 
 // 's', 'd', 'c' or 'z' under one of the test drivers' names; otherwise 0.
@@ -185,6 +201,9 @@ int dispatch(int argc, char** argv) {
       read_input(file, [&](const std::string& name, const std::string& value) {
         return apply_line(name, value, run_options, command == "plan" ? &plan_options : nullptr);
       });
+    }
+    for (const char* size : {"m", "n", "k"}) {
+      for (const std::string& list : run_options.lists[size]) warn_of_thousands(size, list);
     }
     if (command == "run") return run(run_options);
     if (command == "plan") return plan(run_options, plan_options);

@@ -5,9 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <climits>
-#include <optional>
 #include <sstream>
 
 namespace anole::testing {
@@ -56,11 +54,11 @@ constexpr std::array<Parameter, 22> table{{
   throw std::invalid_argument(fmt::format("--{}: {} {}", parameter.name, shown(text), why));
 }
 
-template <class Integer>
-std::optional<Integer> integer(std::string_view text) {
-  Integer value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
+// Nobody writes a list's later value with a leading zero, but 1,000 and 0,05 have one.
+bool continues_a_number(std::string_view list, std::string_view piece) {
+  const std::size_t start = piece.data() - list.data();
+  return start > 0 && piece.size() > 1 && list[start - 1] == ',' && piece[0] == '0' &&
+         '0' <= piece[1] && piece[1] <= '9';
 }
 
 // By its name, its value, or its offset from the first.
@@ -129,7 +127,14 @@ std::vector<Setting> range(const Parameter& parameter, std::string_view text) {
 std::vector<Setting> Parameter::parse(std::string_view list) const {
   if (list.find(':') != std::string_view::npos) return range(*this, list);
   std::vector<Setting> values;
-  for (const std::string_view text : split(list, ',')) values.push_back(single_value(*this, text));
+  for (const std::string_view text : split(list, ',')) {
+    if (continues_a_number(list, text)) {
+      reject(*this, list,
+             "may be one number or a list; write a number without commas, as 1000 or 0.05, or put "
+             "a blank after each comma of a list");
+    }
+    values.push_back(single_value(*this, text));
+  }
   return values;
 }
 

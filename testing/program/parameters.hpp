@@ -1,7 +1,9 @@
 // The parameters that `anole run` sweeps over: how they are typed, and how they are printed.
 #pragma once
 
+#include <charconv>
 #include <complex>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,6 +42,14 @@ struct Parameter {
 
 std::span<const Parameter> parameters();
 const Parameter& parameter(std::string_view name);
+
+/// Reads decimal digits, whatever zeros lead them.
+template <class Integer>
+std::optional<Integer> integer(std::string_view text) {
+  Integer value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
+}
 
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text, std::string_view blanks = " \t\r");

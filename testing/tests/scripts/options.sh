@@ -16,6 +16,13 @@ expect 0 ';dsyrk;' anole run -o syrk -n 8
 expect 1 'potrf +sdcz' anole run -o help
 expect 1 "'dgemm' is none" chameleon_stesting -o dgemm
 expect 1 "--n: 'ten' is not an integer" anole run -o dgemm -n ten
+expect 1 "--n: '1,000' may be one number or a list" anole run -o dgemm -n 1,000
+expect 0 '^warning: --n 1,100 is read as two values' anole run -o dgemm -n 1,100
+expect 1 "--alpha: '0,05' may be one number or a list" anole run -o dgemm -n 8 -x 0,05
+expect 1 "--niter: '1,000' is not an integer" anole run -o dgemm -l 1,000
+expect 1 "'0x10' is not an integer" anole plan -o potrf -N 0x10
+expect 0 '^19;dpotrf;.*;121;20;20;' anole run -o dpotrf -n '010, 020' -l 010 -t 1
+expect 0 '^zgemm-cpu,100,' anole bench --csv -n 0100 -l 1 zgemm-cpu
 expect 1 'positive step' anole run -o dgemm -n 1:5:0
 expect 1 'neither a list' anole run -o dgemm -n 1:5,7
 expect 1 'neither a list' anole run -o dgemm -n '(1:5)'
@@ -31,6 +38,12 @@ expect 0 '^dpotrf-malloc-cpu,300,.*,SUCCESS$' anole bench --csv -n 300 -l 1 dpot
 expect 0 'zpotrf-upper-host' anole bench --list
 expect 1 "no case 'dgetrf'" anole bench dgetrf
 expect 0 'runtime: serial' env ANOLE_RUNTIME=serial anole info
+
+# With -S, tasks wait for the end of the submission, unless the routine always blocks.
+expect 0 dgemm anole run -o dgemm -n 800 -b 400 -t 1 -g 0 -S
+tail -n 1 "$scratch/output" | awk -F';' '{ exit !($(NF - 2) < $(NF - 1)) }' || fail "gemm has blocked"
+expect 0 dgeqrf anole run -o dgeqrf -n 400 -t 1 -g 0 -S
+tail -n 1 "$scratch/output" | awk -F';' '{ exit !($(NF - 2) <= $(NF - 1)) }' || fail "geqrf's time"
 
 # Reference figures.
 figures=$scratch/figures.csv
@@ -59,6 +72,7 @@ refuses_line() {
   expect 1 "input:3: $2" anole run -f "$input"
 }
 refuses_line 'n = ten' "--n: 'ten' is not an integer"
+refuses_line 'n = 1,000' "--n: '1,000' may be one number or a list"
 refuses_line 'n 10' ".* is not of the form 'name = values'"
 refuses_line $'n = 1\xc2\xa0000' "--n: '1.xC2.xA0000' is not"
 refuses_line 'n =' "'n' has no value"
