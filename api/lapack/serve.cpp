@@ -11,7 +11,7 @@ char* element_of(const Problem& problem, const Operand& x, Index i, Index j) {
   return problem.address(x, x.row + i, x.col + j);
 }
 
-// For a singular factor, LAPACK's potri leaves A alone, and ours does not.
+// LAPACK's potri leaves a singular factor alone. Our blocking one would wait for the copies to look.
 bool inverts_singular(const Problem& problem) {
   const Operand& a = problem.operands[0];
   for (int k = 0; problem.call.routine == Routine::Potri && k < a.rows; ++k) {

@@ -9,7 +9,8 @@ export STARPU_NCPU=0 STARPU_SUBALLOCATOR=0
 (($#)) || set -- memcheck racecheck synccheck
 for tool; do
   checked=(compute-sanitizer --tool "$tool" --kernel-name kns=anole --error-exitcode 1
-    --report-api-errors no anole_tests)
-  on 1 "${checked[@]}" --gtest_filter='GpuKernels*'
-  on 2 "${checked[@]}" --gtest_filter='GpuKernels*Spectrum'
+    --report-api-errors no)
+  on 1 "${checked[@]}" anole_tests --gtest_filter='GpuKernels*'
+  on 1 "${checked[@]}" anole_gallery --gtest_filter='EndsOfTheRange/2.*'
+  on 2 "${checked[@]}" anole_tests --gtest_filter='GpuKernels*Spectrum'
 done
