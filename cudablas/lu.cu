@@ -146,7 +146,8 @@ void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offs
   report_zero_pivot(queue, square, offset);
 }
 
-// Without pivots, cuSOLVER 12.0 gives wrong factors of a large complex matrix.
+// cuSOLVER cannot be trusted here: without pivots, that of CUDA 13.0 factors some complex matrices
+// wrongly, such as a tridiagonal one whose order and leading dimension are 600.
 template <Scalar T>
 void getrf_nopiv(Queue& queue, Tile<T> a, Index offset) {
   const Index count = std::min(a.rows, a.cols);
