@@ -24,7 +24,7 @@ constexpr Index most_elements = Index{1} << 26;  // of B, which becomes one tile
 bool copy_would_stay(const Storage& a, double bytes) {
   const Engine& engine = *a.engine;
   double room = 0;
-  for (const auto& gpu : engine.backend().topology().gpus) room += gpu.memory;
+  for (const auto& gpu : engine.topology().gpus) room += gpu.memory;
   const bool fits = 1.5 * bytes / (a.grid.p * a.grid.q) < 0.8 * room / engine.share().ranks_per_gpu;
   return engine.communicator().any(a.home != nullptr) && !engine.communicator().any(!fits);
 }
@@ -149,6 +149,7 @@ template <DoublePrecision T>
 Refinement mixed_posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x) {
   using namespace detail;
   using Low = const Matrix<Single<T>>&;
+  const Caller caller(__func__);
   require_triangle("A", uplo, a);
   // The upper factor's products run down the columns of both operands, as TF32 instructions do.
   const Refinement result = try_single(
@@ -166,6 +167,7 @@ template <DoublePrecision T>
 Refinement mixed_gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b, const Matrix<T>& x) {
   using namespace detail;
   using Low = const Matrix<Single<T>>&;
+  const Caller caller(__func__);
   require(a.rows() == a.cols(), "A is {} x {}, but must be square", a.rows(), a.cols());
   Pivots own;
   const Refinement result = try_single(

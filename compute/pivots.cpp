@@ -36,6 +36,7 @@ void require_fit(const Sequence& sequence, const Pivots& pivots, Index rows, con
 using namespace detail;
 
 Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
+  const Caller caller(__func__);
   const runtime::Communicator& ranks = Internals::engine(context)->communicator();
   Internals::engine(context)->meet([] { return "makes pivots"; });
   const std::string mine(reinterpret_cast<const char*>(ipiv.data()),
@@ -72,6 +73,7 @@ Pivots Pivots::only(Index first, Index last) const {
 }
 
 std::vector<int> Pivots::to_lapack() const {
+  const Caller caller(__func__);
   if (!tiles_) return {};
   const MatrixBase& column = tiles_->distances;
   std::vector<double> distances(size());  // each rank reads its own tiles

@@ -46,6 +46,7 @@ void write_rows(std::FILE* file, Part part, Tile<T> rows) {
 template <Scalar T>
 void print(std::FILE* file, std::string_view header, Uplo uplo, const Matrix<T>& a) {
   using namespace detail;
+  const Caller caller(__func__);
   Engine& engine = *Internals::storage(a).engine;
   const auto first_rank_does = [&engine](auto action) {
     engine.on_all_ranks([&] {

@@ -60,6 +60,7 @@ const runtime::Monoid& zeros_for(Index element) {
 
 void Tasks::admit(const Sequence& sequence, const Signature& call,
                   std::initializer_list<Use> uses) {
+  const Caller caller;
   Engine& engine = *Internals::engine(sequence);
   static_cast<void>(engine.backend());  // throws if the context has ended
   for (const Use& use : uses) {
@@ -112,6 +113,7 @@ Tasks::~Tasks() {
 void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* arguments,
                            std::span<const runtime::Operand> operands, double flops) {
   if (int8_) int8_->before(operands);
+  engine_.order_aliases(operands);
   if (window_ > 0) backend_.throttle(window_);
   backend_.submit({&kernel, arguments, operands, flops,
                    rank == at_output ? operands.back().owner : rank, priority_, &origin_});

@@ -27,8 +27,8 @@ class Tasks {
     Uplo uplo;
   };
 
-  /// Throws if a matrix belongs to another context or cannot fit in memory, or if ANOLE_CHECK finds
-  /// that the ranks' calls differ.
+  /// Throws if a matrix belongs to another context or cannot fit in memory, or if the ranks' calls
+  /// are known to differ.
   static void admit(const Sequence& sequence, const Signature& call,
                     std::initializer_list<Use> uses);
 
@@ -125,6 +125,7 @@ class Tasks {
   static std::vector<runtime::Operand> operands(const std::vector<Group>& groups);
   static runtime::Shape shape(const MatrixBase& tile);
 
+  Caller caller_;
   Sequence& sequence_;
   Engine& engine_;
   runtime::Backend& backend_;

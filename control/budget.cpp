@@ -18,6 +18,16 @@ void require_room(const MatrixBase& a, const std::string& who, double needed, do
        a.rows(), a.cols(), who, needed / unit, available / unit, large ? "GiB" : "MiB");
 }
 
+void require_bookkeeping(const MatrixBase& a, int rank, Index tiles, double capacity) {
+  if (capacity >= 0) return;
+  fail(Code::OutOfResources,
+       "out of memory: with a {} x {} matrix, rank {} would need {:.1f} MiB for the bookkeeping of "
+       "{} "
+       "tiles; use larger tiles",
+       a.rows(), a.cols(), rank, static_cast<double>(tiles * runtime::bookkeeping_bytes) / 0x1p20,
+       tiles);
+}
+
 }  // namespace
 
 double bytes_of(Uplo uplo, const MatrixBase& a) {
@@ -32,27 +42,36 @@ void claim_memory(Uplo uplo, const MatrixBase& a) {
   Storage& storage = Internals::storage(a);
   Engine& engine = *storage.engine;
   const double memory = engine.machine().memory;
-  if (storage.on_disk || std::isinf(memory)) return;
-  require_room(a, "the ranks", bytes_of(uplo, a), memory);
-  if (storage.home) return;
+  if (std::isinf(memory)) return;
+  if (!storage.on_disk) require_room(a, "the ranks", bytes_of(uplo, a), memory);
+  const bool allocated = !storage.on_disk && !storage.home;
 
   std::vector<bool>& counted = storage.claimed.counted;
   counted.resize(storage.mt() * storage.nt());
   const auto flag = [&](runtime::TileRef tile) { return counted[tile.id() - storage.first_id]; };
   const int me = engine.communicator().rank();
   Claim fresh;
+  Index all_tiles = 0;
   for_each_stored(uplo, a, [&](runtime::TileRef tile) {
     if (flag(tile)) return;
-    fresh.all += static_cast<double>(tile.bytes());
-    if (tile.owner() == me) fresh.mine += static_cast<double>(tile.bytes());
+    const double bytes = allocated ? static_cast<double>(tile.bytes()) : 0;
+    ++all_tiles;
+    fresh.all += bytes;
+    if (tile.owner() != me) return;
+    ++fresh.tiles;
+    fresh.mine += bytes;
   });
-  if (fresh.all == 0) return;
+  if (all_tiles == 0) return;
 
   Budget& budget = engine.budget;
   // Looking makes the ranks meet, which small matrices are spared.
-  if (budget.unchecked + fresh.all >= runtime::notable_bytes) {
+  const Index bookkeeping = all_tiles * runtime::bookkeeping_bytes / engine.machine().ranks;
+  if (budget.unchecked + fresh.all >= runtime::notable_bytes ||
+      bookkeeping >= 4 * runtime::notable_bytes) {
     engine.on_all_ranks([&] {
-      const double capacity = engine.backend().capacity();
+      const Index tiles = budget.tiles + fresh.tiles;
+      const double capacity = engine.backend().capacity(tiles);
+      require_bookkeeping(a, me, tiles, capacity);
       require_room(a, fmt::format("rank {}", me), budget.mine + fresh.mine, capacity);
       if (std::isfinite(capacity)) require_room(a, "the ranks", budget.all + fresh.all, memory);
     });
@@ -63,6 +82,7 @@ void claim_memory(Uplo uplo, const MatrixBase& a) {
   for (Claim* claim : std::initializer_list<Claim*>{&budget, &storage.claimed}) {
     claim->mine += fresh.mine;
     claim->all += fresh.all;
+    claim->tiles += fresh.tiles;
   }
   for_each_stored(uplo, a, [&](runtime::TileRef tile) { flag(tile) = true; });
 }

@@ -1,5 +1,5 @@
-// StarPU allocates a tile when a task needs it, and waits forever if it cannot. So the tiles that
-// have no home are counted before their first use, while a call can still be refused.
+// StarPU allocates a tile and its bookkeeping when a task needs them, and waits forever or aborts
+// if it cannot. So tiles are counted before their first use, while a call can still be refused.
 #pragma once
 
 #include <anole/matrix.hpp>
@@ -7,9 +7,10 @@
 
 namespace anole::detail {
 
-/// Bytes of such tiles: of this rank, and of all.
 struct Claim {
-  double mine = 0, all = 0;
+  double mine = 0,
+         all = 0;   ///< Bytes of the tiles that StarPU allocates: of this rank, and of all.
+  Index tiles = 0;  ///< Of this rank, wherever they are.
 };
 
 /// Those of one matrix that have been counted.
@@ -21,10 +22,11 @@ struct ClaimedTiles : Claim {
 struct Budget : Claim {
   double unchecked = 0;  ///< Of `all`, since the ranks last looked at their memory.
 
-  void give_back(ClaimedTiles& tiles) {
-    mine -= tiles.mine;
-    all -= tiles.all;
-    tiles = {};
+  void give_back(ClaimedTiles& claimed) {
+    mine -= claimed.mine;
+    all -= claimed.all;
+    tiles -= claimed.tiles;
+    claimed = {};
   }
 };
 

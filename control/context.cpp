@@ -13,6 +13,8 @@ namespace {
 
 // One context runs at a time, and the program's own comes first.
 std::shared_ptr<detail::Engine> start_for_program(const void* comm, Options options) {
+  const detail::Caller caller("Context");
+  detail::Engine::require_outside_calls();
   detail::Guest& guest = detail::Guest::get();
   const std::lock_guard lock(guest.mutex);
   guest.leave();
@@ -31,8 +33,8 @@ Context::~Context() { engine_->close(); }
 
 int Context::rank() const { return engine_->communicator().rank(); }
 int Context::size() const { return engine_->communicator().size(); }
-int Context::cpus() const { return engine_->backend().topology().cpus; }
-int Context::gpus() const { return static_cast<int>(engine_->backend().topology().gpus.size()); }
+int Context::cpus() const { return engine_->topology().cpus; }
+int Context::gpus() const { return static_cast<int>(engine_->topology().gpus.size()); }
 Index Context::tile_size(Index order) const { return engine_->tile_size(order); }
 
 void Context::set_tile_size(Index size) {
@@ -53,7 +55,11 @@ Int8Counts Context::int8_counts() const {
   return {counts[0], counts[1], counts[2], counts[3], counts[4]};
 }
 
-void Context::barrier() { engine_->barrier(); }
+void Context::barrier() {
+  const detail::Caller caller(__func__);
+  engine_->barrier();
+}
+
 Index Context::bytes_sent() const { return engine_->communicator().bytes_sent(); }
 std::string Context::describe() const { return engine_->description(); }
 
@@ -64,6 +70,7 @@ Sequence::Sequence(const MatrixBase& matrix)
     : engine_(Internals::storage(matrix).engine), status_(std::make_shared<detail::Status>()) {}
 
 Index Sequence::wait() {
+  const detail::Caller caller;
   engine_->wait();
   return detail::outcome(engine_->agree(status_->first()));
 }

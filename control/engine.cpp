@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <anole/sequence.hpp>
 #include <sstream>
 #include <utility>
 
@@ -16,9 +17,26 @@
 
 namespace anole::detail {
 
-using Threads = runtime::Communicator::Threads;
+using runtime::Communicator;
 
-Engine::Engine(const void* comm, Options options) : communicator_(std::in_place, comm) {
+namespace {
+
+void require_same_variables(const Communicator& communicator) {
+  const std::vector<std::string> all = communicator.gather_bytes(shared_variables()).bytes;
+  for (int rank = 1; rank < communicator.size(); ++rank) {
+    require(all[rank] == all[0], "{}; pass it to all, as with 'mpirun -x'",
+            runtime::describe_difference(0, all[0], rank, all[rank]));
+  }
+}
+
+[[noreturn]] void refuse_child() {
+  fail(Code::NotSupported, "this process was forked from the one that has the context's workers");
+}
+
+}  // namespace
+
+Engine::Engine(const void* comm, Options options)
+    : communicator_(std::make_unique<Communicator>(comm)) {
   runtime::OpenclRequest opencl;
   runtime::Grouping grouping;
   on_all_ranks([&] {
@@ -37,15 +55,14 @@ Engine::Engine(const void* comm, Options options) : communicator_(std::in_place,
     grouping = runtime::Grouping(options.cores_per_worker);
     if (!settings.serial) opencl = runtime::OpenclRequest(options);
   });
-  if (const auto difference = first_difference(*communicator_, shared_variables())) {
-    fail(Code::IllegalValue, "{}; pass it to all, as with 'mpirun -x'", *difference);
-  }
+  require_same_variables(*communicator_);
   share_ = runtime::share_host(*communicator_, !settings.serial, opencl.candidates());
   on_all_ranks([&] { opencl.settle(share_.opencl); });
   const Tuning tuning = load_tuning(*communicator_, share_);
   share_.measured = tuning.measured;
   on_all_ranks([&] { start_backend(options, grouping); });
-  const Survey found = survey(*communicator_, backend_->topology(), share_, settings.show_groups);
+  topology_ = backend_->topology();
+  const Survey found = survey(*communicator_, *topology_, share_, settings.show_groups);
   machine_ = found.machine;
   threads_ = found.threads;
   machine_.tiles = machine_.gpus > 0     ? tuning.gpu_tiles
@@ -55,22 +72,71 @@ Engine::Engine(const void* comm, Options options) : communicator_(std::in_place,
   if (communicator_->rank() == 0) remark("tuning: {}", tuning.source);
   observer_ = std::make_unique<Observer>(*this, backend_->recorder());
   communicator_->before_mpi_ends([this] { stop_backend(); });
-  checks_ = settings.check && machine_.ranks > 1;
+  compares_steps_ = machine_.ranks > 1;
+  exit_hook_ = std::make_unique<ExitHook>([this] { stop_at_exit(); });
 }
 
 Engine::Engine(std::unique_ptr<runtime::Backend> backend, const Machine& machine)
     : settings(Settings::from_environment()),
-      communicator_(std::in_place, nullptr),
+      communicator_(std::make_unique<Communicator>(&Communicator::world_if_any)),
       backend_(std::move(backend)),
+      topology_(backend_->topology()),
       machine_(machine) {}
 
 Engine::Engine(const Machine& machine, std::unique_ptr<runtime::Backend> serial)
-    : communicator_(std::in_place, &runtime::Communicator::without_mpi),
+    : communicator_(std::make_unique<Communicator>(&Communicator::without_mpi)),
       backend_(std::move(serial)),
+      topology_(backend_->topology()),
       machine_(machine),
-      inline_(true) {}
+      inline_(true),
+      shares_process_(false) {}
 
-Engine::~Engine() { close(); }
+Engine::~Engine() {
+  close();
+  if (!out_of_reach()) return;
+  // Their destructors would wait for threads that are gone, or that will never come back.
+  for (const void* left : std::initializer_list<const void*>{
+           communicator_.release(), backend_.release(), observer_.release(), pinned_.release(),
+           exit_hook_.release()}) {
+    static_cast<void>(left);
+  }
+}
+
+void Engine::require_outside_calls() {
+  if (ExitHook::inherited()) refuse_child();
+  if (Callback::running()) {
+    fail(Code::NotSupported, "a callback or a task cannot call a routine, or make or end a matrix");
+  }
+}
+
+void Engine::enter() const {
+  if (process_.forked()) refuse_child();
+  if (shares_process_) require_outside_calls();
+  const bool contended = turns_->take();
+  if (closed_) fail(Code::NotInitialized, "the context has ended");
+  if (!contended || !compares_steps_) return;
+  channel().leave(
+      {Code::NotSupported,
+       fmt::format("two threads of rank {} have called at once, so the ranks cannot keep "
+                   "their calls in one order",
+                   communicator_->rank())});
+  channel().throw_if_broken();
+}
+
+void Engine::leave(const char* how) const {
+  channel().leave({Code::Unexpected, fmt::format("rank {} {}", communicator_->rank(), how)});
+}
+
+// The exit handlers of the BLAS and of CUDA free what running tasks use.
+void Engine::stop_at_exit() {
+  if (Callback::running() || turns_->taken()) {
+    halted_ = true;
+    backend_->halt();
+  } else if (busy() || channel().broken()) {
+    leave("has exited");
+    close();
+  }
+}
 
 void Engine::start_backend(Options options, const runtime::Grouping& grouping) {
   if (settings.serial) {
@@ -91,7 +157,7 @@ void Engine::start_backend(Options options, const runtime::Grouping& grouping) {
 }
 
 void Engine::end_observing() {
-  if (!observer_ || parting_) return;
+  if (!observer_ || channel().reported()) return;
   meet([] { return "ends the context"; });
   drain();
   std::exchange(observer_, nullptr)->finish();
@@ -103,30 +169,45 @@ void Engine::stop_backend() {
   try {
     end_observing();
   } catch (const Error& error) {
-    if (communicator_->rank() == 0) warn("{}", error.what());
+    if (communicator_->rank() == 0 || channel().broken()) warn("{}", error.what());
   }
   observer_.reset();
-  if (!closes_alone) {
-    drain();
-    static_cast<void>(communicator_->any(false));
+  drain();
+  try {
+    if (!closes_alone && !channel().reported()) static_cast<void>(communicator_->any(false));
+  } catch (const Error& error) {
+    warn("{}", error.what());
   }
+  closed_ = true;
+  exit_hook_.reset();
   pinned_.reset();
   backend_.reset();
 }
 
 void Engine::close() {
+  if (out_of_reach() || !communicator_) return;
+  const auto turn = turns_->borrow();
+  if (std::uncaught_exceptions() > exceptions_ && backend_ && communicator_->size() > 1 &&
+      !closes_alone) {
+    leave("has ended its context because of an exception");
+  }
   stop_backend();
   communicator_.reset();
 }
 
 runtime::Backend& Engine::backend() const {
-  if (!backend_) fail(Code::NotInitialized, "the context has ended");
+  enter();
   return *backend_;
 }
 
-const runtime::Communicator& Engine::communicator() const {
-  static_cast<void>(backend());
+const Communicator& Engine::communicator() const {
+  if (closed_) fail(Code::NotInitialized, "the context has ended");
   return *communicator_;
+}
+
+const runtime::Topology& Engine::topology() const {
+  static_cast<void>(communicator());
+  return *topology_;
 }
 
 Index Engine::tile_size(Index order) const {
@@ -137,7 +218,13 @@ void Engine::submit_backlog() {
   if (backlog) std::exchange(backlog, nullptr)();
 }
 
+Index Engine::next_call() const {
+  enter();
+  return calls_;
+}
+
 Index Engine::begin_call() {
+  channel().progress_in_background();
   submit_backlog();
   // Each task has its own cores, so the BLAS must not start threads of its own.
   if (!callers_blas_threads_ && !inline_) callers_blas_threads_ = coreblas::exchange_threads(1);
@@ -151,8 +238,9 @@ void Engine::expect(double flops) {
 
 void Engine::end_call() {
   if (observer_) observer_->end_call();
-  // The program may call MPI as soon as we return, and StarPU's thread must not do so meanwhile.
-  if (threads_ == Threads::One) drain();
+  // No thread but the caller's may call MPI, so the tiles can only move before it returns.
+  if (threads_ == Communicator::Threads::One) drain();
+  backend_->end_call();
 }
 
 void Engine::restore_blas_threads() {
@@ -161,44 +249,59 @@ void Engine::restore_blas_threads() {
   }
 }
 
-void Engine::meet_at(const std::string& step) {
-  if (!parting_) {
-    if (threads_ != Threads::Concurrent) drain();
-    const std::string place =
-        Caller::current == nullptr ? "" : fmt::format(" in {}", Caller::current);
-    parting_ = first_difference(communicator(), step + place + '\n' + settings.shared());
-    if (!parting_) return;
-    // All ranks have submitted the same tasks so far, but may never meet again.
-    closes_alone = true;
-    drain();
+void Engine::announce(const std::string& step) {
+  try {
+    channel().announce(step + '\n' + settings.shared());
+    if (!settings.check) return;
+    constexpr std::chrono::seconds patience(10);
+    if (!channel().await_steps(patience)) {
+      warn("rank {} {}, and has waited {} s for the other ranks to do so", communicator_->rank(),
+           step, patience.count());
+    }
+    while (!channel().await_steps(patience)) continue;
+    channel().throw_if_broken();
+  } catch (const Error&) {
+    drain();  // the program may free its arrays next
+    throw;
   }
-  fail(Code::IllegalValue, "the ranks are out of step: {}", *parting_);
+}
+
+void Engine::order_aliases(std::span<const runtime::Operand> operands) {
+  while (!aliases.admit(operands)) {
+    backend_->wait();
+    aliases.forget_uses();
+  }
 }
 
 void Engine::wait() {
+  const Caller caller;
   meet([] { return "waits"; });
   drain();
+  channel().throw_if_broken();
 }
 
 void Engine::drain() {
   submit_backlog();
   if (observer_) observer_->begin_wait();
-  backend().wait();
+  backend_->wait();
+  aliases.forget_uses();
   if (observer_) observer_->end_wait();
   restore_blas_threads();
+  std::exchange(kept_, {}).clear();
 }
 
 void Engine::barrier() {
+  const Caller caller;
   meet([] { return "enters a barrier"; });
   drain();
   static_cast<void>(communicator_->any(false));
 }
 
 std::optional<Failure> Engine::agree(const std::optional<Failure>& mine) {
-  meet([] { return "checks for errors"; });
-  if (threads_ != Threads::Concurrent) drain();
+  const Caller caller;
+  enter();
   const double start = runtime::now();
-  const bool failed = communicator_->any(mine.has_value());
+  const bool failed = communicator_->any(mine.has_value(), "checks for errors");
   if (observer_) observer_->waited_for_ranks(runtime::now() - start);
   if (!failed) return std::nullopt;
   tiles_ = std::ranges::max(communicator_->gather(tiles_));  // some may have made a matrix
@@ -215,6 +318,8 @@ std::optional<Failure> Engine::agree(const std::optional<Failure>& mine) {
 }
 
 void Engine::on_all_ranks(const std::function<void()>& action) {
+  const Caller caller;
+  enter();
   std::optional<Failure> mine;
   try {
     action();
@@ -230,10 +335,9 @@ char* Engine::pinned(std::size_t bytes) {
 }
 
 int Engine::inline_threads() const {
-  const runtime::Topology& topology = backend().topology();
-  if (machine_.ranks > 1 || topology.cpus == 0 || busy() || backend().held()) return 0;
+  if (machine_.ranks > 1 || topology_->cpus == 0 || backend().held() || busy()) return 0;
   if (!observer_ || observer_->records() || settings.reproducible) return 0;
-  return std::min(coreblas::threads(), topology.cores() + topology.devices());
+  return std::min(coreblas::threads(), topology_->cores() + topology_->devices());
 }
 
 Engine::Inline::Inline(Engine& engine)
@@ -251,11 +355,18 @@ Engine::Inline::~Inline() {
 }
 
 void Engine::enrol(runtime::Array& array) {
+  const Caller caller;
+  enter();
   array.first_id = std::exchange(tiles_, tiles_ + array.mt() * array.nt());
 }
 
-void Engine::release(const runtime::Array& array) {
+void Engine::release(const runtime::Array& array, ClaimedTiles& claimed) {
+  if (out_of_reach() || closed_) return;
+  if (shares_process_ && runtime::on_starpu_worker()) require_outside_calls();
+  const auto turn = turns_->borrow();
   if (backend_) backend_->release(array);
+  budget.give_back(claimed);
+  if (array.mt() * array.nt() > 0) aliases.remove(array.first_id);
 }
 
 Index outcome(const std::optional<Failure>& failure) {

@@ -4,11 +4,14 @@
 #include <functional>
 #include <optional>
 
+#include "control/aliases.hpp"
 #include "control/budget.hpp"
-#include "control/lockstep.hpp"
+#include "control/process.hpp"
 #include "control/product_counts.hpp"
 #include "control/settings.hpp"
+#include "control/signature.hpp"
 #include "control/tuning.hpp"
+#include "control/turns.hpp"
 #include "runtime/backend.hpp"
 
 namespace anole::detail {
@@ -30,12 +33,18 @@ class Engine {
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  /// Waits for all ranks' tasks, and stops the runtime.
+  /// Throws in a callback, and in a child that was forked while a context ran.
+  static void require_outside_calls();
+
+  /// Waits for all ranks' tasks, and stops the runtime. If an exception is on its way out, it
+  /// leaves the other ranks instead.
   void close();
 
-  /// These two throw once the engine is closed.
+  /// These three throw once the engine is closed. The first also where no routine may be called,
+  /// and it waits for this thread's turn.
   [[nodiscard]] runtime::Backend& backend() const;
   [[nodiscard]] const runtime::Communicator& communicator() const;
+  [[nodiscard]] const runtime::Topology& topology() const;
 
   [[nodiscard]] const Machine& machine() const { return machine_; }
   [[nodiscard]] const runtime::Share& share() const { return share_; }
@@ -45,7 +54,7 @@ class Engine {
   /// Bracket the submission of a routine's tasks. The first returns the call's number.
   Index begin_call();
   void end_call();
-  [[nodiscard]] Index next_call() const { return calls_; }
+  [[nodiscard]] Index next_call() const;
   /// Whether a call has begun since the last wait.
   [[nodiscard]] bool busy() const { return callers_blas_threads_.has_value(); }
   /// Tells the progress bar the flops, on all ranks together, of the tasks that are about to be
@@ -56,10 +65,17 @@ class Engine {
   void barrier();
 
   /// Comes before a step that all ranks must take, which `describe()` puts in words, such as
-  /// "waits". Under ANOLE_CHECK, it throws on all ranks if their steps differ, and ever after.
+  /// "waits". If the ranks' steps differ, the next wait throws on all, and so does every step after
+  /// it. Under ANOLE_CHECK, this one does.
   void meet(auto describe) {
-    if (checks_) meet_at(describe());
+    enter();
+    if (compares_steps_) announce(describe());
   }
+
+  /// Comes before a task. Waits for earlier ones that use its memory through another matrix.
+  void order_aliases(std::span<const runtime::Operand> operands);
+  /// Keeps an object of the program's, so that no worker is the one to destroy it.
+  void keep_until_wait(std::shared_ptr<const void> object) { kept_.push_back(std::move(object)); }
 
   /// The first of all ranks' failures.
   std::optional<Failure> agree(const std::optional<Failure>& mine);
@@ -68,7 +84,7 @@ class Engine {
 
   /// Numbers the tiles of a new array, and forgets them.
   void enrol(runtime::Array& array);
-  void release(const runtime::Array& array);
+  void release(const runtime::Array& array, ClaimedTiles& claimed);
 
   /// Null if no task runs, or after `end_observing`.
   [[nodiscard]] Observer* observer() const { return observer_.get(); }
@@ -101,28 +117,42 @@ class Engine {
   std::function<void()> backlog;
   ProductCounts products;
   Budget budget;
+  Aliases aliases;
   /// Lets each rank close between calls without the others, at the cost of trace and statistics.
   bool closes_alone = false;
 
  private:
   void start_backend(Options options, const runtime::Grouping& grouping);
-  void meet_at(const std::string& step);
+  void enter() const;
+  void announce(const std::string& step);
+  void leave(const char* how) const;
+  [[nodiscard]] runtime::Channel& channel() const { return communicator_->channel(); }
+  [[nodiscard]] bool out_of_reach() const { return halted_ || process_.forked(); }
+  void stop_at_exit();
   void drain();
   void submit_backlog();
   void stop_backend();
   void restore_blas_threads();
 
-  std::optional<runtime::Communicator> communicator_;
+  ProcessId process_;
+  std::shared_ptr<Turns> turns_ = std::make_shared<Turns>();
+  std::unique_ptr<runtime::Communicator> communicator_;
   std::unique_ptr<runtime::Backend> backend_;
   std::unique_ptr<Observer> observer_;
   std::unique_ptr<HostBlock> pinned_;
+  std::unique_ptr<ExitHook> exit_hook_;
+  std::vector<std::shared_ptr<const void>> kept_;
+  std::optional<runtime::Topology> topology_;
   runtime::Share share_;
   Machine machine_;
   std::string description_;
   runtime::Communicator::Threads threads_ = runtime::Communicator::Threads::Concurrent;
   std::optional<int> callers_blas_threads_;  // while tasks may be running
-  bool inline_ = false, checks_ = false;
-  std::optional<std::string> parting_;  // how the ranks got out of step
+  bool inline_ = false;
+  bool shares_process_ = true;  // with StarPU's workers, and the program's callbacks on them
+  bool compares_steps_ = false;
+  std::atomic<bool> closed_ = false, halted_ = false;
+  int exceptions_ = std::uncaught_exceptions();
   Index calls_ = 0;
   Index tiles_ = 0;
 };

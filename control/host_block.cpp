@@ -22,7 +22,7 @@ HostBlock::HostBlock(const Engine& engine, std::size_t bytes)
          engine.communicator().rank(), static_cast<double>(bytes) / 0x1p30, available / 0x1p30);
   }
   madvise(memory_, bytes_, MADV_HUGEPAGE);
-  const auto& gpus = engine.backend().topology().gpus;
+  const auto& gpus = engine.topology().gpus;
   if (gpus.empty() || bytes == 0) return;
   pinned_ = cudablas::pin(gpus.front().index, memory_, bytes_);
   if (!pinned_) warn("{} bytes could not be pinned; their copies to the GPU will be slow", bytes);

@@ -32,6 +32,7 @@ void allocate_block(Storage& storage) {
 
 std::shared_ptr<Storage> make_storage(const std::shared_ptr<detail::Engine>& engine, Index rows,
                                       Index cols, Index element, const Layout& layout) {
+  const detail::Caller caller("Matrix");
   std::shared_ptr<Storage> storage;
   const auto make = [&] {
     storage = std::make_shared<Storage>(engine, rows, cols, element, layout);
@@ -51,6 +52,7 @@ MatrixBase::MatrixBase(std::shared_ptr<Storage> storage)
 MatrixBase::MatrixBase(const Context& context, Index rows, Index cols, Index element,
                        const Layout& layout)
     : MatrixBase(make_storage(Internals::engine(context), rows, cols, element, layout)) {
+  const detail::Caller caller("Matrix");
   storage_->announce();
   if (layout.memory == Memory::Block) {
     storage_->engine->on_all_ranks([this] { allocate_block(*storage_); });
@@ -64,6 +66,7 @@ MatrixBase::MatrixBase(const Context& context, Index rows, Index cols, Index ele
 
 MatrixBase::MatrixBase(const Context& context, Tile<char> array, Index element, Index tile)
     : MatrixBase(context, array.rows, array.cols, element, {.tile = tile, .grid = {1, 1}}) {
+  const detail::Caller caller("wrap");
   storage_->engine->on_all_ranks([&] {
     if (context.rank() != 0) return storage_->alias(nullptr, 0);  // which no one reads
     require(array.data != nullptr || rows() == 0 || cols() == 0, "the array is null");
@@ -71,6 +74,7 @@ MatrixBase::MatrixBase(const Context& context, Tile<char> array, Index element, 
             rows());
     storage_->alias(array.data, array.ld);
   });
+  storage_->find_aliases();
 }
 
 int MatrixBase::owner(Index i, Index j) const {

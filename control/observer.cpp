@@ -36,7 +36,7 @@ void Observer::set(Recorder::Purpose purpose, bool on) {
 }
 
 void Observer::open_trace() {
-  engine_.wait();  // MPI may not be ours to call while tasks are in flight
+  engine_.wait();
   Trace trace(engine_.communicator(), trace_file_.empty() ? "anole-trace.json" : trace_file_);
   engine_.on_all_ranks([&] { trace.open(); });
   trace_.emplace(std::move(trace));

@@ -5,7 +5,7 @@
 #include "runtime/opencl_request.hpp"
 
 std::vector<anole::OpenclDevice> anole::opencl_devices(const Context& context) {
-  const auto& mine = detail::Internals::engine(context)->backend().topology().opencl;
+  const auto& mine = detail::Internals::engine(context)->topology().opencl;
   std::vector<OpenclDevice> all;
   for (const clblas::Device& device : runtime::numbered_opencl_devices()) {
     all.push_back({device.index, device.name, device.memory, device.doubles,

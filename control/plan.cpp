@@ -20,6 +20,7 @@ runtime::Counter& counter_of(const Context& context) {
 }  // namespace
 
 Plan::Plan(int ranks, Options workers) {
+  const detail::Caller caller("Plan");
   require(1 <= ranks && ranks <= most_ranks, "a plan is for 1 to {} ranks, not for {}", most_ranks,
           ranks);
   require(workers.cpus >= -1 && workers.gpus >= -1,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "control/turns.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
@@ -110,6 +111,7 @@ void Progress::show(const std::string& text, bool last) {
   period_->shown = true;
   if (const auto users = callback.load()) {
     try {
+      const Callback in_callback;
       users(static_cast<int>(period_->fraction * steps), steps);
     } catch (...) {
       warn("the progress callback failed: {}", Failure::caught(0).cause);

@@ -32,7 +32,7 @@ struct Settings {
   /// Also switches warnings and remarks on or off.
   static Settings from_environment();
 
-  /// A line for each setting that shapes the task stream, as for `first_difference`.
+  /// A line for each setting that shapes the task stream, for the ranks to compare.
   [[nodiscard]] std::string shared() const;
 };
 

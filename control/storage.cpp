@@ -1,5 +1,6 @@
 #include "control/storage.hpp"
 
+#include "control/records.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
@@ -72,6 +73,35 @@ void Storage::alias(void* data, Index ld) {
     return runtime::Home{static_cast<char*>(data) + (i * tile_rows + j * tile_cols * ld) * element,
                          ld};
   };
+}
+
+void Storage::find_aliases() {
+  const runtime::Communicator& ranks = engine->communicator();
+  std::vector<Tile<const char>> blocks;
+  for (Index j = 0; home && j < nt(); ++j) {
+    for (Index i = 0; i < mt(); ++i) {
+      const runtime::TileRef tile{this, i, j};
+      if (tile.owner() != ranks.rank()) continue;
+      const auto [address, ld] = tile.home();
+      if (address == nullptr) continue;
+      const Tile<const char> block{static_cast<const char*>(address), tile.rows() * element,
+                                   tile.cols(), ld * element};
+      Tile<const char>* above = blocks.empty() ? nullptr : &blocks.back();
+      if (above != nullptr && i > 0 && above->data + above->rows == block.data &&
+          above->ld == block.ld && above->cols == block.cols) {
+        above->rows += block.rows;
+      } else {
+        blocks.push_back(block);
+      }
+    }
+  }
+  const std::vector<Index> here = engine->aliases.enter(first_id, std::move(blocks));
+  if (!ranks.any(!here.empty())) return;
+  for (const std::vector<Index>& found : gather_lists(ranks, here)) {
+    for (const Index older : found) {
+      if (std::ranges::count(aliases, older) == 0) aliases.push_back(older);
+    }
+  }
 }
 
 // Once per tile, so that the user's function need not be fast, or outlive the call.

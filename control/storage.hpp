@@ -14,10 +14,7 @@ class Storage : public runtime::Array {
   /// `home` before their first use. `layout.memory` is the caller's business.
   Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index element,
           const Layout& layout);
-  ~Storage() {
-    engine->release(*this);
-    engine->budget.give_back(claimed);
-  }
+  ~Storage() { engine->release(*this, claimed); }
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
 
@@ -26,6 +23,10 @@ class Storage : public runtime::Array {
 
   /// Makes the tiles those of a column-major array.
   void alias(void* data, Index ld);
+
+  /// Finds the older matrices that share memory with this one, on any rank. Collective, once `home`
+  /// is set to the program's memory.
+  void find_aliases();
 
   /// Asks `rank_of` for each tile's owner, in the order of their numbers. Throws if one is no rank.
   [[nodiscard]] std::vector<int> tabulate(const std::function<int(Index, Index)>& rank_of) const;
@@ -40,6 +41,7 @@ class Storage : public runtime::Array {
   Grid grid;             ///< Also with another distribution: workspaces use it.
   bool on_disk = false;  ///< Its size is not limited by memory.
   ClaimedTiles claimed;
+  std::vector<Index> aliases;  ///< By the numbers of their first tiles.
 
  private:
   std::vector<int> owners_;  // empty for the grid's distribution

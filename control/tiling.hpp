@@ -23,16 +23,21 @@ inline bool aligned(const Axis& a, const Axis& b) {
   return a.start(1) == b.start(1) && a.start(2) == b.start(2);
 }
 
-/// Whether some tile holds elements of both views.
+/// Whether some tile holds elements of both views, or their matrices share memory.
 inline bool share_tiles(const MatrixBase& a, const MatrixBase& b) {
   const auto meet = [](const Axis& x, const Axis& y) {
     const Index x0 = x.offset / x.tile;
     const Index y0 = y.offset / y.tile;
     return std::max(x0, y0) < std::min(x0 + x.tiles(), y0 + y.tiles());
   };
+  const Storage& first = Internals::storage(a);
+  const Storage& second = Internals::storage(b);
+  if (&first != &second) {
+    return std::ranges::count(first.aliases, second.first_id) != 0 ||
+           std::ranges::count(second.aliases, first.first_id) != 0;
+  }
   const bool crossed = a.transposed() != b.transposed();
-  return &Internals::storage(a) == &Internals::storage(b) &&
-         meet(rows_of(a), crossed ? cols_of(b) : rows_of(b)) &&
+  return meet(rows_of(a), crossed ? cols_of(b) : rows_of(b)) &&
          meet(cols_of(a), crossed ? rows_of(b) : cols_of(b));
 }
 

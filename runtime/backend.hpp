@@ -21,6 +21,9 @@ class Recorder;
 /// Submission is not paced while a rank holds fewer bytes than this of other ranks' tiles.
 inline constexpr Index notable_bytes = Index{16} << 20;
 
+/// What StarPU keeps on the host for each tile that a rank has dealt with, beside its elements.
+inline constexpr Index bookkeeping_bytes = Index{23} << 10;
+
 /// The workers of this rank.
 struct Topology {
   std::string runtime;  ///< Its name and scheduler, for people.
@@ -77,6 +80,9 @@ class Backend {
   /// waits while more than `steps` steps hold a notable amount of them.
   virtual void pace(int steps) = 0;
 
+  /// Follows a call's last task. Waits for its messages, if they cannot move in the background.
+  virtual void end_call() {}
+
   /// Forgets an array. Waits for the tasks on tiles that have a home, and frees the others when
   /// their tasks end.
   virtual void release(const Array& array) = 0;
@@ -84,6 +90,10 @@ class Backend {
   /// Flushes all tiles and waits for all tasks. A tile's home is then its only copy, so the
   /// program may change it. Every rank waits at the same point of the task stream.
   virtual void wait() = 0;
+
+  /// For a process that exits in the middle of a call, on any thread: waits for the tasks that
+  /// other threads are running, and lets no further one start.
+  virtual void halt() {}
 
   /// While held, tasks are only queued; `wait` still runs them.
   virtual void hold(bool held) = 0;
@@ -107,9 +117,12 @@ class Backend {
   }
   virtual void unpin(TileRef /*tile*/) {}
 
-  /// The most bytes that this rank's tiles without a home can have; infinite if an allocation that
-  /// fails is reported, or if there is a disk to turn to.
-  [[nodiscard]] virtual double capacity() const { return std::numeric_limits<double>::infinity(); }
+  /// The most bytes that this rank's tiles without a home can have, if it deals with so many tiles
+  /// in all. Infinite if an allocation that fails is reported, or if there is a disk to turn to;
+  /// negative if even their bookkeeping does not fit.
+  [[nodiscard]] virtual double capacity(Index /*tiles*/) const {
+    return std::numeric_limits<double>::infinity();
+  }
 
   /// Sets disk space aside for this rank's `bytes` of an array, in place of what it had, until its
   /// release. Returns false if there is no disk; throws, on this rank alone, if room is lacking.

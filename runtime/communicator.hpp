@@ -1,7 +1,6 @@
 // The few collective operations that are not tasks.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -10,16 +9,23 @@
 #include <string>
 #include <vector>
 
+#include "runtime/channel.hpp"
+
 namespace anole::runtime {
 
-/// A private duplicate of an MPI communicator; one rank in a build without MPI.
+/// A private duplicate of an MPI communicator; one rank in a build without MPI. Each collective
+/// operation is a step of its channel, so it throws if the ranks differ.
 class Communicator {
  public:
   /// `comm` points to an MPI_Comm, or is null for MPI_COMM_WORLD. If MPI has not been started,
-  /// this object starts it, and ends it on destruction.
+  /// this object starts it, and ends it on destruction: or at exit, if that comes from an
+  /// exception or the channel is broken.
   explicit Communicator(const void* comm);
   /// As `comm`, it gives one rank, which never calls MPI and has no `native` handle.
   static constexpr char without_mpi = 0;
+  /// As `comm`, it gives MPI_COMM_WORLD and keeps MPI running until exit; one rank if MPI has
+  /// ended.
+  static constexpr char world_if_any = 0;
   ~Communicator();
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
@@ -28,6 +34,7 @@ class Communicator {
   [[nodiscard]] int size() const { return size_; }
   /// Points to the MPI_Comm.
   [[nodiscard]] const void* native() const;
+  [[nodiscard]] Channel& channel() const;
 
   enum class Threads { One, InTurn, Concurrent };
   /// Which threads the MPI library lets call it.
@@ -39,10 +46,9 @@ class Communicator {
   /// Until this object ends, threads that poll for messages give way to those with work to do.
   void poll_politely() const;
 
-  [[nodiscard]] bool any(bool mine) const;
-  /// Whether all ranks have this value. Calls `late` once, if they have not all come after a while.
-  [[nodiscard]] bool same(std::uint64_t value, std::chrono::seconds patience,
-                          const std::function<void()>& late) const;
+  [[nodiscard]] bool any(bool mine, const char* step = "takes a vote") const {
+    return channel().meet(step, mine);
+  }
   /// Replaces each value by its sum over the ranks.
   void sum(std::span<double> values) const;
 
@@ -62,9 +68,6 @@ class Communicator {
     for (int r = 0; r < size_; ++r) std::memcpy(&values[r], all.bytes[r].data(), sizeof(T));
     return values;
   }
-
-  /// Ends the processes of all ranks.
-  [[noreturn]] void abort() const;
 
   /// The back end counts the tiles that it sends, as it submits them.
   void count_sent(std::int64_t bytes) const { bytes_sent_ += bytes; }

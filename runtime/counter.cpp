@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/sum_tree.hpp"
+
 namespace anole::runtime {
 namespace {
 
@@ -116,25 +118,13 @@ void Counter::contribute(const Operand& operand, Slot& slot, int rank) {
   borrow(operand.tile, slot, rank);
 }
 
-// StarPU-MPI's binary tree: neighbours in the order of ranks pair up, and the owner, or else the
-// one that the tile's number picks, adds the other's tile to its own.
 void Counter::finish_sum(TileRef tile, Slot& slot) {
   if (!std::exchange(slot.partial, false)) return;
-  std::vector<int> level = slot.holders;
-  level.insert(std::lower_bound(level.begin(), level.end(), slot.owner), slot.owner);
-  while (level.size() > 1) {
-    std::vector<int> next;
-    for (std::size_t k = 0; k + 1 < level.size(); k += 2) {
-      const bool second =
-          level[k] != slot.owner && (level[k + 1] == slot.owner || tile.id() % 2 == 1);
-      const int to = next.emplace_back(level[second ? k + 1 : k]);
-      send(level[second ? k : k + 1], to, tile.bytes());
-      allocate(to, tile.bytes());
-      drop(to, tile.bytes());
-    }
-    if (level.size() % 2 == 1) next.push_back(level.back());
-    level = std::move(next);
-  }
+  for_each_addition(tile.id(), slot.owner, slot.holders, [&](int from, int to) {
+    send(from, to, tile.bytes());
+    allocate(to, tile.bytes());
+    drop(to, tile.bytes());
+  });
   drop_copies(tile, slot);
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/memory.hpp"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,6 +32,8 @@ double allocatable() {
     for (int k = 0; k <= field; ++k) sizes >> pages;
     least = std::min(least, static_cast<double>(limit.rlim_cur) - pages * getpagesize());
   }
+  if (std::isfinite(least))
+    least += static_cast<double>(mallinfo2().fordblks);  // freed, but mapped
   return std::max(least, 0.0);
 }
 

@@ -6,13 +6,28 @@
 #include <anole/error.hpp>
 #include <atomic>
 #include <cstdio>
+#include <string_view>
 
 namespace anole {
+
+/// The public function that a thread works for.
+struct CurrentCall {
+  std::string_view name;
+  bool names_errors;  ///< The C interface prints its own names.
+};
+inline thread_local constinit CurrentCall current_call{};
+
+/// The cause of an error, after the name of the routine.
+inline std::string with_routine(std::string cause) {
+  if (!current_call.names_errors) return cause;
+  const std::string prefix = fmt::format("{}: ", current_call.name);
+  return cause.starts_with(prefix) ? cause : prefix + cause;
+}
 
 template <class... Arguments>
 [[noreturn]] void fail(Code code, fmt::format_string<Arguments...> cause,
                        Arguments&&... arguments) {
-  throw Error(code, fmt::format(cause, std::forward<Arguments>(arguments)...));
+  throw Error(code, with_routine(fmt::format(cause, std::forward<Arguments>(arguments)...)));
 }
 
 /// Rejects a bad argument.
@@ -22,7 +37,7 @@ void require(bool holds, fmt::format_string<Arguments...> cause, Arguments&&... 
 }
 
 /// Lines on stderr that the user can switch on and off.
-struct Channel {
+struct Log {
   const char* prefix;
   std::atomic<bool> enabled;
 
@@ -34,7 +49,7 @@ struct Channel {
   }
 };
 
-inline Channel warn{"CHAMELEON WARNING: ", true};
-inline Channel remark{"anole: ", false};
+inline Log warn{"CHAMELEON WARNING: ", true};
+inline Log remark{"anole: ", false};
 
 }  // namespace anole

@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "runtime/report.hpp"
+
 namespace anole::detail {
 
 /// The order is that of precedence: the earliest call, then an error, then the lowest info.
@@ -24,11 +26,11 @@ struct Failure {
     } catch (const Error& error) {
       return {call, static_cast<Index>(error.code()), error.what()};
     } catch (const std::bad_alloc&) {
-      return {call, static_cast<Index>(Code::OutOfResources), "out of host memory"};
+      return {call, static_cast<Index>(Code::OutOfResources), with_routine("out of host memory")};
     } catch (const std::exception& error) {
-      return {call, static_cast<Index>(Code::Unexpected), error.what()};
+      return {call, static_cast<Index>(Code::Unexpected), with_routine(error.what())};
     } catch (...) {
-      return {call, static_cast<Index>(Code::Unexpected), "an unknown exception"};
+      return {call, static_cast<Index>(Code::Unexpected), with_routine("an unknown exception")};
     }
   }
 };

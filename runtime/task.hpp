@@ -57,6 +57,11 @@ struct Operand {
 struct Origin {
   std::shared_ptr<detail::Status> status;
   Index call;
+  CurrentCall routine = current_call;
+
+  void fail(Code code, const std::string& cause) const {
+    status->record({call, static_cast<Index>(code), with_routine(cause)});
+  }
 };
 
 /// Borrows everything, for the duration of Backend::submit.

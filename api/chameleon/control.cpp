@@ -137,9 +137,9 @@ detail::Failure caught(const char* function, Index call) noexcept {
     // Large allocations are agreed on. Without a small one, this rank cannot even keep up its part
     // in the call, and the others would wait for it forever.
     if (query(&Context::size) > 1) {
-      std::fprintf(stderr, "CHAMELEON ERROR: %s(): rank %d has no memory left; ending the job\n",
-                   function, context().rank());
-      engine().communicator().abort();
+      engine().communicator().channel().leave(
+          {Code::OutOfResources,
+           fmt::format("rank {} has no memory left in {}", context().rank(), function)});
     }
     return detail::Failure::caught(call);
   } catch (...) {
@@ -164,6 +164,7 @@ int CHAMELEON_InitParComm(int ncpus, int ngpus, int threads_per_worker, MPI_Comm
 
 int CHAMELEON_Finalize(void) {
   return guarded(__func__, [] {
+    detail::Engine::require_outside_calls();
     const std::unique_ptr<Context> ending(&context());
     current = nullptr;
     detail::Internals::engine(*ending)->end_observing();

@@ -2,6 +2,7 @@
 #include "api/chameleon/descriptor.hpp"
 
 #include <cstdlib>
+#include <mutex>
 #include <unordered_map>
 
 #include "api/chameleon/layout.hpp"
@@ -37,6 +38,7 @@ struct Record {
 
 // By id. Never destroyed, since the runtime may be gone at exit.
 auto& records = *new std::unordered_map<int, std::unique_ptr<Record>>;
+std::mutex records_mutex;  // callbacks and other threads may look a descriptor up at any time
 
 const Storage& unchecked_storage(const CHAM_desc_t* desc) {
   return *static_cast<const Record*>(desc->anole)->storage;
@@ -64,8 +66,8 @@ void check_window(int i, int j, int m, int n, int rows, int cols) {
           "a {} x {} part at ({}, {}) does not fit in a {} x {} matrix", m, n, i, j, rows, cols);
 }
 
-// Checks the sizes, and makes the storage, as yet without addresses.
-void distribute(Record& record) {
+// Checks the sizes, and makes the storage, as yet without addresses. A `model` gives the owners.
+void distribute(Record& record, const Storage* model) {
   CHAM_desc_t& desc = record.desc;
   require(desc.mb > 0 && desc.nb > 0, "the tile size is {} x {}, but must be positive", desc.mb,
           desc.nb);
@@ -76,7 +78,9 @@ void distribute(Record& record) {
   derive_extents(desc);
   Layout layout{desc.mb, desc.nb, {desc.p, desc.q}};
   const bool custom = desc.get_rankof != chameleon_getrankof_2d;
-  if (custom) {
+  if (model != nullptr) {
+    layout.owner = model->owner;
+  } else if (custom) {
     layout.owner = [&desc](Index i, Index j) {
       return desc.get_rankof(&desc, static_cast<int>(i), static_cast<int>(j));
     };
@@ -147,8 +151,8 @@ void house(Record& record) {
 }
 
 // `wanted` holds the user's arguments. Callbacks see the whole matrix, not the window.
-CHAM_desc_t* create(const CHAM_desc_t& wanted) {
-  static int ids = 0;
+CHAM_desc_t* create(const CHAM_desc_t& wanted, const Storage* model = nullptr) {
+  static std::atomic<int> ids = 0;
   auto record = std::make_unique<Record>();
   CHAM_desc_t& desc = record->desc = wanted;
   desc.i = desc.j = 0;
@@ -164,16 +168,18 @@ CHAM_desc_t* create(const CHAM_desc_t& wanted) {
   desc.styp = desc.get_blkaddr == chameleon_getaddr_cm ? ChamCM : ChamCCRB;
 
   engine().on_all_ranks([&] {
-    distribute(*record);
+    distribute(*record, model);
     check_window(wanted.i, wanted.j, wanted.m, wanted.n, wanted.lm, wanted.ln);
     house(*record);
   });
   record->storage->announce();
+  record->storage->find_aliases();
   if (desc.ooc != 0) record->storage->reserve_disk(record->storage->owner);
   desc.i = wanted.i;
   desc.j = wanted.j;
   derive_extents(desc);
   desc.mpitag = record->storage->first_id;
+  const std::lock_guard lock(records_mutex);
   records[desc.id] = std::move(record);
   return &desc;
 }
@@ -197,12 +203,13 @@ int create_into(const char* function, CHAM_desc_t** result, const CHAM_desc_t& w
 CHAM_desc_t* copy(const char* function, const CHAM_desc_t* a, void* mat, bool on_zero) {
   CHAM_desc_t* result = nullptr;
   guarded(function, [&] {
-    storage_of(a);
+    const Storage& original = *storage_of(a);
     CHAM_desc_t wanted = arguments(mat, a->dtyp, a->mb, a->nb, a->lm, a->ln, a->i, a->j, a->m, a->n,
                                    on_zero ? 1 : a->p, on_zero ? 1 : a->q);
     wanted.get_rankof_init = a->get_rankof_init;
     wanted.get_rankof_init_arg = a->get_rankof_init_arg;
-    result = create(wanted);
+    // The program may have destroyed its table by now.
+    result = create(wanted, a->get_rankof_init == chameleon_getrankof_custom ? &original : nullptr);
   });
   return result;
 }
@@ -211,6 +218,7 @@ CHAM_desc_t* copy(const char* function, const CHAM_desc_t* a, void* mat, bool on
 
 const std::shared_ptr<Storage>& storage_of(const CHAM_desc_t* desc) {
   const detail::Engine& current = engine();
+  const std::lock_guard lock(records_mutex);
   const auto record = records.find(given(desc, "a descriptor").id);
   require(record != records.end() && record->second.get() == desc->anole,
           "a descriptor, or the one that it is a view of, has been destroyed");
@@ -323,9 +331,12 @@ int CHAMELEON_Desc_Destroy(CHAM_desc_t** desc) {
   return guarded(__func__, [&] {
     CHAM_desc_t* doomed = &given(given(desc, "the descriptor's address", Code::Unallocated),
                                  "the descriptor", Code::Unallocated);
+    std::unique_lock lock(records_mutex);
     const auto record = records.find(doomed->id);
     if (record != records.end() && &record->second->desc == doomed) {
-      records.erase(record);
+      if (detail::Callback::running()) detail::Engine::require_outside_calls();
+      const auto ending = records.extract(record);
+      lock.unlock();  // its tasks may still need it
     } else {
       std::free(doomed);
     }

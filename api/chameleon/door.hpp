@@ -21,12 +21,12 @@ MPI_Comm users_communicator();
 /// Prints an error's cause, and returns the status code.
 int report(const char* function, const detail::Failure& failure) noexcept;
 
-/// The exception that is being handled, unless it is one that the other ranks cannot learn of.
+/// The exception that is being handled. If it has struck this rank alone, the others are told.
 detail::Failure caught(const char* function, Index call) noexcept;
 
 /// Runs `body`, and returns its result, if it has one, or the code of its exception.
 int guarded(const char* function, auto body) noexcept {
-  const detail::Caller caller(function);
+  const detail::Caller caller(function, false);
   try {
     if constexpr (std::is_void_v<decltype(body())>) {
       body();

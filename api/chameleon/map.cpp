@@ -26,13 +26,15 @@ struct Visit {
   static constexpr auto name = "map";
   std::shared_ptr<const Call> call;
   cham_uplo_t uplo;
-  int row, col;
+  int row, col, rank;
   std::array<CHAM_tile_t, most_operands> tiles;  // without their addresses
 
   void cpu(runtime::Tiles<void> views) const {
+    const detail::Callback callback;
     if (call->unary != nullptr) {
       CHAM_tile_t tile = placed(views)[0];
-      return check(call->unary(call->data[0].desc, uplo, row, col, &tile, call->args));
+      return check(
+          [&] { return call->unary(call->data[0].desc, uplo, row, col, &tile, call->args); });
     }
     apply(call->op.cpufunc, views);
   }
@@ -51,8 +53,10 @@ struct Visit {
     const auto desc = [&](std::size_t k) {
       return k < views.size() ? call->data[k].desc : nullptr;
     };
-    check(body(handle..., call->args, uplo, row, col, static_cast<int>(views.size()), desc(0),
-               &at[0], desc(1), &at[1], desc(2), &at[2]));
+    check([&] {
+      return body(handle..., call->args, uplo, row, col, static_cast<int>(views.size()), desc(0),
+                  &at[0], desc(1), &at[1], desc(2), &at[2]);
+    });
   }
 
   [[nodiscard]] std::string title() const {
@@ -60,9 +64,18 @@ struct Visit {
                                     : "the operator";
   }
 
-  void check(int result) const {
+  void check(auto body) const {
+    int result = 0;
+    try {
+      result = body();
+    } catch (...) {
+      const detail::Failure failure = detail::Failure::caught(0);
+      fail(static_cast<Code>(failure.code), "{}, in {} on tile ({}, {}), on rank {}", failure.cause,
+           title(), row, col, rank);
+    }
     if (result == 0) return;
-    fail(static_cast<Code>(result), "{} returned {} on tile ({}, {})", title(), result, row, col);
+    fail(static_cast<Code>(result), "{} returned {} on tile ({}, {}), on rank {}", title(), result,
+         row, col, rank);
   }
 };
 
@@ -166,12 +179,15 @@ void run(Sequence& sequence, cham_uplo_t uplo, Call wanted) {
     }
   }
 
-  Tasks tasks(sequence, "map",
+  const int me = context().rank();
+  Tasks tasks(sequence,
+              {"map", call->data.front().access, call->data[matrices.size() / 2].access,
+               call->data.back().access},
               {{first, part}, {matrices[matrices.size() / 2], part}, {matrices.back(), part}});
   for (int j = 0; j < first.nt(); ++j) {
     for (int i = 0; i < first.mt(); ++i) {
       if (!in_triangle(part, i, j)) continue;
-      submit_tile(tasks, {call, i == j ? uplo : ChamUpperLower, i, j, {}}, matrices);
+      submit_tile(tasks, {call, i == j ? uplo : ChamUpperLower, i, j, me, {}}, matrices);
     }
     for (std::size_t k = 0; k < matrices.size(); ++k) {
       if (call->data[k].access != ChamR) continue;

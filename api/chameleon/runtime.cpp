@@ -37,13 +37,13 @@ void describe(CHAM_context_t& shown) {
   shown.scheduler = RUNTIME_SCHED_STARPU;
   shown.nworkers = context().cpus();
   shown.ncudas = context().gpus();
-  const runtime::Topology& topology = engine().backend().topology();
+  const runtime::Topology& topology = engine().topology();
   const bool grouped = !topology.groups.empty();
   shown.nthreads_per_worker = grouped ? (topology.cores() + topology.cpus - 1) / topology.cpus : 1;
   shown.parallel_enabled = grouped ? 1 : 0;
   shown.warnings_enabled = warn.enabled ? 1 : 0;
   shown.generic_enabled = engine().settings.generic ? 1 : 0;
-  shown.runtime_paused = engine().backend().held() ? 1 : 0;
+  shown.runtime_paused = !detail::Callback::running() && engine().backend().held() ? 1 : 0;
   shown.householder = static_cast<cham_householder_t>(parameter(CHAMELEON_HOUSEHOLDER_MODE));
   shown.translation = static_cast<cham_translation_t>(parameter(CHAMELEON_TRANSLATION_MODE));
   shown.nb = parameter(CHAMELEON_TILE_SIZE);
@@ -81,7 +81,7 @@ CHAM_context_t* CHAMELEON_GetContext(void) {
   static CHAM_context_t shown;
   if (CHAMELEON_Initialized() == 0) return nullptr;
   const int status = guarded(__func__, [] {
-    engine().backend().admit_guests();
+    if (!detail::Callback::running()) engine().backend().admit_guests();
     describe(shown);
   });
   return status == CHAMELEON_SUCCESS ? &shown : nullptr;

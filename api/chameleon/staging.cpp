@@ -10,15 +10,10 @@ using detail::Internals;
 
 namespace {
 
-// Exact for blocks of one array, whose columns may interleave without touching.
 template <Scalar T>
-bool overlap(const Array<T>& a, const Array<T>& b) {
-  if (std::less{}(b.data, a.data)) return overlap(b, a);
-  if (b.empty() || !std::less{}(b.data, a.data + a.extent())) return false;
-  if (a.ld != b.ld) return true;
-  const Index row = (b.data - a.data) % a.ld;
-  const Index col = (b.data - a.data) / a.ld;
-  return row < a.rows || (row + b.rows > a.ld && col + 1 < a.cols);
+Tile<const char> bytes_of(const Array<T>& a) {
+  constexpr Index element = sizeof(T);
+  return {reinterpret_cast<const char*>(a.data), a.rows * element, a.cols, a.ld * element};
 }
 
 }  // namespace
@@ -27,7 +22,9 @@ template <Scalar T>
 std::vector<std::vector<T>> separate(std::vector<Array<T>>& arrays) {
   std::vector<std::vector<T>> copies;
   for (Array<T>& input : arrays) {
-    const auto overwrites = [&](const Array<T>& a) { return a.written && overlap(a, input); };
+    const auto overwrites = [&](const Array<T>& a) {
+      return a.written && detail::overlap(bytes_of(a), bytes_of(input));
+    };
     if (input.written || std::ranges::none_of(arrays, overwrites)) continue;
     input.data = copies.emplace_back(input.data, input.data + input.extent()).data();
   }
@@ -65,7 +62,7 @@ Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, dou
 
   tile_ = engine.tile_size(order);
   const bool for_gpu = machine.ranks == 1 && machine.gpus > 0 && flops > 0;
-  const int gpu = for_gpu ? engine.backend().topology().gpus[0].index : 0;
+  const int gpu = for_gpu ? engine.topology().gpus[0].index : 0;
   std::erase_if(extents,
                 [&](auto extent) { return !for_gpu || cudablas::is_pinned(gpu, extent.data()); });
   const bool pageable = !extents.empty();

@@ -44,8 +44,10 @@ struct Int8Counts {
 
 /// Starts the runtime, and ends it on destruction. One context exists at a time.
 ///
-/// Every rank makes the same calls on a context and its matrices, in the same order, from one
-/// thread at a time. A matrix may outlive its context, but can then only be destroyed.
+/// Every rank makes the same calls on a context and its matrices, in the same order; if not, all
+/// get an Error, and the context can only be destroyed. On one rank, threads that call at once take
+/// turns; on several, that is such an Error too. A callback or a child of fork may not call a
+/// routine. A matrix may outlive its context, but can then only be destroyed.
 class ANOLE_API Context {
  public:
   /// Spans `MPI_COMM_WORLD`. If the program has not started MPI, the context starts and ends it.
@@ -54,6 +56,9 @@ class ANOLE_API Context {
   /// Spans the ranks of `comm`, through a duplicate of it.
   explicit Context(MPI_Comm comm, Options options = {});
 #endif
+  /// Waits for all tasks, on all ranks. If an exception destroys it on one of several ranks, it
+  /// drops its tasks instead, and leaves MPI running until exit; the others get an Error that names
+  /// it.
   ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;

@@ -19,11 +19,11 @@ enum class Code {
   InternalLimit = -107,   ///< See docs/limits.md.
   Unallocated = -108,     ///< A null handle.
   Filesystem = -109,      ///< A file cannot be read or written.
-  Unexpected = -110,      ///< An error of CUDA or OpenCL, or an exception from a callback.
+  Unexpected = -110,      ///< An error of CUDA, OpenCL or MPI, or the program's own exception.
 };
 
-/// Thrown on every rank; `what()` names the cause. For a bad argument, it is thrown before any
-/// output is touched.
+/// Thrown on every rank; `what()` names the routine and the cause. For a bad argument, it is thrown
+/// before any output is touched.
 class ANOLE_API Error : public std::runtime_error {
  public:
   Error(Code code, const std::string& cause) : std::runtime_error(cause), code_(code) {}

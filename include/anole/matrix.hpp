@@ -101,7 +101,9 @@ class Matrix : public MatrixBase {
       : MatrixBase(context, rows, cols, sizeof(T), layout) {}
 
   /// Rank 0's column-major array, used in place. The other ranks' `array.data` is ignored.
-  /// The array is the program's to read and write whenever no call on it is in flight.
+  /// The array is the program's to read and write whenever no call on it is in flight. Several
+  /// matrices may wrap the same memory; a call then waits for the tasks that use it through
+  /// another.
   static Matrix wrap(const Context& context, Tile<T> array, Index tile = 0) {
     return Matrix(context, {reinterpret_cast<char*>(array.data), array.rows, array.cols, array.ld},
                   tile);

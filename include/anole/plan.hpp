@@ -21,7 +21,8 @@ struct Load {
 /// take no memory for tiles unless they ask for a block, and its results mean nothing.
 ///
 /// The context's `rank()` and `size()` are those of the process, not of the planned ranks. A plan
-/// starts no worker, so it may exist beside a Context if the program has started MPI.
+/// starts no worker, so any number may exist, also beside a Context. If it starts MPI, that ends at
+/// exit.
 class ANOLE_API Plan {
  public:
   /// For 1 to 2^20 ranks. Their workers only affect the default tile size; -1 means this host's

@@ -3,12 +3,14 @@
 
 #include <anole/matrix.hpp>
 #include <memory>
+#include <vector>
 
 namespace anole {
 
 namespace detail {
 class Status;
-}
+class Turns;
+}  // namespace detail
 
 /// Collects the outcome of calls in `anole::async`, which return once their tasks are submitted.
 /// Tasks are ordered by the tiles that they touch, across calls and across sequences.
@@ -31,13 +33,31 @@ class ANOLE_API Sequence {
 };
 
 namespace detail {
+
+/// Spans a call of a public function. A thread's outermost one keeps other threads out of the
+/// context until it ends, and the outermost one that has a name gives it to the errors.
+class ANOLE_API Caller {
+ public:
+  explicit Caller(const char* function = nullptr, bool names_errors = true);
+  ~Caller();
+  Caller(const Caller&) = delete;
+  Caller& operator=(const Caller&) = delete;
+
+ private:
+  friend Turns;
+  bool names_call_;
+  std::vector<std::shared_ptr<void>> turns_;
+};
+
 /// Makes a blocking call out of an asynchronous one.
 template <class Call>
-Index blocking(const MatrixBase& operand, Call call) {
+Index blocking(const MatrixBase& operand, Call call, const char* function = __builtin_FUNCTION()) {
+  const Caller caller(function);
   Sequence sequence(operand);
   call(sequence);
   return sequence.wait();
 }
+
 }  // namespace detail
 
 }  // namespace anole

@@ -1,8 +1,11 @@
 #include "runtime/starpu/jobs.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <thread>
 #include <utility>
 
 #include "runtime/report.hpp"
@@ -15,6 +18,8 @@ constexpr double microsecond = 1e-6;
 starpu_data_access_mode mode(Access access) {
   return access == Access::Read ? STARPU_R : access == Access::Write ? STARPU_W : STARPU_RW;
 }
+
+thread_local bool in_body = false;
 
 Tile<void> view(void* buffer, const Window* window) {
   const auto& matrix = *static_cast<const starpu_matrix_interface*>(buffer);
@@ -52,45 +57,6 @@ struct Jobs::Codelet : starpu_codelet {
   Corrections* corrections;
   starpu_perfmodel cost;
   std::vector<int> host_nodes;
-  int recorded_as;  // for a reducer
-
-  // StarPU-MPI submits a reducer's tasks, so they can only be recorded once they have started.
-  void record_current() const {
-    const unsigned purposes = jobs->recorder_->purposes() & ~Recorder::Progress;
-    if (purposes == 0) return;
-    struct Run {
-      Jobs& jobs;
-      Recorder::Ticket ticket;
-      int worker;
-      double start;
-    };
-    starpu_task* task = starpu_task_get_current();
-    task->epilogue_callback_arg =
-        new Run{*jobs, {purposes, recorded_as}, starpu_worker_get_id(), now()};
-    task->epilogue_callback_func = [](void* self) {
-      const std::unique_ptr<Run> run(static_cast<Run*>(self));
-      const double end = now();
-      run->jobs.recorder_->close(run->ticket, run->worker,
-                                 run->jobs.started(run->worker, run->start, end), end, 0);
-    };
-  }
-
-  // The bodies of a reducer.
-  template <Unit On>
-  static void reduce(void** buffers, void* /*none*/) {
-    const auto& self = *static_cast<const Codelet*>(starpu_task_get_current()->cl);
-    self.record_current();
-    self.jobs->reducers_->watch(0, [&] {
-      if (On == Unit::Opencl) {
-        Stations::run(*self.kernel, nullptr, {buffers, 2}, nullptr);
-        return Index{0};
-      }
-      const std::array tiles{view(buffers[0], nullptr), view(buffers[1], nullptr)};
-      if (On == Unit::Cpu) return self.kernel->cpu(nullptr, tiles);
-      self.kernel->cuda(nullptr, self.jobs->workers_->queue(), tiles);
-      return Index{0};
-    });
-  }
 };
 
 // Lives from a task's submission to its end.
@@ -107,7 +73,7 @@ struct Jobs::Job {
   int worker = 0;
   double start = 0, end = 0;
   const Index* info = nullptr;  // filled in by the GPU
-  bool cold = false;            // its time may include a compiler's
+  bool cold = false;            // its time says nothing: it may include a compiler's
 
   template <Unit On>
   static void run(void** buffers, void* self) {
@@ -115,15 +81,32 @@ struct Jobs::Job {
     job.unit = On;
     job.worker = starpu_worker_get_id();
     job.start = now();
-    bool threw = true;
-    job.origin.status->watch(job.origin.call, [&] {
-      const Index info = job.execute<On>(buffers);
-      threw = false;
-      return info;
-    });
-    if (threw) job.origin.status->watch(job.origin.call, [&] { return job.blank<On>(buffers); });
+    Jobs& jobs = *job.codelet.jobs;
+    ++jobs.running_;
+    if (jobs.halted_) {
+      --jobs.running_;
+      while (true) pause();
+    }
+    job.cold = jobs.channel_->broken();
+    if (!job.cold) job.run_body<On>(buffers);
+    --jobs.running_;
     // By the time of `finish`, the tasks that waited for this one may have started.
     if (On == Unit::Cpu && job.codelet.backlog != nullptr) job.end = now();
+  }
+
+  template <Unit On>
+  void run_body(void** buffers) {
+    in_body = true;
+    current_call = origin.routine;
+    bool threw = true;
+    origin.status->watch(origin.call, [&] {
+      const Index result = execute<On>(buffers);
+      threw = false;
+      return result;
+    });
+    if (threw) origin.status->watch(origin.call, [&] { return blank<On>(buffers); });
+    current_call = {};
+    in_body = false;
   }
 
   template <Unit On>
@@ -194,7 +177,7 @@ struct Jobs::Job {
                                       end - start);
     }
     if (job->codelet.backlog != nullptr) --*job->codelet.backlog;
-    if (job->step && --job->step->unfinished == 0) job->step->unfinished.notify_all();
+    if (job->step) job->step->finish_one();
   }
 
   static double cost(starpu_task* task, starpu_perfmodel_arch* arch, unsigned /*implementation*/) {
@@ -211,8 +194,13 @@ struct Jobs::Job {
 Jobs::Jobs() = default;
 Jobs::~Jobs() = default;
 
-void Jobs::attach(const Workers& workers, const Request& request) {
+void Jobs::attach(const Workers& workers, const Request& request, const Channel& channel) {
   workers_ = &workers;
+  channel_ = &channel;
+  ordering_.where = STARPU_NOWHERE;
+  ordering_.nbuffers = 2;
+  ordering_.modes[0] = STARPU_R;
+  ordering_.modes[1] = STARPU_W;
   rates_.emplace(workers.topology(), request.share);
   reproducible_ = request.reproducible;
   const auto& groups = workers.topology().groups;
@@ -251,12 +239,11 @@ bool Jobs::choosy(const Kernel& kernel) const {
   return workers_->stations().able(kernel.precision).size() < workers_->topology().opencl.size();
 }
 
-Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer,
-                             std::size_t operands) {
+Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, std::size_t operands) {
   // On a driver thread, the codelet says of each operand that it stays on the host.
   const bool on_driver = place == Place{};
   const std::size_t nodes = on_driver ? std::bit_ceil(operands) : 0;
-  std::unique_ptr<Codelet>& known = codelets_[{&kernel, place, reducer, nodes}];
+  std::unique_ptr<Codelet>& known = codelets_[{&kernel, place, nodes}];
   if (known) return *known;
   known = std::make_unique<Codelet>();
   Codelet& codelet = *known;
@@ -265,23 +252,15 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, bool reducer,
   codelet.corrections = &corrections_[&kernel];
   codelet.name = kernel.name;
 
-  const auto cpu = reducer ? Codelet::reduce<Unit::Cpu> : Job::run<Unit::Cpu>;
-  const auto gpu = reducer ? Codelet::reduce<Unit::Gpu> : Job::run<Unit::Gpu>;
-  const auto opencl = reducer ? Codelet::reduce<Unit::Opencl> : Job::run<Unit::Opencl>;
-  if (reducer) {
-    codelet.recorded_as = recorder_->kernel(kernel.name);
-    codelet.nbuffers = 2;
-    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the modes are bit flags
-    codelet.modes[0] = static_cast<starpu_data_access_mode>(STARPU_RW | STARPU_COMMUTE);
-    codelet.modes[1] = STARPU_R;
-  } else {
-    codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
-    codelet.cost.type = STARPU_PER_ARCH;
-    codelet.cost.symbol = kernel.name;
-    codelet.cost.arch_cost_function = Job::cost;
-    codelet.model = &codelet.cost;
-  }
+  codelet.nbuffers = STARPU_VARIABLE_NBUFFERS;
+  codelet.cost.type = STARPU_PER_ARCH;
+  codelet.cost.symbol = kernel.name;
+  codelet.cost.arch_cost_function = Job::cost;
+  codelet.model = &codelet.cost;
 
+  const auto cpu = Job::run<Unit::Cpu>;
+  const auto gpu = Job::run<Unit::Gpu>;
+  const auto opencl = Job::run<Unit::Opencl>;
   if (place.cpu) {
     codelet.cpu_funcs[0] = cpu;
     codelet.backlog = &workers_->cpu_backlog();
@@ -313,7 +292,7 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
     work.footprint += static_cast<double>(tile.bytes());
   }
   const Place where = place(*task.kernel, work, on_host);
-  Codelet& chosen = codelet(*task.kernel, where, false, handles.size());
+  Codelet& chosen = codelet(*task.kernel, where, handles.size());
 
   starpu_task* submitted = starpu_task_create();
   submitted->cl = &chosen;
@@ -358,16 +337,19 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
   return where;
 }
 
-starpu_codelet* Jobs::reducer(const Kernel& add, Index bytes) {
-  const auto both = 2 * static_cast<double>(bytes);
-  const Place where = place(add, {0, both, both}, false);
-  return &codelet(add, where.opencl && choosy(add) ? host() : where, true, 2);
+void Jobs::order(starpu_data_handle_t earlier, starpu_data_handle_t later) {
+  starpu_task* task = starpu_task_create();
+  task->cl = &ordering_;
+  task->handles[0] = earlier;
+  task->handles[1] = later;
+  if (starpu_task_submit(task) != 0) fail(Code::Unexpected, "StarPU refuses an empty task");
 }
 
-std::optional<detail::Failure> Jobs::take_reducers_failure() {
-  std::optional<detail::Failure> failure = reducers_->first();
-  reducers_.emplace();
-  return failure;
+void Jobs::halt() {
+  halted_ = true;
+  // Another body may be waiting for its own call of exit, so this does not wait forever.
+  const double deadline = now() + 10;
+  while (running_ > (in_body ? 1 : 0) && now() < deadline) std::this_thread::yield();
 }
 
 }  // namespace anole::runtime::starpu

@@ -25,6 +25,11 @@ struct Place {
 struct Step {
   std::atomic<int> unfinished = 0;
   Index borrowed_bytes = 0;
+  Index dropped_before = 0;  ///< The registry's count of dropped bytes, when it began.
+
+  void finish_one() {
+    if (--unfinished == 0) unfinished.notify_all();
+  }
 };
 
 /// Owns the codelets and their cost models, which StarPU uses until it has shut down.
@@ -35,7 +40,8 @@ class Jobs {
   Jobs(const Jobs&) = delete;
   Jobs& operator=(const Jobs&) = delete;
 
-  void attach(const Workers& workers, const Request& request);
+  /// Once the channel is broken, tasks end without running.
+  void attach(const Workers& workers, const Request& request, const Channel& channel);
 
   [[nodiscard]] const std::shared_ptr<Recorder>& recorder() const { return recorder_; }
 
@@ -43,12 +49,13 @@ class Jobs {
   Place submit(const Task& task, std::span<const starpu_data_handle_t> handles, bool on_host,
                const std::shared_ptr<Step>& step);
 
+  /// Makes the next use of `later` wait for the tasks so far that write `earlier`.
+  void order(starpu_data_handle_t earlier, starpu_data_handle_t later);
+
   void use_groups(bool used) { with_teams_ = used; }
 
-  /// The codelet that StarPU-MPI's reduction tree runs, without arguments, on tiles of this size.
-  starpu_codelet* reducer(const Kernel& add, Index bytes);
-  /// The first since the last call. No task may be in flight.
-  std::optional<detail::Failure> take_reducers_failure();
+  /// As Backend::halt.
+  void halt();
 
  private:
   struct Codelet;
@@ -58,18 +65,21 @@ class Jobs {
   [[nodiscard]] Place host() const { return {.cpu = workers_->topology().cpus > 0}; }
   /// Whether some OpenCL workers cannot run the kernel.
   [[nodiscard]] bool choosy(const Kernel& kernel) const;
-  Codelet& codelet(const Kernel& kernel, Place place, bool reducer, std::size_t operands);
+  Codelet& codelet(const Kernel& kernel, Place place, std::size_t operands);
 
   /// When a task that a worker took at `taken` and finished at `end` really started.
   double started(int worker, double taken, double end);
 
   const Workers* workers_ = nullptr;
+  const Channel* channel_ = nullptr;
   std::shared_ptr<Recorder> recorder_;
   std::optional<Rates> rates_;
   std::map<const Kernel*, Corrections> corrections_;
-  std::map<std::tuple<const Kernel*, Place, bool, std::size_t>, std::unique_ptr<Codelet>> codelets_;
+  std::map<std::tuple<const Kernel*, Place, std::size_t>, std::unique_ptr<Codelet>> codelets_;
   std::vector<double> last_end_;  // by worker
-  std::optional<detail::Status> reducers_{std::in_place};
+  starpu_codelet ordering_{};
+  std::atomic<int> running_ = 0;  // bodies
+  std::atomic<bool> halted_ = false;
   bool with_teams_ = true, reproducible_ = false, equal_teams_ = true;
 };
 

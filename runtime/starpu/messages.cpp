@@ -1,68 +1,106 @@
 #include "runtime/starpu/messages.hpp"
 
-#include <utility>
+#include <dlfcn.h>
+
+#include "runtime/environment.hpp"
 
 namespace anole::runtime::starpu {
-
-#ifdef ANOLE_USE_MPI
-
 namespace {
 
-void count_sent(const Communicator& communicator, const Slot& slot) {
-  communicator.count_sent(static_cast<Index>(starpu_data_get_size(slot.handle)));
+bool mpi_is_cuda_aware() {
+  void* const query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
+  return query != nullptr && environment::word("STARPU_MPI_GPUDIRECT") != "0" &&
+         reinterpret_cast<int (*)()>(query)() != 0;
 }
+
+// Holds its tile from the end of the tasks before it until its own end.
+struct TileMessage : Message {
+  using Message::Message;
+  ~TileMessage() override {
+    if (bytes.data != nullptr) starpu_data_release_on_node(handle, node);
+    if (paced) paced->finish_one();
+  }
+
+  static void submit(std::unique_ptr<TileMessage> message) {
+    message->channel->enlist(*message);
+    TileMessage* const self = message.release();
+    starpu_data_acquire_on_node_cb_sequential_consistency_sync_jobids(
+        self->handle, STARPU_MAIN_RAM, self->outgoing ? STARPU_R : STARPU_W,
+        self->from_gpu ? choose_node : nullptr, post, self, 1, 1, nullptr, nullptr, self->priority);
+  }
+
+  static void choose_node(void* argument, int* node, starpu_data_access_mode /*mode*/) {
+    auto& self = *static_cast<TileMessage*>(argument);
+    if (starpu_data_is_on_node(self.handle, STARPU_MAIN_RAM) != 0) return;
+    for (unsigned k = 0; k < starpu_memory_nodes_get_count(); ++k) {
+      if (starpu_node_get_kind(k) == STARPU_CUDA_RAM &&
+          starpu_data_is_on_node(self.handle, k) != 0) {
+        *node = self.node = static_cast<int>(k);
+        self.gpu = starpu_memory_node_get_devid(k);
+      }
+    }
+  }
+
+  static void post(void* argument) {
+    std::unique_ptr<TileMessage> self(static_cast<TileMessage*>(argument));
+    const auto& matrix = *static_cast<const starpu_matrix_interface*>(
+        starpu_data_get_interface_on_node(self->handle, self->node));
+    const auto element = static_cast<Index>(matrix.elemsize);
+    self->bytes = {reinterpret_cast<char*>(matrix.ptr), matrix.nx * element, matrix.ny,
+                   matrix.ld * element};
+    Channel& channel = *self->channel;
+    channel.post(std::move(self));
+  }
+
+  Channel* channel = nullptr;
+  starpu_data_handle_t handle = nullptr;
+  int node = STARPU_MAIN_RAM;
+  bool from_gpu = false;
+  std::shared_ptr<Step> paced;
+};
+
+// All its columns are the same memory.
+struct StandIn : Message {
+  StandIn(TileRef tile, int peer, bool outgoing)
+      : Message(peer, outgoing, 0), column(tile.rows() * tile.array->element) {
+    bytes = {column.data(), std::ssize(column), tile.cols(), 0};
+  }
+
+  std::vector<char> column;
+};
 
 }  // namespace
 
-bool send(const Communicator& communicator, Slot& slot, int to, int priority) {
-  slot.shared = true;
-  if (starpu_mpi_cached_send_set(slot.handle, to) != 0) return false;
-  count_sent(communicator, slot);
-  starpu_mpi_isend_detached_prio(slot.handle, to, starpu_mpi_data_get_tag(slot.handle), priority,
-                                 native(communicator), nullptr, nullptr);
-  return true;
+Messages::Messages(const Communicator& communicator)
+    : communicator_(communicator),
+      from_gpus_(communicator.size() > 1 && starpu_cuda_worker_get_count() > 0 &&
+                 mpi_is_cuda_aware()) {}
+
+void Messages::send(starpu_data_handle_t handle, int to, int priority, std::shared_ptr<Step> step) {
+  communicator_.count_sent(static_cast<Index>(starpu_data_get_size(handle)));
+  auto message = std::make_unique<TileMessage>(to, true, priority);
+  message->channel = &communicator_.channel();
+  message->handle = handle;
+  message->from_gpu = from_gpus_;
+  if (step) ++step->unfinished;
+  message->paced = std::move(step);
+  TileMessage::submit(std::move(message));
 }
 
-bool receive(const Communicator& communicator, Slot& slot, int from, int priority) {
-  slot.shared = slot.defined = true;
-  if (starpu_mpi_cached_receive_set(slot.handle) != 0) return false;
-  slot.away = false;
-  starpu_mpi_irecv_detached_prio(slot.handle, from, starpu_mpi_data_get_tag(slot.handle), priority,
-                                 native(communicator), nullptr, nullptr);
-  return true;
+void Messages::receive(starpu_data_handle_t handle, int from, int priority) {
+  auto message = std::make_unique<TileMessage>(from, false, priority);
+  message->channel = &communicator_.channel();
+  message->handle = handle;
+  TileMessage::submit(std::move(message));
 }
 
-void drop_copies(const Communicator& communicator, Slot& slot) {
-  if (std::exchange(slot.shared, false)) starpu_mpi_cache_flush(native(communicator), slot.handle);
+void Messages::stand_in(TileRef tile, int peer, bool outgoing) {
+  Channel& channel = communicator_.channel();
+  constexpr int most_in_flight = 64;
+  if (++stand_ins_ % most_in_flight == 0) channel.flush();
+  auto message = std::make_unique<StandIn>(tile, peer, outgoing);
+  channel.enlist(*message);
+  channel.post(std::move(message));
 }
-
-void reduce(const Communicator& communicator, Slot& slot, const std::vector<int>& contributors,
-            starpu_codelet* add, int priority) {
-  // The contributions ran as ordinary tasks, on their ranks alone. This names those ranks to
-  // StarPU-MPI, which builds the same tree on each; it submits nothing.
-  for (const int rank : contributors) {
-    starpu_mpi_task_post_build(native(communicator), add, STARPU_MPI_REDUX, slot.handle,
-                               STARPU_EXECUTE_ON_NODE, rank, 0);
-  }
-  starpu_data_set_reduction_methods(slot.handle, add, nullptr);
-  starpu_mpi_redux_data_prio_tree(native(communicator), slot.handle, priority, 2);
-  slot.dirty = true;
-  // Whatever the tree's shape, each rank but its root sends once.
-  if (starpu_mpi_data_get_rank(slot.handle) != communicator.rank()) count_sent(communicator, slot);
-}
-
-#else
-
-bool send(const Communicator& /*communicator*/, Slot& /*slot*/, int /*to*/, int /*priority*/) {
-  return false;
-}
-bool receive(const Communicator& /*communicator*/, Slot& /*slot*/, int /*from*/, int /*priority*/) {
-  return false;
-}
-void drop_copies(const Communicator& /*communicator*/, Slot& /*slot*/) {}
-void reduce(const Communicator& /*communicator*/, Slot& /*slot*/,
-            const std::vector<int>& /*contributors*/, starpu_codelet* /*add*/, int /*priority*/) {}
-
-#endif
 
 }  // namespace anole::runtime::starpu

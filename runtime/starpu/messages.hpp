@@ -1,22 +1,28 @@
-// Tiles between ranks, through StarPU-MPI and its cache. Without MPI, nothing calls for these.
+// From StarPU's handles to the channel's messages, which take their turn among the tasks.
 #pragma once
 
-#include <vector>
+#include <memory>
 
-#include "runtime/starpu/registry.hpp"
+#include "runtime/starpu/api.hpp"
+#include "runtime/starpu/jobs.hpp"
 
 namespace anole::runtime::starpu {
 
-/// Each does nothing if the destination has the current value already, and says whether it acted.
-bool send(const Communicator& communicator, Slot& slot, int to, int priority);
-bool receive(const Communicator& communicator, Slot& slot, int from, int priority);
+class Messages {
+ public:
+  explicit Messages(const Communicator& communicator);
 
-/// Every rank that has a slot for a tile must call this when the tile changes, or its copy would
-/// be read again, stale.
-void drop_copies(const Communicator& communicator, Slot& slot);
+  /// If there is a `step`, the send counts among its unfinished tasks.
+  void send(starpu_data_handle_t handle, int to, int priority, std::shared_ptr<Step> step);
+  void receive(starpu_data_handle_t handle, int from, int priority);
 
-/// Sums the partial tiles of `contributors` into the owner's, over a tree. Called on all of those.
-void reduce(const Communicator& communicator, Slot& slot, const std::vector<int>& contributors,
-            starpu_codelet* add, int priority);
+  /// For a rank that has no memory for the tile: it sends zeros, or discards what it receives.
+  void stand_in(TileRef tile, int peer, bool outgoing);
+
+ private:
+  const Communicator& communicator_;
+  bool from_gpus_;  // MPI can send device memory
+  int stand_ins_ = 0;
+};
 
 }  // namespace anole::runtime::starpu

@@ -7,6 +7,8 @@ namespace {
 
 bool may_wander(const Slot& slot) { return slot.has_home && starpu_memory_nodes_get_count() > 1; }
 
+Index size_of(const Slot& slot) { return static_cast<Index>(starpu_data_get_size(slot.handle)); }
+
 }  // namespace
 
 Registry::~Registry() {
@@ -31,32 +33,60 @@ Slot& Registry::use(TileRef tile, int owner) {
                                 reinterpret_cast<uintptr_t>(home.address),
                                 slot.has_home ? home.ld : tile.rows(), tile.rows(), tile.cols(),
                                 tile.array->element);
-#ifdef ANOLE_USE_MPI
-    constexpr Index first_tag = Index{1} << 40;  // far from the tags of a program's own handles
-    if (communicator_.native() != nullptr) {
-      starpu_mpi_data_register_comm(slot.handle, first_tag + tile.id(), owner,
-                                    native(communicator_));
-    }
-#endif
+    ++footprint_.handles;
   }
   if (!std::exchange(slot.in_use, true)) slots.in_use.push_back(&slot);
   return slot;
 }
 
+void Registry::set_defined(Slot& slot) {
+  if (!std::exchange(slot.defined, true)) footprint_.bytes += size_of(slot);
+}
+
+void Registry::set_undefined(Slot& slot) {
+  if (slot.has_home || !std::exchange(slot.defined, false)) return;
+  footprint_.bytes -= size_of(slot);
+  footprint_.dropped += size_of(slot);
+}
+
+void Registry::invalidate(Slot& slot) {
+  if (!slot.defined) return;
+  set_undefined(slot);
+  slot.dirty = slot.away = false;
+  starpu_data_invalidate_submit(slot.handle);
+}
+
+#ifdef ANOLE_USE_MPI
+
+void Registry::lend(Slot& slot, TileRef tile, int owner) const {
+  constexpr Index first_tag = Index{1} << 40;  // far from the tags of a program's own handles
+  if (std::exchange(slot.lent, true) || communicator_.native() == nullptr) return;
+  starpu_mpi_data_register_comm(slot.handle, first_tag + tile.id(), owner, native(communicator_));
+}
+
 void Registry::suspect(Slot& slot) const {
   if (!slot.lent) return;
   slot.dirty = true;
-#ifdef ANOLE_USE_MPI
-  slot.shared |= starpu_mpi_data_get_rank(slot.handle) == communicator_.rank() ||
-                 starpu_mpi_cached_receive(slot.handle) != 0;
-#endif
+  if (communicator_.size() == 1) return;
+  if (starpu_mpi_data_get_rank(slot.handle) == communicator_.rank() ||
+      starpu_mpi_cached_receive(slot.handle) != 0) {
+    starpu_mpi_cache_flush(native(communicator_), slot.handle);
+  }
 }
 
-void Registry::set_owner([[maybe_unused]] Slot& slot, [[maybe_unused]] int owner) const {
-#ifdef ANOLE_USE_MPI
+void Registry::set_owner(Slot& slot, int owner) const {
+  if (!slot.lent) return;
   starpu_mpi_data_set_rank_comm(slot.handle, owner, native(communicator_));
-#endif
+  suspect(slot);
 }
+
+#else
+
+void Registry::lend(Slot& slot, TileRef /*tile*/, int /*owner*/) const { slot.lent = true; }
+void Registry::suspect(Slot& slot) const { slot.dirty |= slot.lent; }
+void Registry::set_owner(Slot& /*slot*/, int /*owner*/) const {}
+
+#endif
 
 Home Registry::pin(Slot& slot) {
   starpu_data_acquire_on_node(slot.handle, STARPU_MAIN_RAM, STARPU_RW);
@@ -108,6 +138,8 @@ void Registry::release(const Array& array) {
 
 void Registry::unregister(Slots& slots) {
   for (auto& [id, slot] : slots.by_id) {
+    set_undefined(slot);
+    --footprint_.handles;
     slot.has_home ? starpu_data_unregister(slot.handle)
                   : starpu_data_unregister_submit(slot.handle);
   }

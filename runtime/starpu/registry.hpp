@@ -12,10 +12,9 @@ namespace anole::runtime::starpu {
 struct Slot {
   starpu_data_handle_t handle;
   bool has_home;
-  bool defined;         ///< It has a value: it has a home, or has been written.
+  bool defined;         ///< It has a value: it has a home, or has been written or received.
   bool away = false;    ///< It is probably on a GPU.
   bool dirty = false;   ///< It has been written since it was last sent home.
-  bool shared = false;  ///< Another rank has a copy of it, or it is a copy.
   bool in_use = false;  ///< Since the last wait.
   /// The program has the handle, so it may have been written or copied at any time. It is always
   /// in use.
@@ -25,14 +24,29 @@ struct Slot {
 /// A tile gets its handle on first use, so a rank pays only for the tiles that concern it.
 class Registry {
  public:
+  /// What StarPU holds for the slots, once the tasks so far have run.
+  struct Footprint {
+    Index handles = 0;
+    Index bytes = 0;    ///< Of the defined tiles that have no home.
+    Index dropped = 0;  ///< Bytes that have left those, since the start.
+  };
+
+  /// The communicator is that of StarPU-MPI.
   explicit Registry(const Communicator& communicator) : communicator_(communicator) {}
   ~Registry();
   Registry(const Registry&) = delete;
   Registry& operator=(const Registry&) = delete;
 
+  [[nodiscard]] const Footprint& footprint() const { return footprint_; }
+
   /// Null if this rank has not used the tile.
   Slot* find(TileRef tile);
   Slot& use(TileRef tile, int owner);
+
+  /// Says that a task or a message writes the slot.
+  void set_defined(Slot& slot);
+  /// Frees the copy of another rank's tile, once its tasks have ended.
+  void invalidate(Slot& slot);
 
   /// Calls `visit` on each slot that is in use.
   void for_each_in_use(auto visit) {
@@ -41,10 +55,13 @@ class Registry {
     }
   }
 
-  /// Sets the flags of a lent slot for whatever the program's tasks may have done.
+  /// Makes a slot fit for the program's own tasks, which StarPU-MPI may send it to.
+  void lend(Slot& slot, TileRef tile, int owner) const;
+  /// Drops the copies that those tasks have made of it, and takes it to have been written.
   void suspect(Slot& slot) const;
-  /// Names the owner of a slot that has no home.
+  /// Tells StarPU-MPI the new owner of a slot that has no home.
   void set_owner(Slot& slot, int owner) const;
+
   /// Waits until a slot is in host memory and nowhere else, and keeps it off the disk until
   /// `unpin`.
   static Home pin(Slot& slot);
@@ -65,10 +82,12 @@ class Registry {
     std::unordered_map<Index, Slot> by_id;
     std::vector<Slot*> in_use;
   };
-  static void unregister(Slots& slots);
+  void set_undefined(Slot& slot);
+  void unregister(Slots& slots);
 
   const Communicator& communicator_;
   std::unordered_map<const Array*, Slots> arrays_;
+  Footprint footprint_;
 };
 
 }  // namespace anole::runtime::starpu

@@ -88,7 +88,14 @@ double Swap::free_space() const {
   return folder_.empty() ? unlimited : available_in(folder_) / ranks_on_host_;
 }
 
-double Swap::capacity() const {
+double Swap::capacity(Index tiles, Index registered) const {
+  const auto bookkeeping = [](Index count) {
+    return static_cast<double>(count * bookkeeping_bytes);
+  };
+  constexpr double for_tasks = 64 * mebibyte;  // in flight, and their kernels' buffers
+  const double in_host = host_memory_ - bookkeeping(tiles);
+  const double in_process = allocatable() - for_tasks - bookkeeping(tiles - registered);
+  if (in_host < 0 || (in_process < 0 && tiles > registered)) return -1;
   if (present_) return unlimited;
   double held = 0;
   double on_devices = 0;
@@ -99,7 +106,13 @@ double Swap::capacity() const {
       on_devices += size_of(node);
     }
   }
-  return std::min({memory_, host_memory_, held + allocatable()}) + on_devices;
+  return std::min({memory_, in_host, held + in_process}) + on_devices;
+}
+
+double Swap::capacity_with_disk() const {
+  if (!present_) return unlimited;
+  // A tile in memory may have a copy on the disk, so their sizes do not add up.
+  return std::max(memory_, room_) + (topology_.devices() > 0 ? topology_.working_memory : 0);
 }
 
 bool Swap::reserve(const Array& array, double bytes) {

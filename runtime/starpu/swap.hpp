@@ -21,8 +21,13 @@ class Swap {
   /// The bytes of host memory that StarPU may fill with tiles.
   [[nodiscard]] double memory() const { return memory_; }
 
-  /// As Backend::capacity.
-  [[nodiscard]] double capacity() const;
+  [[nodiscard]] bool present() const { return present_; }
+
+  /// As Backend::capacity, if `registered` of the tiles have their handles already.
+  [[nodiscard]] double capacity(Index tiles, Index registered) const;
+
+  /// The bytes of tiles that can be kept with the help of the disk; infinite without a disk.
+  [[nodiscard]] double capacity_with_disk() const;
 
   /// As Backend::reserve_disk.
   bool reserve(const Array& array, double bytes);
