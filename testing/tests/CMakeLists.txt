@@ -36,6 +36,12 @@ anole_test(gpu.accuracy GPU ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtes
 anole_test(gpu.3m GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_MATH=3m COMMAND anole_tests --gtest_filter=*/2.Gemm*:*/3.Gemm*)
 anole_test(plain-mpi-init RANKS 3
            COMMAND anole_tests --plain-mpi-init --gtest_filter=Cholesky/3*:Coherence*:Sequences*)
+set(parting Lifecycle*OutOfStep*:LifecycleLeaving*)
+anole_test(parting.np3 RANKS 3 COMMAND anole_tests --gtest_filter=${parting})
+anole_test(parting.serialized RANKS 2 COMMAND anole_tests --mpi-serialized
+           --gtest_filter=${parting}:LifecycleWithGuests.Their*-*.Late*)
+anole_test(parting.plain-mpi-init RANKS 2 COMMAND anole_tests --plain-mpi-init
+           --gtest_filter=${parting}:LifecycleWithGuests.Their*-*.Late*:*.Early*)
 foreach(ranks 1 2)
   anole_test(lifecycle.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Lifecycle*)
   anole_test(resources.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Resources*)
@@ -78,4 +84,5 @@ foreach(ranks 1 3 4)
              COMMAND anole_tests --gtest_filter=-Gpu*:Resources*:Chains*:Slow*)
 endforeach()
 
+add_subdirectory(process)
 add_subdirectory(workers)

@@ -7,6 +7,8 @@ int main(int argc, char** argv) {
   int provided = 0;
   if (argc > 1 && std::string_view(argv[1]) == "--plain-mpi-init") {
     MPI_Init(&argc, &argv);
+  } else if (argc > 1 && std::string_view(argv[1]) == "--mpi-serialized") {
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
   } else {
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
   }

@@ -116,6 +116,9 @@ TEST(Distributions, TheCInterfaceHoldsTablesByColumns) {
   EXPECT_EQ(table, nullptr);
   EXPECT_EQ(a->get_rankof(a, 2, 2), 0);
   EXPECT_EQ(a->get_rankof(a, 3, 2), last);
+  CHAM_desc_t* copy = CHAMELEON_Desc_Copy(a, per_tile);
+  EXPECT_TRUE(copy != nullptr && copy->get_rankof(copy, 3, 2) == last) << "without the table";
+  EXPECT_EQ(CHAMELEON_Desc_Destroy(&copy), 0);
 
   EXPECT_EQ(chameleon_getrankof_symmetric_init(&table, 28), 0);
   EXPECT_EQ(table->blocks_dist[5 + 13 * table->dist_m], Distribution::symmetric(28)(5, 13));

@@ -23,12 +23,14 @@ struct Fuse {
   static inline const std::thread::id programs = std::this_thread::get_id();
 };
 Fuse host_allocation;
+thread_local long allocations_left = -1;  // for the thread that sets it
 
 }  // namespace
 
 void* operator new(std::size_t bytes) {
   static const auto real = reinterpret_cast<void* (*)(std::size_t)>(dlsym(RTLD_NEXT, "_Znwm"));
-  if (host_allocation.blows()) throw std::bad_alloc();
+  if (host_allocation.blows() || (allocations_left >= 0 && allocations_left-- == 0))
+    throw std::bad_alloc();
   return real(bytes);
 }
 
@@ -143,6 +145,23 @@ TEST_F(Faults, AnAllocationFailsInATask) {
   EXPECT_GE(sweep(context, host_allocation, Code::OutOfResources, "out of host memory"), 25);
 }
 
+// The other ranks are throttled, and wait for tiles that this one will never send.
+TEST_F(Faults, TheCallingThreadCannotAllocate) {
+  if (world_size() == 1) GTEST_SKIP();
+  EXPECT_EQ(CHAMELEON_Init(1, 0), 0);
+  CHAM_desc_t* a = nullptr;
+  CHAMELEON_Desc_Create(&a, nullptr, ChamRealDouble, 2, 2, 0, 160, 160, 0, 0, 160, 160,
+                        world_size(), 1);
+  EXPECT_EQ(CHAMELEON_dplgsy_Tile(160, ChamLower, a, 1), 0);
+  expect_status(CHAMELEON_ERR_OUT_OF_RESOURCES, faulty ? "out of host memory" : last, [&] {
+    if (faulty) allocations_left = 2000;
+    return CHAMELEON_dpotrf_Tile(ChamLower, a);
+  });
+  EXPECT_EQ(CHAMELEON_Desc_Destroy(&a), 0);
+  EXPECT_EQ(CHAMELEON_Finalize(), 0);
+  expect_works(Context({.gpus = 0}));
+}
+
 TEST_F(Faults, TheAddressSpaceIsCapped) {
   const Context context({.gpus = 0});
   expect_works(context);
@@ -168,6 +187,45 @@ TEST_F(Faults, TheAddressSpaceIsCapped) {
                [&] { potrf(Mat(context, huge, huge, {.tile = 500})); });
   expect_works(context);
   setrlimit(RLIMIT_AS, &former);
+}
+
+TEST_F(Faults, TheBookkeepingOfSmallTilesDoesNotFit) {
+  const Context context({.gpus = 0});
+  expect_works(context);
+  rlimit former{};
+  getrlimit(RLIMIT_AS, &former);
+  const rlimit capped{static_cast<rlim_t>(host_memory("VmSize:") + 400) << 20, former.rlim_max};
+  if (faulty) setrlimit(RLIMIT_AS, &capped);
+
+  for (const Memory memory : {Memory::PerTile, Memory::Block}) {
+    const Mat a(context, 4000, 4000, {.tile = 8, .memory = memory});
+    expect_error(Code::OutOfResources, "bookkeeping", [&] { lange(Norm::One, a); });
+  }
+  // No call has many new tiles, but together they are too many.
+  expect_error(Code::OutOfResources, "bookkeeping", [&] {
+    const Mat a(context, 1000, 1000, {.tile = 1});
+    for (Index j = 0; j < a.cols(); ++j) laset(Uplo::General, 1, 1, a.view(0, j, a.rows(), 1));
+  });
+  expect_works(context);
+  setrlimit(RLIMIT_AS, &former);
+}
+
+TEST_F(Faults, CopiesOfOtherRanksTilesDoNotFit) {
+  if (world_size() == 1) GTEST_SKIP();
+  const Variable limit("STARPU_LIMIT_CPU_MEM", faulty ? "48" : "4000");
+  const Variable algorithm("CHAMELEON_GEMM_ALGO", "summa_c");
+  const Context context({.gpus = 0});
+  const auto on = [&](int rank, Index rows, Index cols) {
+    return Mat(context, rows, cols,
+               {.tile = 2048, .owner = [rank](Index /*i*/, Index /*j*/) { return rank; }});
+  };
+  const Mat a = on(0, 4096, 2048), x = on(0, 2048, 1), y = on(world_size() - 1, 4096, 1);
+  laset(Uplo::General, 1, 1, a);
+  laset(Uplo::General, 1, 1, x);
+  expect_error(Code::OutOfResources, last + "would hold 64.0 MiB", [&] { gemm(1, a, x, 0, y); });
+  gemm(1, a(0, 0), x, 0, y(0, 0));
+  gemm(1, a(1, 0), x, 0, y(1, 0));
+  EXPECT_EQ(lange(Norm::One, y), 4096 * 2048);
 }
 
 TEST_F(Faults, MatricesThatFitOnlyOneAtATime) {
