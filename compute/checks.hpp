@@ -1,8 +1,7 @@
 // Checks of arguments, made before any task is submitted.
 #pragma once
 
-#include <anole/matrix.hpp>
-
+#include "control/tiling.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
@@ -16,6 +15,20 @@ inline void require_size(const char* name, const MatrixBase& a, Index rows, Inde
 inline void require_triangle(const char* name, Uplo uplo, const MatrixBase& a) {
   require(uplo == Uplo::Lower || uplo == Uplo::Upper, "uplo must be Lower or Upper");
   require(a.rows() == a.cols(), "{} is {} x {}, but must be square", name, a.rows(), a.cols());
+}
+
+/// For two outputs. B may lie beside the `uplo` part of A, but not start in the same place.
+inline void require_separate(Uplo uplo, const MatrixBase& a, const MatrixBase& b,
+                             const char* names = "A and B") {
+  if (&Internals::storage(a) != &Internals::storage(b)) return;
+  const auto meet = [uplo](const Axis& x, const Axis& y) {
+    return std::max(x.offset, y.offset) < std::min(x.offset + x.size, y.offset + y.size) &&
+           (uplo == Uplo::General || x.offset == y.offset);
+  };
+  const bool crossed = a.transposed() != b.transposed();
+  require(!meet(rows_of(a), crossed ? cols_of(b) : rows_of(b)) ||
+              !meet(cols_of(a), crossed ? rows_of(b) : cols_of(b)),
+          "{} overlap, but the call writes both", names);
 }
 
 }  // namespace anole::detail

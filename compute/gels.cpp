@@ -28,6 +28,7 @@ class System {
 
   /// R is that of a scaled A, until `unscale_r`.
   void factor(Reflectors<T>& t) {
+    require_separate(Uplo::General, f_, b_);
     rescale([&](Tasks& tasks) { of_a_.emplace(tasks, f_); });
     async::geqrf(sequence_, f_, t);
   }

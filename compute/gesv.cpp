@@ -33,6 +33,7 @@ void check_pivots(const Sequence& sequence, const MatrixBase& a, const Pivots& p
 template <Scalar T>
 Index solve_unless_singular(const Matrix<T>& a, const Matrix<T>& b, auto factor, auto solve) {
   Sequence sequence(a);
+  require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
   factor(sequence);
   if (Internals::engine(sequence)->machine().gpus == 0) {
@@ -73,6 +74,7 @@ void getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pivots, M
 
 template <Scalar T>
 void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
+  require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
   getrf(sequence, a, pivots);
   getrs(sequence, Trans::No, a, pivots, b);
@@ -80,6 +82,7 @@ void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
 
 template <Scalar T>
 void gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b) {
+  require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
   getrf_nopiv(sequence, a);
   getrs_nopiv(sequence, Trans::No, a, b);

@@ -29,6 +29,7 @@ void potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
 
 template <Scalar T>
 void posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+  detail::require_separate(uplo, a, b);
   check_system(sequence, uplo, a, b);
   potrf(sequence, uplo, a);
   potrs(sequence, uplo, a, b);
@@ -42,6 +43,7 @@ ANOLE_INSTANTIATE(posv);
 template <Scalar T>
 Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
   Sequence sequence(a);
+  detail::require_separate(uplo, a, b);
   check_system(sequence, uplo, a, b);
   const Index info = potrf(uplo, a);
   if (info == 0) potrs(uplo, a, b);

@@ -88,9 +88,11 @@ struct Levels {
     check_next(position, [&] { convert(argument); });
   }
   static void check(int& position, std::vector<Array<T>>& arrays, Array<T> array) {
+    int of_data = position;
     check_next(position, [&] { array.check_data(); });
     if (array.has_ld) check_next(position, [&] { array.check_ld(); });
     arrays.push_back(array);
+    check_next(of_data, [&] { require_separate_outputs(arrays); });
   }
 };
 

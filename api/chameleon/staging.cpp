@@ -18,6 +18,21 @@ Tile<const char> bytes_of(const Array<T>& a) {
 
 }  // namespace
 
+// With two leading dimensions, `overlap` only says that they may. One output may also lie in the
+// unused triangle of another.
+template <Scalar T>
+void require_separate_outputs(const std::vector<Array<T>>& arrays) {
+  const Array<T>& last = arrays.back();
+  if (!last.written || context().rank() != 0) return;
+  for (const Array<T>& a : std::span(arrays).first(arrays.size() - 1)) {
+    const bool whole = a.uplo == ChamUpperLower && last.uplo == ChamUpperLower;
+    const bool certain = a.data == last.data || (whole && a.ld == last.ld);
+    require(!(a.written && certain && detail::overlap(bytes_of(a), bytes_of(last))),
+            "this output overlaps another");
+  }
+}
+ANOLE_INSTANTIATE(require_separate_outputs);
+
 template <Scalar T>
 std::vector<std::vector<T>> separate(std::vector<Array<T>>& arrays) {
   std::vector<std::vector<T>> copies;
@@ -66,12 +81,15 @@ Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, dou
   std::erase_if(extents,
                 [&](auto extent) { return !for_gpu || cudablas::is_pinned(gpu, extent.data()); });
   const bool pageable = !extents.empty();
+  // With a huge leading dimension, pinning would make the gaps between the columns resident.
+  double spanned = 0;
+  for (const std::span<char> extent : extents) spanned += static_cast<double>(extent.size());
   const bool ferry = machine.ranks == 1 && machine.cpus > 0 && engine.observer() != nullptr &&
                      !overflows(machine, bytes) && detail::Ferry<T>::serves(tile_);
   if (ferry && (pageable || !in_place)) {
     ferry_.emplace(sequence, tile_, bytes);
     say("copied through pinned memory");
-  } else if (pageable) {
+  } else if (pageable && spanned <= 8 * bytes) {
     pins_.emplace(gpu, extents);
     say("pinned in place");
   } else {

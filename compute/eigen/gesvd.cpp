@@ -181,6 +181,7 @@ Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh) {
   check_vectors("U", "columns", u, a.rows(), count);
   check_vectors("V^H", "rows", v, a.cols(), count);
   require_places("s", s.size(), count);
+  require_separate(Uplo::General, u, vh, "U and V^H");
   Sequence sequence(a);
   Tasks::admit(sequence, "gesvd", {a, u, vh});
   return a.rows() >= a.cols() ? tall_svd(sequence, a, s.first(count), u, v)

@@ -55,6 +55,7 @@ Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b, std::sp
   Sequence sequence(a);
   check_pencil(sequence, pencil, uplo, a, b);
   require_places("w", w.size(), a.rows());
+  if (given == Given::Matrix) require_separate(job == Job::Vectors ? Uplo::General : uplo, a, b);
   require_finite("A", lanhe(Norm::Max, uplo, a));
   require_finite("B", lanhe(Norm::Max, uplo, b));
   if (given == Given::Matrix) {

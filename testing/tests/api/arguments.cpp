@@ -45,6 +45,23 @@ TEST(Arguments, AnInputArrayMayOverlapTheOutput) {
   stop();
 }
 
+TEST(Arguments, TwoOutputsMayNotOverlap) {
+  const Dense<double> values = random_matrix<double>(6, 6, 1);
+  const Descriptor a(values, 4);
+  expect_status(illegal, "A and B overlap", [&] { return CHAMELEON_dposv_Tile(ChamLower, a, a); });
+  expect_status(illegal, "A and B overlap", [&] { return CHAMELEON_dgesv_nopiv_Tile(a, a); });
+  EXPECT_TRUE(matches(values_of(a), values));
+
+  Dense<double> both = values;
+  std::array<int, 3> ipiv{};
+  const auto gesv = [&](double* b) {
+    return CHAMELEON_dgesv(3, 2, &both(0, 0), 6, &ipiv[0], b, 6);
+  };
+  expect_status(-6, "overlaps another", [&] { return gesv(&both(2, 2)); });
+  EXPECT_TRUE(matches(both, values));
+  EXPECT_EQ(gesv(&both(3, 2)), 0);
+}
+
 TEST(Arguments, Descriptors) {
   const Dense<double> values = random_matrix<double>(6, 4, 1);
   const Descriptor a(values, 4);

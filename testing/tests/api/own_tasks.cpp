@@ -114,7 +114,8 @@ TEST_F(LifecycleWithGuests, ATaskOnTheOwnerAloneLeavesNoStaleCopy) {
   RUNTIME_request_t request = RUNTIME_REQUEST_INITIALIZER;
   RUNTIME_option_t options;
   CHAMELEON_Sequence_Create(&sequence);
-  CHAMELEON_dgemm_Tile_Async(ChamNoTrans, ChamNoTrans, 1, a, a, 0, c, nullptr, sequence, &request);
+  void* const ws = CHAMELEON_dgemm_WS_Alloc(ChamNoTrans, ChamNoTrans, a, a, c);
+  CHAMELEON_dgemm_Tile_Async(ChamNoTrans, ChamNoTrans, 1, a, a, 0, c, ws, sequence, &request);
   RUNTIME_options_init(&options, shown, sequence, &request);
   EXPECT_EQ(RUNTIME_options_ws_alloc(&options, 2 * sizeof(double), 0), 0);
   RUNTIME_iteration_push(shown, 1);
@@ -130,8 +131,9 @@ TEST_F(LifecycleWithGuests, ATaskOnTheOwnerAloneLeavesNoStaleCopy) {
   EXPECT_EQ(RUNTIME_options_ws_free(&options), 0);
   RUNTIME_options_finalize(&options, shown);
   RUNTIME_data_flush(sequence, a, 0, 0);
-  CHAMELEON_dgemm_Tile_Async(ChamNoTrans, ChamNoTrans, 1, a, a, 1, c, nullptr, sequence, &request);
+  CHAMELEON_dgemm_Tile_Async(ChamNoTrans, ChamNoTrans, 1, a, a, 1, c, ws, sequence, &request);
   EXPECT_EQ(CHAMELEON_Sequence_Wait(sequence), 0);
+  CHAMELEON_dgemm_WS_Free(ws);
   CHAMELEON_Sequence_Destroy(sequence);
   EXPECT_TRUE(matches(values_of(c), sum(5, x * x, 0, x), 1e-13));
 }

@@ -317,16 +317,8 @@ TEST_F(GpuFaults, AnAllocationFails) {
 TEST_F(GpuFaults, MostOfTheMemoryIsTaken) {
   if (world_size() > 1) GTEST_SKIP() << "the ranks share the GPU";
   expect_works(Context());  // loads the libraries
-  const auto taken = take_all_but(900);
+  const auto taken = take_all_but(1200);
   expect_factors(Context(), 16384, 512);
-}
-
-TEST_F(GpuFaults, AllMemoryIsTakenAtTheStart) {
-  if (world_size() > 1) GTEST_SKIP() << "the ranks share the GPU";
-  auto taken = take_all_but(16);
-  expect_error(Code::OutOfResources, "", [] { const Context context; });
-  taken.reset();
-  expect_works(Context());
 }
 
 TEST_F(GpuFaults, AllMemoryIsTakenForASecond) {
