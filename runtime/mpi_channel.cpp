@@ -19,6 +19,8 @@
 namespace anole::runtime {
 namespace {
 
+auto& never_destroyed = *new std::vector<std::shared_ptr<void>>;
+
 class MpiChannel final : public Channel {
  public:
   explicit MpiChannel(MPI_Comm original) {
@@ -41,9 +43,8 @@ class MpiChannel final : public Channel {
     stop_thread();
     if (broken() || steps_->comparing()) {
       // MPI keeps requests that cannot be cancelled, and their buffers must outlive them.
-      static auto& kept = *new std::vector<std::shared_ptr<void>>;
-      kept.emplace_back(std::move(steps_));
-      kept.emplace_back(std::move(requests_));
+      never_destroyed.emplace_back(std::move(steps_));
+      never_destroyed.emplace_back(std::move(requests_));
       return;
     }
     steps_.reset();
@@ -246,11 +247,13 @@ class MpiChannel final : public Channel {
   }
 
   void start_agreed_messages() {
-    const auto agreed =
-        std::ranges::partition(held_, [this](const auto& m) { return m->step > agreed_; });
-    std::ranges::sort(agreed, {}, [](const auto& m) { return std::pair(-m->priority, m->tag); });
-    for (std::unique_ptr<Message>& message : agreed) requests_->start(std::move(message));
-    held_.erase(agreed.begin(), agreed.end());
+    const auto agreed = std::partition(held_.begin(), held_.end(),
+                                       [this](const auto& m) { return m->step > agreed_; });
+    std::sort(agreed, held_.end(), [](const auto& a, const auto& b) {
+      return std::pair(b->priority, a->tag) < std::pair(a->priority, b->tag);
+    });
+    for (auto next = agreed; next != held_.end(); ++next) requests_->start(std::move(*next));
+    held_.erase(agreed, held_.end());
   }
 
   bool count_finished(int count) {
