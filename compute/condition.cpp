@@ -92,6 +92,7 @@ Real<T> reciprocal_condition(const Matrix<T>& factors, Real<T> anorm, auto solve
 
 template <Scalar T>
 Real<T> pocon(Uplo uplo, const Matrix<T>& factor, Real<T> anorm) {
+  const detail::Caller caller(__func__);
   detail::require_triangle("the factor", uplo, factor);
   return detail::reciprocal_condition(
       factor, anorm, [&](const Matrix<T>& b, bool /*adjoint*/) { potrs(uplo, factor, b); },
@@ -101,6 +102,7 @@ Real<T> pocon(Uplo uplo, const Matrix<T>& factor, Real<T> anorm) {
 // Interchanges change neither norm, so the pivots are not needed.
 template <Scalar T>
 Real<T> gecon(Norm norm, const Matrix<T>& factors, Real<T> anorm) {
+  const detail::Caller caller(__func__);
   require(norm == Norm::One || norm == Norm::Inf, "the norm must be One or Inf");
   require(factors.rows() == factors.cols(), "A is {} x {}, but must be square", factors.rows(),
           factors.cols());

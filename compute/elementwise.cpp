@@ -82,27 +82,32 @@ namespace async {
 
 template <Scalar T>
 void laset(Sequence& sequence, Uplo uplo, Value<T> off_diagonal, Value<T> diagonal, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   detail::Tasks tasks(sequence, {"laset", off_diagonal, diagonal}, {{a, uplo}});
   detail::set(tasks, uplo, off_diagonal, diagonal, a);
 }
 
 template <Scalar T>
 void lacpy(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   detail::checked_add(sequence, uplo, T{1}, a, T{0}, b);
 }
 
 template <Scalar T>
 void geadd(Sequence& sequence, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   detail::checked_add(sequence, Uplo::General, alpha, a, beta, b);
 }
 
 template <Scalar T>
 void tradd(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   detail::checked_add(sequence, uplo, alpha, a, beta, b);
 }
 
 template <Scalar T>
 void lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   detail::Tasks tasks(sequence, {"lascal", alpha}, {{a, uplo}});
   detail::scale(tasks, uplo, alpha, a);
 }

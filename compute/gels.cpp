@@ -89,16 +89,19 @@ namespace async {
 
 template <Scalar T>
 void geqrs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   detail::System<T>(sequence, a, b, true).check_and_solve(t);
 }
 
 template <Scalar T>
 void gelqs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   detail::System<T>(sequence, a, b, false).check_and_solve(t);
 }
 
 template <Scalar T>
 void gels(Sequence& sequence, Matrix<T> a, Reflectors<T>& t, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   detail::System<T> system(sequence, a, b);
   system.factor(t);
   system.check_and_solve(t);
@@ -113,6 +116,7 @@ ANOLE_INSTANTIATE(gels);
 
 template <Scalar T>
 Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b) {
+  const detail::Caller caller(__func__);
   Sequence sequence(a);
   detail::System<T> system(sequence, a, b);
   system.factor(t);

@@ -88,6 +88,7 @@ GemmAlgorithm choose(const Tasks& tasks, GemmAlgorithm asked, const MatrixBase& 
 template <Scalar T>
 void async::gemm(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> b, Value<T> beta,
                  Matrix<T> c) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   require_size("op(B)", b, a.cols(), b.cols());
   require_size("C", c, a.rows(), b.cols());

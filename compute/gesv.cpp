@@ -56,6 +56,7 @@ namespace async {
 
 template <Scalar T>
 void getrs_nopiv(Sequence& sequence, Trans trans, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   check_system(sequence, a, b, trans);
   const bool plain = trans == Trans::No;
   if (!plain) a = trans == Trans::Yes ? transpose(a) : adjoint(a);
@@ -65,6 +66,7 @@ void getrs_nopiv(Sequence& sequence, Trans trans, Matrix<T> a, Matrix<T> b) {
 
 template <Scalar T>
 void getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pivots, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   check_system(sequence, a, b, trans);
   check_pivots(sequence, a, pivots);
   if (trans == Trans::No) laswp(sequence, Side::Left, Direction::Forward, b, pivots);
@@ -74,6 +76,7 @@ void getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pivots, M
 
 template <Scalar T>
 void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
   getrf(sequence, a, pivots);
@@ -82,6 +85,7 @@ void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
 
 template <Scalar T>
 void gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
   getrf_nopiv(sequence, a);
@@ -91,6 +95,7 @@ void gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b) {
 // Solves X L = U^-1, and interchanges the columns of X.
 template <Scalar T>
 void getri(Sequence& sequence, Matrix<T> a, const Pivots& pivots) {
+  const detail::Caller caller(__func__);
   check_system(sequence, a, a);
   check_pivots(sequence, a, pivots);
   const Index n = a.rows();
@@ -113,6 +118,7 @@ ANOLE_INSTANTIATE(getri);
 
 template <Scalar T>
 Index gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b) {
+  const detail::Caller caller(__func__);
   return solve_unless_singular(
       a, b, [&](Sequence& s) { async::getrf(s, a, pivots); },
       [&](Sequence& s, const Matrix<T>& x) { async::getrs(s, Trans::No, a, pivots, x); });
@@ -120,6 +126,7 @@ Index gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b) {
 
 template <Scalar T>
 Index gesv_nopiv(const Matrix<T>& a, const Matrix<T>& b) {
+  const detail::Caller caller(__func__);
   return solve_unless_singular(
       a, b, [&](Sequence& s) { async::getrf_nopiv(s, a); },
       [&](Sequence& s, const Matrix<T>& x) { async::getrs_nopiv(s, Trans::No, a, x); });
@@ -127,6 +134,7 @@ Index gesv_nopiv(const Matrix<T>& a, const Matrix<T>& b) {
 
 template <Scalar T>
 Index getri(const Matrix<T>& a, const Pivots& pivots) {
+  const detail::Caller caller(__func__);
   Sequence sequence(a);
   check_system(sequence, a, a);
   check_pivots(sequence, a, pivots);

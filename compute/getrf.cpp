@@ -191,6 +191,7 @@ namespace async {
 
 template <Scalar T>
 void getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   if (a.rows() > INT_MAX) {
     fail(Code::InternalLimit, "A has {} rows, but a pivot can name at most {}", a.rows(), INT_MAX);
@@ -202,6 +203,7 @@ void getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
 
 template <Scalar T>
 void getrf_nopiv(Sequence& sequence, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   Tasks tasks(sequence, "getrf_nopiv", {a});
   with_diagonal_tiles(tasks, a,

@@ -161,12 +161,14 @@ namespace async {
 template <Scalar T>
 void gemv(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> x, Value<T> beta,
           Matrix<T> y) {
+  const detail::Caller caller(__func__);
   detail::checked_matvec<Symmetry::None, T>(sequence, Uplo::General, alpha, a, x, beta, y);
 }
 
 template <Scalar T>
 void hemv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x, Value<T> beta,
           Matrix<T> y) {
+  const detail::Caller caller(__func__);
   constexpr Symmetry kind = Complex<T> ? Symmetry::Hermitian : Symmetry::Symmetric;
   detail::checked_matvec<kind, T>(sequence, uplo, alpha, a, x, beta, y);
 }
@@ -174,6 +176,7 @@ void hemv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> 
 template <Scalar T>
 void symv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x, Value<T> beta,
           Matrix<T> y) {
+  const detail::Caller caller(__func__);
   detail::checked_matvec<Symmetry::Symmetric, T>(sequence, uplo, alpha, a, x, beta, y);
 }
 

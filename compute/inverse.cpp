@@ -84,6 +84,7 @@ namespace async {
 
 template <Scalar T>
 void trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   on_triangle(sequence, {"trtri", diag}, uplo, a,
               [=](Tasks& tasks, const Matrix<T>& a) { invert(tasks, uplo, diag, a); });
@@ -91,6 +92,7 @@ void trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a) {
 
 template <Scalar T>
 void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   on_triangle(sequence, "lauum", uplo, a, [=](Tasks& tasks, const Matrix<T>& a) {
     square_lower(tasks, uplo == Uplo::Lower ? a : adjoint(a));
@@ -99,6 +101,7 @@ void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a) {
 
 template <Scalar T>
 void potri(Sequence& sequence, Uplo uplo, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   on_triangle(sequence, "potri", uplo, a, [=](Tasks& tasks, const Matrix<T>& a) {
     tasks.expect<T>(1.0 / 3, a.rows(), a.rows(), a.rows());
@@ -111,6 +114,7 @@ void potri(Sequence& sequence, Uplo uplo, Matrix<T> a) {
 
 template <Scalar T>
 void poinv(Sequence& sequence, Uplo uplo, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   potrf(sequence, uplo, a);
   potri(sequence, uplo, a);
 }
@@ -124,6 +128,7 @@ ANOLE_INSTANTIATE(poinv);
 
 template <Scalar T>
 Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a) {
+  const detail::Caller caller(__func__);
   const auto invert = [&](Sequence& s) { async::trtri(s, uplo, diag, a); };
   if (diag == Diag::Unit) return detail::blocking(a, invert);
   detail::require_triangle("A", uplo, a);
@@ -133,6 +138,7 @@ Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a) {
 
 template <Scalar T>
 Index potri(Uplo uplo, const Matrix<T>& a) {
+  const detail::Caller caller(__func__);
   detail::require_triangle("A", uplo, a);
   Sequence sequence(a);
   return detail::invert_unless_singular(sequence, uplo, a,

@@ -90,6 +90,7 @@ template class Interchanges<std::complex<double>>;
 template <Scalar T>
 void async::laswp(Sequence& sequence, Side side, Direction direction, Matrix<T> a,
                   const Pivots& pivots) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   require(direction == Direction::Forward || direction == Direction::Backward,
           "the direction must be Forward or Backward");

@@ -89,6 +89,7 @@ Real<T> mirrored_norm(Norm norm, Uplo uplo, Diagonal diagonal, const Matrix<T>& 
 
 template <Scalar T>
 Real<T> lange(Norm norm, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   if (norm == Norm::Inf) return lange(Norm::One, transpose(a));
   std::vector<Tally> columns = tally_columns({"norm", norm}, a, Uplo::General, [&](Part /*part*/) {
@@ -99,16 +100,19 @@ Real<T> lange(Norm norm, Matrix<T> a) {
 
 template <Scalar T>
 Real<T> lanhe(Norm norm, Uplo uplo, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   return detail::mirrored_norm(norm, uplo, Diagonal::RealPart, a);
 }
 
 template <Scalar T>
 Real<T> lansy(Norm norm, Uplo uplo, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   return detail::mirrored_norm(norm, uplo, Diagonal::Itself, a);
 }
 
 template <Scalar T>
 Real<T> lantr(Norm norm, Uplo uplo, Diag diag, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   require(uplo == Uplo::Lower || uplo == Uplo::Upper, "uplo must be Lower or Upper");
   if (norm == Norm::Inf) return lantr(Norm::One, flip(uplo), diag, transpose(a));
@@ -118,6 +122,7 @@ Real<T> lantr(Norm norm, Uplo uplo, Diag diag, Matrix<T> a) {
 
 template <Scalar T>
 double logdet(const Matrix<T>& factor) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   require_triangle("the factor", Uplo::Lower, factor);
   const Matrix<T> a = factor.transposed() ? transpose(factor) : factor;

@@ -21,6 +21,7 @@ namespace async {
 
 template <Scalar T>
 void potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   check_system(sequence, uplo, a, b);
   const Matrix<T> lower = uplo == Uplo::Lower ? a : adjoint(a);
   trsm(sequence, Side::Left, Uplo::Lower, Diag::NonUnit, 1, lower, b);
@@ -29,6 +30,7 @@ void potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
 
 template <Scalar T>
 void posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   detail::require_separate(uplo, a, b);
   check_system(sequence, uplo, a, b);
   potrf(sequence, uplo, a);
@@ -42,6 +44,7 @@ ANOLE_INSTANTIATE(posv);
 
 template <Scalar T>
 Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
+  const detail::Caller caller(__func__);
   Sequence sequence(a);
   detail::require_separate(uplo, a, b);
   check_system(sequence, uplo, a, b);

@@ -61,6 +61,7 @@ void factor_lower(Tasks& tasks, const Matrix<T>& a) {
 
 template <Scalar T>
 void async::potrf(Sequence& sequence, Uplo uplo, Matrix<T> a) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   require_triangle("A", uplo, a);
   Tasks tasks(sequence, "potrf", {{a, uplo}});

@@ -106,6 +106,7 @@ namespace async {
 
 template <Scalar T>
 void geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t) {
+  const detail::Caller caller(__func__);
   detail::Tasks tasks(sequence, "geqrf", {a});
   detail::factor_qr(tasks, a).store_in(t);
 }
@@ -113,6 +114,7 @@ void geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t) {
 template <Scalar T>
 void unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a, const Reflectors<T>& t,
            Matrix<T> c) {
+  const detail::Caller caller(__func__);
   using namespace detail;
   const Panels<T>& panels = Panels<T>::of(t, a);
   const bool left = side == Side::Left;
@@ -125,11 +127,13 @@ void unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a, const Reflec
 
 template <Scalar T>
 void ungqr(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q) {
+  const detail::Caller caller(__func__);
   detail::form(sequence, a, t, q, "columns");
 }
 
 template <Scalar T>
 void unglq(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q) {
+  const detail::Caller caller(__func__);
   detail::form(sequence, adjoint(a), t, adjoint(q), "rows");
 }
 

@@ -61,12 +61,14 @@ namespace async {
 template <Scalar T>
 void her2k(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b, Real<T> beta,
            Matrix<T> c) {
+  const detail::Caller caller(__func__);
   detail::rank_2k<Symmetry::Hermitian, T>(sequence, uplo, alpha, a, b, beta, c);
 }
 
 template <Scalar T>
 void syr2k(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b, Value<T> beta,
            Matrix<T> c) {
+  const detail::Caller caller(__func__);
   detail::rank_2k<Symmetry::Symmetric, T>(sequence, uplo, alpha, a, b, beta, c);
 }
 

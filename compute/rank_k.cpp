@@ -51,11 +51,13 @@ namespace async {
 
 template <Scalar T>
 void herk(Sequence& sequence, Uplo uplo, Real<T> alpha, Matrix<T> a, Real<T> beta, Matrix<T> c) {
+  const detail::Caller caller(__func__);
   detail::rank_k<Symmetry::Hermitian, T>(sequence, uplo, alpha, a, beta, c);
 }
 
 template <Scalar T>
 void syrk(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> c) {
+  const detail::Caller caller(__func__);
   detail::rank_k<Symmetry::Symmetric, T>(sequence, uplo, alpha, a, beta, c);
 }
 

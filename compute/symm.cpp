@@ -101,12 +101,14 @@ namespace async {
 template <Scalar T>
 void hemm(Sequence& sequence, Side side, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
           Value<T> beta, Matrix<T> c) {
+  const detail::Caller caller(__func__);
   detail::symm<Symmetry::Hermitian, T>(sequence, side, uplo, alpha, a, b, beta, c);
 }
 
 template <Scalar T>
 void symm(Sequence& sequence, Side side, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
           Value<T> beta, Matrix<T> c) {
+  const detail::Caller caller(__func__);
   detail::symm<Symmetry::Symmetric, T>(sequence, side, uplo, alpha, a, b, beta, c);
 }
 

@@ -39,6 +39,7 @@ void multiply_left(Tasks& tasks, Uplo uplo, Diag diag, T alpha, const Matrix<T>&
 template <Scalar T>
 void async::trmm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> alpha, Matrix<T> a,
                  Matrix<T> b) {
+  const detail::Caller caller(__func__);
   detail::with_triangle_on_left(sequence, "trmm", side, uplo, diag, alpha, a, b,
                                 detail::multiply_left<T>);
 }

@@ -24,6 +24,7 @@ void solve_left(Tasks& tasks, Uplo uplo, Diag diag, T alpha, const Matrix<T>& a,
 template <Scalar T>
 void async::trsm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> alpha, Matrix<T> a,
                  Matrix<T> b) {
+  const detail::Caller caller(__func__);
   detail::with_triangle_on_left(sequence, "trsm", side, uplo, diag, alpha, a, b,
                                 detail::solve_left<T>);
 }

@@ -17,6 +17,7 @@ void copy(Way way, Uplo uplo, void* data, int ld, const CHAM_desc_t& desc) {
     array.check_ld();
   });
   const Matrix<T> wrapped = detail::on_first_rank(array.tile(), tiles);
+  detail::Internals::storage(wrapped).find_aliases();  // the descriptor's buffer may be this array
   way == Way::ToTiles ? lacpy(uplo, wrapped, tiles) : lacpy(uplo, tiles, wrapped);
 }
 

@@ -176,6 +176,7 @@ void check_vectors(const char* name, const char* lines, const MatrixBase& q, Ind
 
 template <Scalar T>
 Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh) {
+  const detail::Caller caller(__func__);
   const Index count = std::min(a.rows(), a.cols());
   const Matrix<T> v = adjoint(vh);
   check_vectors("U", "columns", u, a.rows(), count);

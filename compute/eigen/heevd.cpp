@@ -140,6 +140,7 @@ using namespace detail;
 
 template <Scalar T>
 Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T> z) {
+  const detail::Caller caller(__func__);
   const Index count = std::ssize(w);
   const bool vectors = z.cols() > 0;
   Sequence sequence(a);
@@ -162,6 +163,7 @@ Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T
 
 template <Scalar T>
 Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w) {
+  const detail::Caller caller(__func__);
   require_triangle("A", uplo, a);
   require_places("w", w.size(), a.rows());
   return heevdx(uplo, a, 0, w.first(a.rows()), job == Job::Vectors ? a : a.view(0, 0, 0, 0));
@@ -169,6 +171,7 @@ Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w) {
 
 template <Scalar T>
 void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e, Matrix<T> q) {
+  const detail::Caller caller(__func__);
   const Index n = a.rows();
   Sequence sequence(a);
   check_problem(sequence, "hetrd", uplo, a, "Q", q, n);

@@ -32,6 +32,7 @@ void make_diagonal_real(Sequence& sequence, const Matrix<T>& a) {
 // Two calls on the whole matrix take twice LAPACK's work, but have no chain of small steps.
 template <Scalar T>
 void async::hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
   check_pencil(sequence, pencil, uplo, a, b);
   const Matrix<T> l = uplo == Uplo::Lower ? b : adjoint(b);
   const Matrix<T> full = in_square_tiles(a, a.rows(), a.rows());
@@ -52,6 +53,7 @@ void async::hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, Mat
 template <Scalar T>
 Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b, std::span<Real<T>> w,
             Given given) {
+  const detail::Caller caller(__func__);
   Sequence sequence(a);
   check_pencil(sequence, pencil, uplo, a, b);
   require_places("w", w.size(), a.rows());

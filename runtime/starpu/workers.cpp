@@ -154,6 +154,11 @@ void Workers::start(const Request& request) {
 void Workers::start_messages() {
 #ifdef ANOLE_USE_MPI
   if (communicator_->native() == nullptr) return;
+  // StarPU-MPI calls MPI from its own thread, and only the program's own tasks need it.
+  int level = MPI_THREAD_SINGLE;
+  MPI_Query_thread(&level);
+  if (level < MPI_THREAD_SERIALIZED && !guests_) return;
+  has_messages_ = true;
   owns_messages_ = !adopted_ || !messages_started();
   owns_messages_ ? starpu_mpi_init_comm(nullptr, nullptr, 0, native(*communicator_))
                  : starpu_mpi_comm_register(native(*communicator_));
@@ -259,6 +264,7 @@ void Workers::set_awake(bool awake) {
 
 void Workers::admit_guests() {
   if (std::exchange(guests_, true)) return;
+  if (!has_messages_) start_messages();
   watch_idleness();
   pause_if_due();
 }
@@ -275,7 +281,7 @@ void Workers::pause_if_due() {
 
 void Workers::drain() const {
 #ifdef ANOLE_USE_MPI
-  if (communicator_->native() != nullptr) {
+  if (has_messages_) {
     starpu_mpi_wait_for_all(native(*communicator_));
     return;
   }

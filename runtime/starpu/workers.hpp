@@ -56,7 +56,7 @@ class Workers {
 
   const Communicator* communicator_;
   bool adopted_;
-  bool owns_messages_ = false;
+  bool has_messages_ = false, owns_messages_ = false;
   Topology topology_;
   std::vector<std::shared_ptr<Queue>> queues_;          // by worker
   std::vector<std::unique_ptr<coreblas::Team>> teams_;  // likewise

@@ -65,6 +65,14 @@ TEST(Overlap, BlocksThatOnlyInterleaveDoNotWaitForEachOther) {
   EXPECT_EQ(lange(Norm::One, bottom), 4);
 }
 
+TEST(Aliases, AnArrayIsConvertedToTilesInPlace) {
+  const Dense<double> x = random_matrix<double>(24, 24, 1);
+  Dense<double> array = x;
+  const Descriptor a(24, 24, 4, array.values.data(), {1, 1});
+  EXPECT_EQ(CHAMELEON_Lap2Desc(ChamUpperLower, array.values.data(), 24, a), 0);
+  EXPECT_TRUE(matches(values_of(a), x));
+}
+
 TEST(Aliases, TwoDescriptorsShareABuffer) {
   const Dense<double> x = random_matrix<double>(24, 24, 1);
   const Descriptor a(24, 24, 4, nullptr);

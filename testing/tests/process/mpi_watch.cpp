@@ -55,6 +55,7 @@ bool solves(const anole::Context& context) {
   }
 
 WATCH(MPI_Comm_dup, (MPI_Comm c, MPI_Comm* d), (c, d))
+WATCH(MPI_Comm_size, (MPI_Comm c, int* n), (c, n))
 WATCH(MPI_Test, (MPI_Request * r, int* f, MPI_Status* s), (r, f, s))
 WATCH(MPI_Testsome, (int n, MPI_Request* r, int* c, int* i, MPI_Status* s), (n, r, c, i, s))
 WATCH(MPI_Isend, (const void* b, int n, MPI_Datatype t, int p, int g, MPI_Comm c, MPI_Request* r),

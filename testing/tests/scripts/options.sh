@@ -102,14 +102,17 @@ awk -F';' '$3 == "other" && $4 == "symmetric" { symmetric = $14 }
   END { exit !(symmetric > 0 && grid / symmetric >= 1.4) }' "$scratch/output" ||
   fail "the symmetric distribution saves less than a factor of 1.4"
 
-# sends_as_planned RANKS OPTIONS...: each rank sends what the plan says, by StarPU's own count.
+# sends_as_planned RANKS OPTIONS...: each rank sends what the plan says, by Open MPI's own count.
 sends_as_planned() {
   local ranks=$1 planned real
   shift
   planned=$(anole plan -N "$ranks" --grids none --per-rank "$@" |
     awk -F';' 'NR > 2 { print $(NF - 6), $(NF - 2) }' | xargs)
-  real=$(STARPU_MPI_STATS=1 on "$ranks" anole run -w -t 1 -g 0 "$@" 2>&1 |
-    sed -En 's/.*\[starpu_comm_stats\]\[([0-9]+)\] TOTAL:\s*([0-9]+)\.0* B.*/\1 \2/p' | sort -n | xargs)
+  rm -f "$scratch"/sent.*
+  OMPI_MCA_pml=ob1,monitoring OMPI_MCA_pml_monitoring_enable=2 OMPI_MCA_pml_monitoring_enable_output=3 \
+    OMPI_MCA_pml_monitoring_filename=$scratch/sent on "$ranks" anole run -w -t 1 -g 0 "$@" >/dev/null
+  real=$(cat "$scratch"/sent.* | awk -v ranks="$ranks" '$1 == "E" { sent[$2] += $4 }
+    END { for (r = 0; r < ranks; ++r) printf "%d %d\n", r, sent[r] }' | xargs)
   [[ $planned == "$real" && $real == *000* ]] || fail "$*: planned '$planned', but sent '$real'"
 }
 if [[ -n ${MPIRUN:-} ]]; then
