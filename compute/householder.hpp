@@ -50,6 +50,9 @@ struct Panels {
   bool transposed;           ///< The bit of the view that was factored.
   std::vector<Matrix<T>> t;  ///< Of each panel, from left to right.
 
+  /// The same on all ranks, if they mean the same factorization.
+  [[nodiscard]] Index id() const { return t.empty() ? -1 : Internals::storage(t[0]).first_id; }
+
   void store_in(Reflectors<T>& reflectors) && {
     reflectors.panels_ = std::make_shared<const Panels>(std::move(*this));
   }

@@ -96,8 +96,9 @@ void async::laswp(Sequence& sequence, Side side, Direction direction, Matrix<T> 
           "the direction must be Forward or Backward");
   if (side == Side::Right) a = transpose(a);
   require_fit(sequence, pivots, a.rows(), side == Side::Right ? "columns" : "rows");
-  Tasks tasks(sequence, {"laswp", direction, pivots.size()}, {a});
   const PivotTiles* list = PivotTiles::of(pivots);
+  const Index id = list == nullptr ? -1 : Internals::storage(list->distances).first_id;
+  Tasks tasks(sequence, {"laswp", direction, pivots.size(), id}, {a});
   if (list == nullptr || a.cols() == 0) return;
 
   std::vector<std::pair<Index, Index>> blocks;

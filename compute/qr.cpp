@@ -61,7 +61,7 @@ void form(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, const Matrix<
   require(q.rows() == a.rows() && q.cols() <= q.rows(),
           "Q has {0} {1} of length {2}, but must have at most {3}, of length {3}", q.cols(), lines,
           q.rows(), a.rows());
-  Tasks tasks(sequence, "ungqr", {a, q});
+  Tasks tasks(sequence, {"ungqr", panels.id()}, {a, q});
   a = apart(tasks, a, q);
   async::laset(sequence, Uplo::General, 0, 1, q);
   reflect(tasks, Apply::Q, a, panels, q, true);
@@ -120,7 +120,7 @@ void unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a, const Reflec
   const bool left = side == Side::Left;
   require((left ? c.rows() : c.cols()) == a.rows(), "C is {} x {}, but must have {} {}", c.rows(),
           c.cols(), a.rows(), left ? "rows" : "columns");
-  Tasks tasks(sequence, {"unmqr", side, apply}, {a, c});
+  Tasks tasks(sequence, {"unmqr", side, apply, panels.id()}, {a, c});
   reflect(tasks, left == (apply == Apply::Q) ? Apply::Q : Apply::Adjoint, apart(tasks, a, c),
           panels, left ? c : adjoint(c));
 }

@@ -323,6 +323,7 @@ CHAM_desc_t* CHAMELEON_Desc_SubMatrix(CHAM_desc_t* A, int i, int j, int m, int n
     *view = *A;
     std::tie(view->i, view->j, view->m, view->n) = std::tuple(A->i + i, A->j + j, m, n);
     derive_extents(*view);
+    view->get_rankof = tabulated_rank;  // which follows a later change of distribution
   });
   return view;
 }

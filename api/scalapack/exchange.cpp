@@ -11,6 +11,7 @@
 #include <future>
 
 #include "runtime/environment.hpp"
+#include "runtime/mpi.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::dropin {
@@ -165,11 +166,16 @@ void Exchange::copy_by_messages() const {
   std::vector<MPI_Request> requests;
   const auto post = [&](Towards side, void* data, const Datatype& type, int rank) {
     MPI_Request* const request = &requests.emplace_back();
-    side == towards ? MPI_Irecv(data, 1, type.get(), rank, tag, comm, request)
-                    : MPI_Isend(data, 1, type.get(), rank, tag, comm, request);
+    if (side == towards) {
+      runtime::mpi::check(MPI_Irecv(data, 1, type.get(), rank, tag, comm, request), "MPI_Irecv");
+    } else {
+      runtime::mpi::check(MPI_Isend(data, 1, type.get(), rank, tag, comm, request), "MPI_Isend");
+    }
   };
   const auto finish = [&] {
-    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    runtime::mpi::check(
+        MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE),
+        "MPI_Waitall");
     requests.clear();
   };
 

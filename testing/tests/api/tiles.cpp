@@ -56,17 +56,21 @@ TEST(Tiles, MoveBetweenAsyncCalls) {
   RUNTIME_request_t request = RUNTIME_REQUEST_INITIALIZER;
   CHAMELEON_Sequence_Create(&sequence);
   CHAMELEON_dplrnt_Tile_Async(a, 1, sequence, &request);
+  CHAM_desc_t* view = CHAMELEON_Desc_SubMatrix(a, a->mb, 0, a->m - a->mb, a->n);
+  void* const ws = CHAMELEON_dgemm_WS_Alloc(ChamNoTrans, ChamNoTrans, a, a, c);
   int shift = 0;
   for (const cham_uplo_t uplo : {ChamUpperLower, ChamUpper, ChamUpperLower, ChamLower}) {
     ++shift;
     EXPECT_EQ(CHAMELEON_Desc_Change_Distribution_Async(uplo, a, shifted, &shift, sequence), 0);
-    CHAMELEON_dgemm_Tile_Async(ChamNoTrans, ChamNoTrans, 1, a, a, 1, c, nullptr, sequence,
-                               &request);
+    CHAMELEON_dgemm_Tile_Async(ChamNoTrans, ChamNoTrans, 1, a, a, 1, c, ws, sequence, &request);
   }
+  CHAMELEON_dgemm_WS_Free(ws);
   EXPECT_EQ(CHAMELEON_Sequence_Wait(sequence), 0);
   CHAMELEON_Sequence_Destroy(sequence);
   EXPECT_EQ(a->get_rankof(a, 2, 1), (4 + 4) % world_size());
   EXPECT_EQ(a->get_rankof(a, 1, 2), (5 + 3) % world_size()) << "the last change left it alone";
+  EXPECT_EQ(view->get_rankof(view, 1, 1), a->get_rankof(a, 2, 1));
+  std::free(view);
 
   const auto x = random_matrix<double>(13, 13, 1);
   expect_local_tiles(a, x);
