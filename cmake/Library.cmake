@@ -67,8 +67,9 @@ anole_layer(starpu runtime SOURCES starpu/*.cpp
 
 anole_layer(control control SOURCES *.cpp BELOW runtime)
 target_link_libraries(anole_control PRIVATE nlohmann_json::nlohmann_json)
-anole_layer(compute compute SOURCES *.cpp BELOW control)
-anole_layer(eigen compute SOURCES eigen/*.cpp BELOW compute)
+anole_layer(compute compute SOURCES core/*.cpp auxiliary/*.cpp blas/*.cpp BELOW control)
+anole_layer(solvers compute SOURCES cholesky/*.cpp lu/*.cpp qr/*.cpp refine/*.cpp BELOW compute)
+anole_layer(spectra compute SOURCES eigen/*.cpp svd/*.cpp BELOW compute)
 
 # The doors only check and convert, so they are not worth the optimizer's time.
 set(ANOLE_DOOR_OPTIONS $<$<CONFIG:Release>:-Og>)

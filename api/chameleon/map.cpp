@@ -1,7 +1,7 @@
 // <chameleon/map.h>
 #include "api/chameleon/arguments.hpp"
 #include "api/chameleon/sequence.hpp"
-#include "compute/tasks.hpp"
+#include "compute/core/tasks.hpp"
 
 namespace anole::door {
 namespace {

@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "api/chameleon/descriptor.hpp"
-#include "compute/tasks.hpp"
+#include "compute/core/tasks.hpp"
 #include "runtime/starpu/guests.hpp"
 
 // After the door, which chooses the complex types.

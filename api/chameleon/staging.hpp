@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "api/chameleon/door.hpp"
-#include "compute/ferry.hpp"
+#include "compute/core/pinned_staging.hpp"
 #include "control/pins.hpp"
 #include "control/workspace.hpp"
 

@@ -1,7 +1,7 @@
 // Where a descriptor's tiles are: flushing, acquiring and moving them.
 #include "api/chameleon/arguments.hpp"
 #include "api/chameleon/sequence.hpp"
-#include "compute/tasks.hpp"
+#include "compute/core/tasks.hpp"
 
 namespace anole::door {
 namespace {

@@ -1,14 +1,14 @@
 // Dense to band: a QR panel below the band, and a Hermitian update of the rest.
 #include <anole/elementwise.hpp>
 
-#include "compute/blocks.hpp"
-#include "compute/codelets/rank_2k.hpp"
-#include "compute/codelets/symm.hpp"
-#include "compute/codelets/tridiagonal.hpp"
-#include "compute/codelets/trmm.hpp"
+#include "compute/blas/rank_2k.hpp"
+#include "compute/blas/symm.hpp"
+#include "compute/blas/trmm.hpp"
+#include "compute/core/blocks.hpp"
+#include "compute/core/product.hpp"
 #include "compute/eigen/reduction.hpp"
-#include "compute/householder.hpp"
-#include "compute/product.hpp"
+#include "compute/eigen/tridiagonal.hpp"
+#include "compute/qr/householder.hpp"
 
 namespace anole::detail {
 namespace {

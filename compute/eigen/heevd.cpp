@@ -3,13 +3,13 @@
 #include <anole/elementwise.hpp>
 #include <anole/norms.hpp>
 
-#include "compute/checks.hpp"
-#include "compute/codelets/divide.hpp"
-#include "compute/codelets/tridiagonal.hpp"
+#include "compute/auxiliary/elementwise.hpp"
+#include "compute/core/checks.hpp"
 #include "compute/eigen/divide.hpp"
 #include "compute/eigen/rows.hpp"
 #include "compute/eigen/scaling.hpp"
-#include "compute/elementwise.hpp"
+#include "compute/eigen/secular.hpp"
+#include "compute/eigen/tridiagonal.hpp"
 
 namespace anole {
 namespace detail {

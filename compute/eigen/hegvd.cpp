@@ -1,10 +1,10 @@
 // The generalized problem, through B's Cholesky factor.
 #include <anole/anole.hpp>
 
-#include "compute/checks.hpp"
-#include "compute/codelets/elementwise.hpp"
+#include "compute/auxiliary/elementwise_codelets.hpp"
+#include "compute/core/checks.hpp"
+#include "compute/core/tasks.hpp"
 #include "compute/eigen/scaling.hpp"
-#include "compute/tasks.hpp"
 
 namespace anole {
 

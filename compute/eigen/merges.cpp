@@ -2,8 +2,8 @@
 // for a level; tasks solve the secular equations, and the ranks then share their results.
 #include <numeric>
 
-#include "compute/codelets/divide.hpp"
 #include "compute/eigen/divide.hpp"
+#include "compute/eigen/secular.hpp"
 
 namespace anole::detail {
 namespace {

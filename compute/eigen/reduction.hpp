@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "compute/tasks.hpp"
+#include "compute/core/tasks.hpp"
 
 namespace anole::detail {
 

@@ -1,7 +1,7 @@
 // Band to tridiagonal. The band is small and its steps are short, so it stays on one rank: cores
 // share it as a pipeline of tasks, and a GPU runs that pipeline within one kernel.
-#include "compute/blocks.hpp"
-#include "compute/codelets/chase.hpp"
+#include "compute/core/blocks.hpp"
+#include "compute/eigen/chase.hpp"
 #include "compute/eigen/reduction.hpp"
 #include "compute/eigen/rows.hpp"
 

@@ -1,10 +1,10 @@
 // The eigenvectors, from the root down. Their transposes are the rows of X, and a level replaces X
 // by X M^T. No tile moves: each rank expands the blocks of M for itself.
-#include "compute/codelets/divide.hpp"
-#include "compute/codelets/elementwise.hpp"
+#include "compute/auxiliary/elementwise_codelets.hpp"
+#include "compute/core/product.hpp"
 #include "compute/eigen/divide.hpp"
 #include "compute/eigen/rows.hpp"
-#include "compute/product.hpp"
+#include "compute/eigen/secular.hpp"
 
 namespace anole::detail {
 

@@ -3,7 +3,7 @@
 
 #include "api/chameleon/pivots.hpp"
 #include "api/chameleon/routines/workspace.hpp"
-#include "compute/checks.hpp"
+#include "compute/core/checks.hpp"
 #include "compute/eigen/scaling.hpp"
 
 #if IS_COMPLEX

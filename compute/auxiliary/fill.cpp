@@ -1,0 +1,97 @@
+// The random matrices, and map.
+#include "compute/auxiliary/fill.hpp"
+
+#include "compute/core/checks.hpp"
+#include "compute/core/tasks.hpp"
+
+namespace anole {
+namespace detail {
+namespace {
+
+void require_plain(const MatrixBase& a) {
+  require(!a.transposed() && !a.conjugated(), "A must not be a transposed or conjugated view");
+}
+
+template <Scalar T>
+void generate(Sequence& sequence, Symmetry symmetry, T bump, Uplo uplo, const Matrix<T>& a,
+              std::uint64_t seed) {
+  require_plain(a);
+  Tasks tasks(sequence, {"generate", symmetry, bump, seed}, {{a, uplo}});
+  for_each_tile(uplo, a, [&](const Matrix<T>& tile, Part /*part*/, Index /*row*/, Index /*col*/) {
+    tasks.submit(Generate<T>{{seed, symmetry, std::real(bump), std::imag(bump), a.rows(),
+                              rows_of(tile).offset, cols_of(tile).offset}},
+                 tile);
+  });
+}
+
+// Says where the program's function has failed.
+template <Scalar T>
+void call_back(const TileFunction<T>& function, const Axis& rows, const Axis& cols, int rank,
+               Tile<T> tile, Index row, Index col) {
+  try {
+    const Callback callback;
+    function(tile, row, col);
+  } catch (...) {
+    const Failure failure = Failure::caught(0);
+    fail(static_cast<Code>(failure.code), "{}, in the callback for tile ({}, {}) on rank {}",
+         failure.cause, rows.tile_of(row), cols.tile_of(col), rank);
+  }
+}
+
+}  // namespace
+}  // namespace detail
+
+namespace async {
+
+template <Scalar T>
+void plrnt(Sequence& sequence, Matrix<T> a, std::uint64_t seed) {
+  const detail::Caller caller(__func__);
+  detail::generate<T>(sequence, Symmetry::None, 0, Uplo::General, a, seed);
+}
+
+template <Scalar T>
+void plgsy(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
+  const detail::Caller caller(__func__);
+  detail::require_size("A", a, a.rows(), a.rows());
+  detail::generate<T>(sequence, Symmetry::Symmetric, bump, uplo, a, seed);
+}
+
+template <Scalar T>
+void plghe(Sequence& sequence, Real<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
+  const detail::Caller caller(__func__);
+  detail::require_size("A", a, a.rows(), a.rows());
+  detail::generate<T>(sequence, Symmetry::Hermitian, bump, uplo, a, seed);
+}
+
+template <Scalar T>
+void plgtr(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
+  const detail::Caller caller(__func__);
+  detail::generate<T>(sequence, Symmetry::Symmetric, bump, uplo, a, seed);
+}
+
+template <Scalar T>
+void map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> function) {
+  const detail::Caller caller(__func__);
+  using namespace detail;
+  require_plain(a);
+  require(function != nullptr, "the function is empty");
+  Tasks tasks(sequence, "map", {{a, uplo}});
+  const auto shared = std::make_shared<const TileFunction<T>>(
+      [function = std::move(function), rows = rows_of(a), cols = cols_of(a),
+       rank = tasks.engine().communicator().rank()](Tile<T> tile, Index row, Index col) {
+        call_back(function, rows, cols, rank, tile, row, col);
+      });
+  tasks.engine().keep_until_wait(shared);
+  for_each_tile(uplo, a, [&](const Matrix<T>& tile, Part /*part*/, Index row, Index col) {
+    tasks.submit(Map<T>{shared, row, col}, tile);
+  });
+}
+
+ANOLE_INSTANTIATE(plrnt);
+ANOLE_INSTANTIATE(plgsy);
+ANOLE_INSTANTIATE(plghe);
+ANOLE_INSTANTIATE(plgtr);
+ANOLE_INSTANTIATE(map);
+
+}  // namespace async
+}  // namespace anole

@@ -1,0 +1,68 @@
+// herk and syrk.
+#include "compute/blas/rank_k.hpp"
+
+#include <anole/blas.hpp>
+
+#include "compute/core/checks.hpp"
+#include "compute/core/conform.hpp"
+#include "compute/core/product.hpp"
+
+namespace anole {
+namespace detail {
+namespace {
+
+template <Symmetry Kind, Scalar T>
+void update_lower(Tasks& tasks, T alpha, const Matrix<T>& a, T beta, const Matrix<T>& c) {
+  for (Index k = 0; k < a.nt(); ++k, beta = 1) {
+    for (Index j = 0; j < c.nt(); ++j) {
+      tasks.order(k);
+      tile::rank_k<Kind>(tasks, Uplo::Lower, alpha, a(j, k), beta, c(j, j));
+      for (Index i = j + 1; i < c.mt(); ++i) {
+        multiply(tasks, alpha, a(i, k), mirror<Kind>(a(j, k)), beta, c(i, j));
+      }
+    }
+    tasks.flush(tile_cols(a, k, k + 1));
+    tasks.end_step();
+  }
+}
+
+template <Symmetry Kind, Scalar T>
+void rank_k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, Matrix<T> c) {
+  require_triangle("C", uplo, c);
+  require_size("op(A)", a, c.rows(), a.cols());
+  Tasks tasks(sequence, {Kind == Symmetry::Hermitian ? "herk" : "syrk", alpha, beta},
+              {a, {c, uplo}});
+  if (alpha == T{0} || a.cols() == 0) {
+    return scale(tasks, uplo, beta, c, Kind == Symmetry::Hermitian);
+  }
+  tasks.expect<T>(0.5, c.rows(), c.cols(), a.cols());
+  if (uplo == Uplo::Upper) c = mirror<Kind>(c);
+
+  with_square_tiles(tasks, Uplo::Lower, c, [&](const Matrix<T>& c) {
+    a = conform_with_mirror<Kind>(tasks, a, rows_of(c), cols_of(a), c);
+    update_lower<Kind>(tasks, alpha, a, beta, c);
+  });
+}
+
+}  // namespace
+}  // namespace detail
+
+namespace async {
+
+template <Scalar T>
+void herk(Sequence& sequence, Uplo uplo, Real<T> alpha, Matrix<T> a, Real<T> beta, Matrix<T> c) {
+  const detail::Caller caller(__func__);
+  detail::rank_k<Symmetry::Hermitian, T>(sequence, uplo, alpha, a, beta, c);
+}
+
+template <Scalar T>
+void syrk(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> c) {
+  const detail::Caller caller(__func__);
+  detail::rank_k<Symmetry::Symmetric, T>(sequence, uplo, alpha, a, beta, c);
+}
+
+ANOLE_INSTANTIATE(herk);
+ANOLE_INSTANTIATE(syrk);
+
+}  // namespace async
+}  // namespace anole

@@ -1,0 +1,64 @@
+// potrs and posv.
+#include <anole/blas.hpp>
+#include <anole/cholesky.hpp>
+
+#include "compute/core/checks.hpp"
+#include "compute/core/tasks.hpp"
+
+namespace anole {
+namespace {
+
+// B is checked before A is overwritten.
+void check_system(Sequence& sequence, Uplo uplo, const MatrixBase& a, const MatrixBase& b) {
+  detail::require_triangle("A", uplo, a);
+  detail::require_size("B", b, a.rows(), b.cols());
+  detail::Tasks::admit(sequence, "Cholesky solve", {{a, uplo}, b});
+}
+
+}  // namespace
+
+namespace async {
+
+template <Scalar T>
+void potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
+  check_system(sequence, uplo, a, b);
+  const Matrix<T> lower = uplo == Uplo::Lower ? a : adjoint(a);
+  trsm(sequence, Side::Left, Uplo::Lower, Diag::NonUnit, 1, lower, b);
+  trsm(sequence, Side::Left, Uplo::Upper, Diag::NonUnit, 1, adjoint(lower), b);
+}
+
+template <Scalar T>
+void posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
+  detail::require_separate(uplo, a, b);
+  check_system(sequence, uplo, a, b);
+  potrf(sequence, uplo, a);
+  potrs(sequence, uplo, a, b);
+}
+
+ANOLE_INSTANTIATE(potrs);
+ANOLE_INSTANTIATE(posv);
+
+}  // namespace async
+
+template <Scalar T>
+Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
+  const detail::Caller caller(__func__);
+  Sequence sequence(a);
+  detail::require_separate(uplo, a, b);
+  check_system(sequence, uplo, a, b);
+  const Index info = potrf(uplo, a);
+  if (info == 0) potrs(uplo, a, b);
+  return info;
+}
+
+// The overload without `uplo` keeps ANOLE_INSTANTIATE from naming this one.
+template <Scalar T>
+using Posv = Index(Uplo, const Matrix<T>&, const Matrix<T>&);
+template Posv<float> posv;
+template Posv<double> posv;
+template Posv<std::complex<float>> posv;
+template Posv<std::complex<double>> posv;
+
+}  // namespace anole

@@ -1,0 +1,79 @@
+// One call's products under Math::Int8.
+//
+// They pay only over a long inner dimension, but algorithms ask for them a tile at a time. So the
+// terms of each output tile are held back until there are enough, or until another task needs the
+// output or overwrites a term. They then make one task, on two encoded strips that later products
+// reuse. Every rank follows all of this, and takes the same decisions.
+#pragma once
+
+#include <list>
+#include <map>
+#include <set>
+
+#include "compute/core/tasks.hpp"
+#include "coreblas/modular.hpp"
+
+namespace anole::detail {
+
+struct Encoding;
+
+class Int8Products {
+ public:
+  /// The call's matrices take `bytes` on each rank, and have no side above `longest`.
+  Int8Products(Tasks& tasks, double bytes, Index longest);
+  ~Int8Products();
+  Int8Products(const Int8Products&) = delete;
+  Int8Products& operator=(const Int8Products&) = delete;
+
+  /// Takes on C = alpha A B + beta C, for three tiles, unless it is to be native. `rank` is as for
+  /// tile::gemm.
+  template <modular::Double T>
+  bool take(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta, const Matrix<T>& c, int rank);
+
+  /// These submit what must come before a task on these operands, before a flush, or at all.
+  void before(std::span<const runtime::Operand> operands);
+  void before_flush(runtime::TileRef tile);
+  void submit_all();
+
+  bool normwise = false;  ///< See `accept_normwise_errors`.
+
+ private:
+  struct Sum {
+    MatrixBase c;  // without either bit
+    std::complex<double> alpha, beta;
+    std::vector<MatrixBase> left{}, right{};
+    int priority = 0;
+  };
+  struct Input {
+    Index version = 0;
+    std::set<Index> sums;  // that hold it back, by their output
+    std::optional<runtime::TileRef> flushed;
+  };
+  struct Strip {
+    std::vector<Index> key;
+    MatrixBase bytes;
+    std::shared_ptr<Encoding> encoding;
+  };
+
+  template <modular::Double T>
+  [[nodiscard]] Route route(const MatrixBase& a, const MatrixBase& b) const;
+  template <modular::Double T>
+  [[nodiscard]] Index most_terms(const MatrixBase& a, const MatrixBase& b) const;
+  void count(Route route, int rank, Index products) const;
+
+  void submit(Index output);
+  template <modular::Double T>
+  void submit(const Sum& sum);
+  template <modular::Double T>
+  Strip strip(const std::vector<MatrixBase>& tiles, bool rows, Index deepest, int rank);
+  MatrixBase allocate(Index bytes, int rank);
+
+  Tasks& tasks_;
+  double budget_;  // bytes of strips on each rank
+  Index longest_;
+  std::map<Index, Sum> sums_;  // by tile number, like the inputs
+  std::map<Index, Input> inputs_;
+  std::map<int, std::list<Strip>> strips_;  // by rank; the least recently used comes first
+};
+
+}  // namespace anole::detail

@@ -1,0 +1,114 @@
+#include "compute/core/pinned_staging.hpp"
+
+#include <bit>
+
+#include "compute/auxiliary/elementwise_codelets.hpp"
+#include "compute/core/tasks.hpp"
+
+namespace anole::detail {
+namespace {
+
+// Enough pieces in flight to keep all cores and the link busy.
+constexpr Index piece_bytes = Index{8} << 20, most_slots = 32;
+
+// Without a CUDA body, so that no GPU ever touches the array.
+template <Scalar T>
+struct HostCopy {
+  static constexpr auto name = "host_copy";
+  Part part;
+
+  auto access() const { return std::array{Read, part.uplo == Uplo::General ? Write : Update}; }
+  void cpu(Tile<const T> a, Tile<T> b) const {
+    for (Index j = 0; j < a.cols; ++j) {
+      const Index first = part.uplo == Uplo::Lower ? std::max<Index>(j - part.shift, 0) : 0;
+      const Index end = part.uplo == Uplo::Upper ? std::min(j - part.shift + 1, a.rows) : a.rows;
+      if (first < end) std::copy_n(&a(first, j), end - first, &b(first, j));
+    }
+  }
+};
+
+// Its flops send it to a GPU, wherever the tiles are.
+template <Scalar T>
+struct DeviceCopy : Geadd<T> {
+  static constexpr auto name = "device_copy";
+  double flops(Shape a, Shape /*b*/) const { return 32 * flops_per_fma<T> * a.rows * a.cols; }
+};
+
+}  // namespace
+
+template <Scalar T>
+Index Ferry<T>::piece_width(Index tile) {
+  Index width = tile;
+  while (width % 2 == 0 && tile * width > piece_bytes / Index{sizeof(T)}) width /= 2;
+  return width;
+}
+
+template <Scalar T>
+bool Ferry<T>::serves(Index tile) {
+  return tile * piece_width(tile) <= 2 * piece_bytes / Index{sizeof(T)};
+}
+
+template <Scalar T>
+Ferry<T>::Ferry(Sequence& sequence, Index tile, double bytes)
+    : sequence_(sequence),
+      tile_(tile),
+      width_(piece_width(tile)),
+      slots_each_way_(std::min<Index>(
+          std::bit_ceil(static_cast<std::size_t>(bytes) / (tile * width_ * sizeof(T))),
+          most_slots)),
+      slots_([this] {
+        const Index cols = 2 * slots_each_way_ * width_;
+        char* memory = Internals::engine(sequence_)->pinned(tile_ * cols * sizeof(T));
+        return alias({reinterpret_cast<T*>(memory), tile_, cols, tile_});
+      }()) {}
+
+template <Scalar T>
+Matrix<T> Ferry<T>::alias(Tile<T> array) const {
+  return on_first_rank(Internals::engine(sequence_), array, tile_, width_);
+}
+
+template <Scalar T>
+Matrix<T> Ferry<T>::board(Tile<T> array, Uplo uplo, bool read, bool written) {
+  const Matrix<T> tiles = Internals::matrix<T>(std::make_shared<Storage>(
+      Internals::engine(sequence_), array.rows, array.cols, sizeof(T), Layout{tile_}));
+  return passengers_.emplace_back(Passenger{alias(array), tiles, uplo, read, written}).tiles;
+}
+
+// A slot's pieces wait for each other, so the order of submission is that of delivery: by tile
+// columns, or by tile rows for an upper triangle, of all arrays in turn.
+template <Scalar T>
+void Ferry<T>::cross(bool in) {
+  Tasks tasks(sequence_, "copy", {});
+  Index steps = 0;
+  for (const Passenger& p : passengers_) steps = std::max({steps, p.tiles.mt(), p.tiles.nt()});
+  for (Index k = 0, count = 0; k < steps; ++k) {
+    for (const auto& [array, tiles, uplo, read, written] : passengers_) {
+      if (!(in ? read : written)) continue;
+      const Index start = k * tile_;
+      const bool by_rows = uplo == Uplo::Upper;
+      const Index rows = by_rows ? std::min(start + tile_, array.rows()) : array.rows();
+      const Index cols = by_rows ? array.cols() : std::min(start + tile_, array.cols());
+      for (Index row = by_rows ? start : 0; row < rows; row += tile_) {
+        for (Index col = by_rows ? 0 : start; col < cols; col += width_) {
+          const Matrix<T> piece = array(row / tile_, col / width_);
+          const auto part = part_of(uplo, row, col, piece.rows(), piece.cols());
+          if (!part) continue;
+          const Matrix<T> slot = slots_(0, count++ % slots_each_way_ + (in ? 0 : slots_each_way_))
+                                     .view(0, 0, piece.rows(), piece.cols());
+          const Matrix<T> place = tiles.view(row, col, piece.rows(), piece.cols());
+          const DeviceCopy<T> copy{{*part, {}, 1, 0}};
+          if (in) tasks.submit(HostCopy<T>{*part}, piece, slot);
+          tasks.submit(copy, in ? slot : place, in ? place : slot);
+          if (!in) tasks.submit(HostCopy<T>{*part}, slot, piece);
+        }
+      }
+    }
+  }
+}
+
+template class Ferry<float>;
+template class Ferry<double>;
+template class Ferry<std::complex<float>>;
+template class Ferry<std::complex<double>>;
+
+}  // namespace anole::detail

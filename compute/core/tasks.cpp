@@ -1,0 +1,189 @@
+#include "compute/core/tasks.hpp"
+
+#include <cstring>
+#include <limits>
+
+#include "compute/core/int8_products.hpp"
+#include "runtime/report.hpp"
+
+namespace anole::detail {
+namespace {
+
+// The sides of a view as its tiles are stored.
+std::pair<Axis, Axis> stored_sides(const MatrixBase& a) {
+  return a.transposed() ? std::pair(cols_of(a), rows_of(a)) : std::pair(rows_of(a), cols_of(a));
+}
+
+// A matrix is known by the number of its first tile.
+std::string describe(const Tasks::Use& use) {
+  const MatrixBase& a = use.matrix;
+  const auto [rows, cols] = stored_sides(a);
+  std::string text = fmt::format("{} x {}", rows.size, cols.size);
+  if (rows.offset != 0 || cols.offset != 0)
+    text += fmt::format(" at ({}, {})", rows.offset, cols.offset);
+  text += fmt::format(" of matrix #{} in {} x {} tiles", Internals::storage(a).first_id, rows.tile,
+                      cols.tile);
+  if (a.conjugated()) text.insert(0, "conjugated ");
+  if (a.transposed()) text.insert(0, "transposed ");
+  if (use.uplo != Uplo::General) text.insert(0, use.uplo == Uplo::Lower ? "lower " : "upper ");
+  return text;
+}
+
+Index tiles_in(double memory, const MatrixBase& a) {
+  const Index bytes = runtime::TileRef{&Internals::storage(a), 0, 0}.bytes();
+  return static_cast<Index>(memory) / std::max<Index>(bytes, 1);
+}
+
+template <class Element>
+struct Clear {
+  static constexpr auto name = "clear";
+  void cpu(Tile<Element> a) const {
+    for (Index j = 0; j < a.cols; ++j) std::memset(&a(0, j), 0, a.rows * sizeof(Element));
+  }
+};
+
+template <class Element>
+constexpr runtime::Monoid clearing{&runtime::kernel_of<Clear<Element>>, nullptr};
+
+// Zero is all zero bits in every type, so any type of the same size can write it.
+const runtime::Monoid& zeros_for(Index element) {
+  switch (element) {
+    case sizeof(std::int8_t): return clearing<std::int8_t>;
+    case sizeof(std::int16_t): return clearing<std::int16_t>;
+    case sizeof(float): return monoid<float>;
+    case sizeof(double): return monoid<double>;
+    default: return monoid<std::complex<double>>;
+  }
+}
+
+}  // namespace
+
+void Tasks::admit(const Sequence& sequence, const Signature& call,
+                  std::initializer_list<Use> uses) {
+  const Caller caller;
+  Engine& engine = *Internals::engine(sequence);
+  static_cast<void>(engine.backend());  // throws if the context has ended
+  for (const Use& use : uses) {
+    require(Internals::storage(use.matrix).engine.get() == &engine,
+            "a matrix belongs to another context");
+  }
+  engine.meet([&] {
+    std::vector<std::string> matrices;
+    for (const Use& use : uses) matrices.push_back(describe(use));
+    return "calls " + call.text(matrices);
+  });
+  for (const Use& use : uses) claim_memory(use.uplo, use.matrix);
+}
+
+Tasks::Tasks(Sequence& sequence, const Signature& call, std::initializer_list<Use> uses)
+    : sequence_(sequence),
+      engine_(*Internals::engine(sequence)),
+      backend_(engine_.backend()),
+      origin_{Internals::status(sequence), 0} {
+  admit(sequence, call, uses);
+  const Machine& machine = engine_.machine();
+  double bytes = 0;
+  Index longest = 0;
+  for (const Use& use : uses) {
+    bytes += bytes_of(use.uplo, use.matrix) / machine.ranks;
+    longest = std::max({longest, use.matrix.rows(), use.matrix.cols()});
+  }
+  if (engine_.settings.math == Math::Int8)
+    int8_ = std::make_unique<Int8Products>(*this, bytes, longest);
+  origin_.call = engine_.begin_call();
+  if (!overflows(machine, bytes)) return;
+
+  // Tiles that are fetched for tasks far ahead would push out those that are needed sooner.
+  const Index ahead = tiles_in(machine.working_memory, uses.begin()->matrix) / 4;
+  window_ = static_cast<int>(std::clamp<Index>(ahead, machine.cpus + 8, 4096));
+  for (const Use& use : uses) {
+    for_each_stored(Uplo::General, use.matrix,
+                    [this](runtime::TileRef tile) { backend_.spill(tile); });
+  }
+}
+
+Tasks::~Tasks() {
+  if (int8_) {
+    origin_.status->watch(origin_.call, [this] { return int8_->submit_all(), Index{0}; });
+    int8_.reset();
+  }
+  engine_.end_call();
+}
+
+void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* arguments,
+                           std::span<const runtime::Operand> operands, double flops) {
+  if (int8_) int8_->before(operands);
+  engine_.order_aliases(operands);
+  if (window_ > 0) backend_.throttle(window_);
+  backend_.submit({&kernel, arguments, operands, flops,
+                   rank == at_output ? operands.back().owner : rank, priority_, &origin_});
+}
+
+std::optional<Index> Tasks::room_for(const MatrixBase& a) const {
+  if (window_ == 0) return std::nullopt;
+  return tiles_in(engine_.machine().working_memory, a);
+}
+
+void Tasks::order(Index stage, Index place) {
+  constexpr Index places = 4096;
+  priority_ = -static_cast<int>(std::min<Index>(stage * places + std::min(place, places - 1),
+                                                std::numeric_limits<int>::max()));
+}
+
+Index Tasks::due(Index step, Index needed) const {
+  if (engine_.machine().ranks == 1) return needed;
+  return std::min(needed, step + engine_.settings.lookahead + 1);
+}
+
+void Tasks::flush(const MatrixBase& tiles) {
+  for_each_stored(Uplo::General, tiles, [this](runtime::TileRef tile) {
+    if (int8_) int8_->before_flush(tile);
+    backend_.flush(tile);
+    if (window_ > 0) backend_.spill(tile);
+  });
+}
+
+void Tasks::end_step() { backend_.pace(engine_.settings.lookahead + 1); }
+
+runtime::Operand Tasks::operand(const MatrixBase& tile, runtime::Access access,
+                                const runtime::Monoid& monoid) {
+  const auto [rows, cols] = stored_sides(tile);
+  const runtime::TileRef where{&Internals::storage(tile), rows.offset / rows.tile,
+                               cols.offset / cols.tile};
+  if (access == runtime::Access::Write && (rows.size < where.rows() || cols.size < where.cols())) {
+    access = runtime::Access::Update;  // the rest of the tile must survive
+  }
+  return {where,
+          {rows.offset % rows.tile, cols.offset % cols.tile, rows.size, cols.size},
+          access,
+          where.owner(),
+          &monoid};
+}
+
+runtime::Operand Tasks::untyped(const MatrixBase& a, Index i, Index j, runtime::Access access) {
+  const Index row = a.row_start(i);
+  const Index col = a.col_start(j);
+  return operand(Internals::view(a, row, col, a.row_start(i + 1) - row, a.col_start(j + 1) - col),
+                 access, zeros_for(Internals::storage(a).element));
+}
+
+runtime::Operand Tasks::untyped(runtime::TileRef tile, runtime::Access access) {
+  return runtime::Operand::whole(tile, access, &zeros_for(tile.array->element));
+}
+
+std::vector<runtime::Operand> Tasks::operands(const std::vector<Group>& groups) {
+  std::vector<runtime::Operand> all;
+  for (const auto& [tiles, access] : groups) {
+    for (Index j = 0; j < tiles.nt(); ++j) {
+      for (Index i = 0; i < tiles.mt(); ++i) all.push_back(untyped(tiles, i, j, access));
+    }
+  }
+  return all;
+}
+
+runtime::Shape Tasks::shape(const MatrixBase& tile) {
+  const auto [rows, cols] = stored_sides(tile);
+  return {static_cast<double>(rows.size), static_cast<double>(cols.size)};
+}
+
+}  // namespace anole::detail

@@ -1,0 +1,149 @@
+// What is done with LU factors: getrs, gesv and getri.
+#include <anole/blas.hpp>
+#include <anole/cholesky.hpp>
+#include <anole/elementwise.hpp>
+
+#include "compute/core/checks.hpp"
+#include "compute/core/zero_diagonal.hpp"
+#include "compute/lu/interchanges.hpp"
+
+namespace anole {
+namespace {
+
+using namespace detail;
+
+// Everything is checked before anything is overwritten.
+void check_system(Sequence& sequence, const MatrixBase& a, const MatrixBase& b,
+                  Trans trans = Trans::No) {
+  require(trans == Trans::No || trans == Trans::Yes || trans == Trans::Conjugate,
+          "trans must be No, Yes or Conjugate");
+  require(a.rows() == a.cols(), "A is {} x {}, but must be square", a.rows(), a.cols());
+  require_size("B", b, a.rows(), b.cols());
+  Tasks::admit(sequence, {"LU solve", trans}, {a, b});
+}
+
+void check_pivots(const Sequence& sequence, const MatrixBase& a, const Pivots& pivots) {
+  require(pivots.size() == a.rows(), "there are {} pivots, but A is {} x {}", pivots.size(),
+          a.rows(), a.cols());
+  require_fit(sequence, pivots, a.rows(), "rows");
+}
+
+// Returns the info of `factor(sequence)`, and keeps the result of `solve(sequence, B)` only if that
+// is 0.
+template <Scalar T>
+Index solve_unless_singular(const Matrix<T>& a, const Matrix<T>& b, auto factor, auto solve) {
+  Sequence sequence(a);
+  require_separate(Uplo::General, a, b);
+  check_system(sequence, a, b);
+  factor(sequence);
+  if (Internals::engine(sequence)->machine().gpus == 0) {
+    if (const Index info = sequence.wait()) return info;
+    solve(sequence, b);
+  } else {
+    // A wait would take the factors off the GPU, so the solve goes ahead on a copy.
+    const Matrix<T> x = workspace<T>(rows_of(b), cols_of(b), b);
+    async::lacpy(sequence, Uplo::General, b, x);
+    solve(sequence, x);
+    if (const Index info = sequence.wait()) return info;
+    async::lacpy(sequence, Uplo::General, x, b);
+  }
+  return sequence.wait();
+}
+
+}  // namespace
+
+namespace async {
+
+template <Scalar T>
+void getrs_nopiv(Sequence& sequence, Trans trans, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
+  check_system(sequence, a, b, trans);
+  const bool plain = trans == Trans::No;
+  if (!plain) a = trans == Trans::Yes ? transpose(a) : adjoint(a);
+  trsm(sequence, Side::Left, Uplo::Lower, plain ? Diag::Unit : Diag::NonUnit, 1, a, b);
+  trsm(sequence, Side::Left, Uplo::Upper, plain ? Diag::NonUnit : Diag::Unit, 1, a, b);
+}
+
+template <Scalar T>
+void getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pivots, Matrix<T> b) {
+  const detail::Caller caller(__func__);
+  check_system(sequence, a, b, trans);
+  check_pivots(sequence, a, pivots);
+  if (trans == Trans::No) laswp(sequence, Side::Left, Direction::Forward, b, pivots);
+  getrs_nopiv(sequence, trans, a, b);
+  if (trans != Trans::No) laswp(sequence, Side::Left, Direction::Backward, b, pivots);
+}
+
+template <Scalar T>
+void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
+  const detail::Caller caller(__func__);
+  require_separate(Uplo::General, a, b);
+  check_system(sequence, a, b);
+  getrf(sequence, a, pivots);
+  getrs(sequence, Trans::No, a, pivots, b);
+}
+
+template <Scalar T>
+void gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
+  require_separate(Uplo::General, a, b);
+  check_system(sequence, a, b);
+  getrf_nopiv(sequence, a);
+  getrs_nopiv(sequence, Trans::No, a, b);
+}
+
+// Solves X L = U^-1, and interchanges the columns of X.
+template <Scalar T>
+void getri(Sequence& sequence, Matrix<T> a, const Pivots& pivots) {
+  const detail::Caller caller(__func__);
+  check_system(sequence, a, a);
+  check_pivots(sequence, a, pivots);
+  const Index n = a.rows();
+  if (n == 0) return;
+  const Matrix<T> lower = workspace<T>(cols_of(a), cols_of(a), a);
+  lacpy(sequence, Uplo::Lower, a, lower);
+  laset(sequence, Uplo::Lower, 0, 0, a.view(1, 0, n - 1, n - 1));
+  trtri(sequence, Uplo::Upper, Diag::NonUnit, a);
+  trsm(sequence, Side::Right, Uplo::Lower, Diag::Unit, 1, lower, a);
+  laswp(sequence, Side::Right, Direction::Backward, a, pivots);
+}
+
+ANOLE_INSTANTIATE(getrs_nopiv);
+ANOLE_INSTANTIATE(getrs);
+ANOLE_INSTANTIATE(gesv);
+ANOLE_INSTANTIATE(gesv_nopiv);
+ANOLE_INSTANTIATE(getri);
+
+}  // namespace async
+
+template <Scalar T>
+Index gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b) {
+  const detail::Caller caller(__func__);
+  return solve_unless_singular(
+      a, b, [&](Sequence& s) { async::getrf(s, a, pivots); },
+      [&](Sequence& s, const Matrix<T>& x) { async::getrs(s, Trans::No, a, pivots, x); });
+}
+
+template <Scalar T>
+Index gesv_nopiv(const Matrix<T>& a, const Matrix<T>& b) {
+  const detail::Caller caller(__func__);
+  return solve_unless_singular(
+      a, b, [&](Sequence& s) { async::getrf_nopiv(s, a); },
+      [&](Sequence& s, const Matrix<T>& x) { async::getrs_nopiv(s, Trans::No, a, x); });
+}
+
+template <Scalar T>
+Index getri(const Matrix<T>& a, const Pivots& pivots) {
+  const detail::Caller caller(__func__);
+  Sequence sequence(a);
+  check_system(sequence, a, a);
+  check_pivots(sequence, a, pivots);
+  return invert_unless_singular(sequence, Uplo::Upper, a,
+                                [&](Sequence& s) { async::getri(s, a, pivots); });
+}
+
+ANOLE_INSTANTIATE(gesv);
+ANOLE_INSTANTIATE(gesv_nopiv);
+ANOLE_INSTANTIATE(getri);
+
+}  // namespace anole

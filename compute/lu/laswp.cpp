@@ -1,0 +1,126 @@
+#include <map>
+
+#include "compute/core/checks.hpp"
+#include "compute/lu/codelets.hpp"
+#include "compute/lu/interchanges.hpp"
+
+namespace anole {
+namespace detail {
+
+template <Scalar T>
+Interchanges<T>::Interchanges(Tasks& tasks, const PivotTiles& pivots, Index first, Index count,
+                              Direction direction, const Matrix<T>& a)
+    : tasks_(tasks),
+      a_(a),
+      first_(first),
+      count_(count),
+      first_tile_(pivots.downward ? rows_of(a).tile_of(first) : 0),
+      moves_(workspace_on<int>(tasks.sequence(), uncut(count), uncut(2),
+                               only_rank(pivots.at(first, count).owner(0, 0)))),
+      parcels_(workspace_on<T>(tasks.sequence(), {0, a.mt() * count, count}, cols_of(a),
+                               [a](Index i, Index j) { return a.owner(i, j); })) {
+  // Comparisons, really. Counting them keeps a long block off the cores, where a GPU would wait.
+  const double work = 4 * static_cast<double>(count * count);
+  tasks.submit_over(at_output, TracePivots{direction == Direction::Backward}, work,
+                    {{pivots.at(first, count), Read}, {moves_, Write}});
+}
+
+// Each other rank receives the block, trades rows with it, and sends back a parcel of its own rows.
+// No rank knows the pivots as it submits, so a parcel has room for all rows of the block.
+template <Scalar T>
+void Interchanges<T>::apply(Index j) const {
+  using Place = typename Laswp<T>::Place;
+  const Axis& side = rows_of(a_);
+  const Matrix<T> column = tile_cols(a_, j, j + 1);
+  const Index top = side.tile_of(first_);
+  const int home = column.owner(top, 0);
+  std::map<int, std::vector<Index>> holdings;
+  for (Index i = first_tile_; i < column.mt(); ++i) holdings[column.owner(i, 0)].push_back(i);
+
+  struct Share {
+    Laswp<T> codelet;
+    std::vector<runtime::Operand> operands;
+
+    int add(const Matrix<T>& tile, Access access) {
+      operands.push_back(Tasks::untyped(tile, 0, 0, access));
+      return static_cast<int>(operands.size()) - 2;  // `moves` is not counted
+    }
+  };
+  const auto share_of = [&](int rank) {
+    Share share{{.block{},
+                 .parcel{},
+                 .tiles = std::vector<Place>(column.mt() - first_tile_),
+                 .cols = column.cols(),
+                 .shift = side.offset % side.tile - first_tile_ * side.tile,
+                 .height = side.tile,
+                 .transposed = column.transposed()},
+                {Tasks::untyped(moves_, 0, 0, Read)}};
+    for (const Index i : holdings[rank]) {
+      share.codelet.tiles[i - first_tile_] = {share.add(column(i, 0), Update), side.start(i)};
+    }
+    return share;
+  };
+  const auto submit = [&](int rank, const Share& share) {
+    tasks_.submit_untyped(rank, runtime::kernel_of<Laswp<T>>, &share.codelet, share.operands, 0);
+  };
+
+  Share last = share_of(home);
+  last.codelet.block = {last.codelet.tiles[top - first_tile_].operand, first_,
+                        first_ - side.start(top)};
+  for (const auto& [rank, tiles] : holdings) {
+    if (rank == home) continue;
+    const Matrix<T> parcel = parcels_(tiles.front(), j);
+    Share share = share_of(rank);
+    share.codelet.block = {share.add(column.view(first_, 0, count_, column.cols()), Read), first_};
+    share.codelet.parcel = {.operand = share.add(parcel, Write), .packed = true};
+    submit(rank, share);
+    const Place arrived{.operand = last.add(parcel, Read), .packed = true};
+    for (const Index i : tiles) last.codelet.tiles[i - first_tile_] = arrived;
+  }
+  submit(home, last);
+}
+
+template class Interchanges<float>;
+template class Interchanges<double>;
+template class Interchanges<std::complex<float>>;
+template class Interchanges<std::complex<double>>;
+
+}  // namespace detail
+
+template <Scalar T>
+void async::laswp(Sequence& sequence, Side side, Direction direction, Matrix<T> a,
+                  const Pivots& pivots) {
+  const detail::Caller caller(__func__);
+  using namespace detail;
+  require(direction == Direction::Forward || direction == Direction::Backward,
+          "the direction must be Forward or Backward");
+  if (side == Side::Right) a = transpose(a);
+  require_fit(sequence, pivots, a.rows(), side == Side::Right ? "columns" : "rows");
+  const PivotTiles* list = PivotTiles::of(pivots);
+  const Index id = list == nullptr ? -1 : Internals::storage(list->distances).first_id;
+  Tasks tasks(sequence, {"laswp", direction, pivots.size(), id}, {a});
+  if (list == nullptr || a.cols() == 0) return;
+
+  std::vector<std::pair<Index, Index>> blocks;
+  const auto rest_of_tile = [](const Axis& axis, Index index) {
+    return axis.start(axis.tile_of(index) + 1) - index;
+  };
+  for (Index row = list->first; row < pivots.size(); row += blocks.back().second) {
+    blocks.emplace_back(row, std::min(rest_of_tile(rows_of(a), row),
+                                      rest_of_tile(rows_of(list->distances), row - list->first)));
+  }
+  if (direction == Direction::Backward) std::reverse(blocks.begin(), blocks.end());
+  for (const auto& [first, count] : blocks) {
+    {
+      const Interchanges<T> block(tasks, *list, first, count, direction, a);
+      for (Index j = 0; j < a.nt(); ++j) block.apply(j);
+    }
+    tasks.end_step();
+  }
+}
+
+namespace async {
+ANOLE_INSTANTIATE(laswp);
+}
+
+}  // namespace anole

@@ -1,0 +1,38 @@
+// Solving with a Cholesky factor by products alone. A substitution with few columns leaves a GPU
+// almost idle, and takes ten times as long as a product. The errors may reach those that the
+// factor has anyway, but the residual is no longer small, so this suits only a preconditioner.
+#pragma once
+
+#include "compute/auxiliary/elementwise_codelets.hpp"
+#include "compute/blas/substitution.hpp"
+#include "compute/cholesky/inverse.hpp"
+
+namespace anole::detail {
+
+/// Each diagonal tile of the upper triangle U, which has neither bit, becomes its inverse, with
+/// zeros below.
+template <Scalar T>
+void invert_diagonal(Sequence& sequence, const Matrix<T>& u) {
+  Tasks tasks(sequence, "invert diagonal", {{u, Uplo::Upper}});
+  tasks.order(u.mt());  // after the factorization's tasks
+  for (Index k = 0; k < u.mt(); ++k) {
+    tile::trtri(tasks, Uplo::Lower, Diag::NonUnit, transpose(u(k, k)));
+    tasks.submit(Laset<T>{{Uplo::Lower, -1}, 0, 0}, u(k, k));
+    tasks.flush(u(k, k));
+  }
+}
+
+/// potrs after `invert_diagonal`. B's rows are cut as U's are, and its columns not at all.
+template <Scalar T>
+void solve_inverted(Sequence& sequence, const Matrix<T>& u, const Matrix<T>& b) {
+  const Matrix<T> y = workspace_on<T>(sequence, rows_of(b), cols_of(b),
+                                      [u](Index i, Index /*j*/) { return u.owner(i, i); });
+  Tasks tasks(sequence, "solve", {{u, Uplo::Upper}, b, y});
+  const auto by_inverse = [&](T alpha, const auto& inverse, const auto& from, const auto& to) {
+    multiply(tasks, alpha, inverse, from, 0, to);
+  };
+  substitute(tasks, Uplo::Lower, 1, adjoint(u), b, y, by_inverse);
+  substitute(tasks, Uplo::Upper, 1, u, y, b, by_inverse);
+}
+
+}  // namespace anole::detail

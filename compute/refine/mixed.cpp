@@ -1,0 +1,184 @@
+// The mixed-precision solvers: the copy in single precision, and the way back to double.
+#include <anole/cholesky.hpp>
+#include <anole/elementwise.hpp>
+#include <anole/mixed.hpp>
+#include <anole/norms.hpp>
+#include <cmath>
+
+#include "compute/auxiliary/elementwise_codelets.hpp"
+#include "compute/core/checks.hpp"
+#include "compute/core/conform.hpp"
+#include "compute/refine/inverted_diagonal.hpp"
+#include "compute/refine/refinement.hpp"
+
+namespace anole {
+namespace detail {
+namespace {
+
+// Each column costs every step about 4 n^2 flops, and work on rank 0's host.
+constexpr Index most_columns = 128;
+constexpr Index most_elements = Index{1} << 26;  // of B, which becomes one tile
+
+// Every wait returns the tiles that have a home on the host, so each step would fetch them again.
+// A copy stays on the GPUs, if it fits there beside the factors.
+bool copy_would_stay(const Storage& a, double bytes) {
+  const Engine& engine = *a.engine;
+  double room = 0;
+  for (const auto& gpu : engine.topology().gpus) room += gpu.memory;
+  const bool fits = 1.5 * bytes / (a.grid.p * a.grid.q) < 0.8 * room / engine.share().ranks_per_gpu;
+  return engine.communicator().any(a.home != nullptr) && !engine.communicator().any(!fits);
+}
+
+// The tensor cores finish a smaller tile sooner than the next task can be started.
+Index factor_tile_size(const Engine& engine, Index order) {
+  constexpr Index large = 4096;
+  const int gpus = engine.machine().gpus;
+  const bool pays = gpus > 0 && static_cast<double>(order) >= 6 * large * std::sqrt(gpus);
+  return std::max(engine.tile_size(order), pays && engine.settings.tile_size == 0 ? large : 0);
+}
+
+// The `uplo` part of alpha A in single precision, with neither bit. Each of its tiles is a square
+// of A's tiles.
+template <DoublePrecision T>
+Matrix<Single<T>> demote(Tasks& tasks, Uplo uplo, double alpha, const Matrix<T>& a) {
+  const Index tile = std::max(rows_of(a).tile, cols_of(a).tile);
+  const Index merged = std::max<Index>(factor_tile_size(tasks.engine(), a.rows()) / tile, 1);
+  // Counted from the first cut, since a short side's own tile size and offset may be anything.
+  const Index lead = a.mt() > 1 ? tile - a.row_start(1) : 0;
+  const Index side = lead + a.rows();
+  Layout layout{.tile = merged * tile, .grid = Internals::storage(a).grid};
+  if (merged == 1) layout.owner = [&a](Index i, Index j) { return a.owner(i, j); };
+  const Matrix<Single<T>> low =
+      Internals::matrix<Single<T>>(std::make_shared<Storage>(Internals::storage(a).engine, side,
+                                                             side, sizeof(Single<T>), layout))
+          .view(lead, lead, a.rows(), a.rows());
+
+  claim_memory(uplo, low);
+  for_each_tile(uplo, a, [&](const Matrix<T>& block, Part part, Index row, Index col) {
+    tasks.order(rows_of(low).tile_of(uplo == Uplo::Upper ? row : col));
+    tasks.submit(Demote<T>{part, {a.transposed(), a.conjugated()}, alpha}, block,
+                 low.view(row, col, block.rows(), block.cols()));
+    tasks.flush(block);
+    tasks.end_step();
+  });
+  return low;
+}
+
+// While it lives, the single-precision tasks that are submitted may use TF32.
+class TensorFloat {
+ public:
+  explicit TensorFloat(Engine& engine) : allowed_(engine.settings.tensor_float) { allowed_ = true; }
+  ~TensorFloat() { allowed_ = false; }
+  TensorFloat(const TensorFloat&) = delete;
+  TensorFloat& operator=(const TensorFloat&) = delete;
+
+ private:
+  bool& allowed_;
+};
+
+// Solves through single precision, or says why not; A is left alone, and then so is X.
+// `factor(sequence, low)` and `solve(sequence, low, vectors)` submit their tasks.
+template <DoublePrecision T>
+Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T>& x, auto factor,
+                      auto solve) {
+  require_size("B", b, a.rows(), b.cols());
+  require_size("X", x, b.rows(), b.cols());
+  Sequence sequence(a);
+  Tasks::admit(sequence, "mixed solve", {{a, uplo}, b, x});
+  if (a.rows() == 0) return {};
+
+  Engine& engine = *Internals::engine(sequence);
+  const double bytes = bytes_of(uplo, a);
+  const bool copied =
+      !aligned(rows_of(a), cols_of(a)) || copy_would_stay(Internals::storage(a), bytes);
+  if (b.cols() > most_columns || b.rows() * b.cols() > most_elements ||
+      Internals::storage(a).on_disk || (copied ? 2.5 : 1.5) * bytes > engine.machine().memory) {
+    return {.fallback = Fallback::Declined};
+  }
+  if (copied) {
+    Tasks tasks(sequence, "copy", {});
+    const Axis side = aligned(rows_of(a), cols_of(a))
+                          ? rows_of(a)
+                          : Axis{0, a.rows(), engine.tile_size(a.rows())};
+    a = copy_like(tasks, uplo, a, side, side, a);
+  }
+
+  const double norm = uplo == Uplo::General ? lange(Norm::Inf, a) : lanhe(Norm::Inf, uplo, a);
+  if ((norm != 0 && !std::isnormal(norm)) || !std::isfinite(lange(Norm::Max, b))) {
+    sequence.wait();
+    return {.fallback = Fallback::NotFinite};
+  }
+  const int exponent = norm == 0 ? 0 : std::ilogb(norm) / 2 * 2;
+  const Matrix<Single<T>> low = [&] {
+    Tasks tasks(sequence, "demote", {});
+    return demote(tasks, uplo, std::ldexp(1.0, -exponent), a);
+  }();
+  {
+    const TensorFloat allowed(engine);
+    factor(sequence, low);
+  }
+  if (sequence.wait() != 0) return {.fallback = Fallback::FactorizationFailed};
+  if (b.cols() == 0) return {};
+  const auto solve_low = [&](Sequence& s, const Matrix<Single<T>>& v) { solve(s, low, v); };
+  return refine<T>({uplo, a, norm, exponent, low, solve_low}, b, x);
+}
+
+// Completes `result`. `factor()` returns its info, and `solve()` works on X in place.
+template <DoublePrecision T>
+Refinement fall_back_if_needed(Refinement result, const Matrix<T>& b, const Matrix<T>& x,
+                               auto factor, auto solve) {
+  const bool needed = result.fallback != Fallback::None;
+  if (Internals::storage(x).engine->communicator().rank() == 0) {
+    remark("mixed precision: {} steps of refinement{}", result.iterations,
+           needed ? fmt::format(", then double precision (ITER = {})",
+                                static_cast<int>(result.fallback))
+                  : "");
+  }
+  if (needed) result.info = factor();
+  if (needed && result.info == 0) {
+    lacpy(Uplo::General, b, x);
+    solve();
+  }
+  return result;
+}
+
+}  // namespace
+}  // namespace detail
+
+template <DoublePrecision T>
+Refinement mixed_posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x) {
+  using namespace detail;
+  using Low = const Matrix<Single<T>>&;
+  const Caller caller(__func__);
+  require_triangle("A", uplo, a);
+  // The upper factor's products run down the columns of both operands, as TF32 instructions do.
+  const Refinement result = try_single(
+      Uplo::Upper, uplo == Uplo::Upper ? a : adjoint(a), b, x,
+      [](Sequence& s, Low low) {
+        async::potrf(s, Uplo::Upper, low);
+        invert_diagonal(s, low);
+      },
+      solve_inverted<Single<T>>);
+  return fall_back_if_needed(
+      result, b, x, [&] { return potrf(uplo, a); }, [&] { potrs(uplo, a, x); });
+}
+
+template <DoublePrecision T>
+Refinement mixed_gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b, const Matrix<T>& x) {
+  using namespace detail;
+  using Low = const Matrix<Single<T>>&;
+  const Caller caller(__func__);
+  require(a.rows() == a.cols(), "A is {} x {}, but must be square", a.rows(), a.cols());
+  Pivots own;
+  const Refinement result = try_single(
+      Uplo::General, a, b, x, [&](Sequence& s, Low low) { async::getrf(s, low, own); },
+      [&](Sequence& s, Low low, Low v) { async::getrs(s, Trans::No, low, own, v); });
+  pivots = own;
+  return fall_back_if_needed(
+      result, b, x, [&] { return getrf(a, pivots); }, [&] { getrs(Trans::No, a, pivots, x); });
+}
+
+ANOLE_INSTANTIATE_DOUBLE(mixed_posv);
+ANOLE_INSTANTIATE_DOUBLE(mixed_gesv);
+
+}  // namespace anole
