@@ -53,5 +53,5 @@ if(CMAKE_Fortran_COMPILER)
 endif()
 
 if(ANOLE_TESTS)
-  add_subdirectory(testing/dropin)
+  add_subdirectory(testing/api/dropin)
 endif()

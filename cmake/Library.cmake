@@ -9,9 +9,19 @@ target_link_libraries(anole_headers INTERFACE fmt::fmt $<$<BOOL:${ANOLE_USE_MPI}
 
 add_library(anole SHARED)
 
+# anole_reaches(<target> <scope> <folders>): lets the target include from those folders, and from no
+# others. Each is reached through a link in an include directory of its own.
+function(anole_reaches target scope)
+  foreach(folder IN LISTS ARGN)
+    set(root ${PROJECT_BINARY_DIR}/layers/${folder})
+    file(MAKE_DIRECTORY ${root})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+    target_include_directories(${target} ${scope} ${root})
+  endforeach()
+endfunction()
+
 # anole_layer(<target> <folder> SOURCES <patterns> [EXCEPT <file>]
 #             [BELOW <layers>] [USES <private libraries>])
-# Each folder is reached through a link in an include directory of its own.
 function(anole_layer target folder)
   cmake_parse_arguments(layer "" EXCEPT "SOURCES;BELOW;USES" ${ARGN})
   list(TRANSFORM layer_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
@@ -20,12 +30,9 @@ function(anole_layer target folder)
     list(FILTER layer_SOURCES EXCLUDE REGEX "/${layer_EXCEPT}$")
   endif()
   list(TRANSFORM layer_BELOW PREPEND anole_)
-  set(root ${PROJECT_BINARY_DIR}/layers/${folder})
-  file(MAKE_DIRECTORY ${root})
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
 
   add_library(anole_${target} OBJECT ${layer_SOURCES})
-  target_include_directories(anole_${target} PUBLIC ${root})
+  anole_reaches(anole_${target} PUBLIC ${folder})
   target_link_libraries(anole_${target} PUBLIC anole_headers ${layer_BELOW} PRIVATE ${layer_USES})
   set_target_properties(anole_${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -43,5 +43,5 @@ anole_pkg_config(anole_magma ${PROJECT_VERSION} INCLUDES "\${includedir}/anole_m
                  LIBRARIES "\${libdir}/libanole_magma.so" ${libraries})
 
 if(ANOLE_TESTS)
-  add_subdirectory(testing/magma)
+  add_subdirectory(testing/api/magma)
 endif()

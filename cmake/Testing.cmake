@@ -9,6 +9,10 @@ if(ANOLE_USE_MPI)
   set(ANOLE_MPIRUN ${MPIEXEC_EXECUTABLE})
 endif()
 
+# What every test program may include.
+add_library(anole_test_headers INTERFACE)
+anole_reaches(anole_test_headers INTERFACE testing cli bench api)
+
 # Open MPI: allow containers and small machines, stay on this host, and start quickly.
 # PoCL, which hwloc may load, would hide every integer division by zero.
 set(ANOLE_TEST_ENVIRONMENT
@@ -27,7 +31,7 @@ function(anole_test name)
     list(PREPEND test_COMMAND ${ANOLE_MPIRUN} -np ${test_RANKS})
   endif()
   if(test_GPU)
-    list(PREPEND test_COMMAND ${PROJECT_SOURCE_DIR}/testing/tests/with_gpu.sh)
+    list(PREPEND test_COMMAND ${PROJECT_SOURCE_DIR}/testing/with_gpu.sh)
     list(APPEND test_LABELS gpu)
   endif()
   set(seconds 600)

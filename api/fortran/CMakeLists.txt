@@ -25,7 +25,7 @@ target_link_libraries(anole_fortran INTERFACE anole)
 
 if(ANOLE_TESTS)
   add_executable(fortran_example ${PROJECT_SOURCE_DIR}/examples/fortran.f90)
-  add_executable(fortran_module ${PROJECT_SOURCE_DIR}/testing/dropin/module.f90)
+  add_executable(fortran_module ${PROJECT_SOURCE_DIR}/testing/api/dropin/module.f90)
   target_link_libraries(fortran_example PRIVATE anole_fortran)
   target_link_libraries(fortran_module PRIVATE anole_fortran)
   foreach(ranks 1 4)

@@ -1,9 +1,9 @@
 # No library exports these parsers, so they are compiled again, with the standard library's checks.
-add_executable(anole_fuzz fuzz.cpp library.cpp program.cpp ../program/input.cpp
-               ../program/parameters.cpp ../program/reference.cpp ../program/sweep.cpp
-               ${PROJECT_SOURCE_DIR}/control/tuning_format.cpp)
-target_include_directories(anole_fuzz PRIVATE ../program ${PROJECT_SOURCE_DIR}
-                           ${PROJECT_BINARY_DIR}/testing/program)
+set(parsers cli/input.cpp cli/parameters.cpp cli/sweep.cpp bench/reference.cpp
+            control/tuning_format.cpp)
+list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
+add_executable(anole_fuzz fuzz.cpp library.cpp program.cpp ${parsers})
+target_include_directories(anole_fuzz PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/cli)
 target_compile_definitions(anole_fuzz PRIVATE _GLIBCXX_ASSERTIONS)
 target_compile_options(anole_fuzz PRIVATE -O0)
 find_package(GTest REQUIRED)

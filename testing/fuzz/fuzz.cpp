@@ -1,4 +1,4 @@
-#include "fuzz.hpp"
+#include "testing/fuzz/fuzz.hpp"
 
 #include <anole/mpi.h>
 #include <sys/mman.h>

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "control/tuning_file.hpp"
-#include "fuzz.hpp"
+#include "testing/fuzz/fuzz.hpp"
 
 namespace anole::fuzz {
 namespace {

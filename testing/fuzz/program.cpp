@@ -1,13 +1,13 @@
 // The parsers of the anole program: lists, input files, and reference figures.
 #include <climits>
 
-#include "fuzz.hpp"
-#include "input.hpp"
-#include "reference.hpp"
-#include "sweep.hpp"
+#include "bench/reference.hpp"
+#include "cli/input.hpp"
+#include "cli/sweep.hpp"
+#include "testing/fuzz/fuzz.hpp"
 
 // One routine stands in for all, which take minutes to compile.
-namespace anole::testing {
+namespace anole::cli {
 std::span<const Routine> cholesky_routines() {
   static const Routine potrf{"potrf", "uplo n", "", {nullptr, [](Point& /*point*/) {}}};
   return {&potrf, 1};
@@ -19,13 +19,13 @@ std::span<const Routine> lu_routines() { return {}; }
 std::span<const Routine> mixed_routines() { return {}; }
 std::span<const Routine> qr_routines() { return {}; }
 std::span<const Routine> vector_routines() { return {}; }
-}  // namespace anole::testing
+}  // namespace anole::cli
 
 namespace anole::fuzz {
 namespace {
 
-using testing::Parameter;
-using testing::Setting;
+using cli::Parameter;
+using cli::Setting;
 using Settings = std::vector<Setting>;
 
 constexpr std::size_t most_values = 1'000'000;
@@ -79,7 +79,7 @@ TEST(Fuzz, Integers) {
   const Texts samples{"1000", "1,20, 300", "0:9", "2:8:3", " 2147483645 : 2147483647 : 1"};
   for_each_mutant(samples, list_bytes, [](const std::string& text, Dice& dice) {
     const bool size = dice.below(2) == 0;
-    const Settings values = parsed(testing::parameter(size ? "n" : "seedA"), text);
+    const Settings values = parsed(cli::parameter(size ? "n" : "seedA"), text);
     EXPECT_EQ(values, second_reading_of_integers(text, size ? INT_MAX : UINT64_MAX));
     return !values.empty();
   });
@@ -88,7 +88,7 @@ TEST(Fuzz, Integers) {
 TEST(Fuzz, Scalars) {
   const Texts samples{"1.5", "-2e-3,4, .5", "(1,-2)", "(0.25, 1e2),7,(3)"};
   for_each_mutant(samples, text_bytes, [](const std::string& text, Dice& /*dice*/) {
-    const Settings values = parsed(testing::parameter("alpha"), text);
+    const Settings values = parsed(cli::parameter("alpha"), text);
     if (values.empty()) return false;
     // Each number of the text is a part of a value; zeros may be implied.
     std::vector<double> parts;
@@ -113,7 +113,7 @@ TEST(Fuzz, Scalars) {
 
 TEST(Fuzz, Enumerators) {
   const Texts samples{"One", "ChamFrobeniusNorm, inf,177", "0,3", "one:max", "171:177:2"};
-  const Parameter& norm = testing::parameter("norm");
+  const Parameter& norm = cli::parameter("norm");
   for_each_mutant(samples, text_bytes, [&](const std::string& text, Dice& /*dice*/) {
     const Settings values = parsed(norm, text);
     for (const Setting& value : values) {
@@ -143,22 +143,22 @@ std::pair<Texts, std::size_t> second_reading_of_input(const std::string& text) {
 
 // A sweep has every combination of the lists, or names the option that it refuses.
 void check_sweep(const Texts& words) {
-  testing::RunOptions options;
+  cli::RunOptions options;
   for (std::size_t k = 0; k < words.size(); k += 2) {
     if (words[k] == "op") options.op = words[k + 1];
     if (words[k] == "n" || words[k] == "uplo") options.lists[words[k]].push_back(words[k + 1]);
   }
   const auto message = refusal<std::invalid_argument>([&] {
-    const testing::Sweep sweep(options);
+    const cli::Sweep sweep(options);
     EXPECT_THAT(in_capitals(options.op), ::testing::AnyOf("POTRF", "DPOTRF"));
     std::size_t points = 1;
     for (const auto& [name, lists] : options.lists) {
       std::size_t values = 0;
-      for (const std::string& list : lists) values += testing::parameter(name).parse(list).size();
+      for (const std::string& list : lists) values += cli::parameter(name).parse(list).size();
       points *= values;
     }
     if (points > 1000) return;
-    sweep.for_each(1, nullptr, [&](const testing::Point& /*point*/) { --points; });
+    sweep.for_each(1, nullptr, [&](const cli::Point& /*point*/) { --points; });
     EXPECT_EQ(points, 0U);
   });
   if (message) expect_message(cut(*message, '\n')[0], "--");
@@ -172,7 +172,7 @@ TEST(Fuzz, InputFiles) {
     const auto read = [&expected = expected](const std::string& spelling) {
       Texts words;
       const auto message = refusal<std::invalid_argument>([&] {
-        testing::read_input(file_with(spelling), [&](const auto& name, const auto& value) {
+        cli::read_input(file_with(spelling), [&](const auto& name, const auto& value) {
           words.insert(words.end(), {name, value});
           return true;
         });
@@ -192,24 +192,24 @@ TEST(Fuzz, InputFiles) {
 }
 
 TEST(Fuzz, FilesAndRangesHaveLimits) {
-  EXPECT_EQ(testing::contents(file_with(std::string(1 << 20, '#'))).size(), 1U << 20);
+  EXPECT_EQ(cli::contents(file_with(std::string(1 << 20, '#'))).size(), 1U << 20);
   const std::string& path = file_with(std::string((1 << 20) + 1, '#'));
-  EXPECT_EQ(refusal<std::invalid_argument>([&] { testing::contents(path); }),
+  EXPECT_EQ(refusal<std::invalid_argument>([&] { cli::contents(path); }),
             path + " exceeds the limit of 1 MiB");
 
-  const Parameter& n = testing::parameter("n");
+  const Parameter& n = cli::parameter("n");
   EXPECT_EQ(refusal<std::invalid_argument>([&] { static_cast<void>(n.parse("0:1000000")); }),
             "--n: '0:1000000' has more than 1000000 values");
-  testing::RunOptions options;
+  cli::RunOptions options;
   options.op = "potrf";
   options.lists["n"] = {"1:1000000", "1"};
-  EXPECT_EQ(refusal<std::invalid_argument>([&] { testing::Sweep{options}; }),
+  EXPECT_EQ(refusal<std::invalid_argument>([&] { cli::Sweep{options}; }),
             "--n has more than 1000000 values");
 }
 
 Texts figures_in(const std::string& text) {
   Texts figures;
-  for (const testing::Figure& f : testing::reference_figures(file_with(text), "")) {
+  for (const cli::Figure& f : cli::reference_figures(file_with(text), "")) {
     EXPECT_TRUE(1 <= f.n && f.n <= 1 << 30 && 0 <= f.gflops && f.gflops <= 1e9);
     EXPECT_TRUE(1e-3 <= f.ratio && f.ratio <= 1e3);
     figures.push_back(fmt::format("{},{},{},{},{}", f.machine, f.name, f.n, f.gflops, f.ratio));

@@ -1,0 +1,65 @@
+// Anole against a peer, on the same data, in one process.
+#pragma once
+
+#include <anole/anole.hpp>
+
+#include "bench/measure.hpp"
+#include "bench/peers/peer.hpp"
+
+namespace anole::cli {
+
+struct Problem {
+  /// Where Anole's data starts and ends.
+  enum Place {
+    Gpu,     ///< In tiles on the GPU. The peer's is there too.
+    Host,    ///< In tiles on the host, pinned if there is a GPU. The peer's is then on the GPU.
+    Malloc,  ///< In arrays from malloc, as the peer's does.
+    Capped,  ///< In pinned arrays, of which the GPU may hold a quarter. The peer has no such cap.
+    Queue,   ///< In arrays on the GPU, through a queue. The peer's is there too.
+    Beside,  ///< The same, but the peer is OpenBLAS, on the host.
+  };
+
+  char precision;  ///< d or z.
+  Operation operation;
+  Index n;
+  Place place;
+  Uplo uplo = Uplo::Lower;
+  Math math = Math::Native;
+  int gpus = 1;
+  Index most_cols = 0;    ///< Unless 0, the matrix is tall, and n counts its rows.
+  bool singular = false;  ///< For Geqrf: each of Anole's panels has a column twice.
+
+  [[nodiscard]] Index cols() const { return most_cols == 0 ? n : std::min(n, most_cols); }
+  [[nodiscard]] double flops() const;
+  auto operator<=>(const Problem&) const = default;
+};
+
+struct Rules {
+  int runs;     ///< Of each contender, the warm-up included.
+  int threads;  ///< CPU workers, or -1.
+  Index tile;   ///< 0 for the default.
+  /// Contenders alternate, to meet the same clocks and temperature. With this, the peer runs once
+  /// at the end, for the check, so that it loads no kernel for us.
+  bool ours_first = false;
+};
+
+struct Outcome {
+  Index tile = 0;
+  Times ours{}, peers{};
+  Times peers_3m{};  ///< Of cuBLAS's zgemm3m, beside an int8 zgemm.
+  bool correct = false;
+};
+
+/// Each starts its own contexts. The first two are for the places Gpu and Host, before Getrf and
+/// from it on; the next for Malloc and Capped; and the last for the routines that they name.
+Outcome contest_on_tiles(const Problem& problem, const Rules& rules);
+Outcome contest_of_solvers(const Problem& problem, const Rules& rules);
+Outcome contest_on_arrays(const Problem& problem, const Rules& rules);
+Outcome contest_under_cap(const Problem& problem, const Rules& rules);
+Outcome contest_of_hemv_or_hetrd(const Problem& problem, const Rules& rules);
+Outcome contest_of_spectra(const Problem& problem, const Rules& rules);
+
+/// A run of hemv is this many products, as one is too short to time.
+inline constexpr int hemv_products = 20;
+
+}  // namespace anole::cli

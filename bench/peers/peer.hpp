@@ -1,0 +1,111 @@
+// The peers: one call of the vendor's library on whole matrices, in the vendor's own memory.
+#pragma once
+
+#include <anole/config.h>
+
+#include <anole/types.hpp>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "bench/peers/random.hpp"
+
+namespace anole::cli {
+
+enum class Operation {
+  Gemm,          ///< C += A B
+  Gemm3m,        ///< The same, from three real products
+  Hemm,          ///< C += A B, with a Hermitian A
+  Her2k,         ///< C += A B^H + B A^H
+  Trmm,          ///< C = A B, where C starts as a copy of B
+  Trsm,          ///< C = A^-1 C
+  Potrf,         ///< Of C
+  Poinv,         ///< Likewise
+  Getrf,         ///< Likewise; the pivots are dropped
+  Geqrf,         ///< Likewise; the reflectors' scalars are dropped
+  Gesv,          ///< B = C^-1 B for one column; C's factors replace it
+  Posv,          ///< The same, with a positive definite C
+  Hemv,          ///< C = A B, by a call for each column
+  AtomicHemv,    ///< The same, where cuBLAS may use atomics
+  Hetrd,         ///< Of C; the tridiagonal matrix goes to B, and the scalars are dropped
+  Eigenvalues,   ///< Of C, to B
+  Eigenvectors,  ///< The same, and the vectors replace C
+  Gesvd,         ///< Of C; B gets U, V and the values
+  Gesvdp,        ///< The same, by cuSOLVER's polar decomposition
+};
+
+/// Matrices are column-major with n rows. Every call blocks, and throws if it fails.
+template <Scalar T>
+class Vendor {
+ public:
+  Vendor() = default;
+  Vendor(const Vendor&) = delete;
+  Vendor& operator=(const Vendor&) = delete;
+  virtual ~Vendor() = default;
+
+  virtual std::shared_ptr<T> allocate(Index count) = 0;
+  /// Between any two of the host's and the vendor's memory.
+  virtual void copy(const T* from, T* to, Index count) = 0;
+  virtual void fill(const Random<T>& random, Tile<T> a) = 0;
+  /// The matrix of plrnt, or the positive definite one of plghe with its order as the bump.
+  void generate(bool definite, std::uint64_t seed, Tile<T> a) {
+    fill(generator<T>(definite, a.rows, seed), a);
+  }
+
+  /// Reads A and B as far as the routine has them, and writes C. B and C have `cols` columns.
+  virtual void run(Operation operation, Uplo uplo, int n, int cols, const T* a, T* b, T* c) = 0;
+};
+
+/// For double and std::complex<double>.
+template <Scalar T>
+std::unique_ptr<Vendor<T>> threaded_openblas();
+template <Scalar T>
+std::unique_ptr<Vendor<T>> cuda_libraries();
+
+template <Scalar T>
+std::unique_ptr<Vendor<T>> vendor_for([[maybe_unused]] int gpus) {
+#ifdef ANOLE_USE_CUDA
+  if (gpus > 0) return cuda_libraries<T>();
+#endif
+  return threaded_openblas<T>();
+}
+
+/// The elements of each operand of Gemm, Potrf or Gesv: C, then A and B if it has them.
+inline std::vector<Index> operand_sizes(Operation operation, Index n) {
+  if (operation == Operation::Gemm) return {n * n, n * n, n * n};
+  if (operation == Operation::Gesv) return {n * n, n};
+  return {n * n};
+}
+
+/// A way to run one of those on host arrays of order n.
+template <Scalar T>
+struct Route {
+  std::string name;
+  std::function<void(int n, const std::vector<T*>& arrays)> run;
+};
+
+/// Up to this order. Potrf is in the lower triangle.
+template <Scalar T>
+std::vector<Route<T>> cuda_routes(Operation operation, Index order);
+
+/// All of NVIDIA's libraries use 0 for success.
+inline void check_peer(int status, const std::string& call) {
+  if (status == 0) return;
+  throw std::runtime_error("the peer's " + call + " failed: status " + std::to_string(status));
+}
+
+#ifdef ANOLE_USE_CUDA
+bool gpu_present();
+/// Bytes, of the first GPU.
+double gpu_memory();
+/// The memory stays pinned as long as the result lives.
+std::shared_ptr<void> pin(void* memory, std::size_t bytes);
+#else
+inline bool gpu_present() { return false; }
+inline double gpu_memory() { return 0; }
+inline std::shared_ptr<void> pin(void* /*memory*/, std::size_t /*bytes*/) { return nullptr; }
+#endif
+
+}  // namespace anole::cli

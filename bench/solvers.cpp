@@ -1,0 +1,146 @@
+// The contests of LU, QR and mixed precision on tile matrices. Their factors need not be the
+// peer's, so a residual checks them.
+#include <fmt/core.h>
+
+#include <anole/lu.hpp>
+#include <anole/mixed.hpp>
+#include <anole/qr.hpp>
+
+#include "bench/benchmark.hpp"
+
+namespace anole::cli {
+namespace {
+
+template <Scalar T>
+class Solver {
+ public:
+  Solver(const Context& context, const Problem& problem)
+      : context_(context),
+        problem_(problem),
+        a_(matrix(problem.n, problem.cols())),
+        b_(matrix(problem.cols(), 1)),
+        x_(matrix(problem.n, 1)) {
+    plrnt(b_, 2);
+  }
+
+  void reset() const {
+    if (problem_.operation == Operation::Posv) return make_definite();
+    plrnt(a_, 1);
+    if (!problem_.singular) return;
+    const auto column = [&](Index j) { return a_.view(0, j, a_.rows(), 1); };
+    for (Index j = 0; j < a_.nt() && a_.col_start(j) + 1 < a_.cols(); ++j) {
+      lacpy(Uplo::General, column(a_.col_start(j)), column(a_.col_start(j) + 1));
+    }
+  }
+
+  // A failure shows in the check.
+  void run() {
+    if (problem_.operation == Operation::Getrf) getrf(a_, pivots_);
+    if (problem_.operation == Operation::Geqrf) geqrf(a_, reflectors_);
+    if (problem_.operation == Operation::Posv) refinement_ = mixed_posv(Uplo::Lower, a_, b_, x_);
+  }
+
+  // Once, after the last run.
+  [[nodiscard]] bool check() const {
+    if (problem_.operation == Operation::Getrf) return check_lu();
+    return problem_.operation == Operation::Geqrf ? check_qr() : check_refined();
+  }
+
+ private:
+  // G G^H is singular, and its norm follows from the law of Marchenko and Pastur.
+  void make_definite() const {
+    constexpr double condition = 1e4;
+    constexpr double variance = (Complex<T> ? 2.0 : 1.0) / 12;
+    const Matrix<T> g = matrix(problem_.n, (problem_.n + 11) / 12);
+    const double largest = variance * std::pow(std::sqrt(g.rows()) + std::sqrt(g.cols()), 2);
+    plrnt(g, 1);
+    laset(Uplo::Lower, 0, largest / (condition - 1), a_);
+    herk(Uplo::Lower, 1, g, 1, a_);
+  }
+
+  [[nodiscard]] bool check_lu() const {
+    lacpy(Uplo::General, b_, x_);
+    getrs(Trans::No, a_, pivots_, x_);
+    reset();
+    gemm(-1, a_, x_, 1, b_);
+    return backward_error(lange(Norm::Inf, a_)) <= 30.0 * a_.rows();
+  }
+
+  // Q R b against A b; and Q must keep the length.
+  [[nodiscard]] bool check_qr() const {
+    const Index n = a_.cols();
+    lacpy(Uplo::General, b_, x_.view(0, 0, n, 1));
+    trmm(Side::Left, Uplo::Upper, Diag::NonUnit, 1, a_.view(0, 0, n, n), x_.view(0, 0, n, 1));
+    const double length = lange(Norm::Frobenius, x_);
+    unmqr(Side::Left, Apply::Q, a_, reflectors_, x_);
+    const double change = std::abs(lange(Norm::Frobenius, x_) - length);
+    reset();
+    gemm(-1, a_, b_, 1, x_);
+    return change + lange(Norm::Frobenius, x_) <= 30 * std::sqrt(a_.rows()) * epsilon<T> * length;
+  }
+
+  // LAPACK's stopping rule, with a factor of 2 for the rounding of this check.
+  [[nodiscard]] bool check_refined() const {
+    fmt::print(stderr, "  {} iterations\n", refinement_.iterations);
+    if (refinement_.fallback != Fallback::None) {
+      fmt::print(stderr, "  fell back to double precision, for reason {}\n",
+                 static_cast<int>(refinement_.fallback));
+      reset();
+    }
+    hemm(Side::Left, Uplo::Lower, -1, a_, x_, 1, b_);
+    return backward_error(lanhe(Norm::Inf, Uplo::Lower, a_)) <= std::sqrt(a_.rows());
+  }
+
+  // In units of epsilon, once B holds the residual.
+  [[nodiscard]] double backward_error(double norm_of_a) const {
+    return lange(Norm::Max, b_) / (norm_of_a * lange(Norm::Max, x_) * epsilon<T>);
+  }
+
+  [[nodiscard]] Matrix<T> matrix(Index rows, Index cols) const {
+    const Memory memory = problem_.place == Problem::Gpu ? Memory::PerTile : Memory::Block;
+    return {context_, rows, cols, {.tile = context_.tile_size(problem_.n), .memory = memory}};
+  }
+
+  const Context& context_;
+  Problem problem_;
+  Matrix<T> a_, b_, x_;
+  Pivots pivots_;
+  Reflectors<T> reflectors_;
+  Refinement refinement_;
+};
+
+template <Scalar T>
+Outcome duel(const Problem& problem, const Rules& rules) {
+  Context context({rules.threads, problem.gpus});
+  if (rules.tile != 0) context.set_tile_size(rules.tile);
+  context.set_math(problem.math);
+  Outcome outcome{.tile = context.tile_size(problem.n)};
+  Solver<T> ours(context, problem);
+
+  const auto vendor = vendor_for<T>(problem.gpus);
+  const int n = static_cast<int>(problem.n);
+  const int cols = static_cast<int>(problem.cols());
+  const std::shared_ptr<T> a = vendor->allocate(problem.n * cols);
+  const std::shared_ptr<T> b = vendor->allocate(n);
+  for (int k = 0; k < rules.runs; ++k) {
+    // Cholesky's work does not depend on the condition, so any dense definite matrix serves.
+    vendor->generate(problem.operation == Operation::Posv, 1, {a.get(), n, cols, n});
+    vendor->generate(false, 2, {b.get(), n, 1, n});
+    outcome.peers.push_back(seconds(
+        [&] { vendor->run(problem.operation, Uplo::Lower, n, cols, nullptr, b.get(), a.get()); }));
+    ours.reset();
+    outcome.ours.push_back(seconds([&] { ours.run(); }));
+  }
+  context.set_math(Math::Native);
+  outcome.correct = ours.check();
+  return outcome;
+}
+
+}  // namespace
+
+Outcome contest_of_solvers(const Problem& problem, const Rules& rules) {
+  if (problem.precision == 'd') return duel<double>(problem, rules);
+  return duel<std::complex<double>>(problem, rules);
+}
+
+}  // namespace anole::cli

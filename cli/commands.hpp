@@ -1,0 +1,52 @@
+// The subcommands. Each returns the exit status, and throws an exception that names a bad option.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace anole::cli {
+
+struct RunOptions {
+  std::string op;
+  char precision = 0;  ///< Fixed by the program's name; 0 if `op` may choose.
+  int threads = -1, gpus = -1, p = 1, iterations = 1, format = 0, api = 0;
+  bool human = false, check = false, no_warmup = false, async = false, split = false;
+  bool force_gpu = false, generic = false;
+  bool trace = false, profile = false;  ///< Of the timed calls alone.
+  std::string timeline;                 ///< The file for a picture of the trace, or empty.
+  std::string custom;                   ///< The file of a distribution, or empty.
+  bool symmetric = false;
+  std::map<std::string, std::vector<std::string>> lists;  ///< As typed, by parameter.
+};
+int run(RunOptions options);
+
+struct PlanOptions {
+  int ranks = 0;
+  std::string grids = "best";  ///< Which others to show: none, best or all.
+  bool per_rank = false;
+};
+int plan(const RunOptions& run_options, const PlanOptions& options);
+
+struct BenchOptions {
+  std::vector<std::string> cases;
+  int repeats = 5;
+  int n = 0, tile = 0, threads = -1;
+  bool csv = false, list = false;
+  bool compare = false;
+  std::string reference;  ///< The file to compare with, or empty for the built-in figures.
+  std::string machine;    ///< Whose figures; or empty for the first that has each case.
+};
+int bench(const BenchOptions& options);
+
+struct TuneOptions {
+  int seconds = 120, threads = -1;
+};
+int tune(const TuneOptions& options);
+
+int info(int threads, int gpus);
+
+/// Throws if the program was started on several ranks.
+void require_one_rank(const std::string& command);
+
+}  // namespace anole::cli

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# lapack.sh LIBRARY CASE: dropin_lapack and dropin_failure under the preload.
+# shellcheck source=testing/common.sh
+source "$(dirname "$0")/../../common.sh"
+preloaded=(timeout 300 env LD_PRELOAD="$1" ANOLE_VERBOSE=1)
+
+case $2 in
+  messages)
+    export ANOLE_DROPIN_MIN=10
+    expect 0 '^dgesv served 1 forwarded 0$' "${preloaded[@]}" ANOLE_VERBOSE=Yes dropin_lapack solve
+    expect 0 '^anole: no call of dropin_lapack has reached' "${preloaded[@]}" dropin_lapack
+    [[ -z $("${preloaded[@]}" ANOLE_VERBOSE=off dropin_lapack solve 2>&1) ]] || fail "not silent"
+    ;;
+  queries)
+    expect 0 '^dgesv served 0 forwarded 1$' "${preloaded[@]}" dropin_lapack query solve
+    ! grep evd "$scratch/output" || fail "a query counts as a call"
+    ;;
+  wide-integers)
+    expect 0 '^dgesv served 0 forwarded 1$' "${preloaded[@]}" ANOLE_DROPIN_MIN=0 dropin_lapack64 solve
+    grep -q 'has 64-bit integers' "$scratch/output" || fail "the cause is not named"
+    ;;
+  inverse)
+    # On a few cores, the default is a single tile.
+    for tile in '' 192; do
+      expect 0 '^dpotri served 1 ' "${preloaded[@]}" CHAMELEON_TILE_SIZE=$tile dropin_lapack invert
+    done
+    ;;
+  work-length) expect 0 '^ssyevd served 1 ' "${preloaded[@]}" dropin_lapack eigenvalues ;;
+  failures)
+    export ANOLE_DROPIN_MIN=10 CHAMELEON_TILE_SIZE=8 STARPU_NCUDA=0
+    ulimit -c 0
+    expect 0 'dgemm is forwarded: .*the kernel has failed' "${preloaded[@]}" dropin_failure 0
+    expect 134 '^anole: dgemm failed.*the kernel has failed' "${preloaded[@]}" dropin_failure 1
+    ;;
+  *) fail "there is no case $2" ;;
+esac
