@@ -1,4 +1,4 @@
-// The contests on a program's own arrays.
+// The benchmarks on a program's own arrays.
 #include "bench/arrays.hpp"  // first: it makes the C interface use std::complex
 
 #include <chameleon.h>
@@ -153,12 +153,12 @@ Outcome under_cap(const Problem& problem, const Rules& rules) {
 
 }  // namespace
 
-Outcome contest_on_arrays(const Problem& problem, const Rules& rules) {
+Outcome benchmark_on_arrays(const Problem& problem, const Rules& rules) {
   if (problem.precision == 'd') return on_arrays<double>(problem, rules);
   return on_arrays<std::complex<double>>(problem, rules);
 }
 
-Outcome contest_under_cap(const Problem& problem, const Rules& rules) {
+Outcome benchmark_under_cap(const Problem& problem, const Rules& rules) {
   if (problem.precision == 'd') return under_cap<double>(problem, rules);
   return under_cap<std::complex<double>>(problem, rules);
 }

@@ -52,12 +52,12 @@ struct Outcome {
 
 /// Each starts its own contexts. The first two are for the places Gpu and Host, before Getrf and
 /// from it on; the next for Malloc and Capped; and the last for the routines that they name.
-Outcome contest_on_tiles(const Problem& problem, const Rules& rules);
-Outcome contest_of_solvers(const Problem& problem, const Rules& rules);
-Outcome contest_on_arrays(const Problem& problem, const Rules& rules);
-Outcome contest_under_cap(const Problem& problem, const Rules& rules);
-Outcome contest_of_hemv_or_hetrd(const Problem& problem, const Rules& rules);
-Outcome contest_of_spectra(const Problem& problem, const Rules& rules);
+Outcome benchmark_on_tiles(const Problem& problem, const Rules& rules);
+Outcome benchmark_of_solvers(const Problem& problem, const Rules& rules);
+Outcome benchmark_on_arrays(const Problem& problem, const Rules& rules);
+Outcome benchmark_under_cap(const Problem& problem, const Rules& rules);
+Outcome benchmark_of_hemv_or_hetrd(const Problem& problem, const Rules& rules);
+Outcome benchmark_of_spectra(const Problem& problem, const Rules& rules);
 
 /// A run of hemv is this many products, as one is too short to time.
 inline constexpr int hemv_products = 20;

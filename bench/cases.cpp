@@ -140,25 +140,25 @@ class Bench {
 
   Score score(const Case& c) {
     if (c.against == Case::ThirdCall) return first_call(c.problem);
-    if (!usual_.contains(c.problem)) usual_[c.problem] = contest(c.problem);
+    if (!usual_.contains(c.problem)) usual_[c.problem] = benchmark(c.problem);
     const Outcome& usual = usual_[c.problem];
     if (c.against != Case::DefaultScheduler) {
       return {usual.tile, median(usual.ours),
               median(c.against == Case::ThreeM ? usual.peers_3m : usual.peers), usual.correct};
     }
     const Variable scheduler("STARPU_SCHED", c.scheduler);
-    const Outcome other = contest(c.problem);
+    const Outcome other = benchmark(c.problem);
     return {other.tile, median(other.ours), median(usual.ours), other.correct && usual.correct};
   }
 
  private:
-  [[nodiscard]] Outcome contest(const Problem& problem) const {
-    if (problem.place == Problem::Malloc) return contest_on_arrays(problem, rules_);
-    if (problem.place == Problem::Capped) return contest_under_cap(problem, rules_);
-    if (problem.operation >= Operation::Eigenvalues) return contest_of_spectra(problem, rules_);
-    if (problem.operation >= Operation::Hemv) return contest_of_hemv_or_hetrd(problem, rules_);
-    if (problem.operation >= Operation::Getrf) return contest_of_solvers(problem, rules_);
-    return contest_on_tiles(problem, rules_);
+  [[nodiscard]] Outcome benchmark(const Problem& problem) const {
+    if (problem.place == Problem::Malloc) return benchmark_on_arrays(problem, rules_);
+    if (problem.place == Problem::Capped) return benchmark_under_cap(problem, rules_);
+    if (problem.operation >= Operation::Eigenvalues) return benchmark_of_spectra(problem, rules_);
+    if (problem.operation >= Operation::Hemv) return benchmark_of_hemv_or_hetrd(problem, rules_);
+    if (problem.operation >= Operation::Getrf) return benchmark_of_solvers(problem, rules_);
+    return benchmark_on_tiles(problem, rules_);
   }
 
   [[nodiscard]] Score first_call(const Problem& problem) const {
@@ -166,7 +166,7 @@ class Bench {
     if (mkdtemp(home.data()) == nullptr) throw std::runtime_error("cannot create " + home);
     const Variable starpu("STARPU_HOME", home);
     const Variable cache("XDG_CACHE_HOME", home);
-    const Outcome outcome = contest_on_tiles(problem, {3, rules_.threads, rules_.tile, true});
+    const Outcome outcome = benchmark_on_tiles(problem, {3, rules_.threads, rules_.tile, true});
     std::filesystem::remove_all(home);
     return {outcome.tile, outcome.ours[0], outcome.ours[2], outcome.correct};
   }

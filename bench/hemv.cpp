@@ -1,4 +1,4 @@
-// The contests of hemv, on tiles and on a queue, and of the hetrd that is built on it.
+// The benchmarks of hemv, on tiles and on a queue, and of the hetrd that is built on it.
 #include "bench/benchmark.hpp"
 
 namespace anole::cli {
@@ -132,7 +132,7 @@ Outcome hemv_or_hetrd(const Problem& problem, const Rules& rules) {
 
 }  // namespace
 
-Outcome contest_of_hemv_or_hetrd(const Problem& problem, const Rules& rules) {
+Outcome benchmark_of_hemv_or_hetrd(const Problem& problem, const Rules& rules) {
   if (problem.precision == 'd') return hemv_or_hetrd<double>(problem, rules);
   return hemv_or_hetrd<std::complex<double>>(problem, rules);
 }

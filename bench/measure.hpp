@@ -1,4 +1,4 @@
-// How the contests and the rivals time a run, and compare its result.
+// How the benchmarks and the versus programs time a run, and compare its result.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The contests of LU, QR and mixed precision on tile matrices. Their factors need not be the
+// The benchmarks of LU, QR and mixed precision on tile matrices. Their factors need not be the
 // peer's, so a residual checks them.
 #include <fmt/core.h>
 
@@ -138,7 +138,7 @@ Outcome duel(const Problem& problem, const Rules& rules) {
 
 }  // namespace
 
-Outcome contest_of_solvers(const Problem& problem, const Rules& rules) {
+Outcome benchmark_of_solvers(const Problem& problem, const Rules& rules) {
   if (problem.precision == 'd') return duel<double>(problem, rules);
   return duel<std::complex<double>>(problem, rules);
 }

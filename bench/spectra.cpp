@@ -1,4 +1,4 @@
-// The contests of heevd and gesvd. Values are checked against the peer's, and vectors by their
+// The benchmarks of heevd and gesvd. Values are checked against the peer's, and vectors by their
 // action on random ones.
 #include "cli/dense/spectra.hpp"
 #include "bench/benchmark.hpp"
@@ -68,7 +68,7 @@ Outcome spectral_duel(const Problem& problem, const Rules& rules) {
 
 }  // namespace
 
-Outcome contest_of_spectra(const Problem& problem, const Rules& rules) {
+Outcome benchmark_of_spectra(const Problem& problem, const Rules& rules) {
   if (problem.precision == 'd') return spectral_duel<double>(problem, rules);
   return spectral_duel<std::complex<double>>(problem, rules);
 }

@@ -1,4 +1,4 @@
-// The contests on tile matrices.
+// The benchmarks on tile matrices.
 #include "bench/benchmark.hpp"
 
 #include <chameleon/flops.h>
@@ -52,7 +52,7 @@ class Ours {
       case Trsm: trsm(Side::Left, uplo, Diag::NonUnit, 1, m[1], m[0]); break;
       case Potrf: potrf(uplo, m[0]); break;
       case Poinv: poinv(uplo, m[0]); break;
-      default: throw std::logic_error("this routine is for contest_of_solvers");
+      default: throw std::logic_error("this routine is for benchmark_of_solvers");
     }
   }
 
@@ -127,7 +127,7 @@ class Peer {
 };
 
 template <Scalar T>
-Outcome contest(const Problem& problem, const Rules& rules) {
+Outcome benchmark(const Problem& problem, const Rules& rules) {
   Context context({rules.threads, problem.gpus});
   if (rules.tile != 0) context.set_tile_size(rules.tile);
   context.set_math(problem.math);
@@ -173,9 +173,9 @@ double Problem::flops() const {
   return operation >= Trmm ? product / 2 : product;
 }
 
-Outcome contest_on_tiles(const Problem& problem, const Rules& rules) {
-  if (problem.precision == 'd') return contest<double>(problem, rules);
-  return contest<std::complex<double>>(problem, rules);
+Outcome benchmark_on_tiles(const Problem& problem, const Rules& rules) {
+  if (problem.precision == 'd') return benchmark<double>(problem, rules);
+  return benchmark<std::complex<double>>(problem, rules);
 }
 
 }  // namespace anole::cli

@@ -43,7 +43,7 @@ void on_leaf(Queue& queue, const char* kernel, Side side, Uplo uplo, Op op, Diag
 template <Scalar T>
 void factor_by_halves(Queue& queue, Uplo uplo, Block<T> a, Index offset, cl_mem info) {
   const bool lower = uplo == Uplo::Lower;
-  const Index leaf = queue.station().program(precision<T>).square();
+  const Index leaf = queue.state().program(precision<T>).square();
   if (a.rows <= leaf) {
     return launch<T>(queue, "cholesky", 1, 1, a.rows, Walk::over(a, !lower), offset, info);
   }
@@ -101,7 +101,7 @@ void symm(Queue& queue, bool hermitian, Side side, Uplo uplo, T alpha, Block<con
 template <Scalar T>
 void trmm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Block<const T> a,
           Block<T> b) {
-  const Index leaf = queue.station().program(precision<T>).group();
+  const Index leaf = queue.state().program(precision<T>).group();
   if (a.rows <= leaf) return on_leaf(queue, "multiply", side, uplo, op, diag, alpha, a, b);
   const bool left = side == Side::Left;
   auto [first, last, coupling] = halves(uplo, a, first_half(a.rows, leaf));
@@ -122,7 +122,7 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Block<c
   const auto substitute = [&](T factor, Block<const T> leaf, Block<T> x) {
     on_leaf(queue, "substitute", side, uplo, op, diag, factor, leaf, x);
   };
-  solve_by_halves(side, uplo, op, alpha, a, b, queue.station().program(precision<T>).group(),
+  solve_by_halves(side, uplo, op, alpha, a, b, queue.state().program(precision<T>).group(),
                   substitute, [&](auto... arguments) { gemm<T>(queue, arguments...); });
 }
 

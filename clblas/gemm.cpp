@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "clblas/api.hpp"
-#include "clblas/station.hpp"
+#include "clblas/device_state.hpp"
 
 namespace anole::clblas {
 
@@ -16,8 +16,9 @@ void gemm(Queue& queue, Op opa, Op opb, T alpha, Block<const T> a, Block<const T
   const Index k = opa == Op::NoTrans ? a.cols : a.rows;
   // CLBlast chooses its kernels by the transpositions and the size.
   const int size = std::ilogb(static_cast<double>(c.rows * c.cols * k));
-  queue.station().meet(queue, precision<T>, "gemm",
-                       4 * size + (opa == Op::NoTrans ? 0 : 2) + (opb == Op::NoTrans ? 0 : 1));
+  queue.state().check_collective(
+      queue, precision<T>, "gemm",
+      4 * size + (opa == Op::NoTrans ? 0 : 2) + (opb == Op::NoTrans ? 0 : 1));
   // It may copy each operand, padded to its own blocks.
   const auto padded = [](Index side) { return (side + 255) / 256 * 256; };
   cl_mem copies = queue.scratch(sizeof(T) * (padded(k) * (padded(c.rows) + padded(c.cols)) +

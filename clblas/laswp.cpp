@@ -9,9 +9,9 @@ template <Scalar T>
 void laswp(Queue& queue, const Exchange& exchange) {
   const Index count = exchange.moves.rows;
   const Rows& block = exchange.block;
-  const bool home = exchange.parcel.walk.buffer == nullptr;
-  const Walk parcel = home ? Walk{queue.staging(sizeof(T) * count * exchange.cols), 0, 1, count}
-                           : exchange.parcel.walk;
+  const bool home = exchange.buffer.walk.buffer == nullptr;
+  const Walk buffer = home ? Walk{queue.staging(sizeof(T) * count * exchange.cols), 0, 1, count}
+                           : exchange.buffer.walk;
   const auto move = [&](bool inwards, Walk inner, const Rows& outer, Index begin, Index end) {
     if (inner.buffer == nullptr || outer.walk.buffer == nullptr) return;
     launch<T>(queue, "move_rows", count, exchange.cols, count, Walk::over(exchange.moves),
@@ -25,11 +25,11 @@ void laswp(Queue& queue, const Exchange& exchange) {
     }
   };
   for_each_tile(
-      [&](const Rows& tile, Index begin, Index end) { move(true, parcel, tile, begin, end); });
+      [&](const Rows& tile, Index begin, Index end) { move(true, buffer, tile, begin, end); });
   for_each_tile([&](const Rows& tile, Index begin, Index end) {
     if (!tile.packed) move(false, block.walk, tile, begin, end);
   });
-  if (home) move(true, block.walk, {parcel, 0, true}, 0, std::numeric_limits<Index>::max());
+  if (home) move(true, block.walk, {buffer, 0, true}, 0, std::numeric_limits<Index>::max());
 }
 
 ANOLE_INSTANTIATE(laswp);

@@ -18,7 +18,7 @@ struct Rows {
 struct Exchange {
   Block<const int> moves;  ///< Two columns: the origins and the destinations.
   Index cols;
-  Rows block, parcel;
+  Rows block, buffer;
   std::vector<Rows> tiles;
   Index shift, height;
 };

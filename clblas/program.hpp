@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "clblas/api.hpp"
-#include "clblas/station.hpp"
+#include "clblas/device_state.hpp"
 
 namespace anole::clblas {
 
@@ -51,13 +51,13 @@ struct Arguments {
 template <Scalar T>
 void launch(Queue& queue, const char* name, Index rows, Index cols, const auto&... values) {
   if (rows == 0 || cols == 0) return;
-  const Program& program = queue.station().program(precision<T>);
+  const Program& program = queue.state().program(precision<T>);
   Arguments arguments{program.kernel(name)};
   (arguments.add(values), ...);
   const std::array<std::size_t, 2> group{static_cast<std::size_t>(program.group()), 1};
   const std::array<std::size_t, 2> all{(rows + group[0] - 1) / group[0] * group[0],
                                        static_cast<std::size_t>(cols)};
-  queue.station().meet(queue, precision<T>, name);
+  queue.state().check_collective(queue, precision<T>, name);
   check(clEnqueueNDRangeKernel(queue.native(), arguments.kernel, 2, nullptr, all.data(),
                                group.data(), 0, nullptr, nullptr),
         name);

@@ -1,22 +1,22 @@
 #include "clblas/queue.hpp"
 
 #include "clblas/api.hpp"
-#include "clblas/station.hpp"
+#include "clblas/device_state.hpp"
 
 namespace anole::clblas {
 namespace {
 
-Owned<_cl_mem> allocate(const Station& station, cl_mem_flags flags, std::size_t bytes) {
-  return create<clReleaseMemObject>("allocating a workspace", clCreateBuffer, station.context(),
+Owned<_cl_mem> allocate(const DeviceState& state, cl_mem_flags flags, std::size_t bytes) {
+  return create<clReleaseMemObject>("allocating a workspace", clCreateBuffer, state.context(),
                                     flags, bytes, nullptr);
 }
 
 }  // namespace
 
-Queue::Queue(Station& station)
-    : station_(station),
-      queue_(station.new_queue()),
-      pinned_(allocate(station, CL_MEM_ALLOC_HOST_PTR, sizeof(Index))) {
+Queue::Queue(DeviceState& state)
+    : state_(state),
+      queue_(state.new_queue()),
+      pinned_(allocate(state, CL_MEM_ALLOC_HOST_PTR, sizeof(Index))) {
   cl_int status = CL_SUCCESS;
   host_info_ = static_cast<Index*>(clEnqueueMapBuffer(native(), pinned_.get(), CL_TRUE,
                                                       CL_MAP_READ | CL_MAP_WRITE, 0, sizeof(Index),
@@ -33,7 +33,7 @@ Queue::~Queue() {
 cl_mem Queue::at_least(Buffer& buffer, std::size_t bytes) {
   if (bytes > buffer.size) {
     buffer = {};
-    buffer = {allocate(station_, CL_MEM_READ_WRITE, bytes), bytes};
+    buffer = {allocate(state_, CL_MEM_READ_WRITE, bytes), bytes};
   }
   return buffer.memory.get();
 }

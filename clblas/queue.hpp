@@ -13,19 +13,19 @@ namespace anole::clblas {
 template <class Object>
 using Owned = std::unique_ptr<Object, void (*)(Object*)>;
 
-class Station;
+class DeviceState;
 
 /// A command queue, with scratch memory. One thread uses it at a time. Kernels only enqueue work
 /// on it; none waits for the device.
 class Queue {
  public:
-  explicit Queue(Station& station);
+  explicit Queue(DeviceState& state);
   ~Queue();
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
 
   [[nodiscard]] _cl_command_queue* native() const { return queue_.get(); }
-  [[nodiscard]] Station& station() const { return station_; }
+  [[nodiscard]] DeviceState& state() const { return state_; }
 
   /// Device memory for the work that is enqueued before the next request.
   _cl_mem* scratch(std::size_t bytes) { return at_least(scratch_, bytes); }
@@ -45,7 +45,7 @@ class Queue {
   };
   _cl_mem* at_least(Buffer& buffer, std::size_t bytes);
 
-  Station& station_;
+  DeviceState& state_;
   Owned<_cl_command_queue> queue_;
   Buffer scratch_, staging_, info_;
   Owned<_cl_mem> pinned_;  // a copy to other host memory would block the caller

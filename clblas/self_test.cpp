@@ -5,8 +5,8 @@
 
 #include "clblas/api.hpp"
 #include "clblas/blas.hpp"
+#include "clblas/device_state.hpp"
 #include "clblas/elementwise.hpp"
-#include "clblas/station.hpp"
 #include "coreblas/blas.hpp"
 #include "coreblas/elementwise.hpp"
 #include "coreblas/pieces.hpp"
@@ -22,7 +22,7 @@ class Sample {
     const auto bump = static_cast<Real<T>>(2 * std::sqrt(n));
     coreblas::generate<T>({seed, Symmetry::Hermitian, bump, 0, n, 0, 0}, host());
     buffer_ = create<clReleaseMemObject>("testing the kernels", clCreateBuffer,
-                                         queue.station().context(), CL_MEM_COPY_HOST_PTR,
+                                         queue.state().context(), CL_MEM_COPY_HOST_PTR,
                                          sizeof(T) * values_.size(), values_.data());
   }
 

@@ -22,7 +22,7 @@
 #define ROUTINE(name) ROUTINES(name, name)
 #define FLOPS(name) TWINS(flops_, name, name)
 
-/// Routine::by_precision, for a function template of a Trial.
+/// Routine::by_precision, for a function template of a RunCase.
 #define COMPLEX_ONLY(body) \
   { nullptr, nullptr, attempt<std::complex<float>, body>, attempt<std::complex<double>, body> }
 #define ALL_PRECISIONS(body)                                                         \
@@ -84,9 +84,9 @@ auto storing_in(auto* result, const auto& levels) {
 inline Uplo part(cham_uplo_t uplo) { return static_cast<Uplo>(uplo); }
 
 template <Scalar T>
-class Trial {
+class RunCase {
  public:
-  explicit Trial(Point& point) : point_(point), nb_given_(point.settings.contains("nb")) {}
+  explicit RunCase(Point& point) : point_(point), nb_given_(point.settings.contains("nb")) {}
 
   int size(std::string_view name, int otherwise) {
     return static_cast<int>(integer(name, otherwise));
@@ -274,10 +274,10 @@ class Trial {
   std::deque<Operand<T>> operands_;
 };
 
-template <Scalar T, void (*Body)(Trial<T>&)>
+template <Scalar T, void (*Body)(RunCase<T>&)>
 void attempt(Point& point) {
   try {
-    Trial<T> trial(point);
+    RunCase<T> trial(point);
     Body(trial);
   } catch (const Refused& refused) {
     point.status = refused.status;

@@ -1,4 +1,4 @@
-# The doors for programs that were written for LAPACK or ScaLAPACK, or in Fortran.
+# The interfaces for programs that were written for LAPACK or ScaLAPACK, or in Fortran.
 
 # What serves their calls is part of libanole.
 set(served dropin/problem.cpp dropin/service.cpp fortran/communicator.cpp lapack/serve.cpp)

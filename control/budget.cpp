@@ -64,7 +64,7 @@ void claim_memory(Uplo uplo, const MatrixBase& a) {
   if (all_tiles == 0) return;
 
   Budget& budget = engine.budget;
-  // Looking makes the ranks meet, which small matrices are spared.
+  // Looking makes the ranks check_collective, which small matrices are spared.
   const Index bookkeeping = all_tiles * runtime::bookkeeping_bytes / engine.machine().ranks;
   if (budget.unchecked + fresh.all >= runtime::notable_bytes ||
       bookkeeping >= 4 * runtime::notable_bytes) {

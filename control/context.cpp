@@ -1,7 +1,7 @@
 #include <anole/context.hpp>
 #include <anole/sequence.hpp>
 
-#include "control/guest.hpp"
+#include "control/dropin_context.hpp"
 #include "control/storage.hpp"
 #include "runtime/report.hpp"
 
@@ -15,9 +15,9 @@ namespace {
 std::shared_ptr<detail::Engine> start_for_program(const void* comm, Options options) {
   const detail::Caller caller("Context");
   detail::Engine::require_outside_calls();
-  detail::Guest& guest = detail::Guest::get();
-  const std::lock_guard lock(guest.mutex);
-  guest.leave();
+  detail::DropInContext& shared = detail::DropInContext::get();
+  const std::lock_guard lock(shared.mutex);
+  shared.leave();
   return std::make_shared<detail::Engine>(comm, options);
 }
 

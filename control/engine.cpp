@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "control/host_block.hpp"
+#include "control/machine_survey.hpp"
 #include "control/observer.hpp"
-#include "control/survey.hpp"
 #include "control/tuning_file.hpp"
 #include "coreblas/blas.hpp"
 #include "runtime/opencl_request.hpp"
@@ -62,7 +62,8 @@ Engine::Engine(const void* comm, Options options)
   share_.measured = tuning.measured;
   on_all_ranks([&] { start_backend(options, grouping); });
   topology_ = backend_->topology();
-  const Survey found = survey(*communicator_, *topology_, share_, settings.show_groups);
+  const MachineSurvey found =
+      survey_machine(*communicator_, *topology_, share_, settings.show_groups);
   machine_ = found.machine;
   threads_ = found.threads;
   machine_.tiles = machine_.gpus > 0     ? tuning.gpu_tiles
@@ -158,7 +159,7 @@ void Engine::start_backend(Options options, const runtime::Grouping& grouping) {
 
 void Engine::end_observing() {
   if (!observer_ || channel().reported()) return;
-  meet([] { return "ends the context"; });
+  check_collective([] { return "ends the context"; });
   drain();
   std::exchange(observer_, nullptr)->finish();
 }
@@ -275,7 +276,7 @@ void Engine::order_aliases(std::span<const runtime::Operand> operands) {
 
 void Engine::wait() {
   const Caller caller;
-  meet([] { return "waits"; });
+  check_collective([] { return "waits"; });
   drain();
   channel().throw_if_broken();
 }
@@ -292,7 +293,7 @@ void Engine::drain() {
 
 void Engine::barrier() {
   const Caller caller;
-  meet([] { return "enters a barrier"; });
+  check_collective([] { return "enters a barrier"; });
   drain();
   static_cast<void>(communicator_->any(false));
 }
@@ -335,7 +336,7 @@ char* Engine::pinned(std::size_t bytes) {
 }
 
 int Engine::inline_threads() const {
-  if (machine_.ranks > 1 || topology_->cpus == 0 || backend().held() || busy()) return 0;
+  if (machine_.ranks > 1 || topology_->cpus == 0 || backend().paused() || busy()) return 0;
   if (!observer_ || observer_->records() || settings.reproducible) return 0;
   return std::min(coreblas::threads(), topology_->cores() + topology_->devices());
 }

@@ -47,7 +47,7 @@ class Engine {
   [[nodiscard]] const runtime::Topology& topology() const;
 
   [[nodiscard]] const Machine& machine() const { return machine_; }
-  [[nodiscard]] const runtime::Share& share() const { return share_; }
+  [[nodiscard]] const runtime::RankResources& share() const { return share_; }
   [[nodiscard]] const std::string& description() const { return description_; }
   [[nodiscard]] Index tile_size(Index order) const;
 
@@ -67,7 +67,7 @@ class Engine {
   /// Comes before a step that all ranks must take, which `describe()` puts in words, such as
   /// "waits". If the ranks' steps differ, the next wait throws on all, and so does every step after
   /// it. Under ANOLE_CHECK, this one does.
-  void meet(auto describe) {
+  void check_collective(auto describe) {
     enter();
     if (compares_steps_) announce(describe());
   }
@@ -143,7 +143,7 @@ class Engine {
   std::unique_ptr<ExitHook> exit_hook_;
   std::vector<std::shared_ptr<const void>> kept_;
   std::optional<runtime::Topology> topology_;
-  runtime::Share share_;
+  runtime::RankResources share_;
   Machine machine_;
   std::string description_;
   runtime::Communicator::Threads threads_ = runtime::Communicator::Threads::Concurrent;

@@ -59,7 +59,7 @@ Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index e
 }
 
 void Storage::announce() const {
-  engine->meet([this] {
+  engine->check_collective([this] {
     return fmt::format(
         "makes a {} x {} matrix of {}-byte elements in {} x {} tiles, on {}", rows, cols, element,
         tile_rows, tile_cols,
@@ -70,8 +70,8 @@ void Storage::announce() const {
 void Storage::alias(void* data, Index ld) {
   check_stride(ld, element);
   home = [this, data, ld](Index i, Index j) {
-    return runtime::Home{static_cast<char*>(data) + (i * tile_rows + j * tile_cols * ld) * element,
-                         ld};
+    return runtime::HostLocation{
+        static_cast<char*>(data) + (i * tile_rows + j * tile_cols * ld) * element, ld};
   };
 }
 

@@ -18,7 +18,7 @@ class Storage : public runtime::Array {
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
 
-  /// A step for Engine::meet, once the program has created the matrix.
+  /// A step for Engine::check_collective, once the program has created the matrix.
   void announce() const;
 
   /// Makes the tiles those of a column-major array.

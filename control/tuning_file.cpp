@@ -44,7 +44,7 @@ std::string cpu_model() {
 }
 
 // The key of the stored files: a change here would orphan them all.
-std::string hardware(const runtime::Share& share) {
+std::string hardware(const runtime::RankResources& share) {
   return fmt::format("{}_{}_{}", slug(cpu_model()), sysconf(_SC_NPROCESSORS_CONF),
                      share.gpus.empty() ? "no-GPU" : slug(share.gpus[0].name));
 }
@@ -86,7 +86,7 @@ void warn_once(const runtime::Communicator& communicator, const std::string& min
 
 }  // namespace
 
-Tuning load_tuning(const runtime::Communicator& communicator, const runtime::Share& share) {
+Tuning load_tuning(const runtime::Communicator& communicator, const runtime::RankResources& share) {
   const std::string key = hardware(share);
   const std::string path = path_for(key);
   const std::string place =

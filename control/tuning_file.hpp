@@ -21,6 +21,6 @@ struct StoredTuning {
 StoredTuning parse_tuning(const std::string& text);
 
 /// Collective. A file that cannot be used costs a warning, and no more.
-Tuning load_tuning(const runtime::Communicator& communicator, const runtime::Share& share);
+Tuning load_tuning(const runtime::Communicator& communicator, const runtime::RankResources& share);
 
 }  // namespace anole::detail

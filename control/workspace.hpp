@@ -87,7 +87,7 @@ class Replica {
     Storage& storage = Internals::storage(all_);
     storage.owner = [mt](Index i, Index /*j*/) { return static_cast<int>(i / mt); };
     storage.home = [=](Index i, Index j) {
-      return runtime::Home{&array(i % mt * tile_rows, j * tile_cols), array.ld};
+      return runtime::HostLocation{&array(i % mt * tile_rows, j * tile_cols), array.ld};
     };
   }
 

@@ -81,26 +81,26 @@ void generate(const Random<T>& random, Tile<T> a) {
 }
 
 template <Scalar T>
-void tally(Measure measure, bool by_rows, Tile<const T> a, Tally* tallies) {
-  tally_part(measure, by_rows, {}, Diagonal::Itself, a, tallies);
+void accumulate(Measure measure, bool by_rows, Tile<const T> a, NormAccumulator* accumulators) {
+  accumulate_part(measure, by_rows, {}, Diagonal::Itself, a, accumulators);
 }
 
 template <Scalar T>
-void tally_part(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const T> a,
-                Tally* tallies) {
+void accumulate_part(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const T> a,
+                     NormAccumulator* accumulators) {
   for_each(part, a, a.rows, [=](Index i, Index j) {
     double real = std::real(a(i, j));
     double imag = std::imag(a(i, j));
     if (part.on_diagonal(i, j)) count_as(diagonal, real, imag);
-    tallies[by_rows ? i : j].add(
+    accumulators[by_rows ? i : j].add(
         measure, real, imag, [=] { return Complex<T> ? std::hypot(real, imag) : std::abs(real); });
   });
 }
 
 template <Scalar T>
-void tally_log_diagonal(Part part, Tile<const T> a, Tally* tallies) {
+void accumulate_log_diagonal(Part part, Tile<const T> a, NormAccumulator* accumulators) {
   for (Index j = std::max<Index>(part.shift, 0); j < std::min(a.cols, a.rows + part.shift); ++j) {
-    tallies[j].middle += std::log(static_cast<double>(std::real(a(j - part.shift, j))));
+    accumulators[j].middle += std::log(static_cast<double>(std::real(a(j - part.shift, j))));
   }
 }
 
@@ -111,8 +111,8 @@ ANOLE_INSTANTIATE(track_largest);
 ANOLE_INSTANTIATE(rescale);
 ANOLE_INSTANTIATE_DOUBLE(demote);
 ANOLE_INSTANTIATE(generate);
-ANOLE_INSTANTIATE(tally);
-ANOLE_INSTANTIATE(tally_part);
-ANOLE_INSTANTIATE(tally_log_diagonal);
+ANOLE_INSTANTIATE(accumulate);
+ANOLE_INSTANTIATE(accumulate_part);
+ANOLE_INSTANTIATE(accumulate_log_diagonal);
 
 }  // namespace anole::coreblas

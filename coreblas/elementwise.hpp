@@ -1,10 +1,10 @@
 // Kernels that touch each element of a tile once, on the calling core.
 #pragma once
 
+#include "coreblas/norm_accumulator.hpp"
 #include "coreblas/options.hpp"
 #include "coreblas/random.hpp"
 #include "coreblas/scalar.hpp"
-#include "coreblas/tally.hpp"
 
 namespace anole::coreblas {
 
@@ -35,17 +35,17 @@ void demote(Part part, Reading reading, double alpha, Tile<const T> a, Tile<Sing
 template <Scalar T>
 void generate(const Random<T>& random, Tile<T> a);
 
-/// Adds each column of A, or each row, to its own tally.
+/// Adds each column of A, or each row, to its own accumulator.
 template <Scalar T>
-void tally(Measure measure, bool by_rows, Tile<const T> a, Tally* tallies);
+void accumulate(Measure measure, bool by_rows, Tile<const T> a, NormAccumulator* accumulators);
 
-/// As `tally`, for a part of A.
+/// As `accumulator`, for a part of A.
 template <Scalar T>
-void tally_part(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const T> a,
-                Tally* tallies);
+void accumulate_part(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const T> a,
+                     NormAccumulator* accumulators);
 
-/// Adds the logarithm of each diagonal element's real part to its column's tally.
+/// Adds the logarithm of each diagonal element's real part to its column's accumulator.
 template <Scalar T>
-void tally_log_diagonal(Part part, Tile<const T> a, Tally* tallies);
+void accumulate_log_diagonal(Part part, Tile<const T> a, NormAccumulator* accumulators);
 
 }  // namespace anole::coreblas

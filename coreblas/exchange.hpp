@@ -48,7 +48,7 @@ struct Exchange {
   const int* destinations;  ///< and to the row that it replaces.
   Rows<T> block;
   /// Receives the rows for the block. Without data, they go into the block itself.
-  Rows<T> parcel;
+  Rows<T> buffer;
   /// Row r is in `tiles[(r + shift) / height]`, which has no data if it is not at hand.
   const Rows<T>* tiles;
   Index shift, height;

@@ -104,8 +104,8 @@ void laswp(const Exchange<T>& exchange) {
   // Within a column, each copy is made before its source is overwritten.
   std::vector<std::pair<Line, Line>> copies;
   std::vector<T> column(exchange.count);
-  const bool home = exchange.parcel.data == nullptr;
-  const Rows<T> parcel = home ? Rows<T>{column.data(), 0, 1, 0} : exchange.parcel;
+  const bool home = exchange.buffer.data == nullptr;
+  const Rows<T> buffer = home ? Rows<T>{column.data(), 0, 1, 0} : exchange.buffer;
   const auto moves = [&](Index k) { return exchange.origins[k] != 0; };
   const auto plan = [&](auto from, auto to) {
     for (Index k = 0; k < exchange.count; ++k) {
@@ -115,7 +115,7 @@ void laswp(const Exchange<T>& exchange) {
     }
   };
   const auto in_block = [&](Index k) { return exchange.block[k]; };
-  const auto in_parcel = [&](Index k) { return parcel[k]; };
+  const auto in_parcel = [&](Index k) { return buffer[k]; };
   plan([&](Index k) { return exchange.incoming(k); }, in_parcel);
   plan(in_block, [&](Index k) { return exchange.outgoing(k); });
   if (home) plan(in_parcel, in_block);

@@ -67,15 +67,15 @@ void for_each_strip(Uplo uplo, Index order, auto visit) {
 
 template <Scalar T>
 void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta,
-          Tile<T> c, Shortcut shortcut) {
+          Tile<T> c, GemmMode gemm_mode) {
   const Index k = opa == Op::NoTrans ? a.cols : a.rows;
   const auto restore = [](cublasContext* blas) { cublasSetMathMode(blas, CUBLAS_DEFAULT_MATH); };
   std::unique_ptr<cublasContext, decltype(restore)> altered;
-  if (shortcut == Shortcut::TensorFloat) {
+  if (gemm_mode == GemmMode::TensorFloat) {
     altered.reset(queue.blas());
     check(cublasSetMathMode(queue.blas(), CUBLAS_TF32_TENSOR_OP_MATH));
   }
-  call(shortcut == Shortcut::ThreeM
+  call(gemm_mode == GemmMode::ThreeM
            ? pick<T>(cublasSgemm, cublasDgemm, cublasCgemm3m, cublasZgemm3m)
            : pick<T>(cublasSgemm, cublasDgemm, cublasCgemm, cublasZgemm),
        queue.blas(), opa, opb, c.rows, c.cols, k, alpha, a.data, a.ld, b.data, b.ld, beta, c.data,
@@ -100,7 +100,7 @@ void herk_by_strips(Queue& queue, Uplo uplo, Op op, T alpha, Tile<const T> a, T 
   for_each_strip(uplo, c.rows, [&](Index row, Index col, Index rows, Index cols) {
     gemm<T>(queue, plain ? Op::NoTrans : adjoint_op<T>, plain ? adjoint_op<T> : Op::NoTrans, 1,
             lines(plain, a, row, rows), lines(plain, a, col, cols), 0,
-            product.view(row, col, rows, cols), Shortcut::TensorFloat);
+            product.view(row, col, rows, cols), GemmMode::TensorFloat);
   });
   geadd<T>(queue, {uplo}, {}, alpha, product.as_const(), beta, c);
   if (Complex<T>) lascal<T>(queue, {uplo}, true, 1, c);
@@ -178,18 +178,18 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
     return call(pick<T>(cublasStrsv, cublasDtrsv, cublasCtrsv, cublasZtrsv), queue.blas(), uplo, op,
                 diag, b.rows, a.data, a.ld, b.data, Index{1});
   }
-  const Shortcut shortcut =
-      tensor_float && std::same_as<T, Single<T>> ? Shortcut::TensorFloat : Shortcut::None;
+  const GemmMode gemm_mode =
+      tensor_float && std::same_as<T, Single<T>> ? GemmMode::TensorFloat : GemmMode::None;
   const auto by_halves = [&](auto leaf) {
     solve_by_halves(
         side, uplo, op, alpha, a, b, substitution_order,
         [&](auto... arguments) { leaf(queue, side, uplo, op, diag, arguments...); },
-        [&](auto... arguments) { gemm<T>(queue, arguments..., shortcut); });
+        [&](auto... arguments) { gemm<T>(queue, arguments..., gemm_mode); });
   };
   if constexpr (!Complex<T>) {
     if (can_substitute()) return by_halves(substitute<T>);
   }
-  if (shortcut == Shortcut::None) return solve_whole(queue, side, uplo, op, diag, alpha, a, b);
+  if (gemm_mode == GemmMode::None) return solve_whole(queue, side, uplo, op, diag, alpha, a, b);
   by_halves(solve_whole<T>);
 }
 

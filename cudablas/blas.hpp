@@ -7,7 +7,7 @@
 namespace anole::cudablas {
 
 /// What a product may give up for speed. One that does not apply to its precision is ignored.
-enum class Shortcut {
+enum class GemmMode {
   None,
   ThreeM,       ///< Three real products make a complex one.
   TensorFloat,  ///< Single-precision factors are rounded to 11 bits.
@@ -15,13 +15,13 @@ enum class Shortcut {
 
 template <Scalar T>
 void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta,
-          Tile<T> c, Shortcut shortcut = Shortcut::None);
+          Tile<T> c, GemmMode gemm_mode = GemmMode::None);
 
 /// The vectors are single rows, so `ld` is their increment, which may be negative.
 template <Scalar T>
 void gemv(Queue& queue, Op op, T alpha, Tile<const T> a, Tile<const T> x, T beta, Tile<T> y);
 
-/// `tensor_float` allows Shortcut::TensorFloat, here and in `trsm`.
+/// `tensor_float` allows GemmMode::TensorFloat, here and in `trsm`.
 template <Scalar T>
 void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta,
             Tile<T> c, bool tensor_float = false);

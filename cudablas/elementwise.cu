@@ -113,17 +113,17 @@ __global__ void fill_runs(RandomTile<R, Parts> random, Tile<R> a) {
   if (left > 0) random.fill(a, thread % a.rows, j, 0, 1, left < run_length ? left : run_length);
 }
 
-// A block tallies `warp` lines, each with `warp` threads; threadIdx.x runs down the columns.
+// A block accumulates `warp` lines, each with `warp` threads; threadIdx.x runs down the columns.
 template <class N>
 __global__ void __launch_bounds__(warp* warp)
-    tally_lines(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const N> a,
-                Tally* tallies) {
-  __shared__ Tally partial[warp][warp + 1];
+    accumulate_lines(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const N> a,
+                     NormAccumulator* accumulators) {
+  __shared__ NormAccumulator partial[warp][warp + 1];
   const unsigned slot = by_rows ? threadIdx.x : threadIdx.y;
   const unsigned lane = by_rows ? threadIdx.y : threadIdx.x;
   const Index line = Index{blockIdx.x} * warp + slot;
   const bool inside = line < (by_rows ? a.rows : a.cols);
-  Tally mine{};
+  NormAccumulator mine{};
   for (Index k = lane; inside && k < (by_rows ? a.cols : a.rows); k += warp) {
     const Index i = by_rows ? line : k;
     const Index j = by_rows ? k : line;
@@ -138,15 +138,15 @@ __global__ void __launch_bounds__(warp* warp)
   __syncthreads();
   if (!inside || lane != 0) return;
   for (int k = 1; k < warp; ++k) mine.merge(measure, partial[slot][k]);
-  tallies[line].merge(measure, mine);
+  accumulators[line].merge(measure, mine);
 }
 
 template <class N>
-__global__ void tally_logs(Part part, Tile<const N> a, Tally* tallies) {
+__global__ void accumulate_logs(Part part, Tile<const N> a, NormAccumulator* accumulators) {
   const Index j = Index{blockIdx.x} * threads + threadIdx.x;
   const Index i = j - part.shift;
   if (j < a.cols && i >= 0 && i < a.rows) {
-    tallies[j].middle += log(static_cast<double>(parts(a(i, j)).real));
+    accumulators[j].middle += log(static_cast<double>(parts(a(i, j)).real));
   }
 }
 
@@ -224,21 +224,23 @@ void generate(Queue& queue, const Random<T>& random, Tile<T> a) {
 }
 
 template <Scalar T>
-void tally(Queue& queue, Measure measure, bool by_rows, Tile<const T> a, Tally* tallies) {
-  tally_part(queue, measure, by_rows, {}, Diagonal::Itself, a, tallies);
+void accumulate(Queue& queue, Measure measure, bool by_rows, Tile<const T> a,
+                NormAccumulator* accumulators) {
+  accumulate_part(queue, measure, by_rows, {}, Diagonal::Itself, a, accumulators);
 }
 
 template <Scalar T>
-void tally_part(Queue& queue, Measure measure, bool by_rows, Part part, Diagonal diagonal,
-                Tile<const T> a, Tally* tallies) {
-  launch(queue, blocks(by_rows ? a.rows : a.cols, warp), {warp, warp}, tally_lines<Number<T>>,
-         measure, by_rows, part, diagonal, on_device(a), tallies);
+void accumulate_part(Queue& queue, Measure measure, bool by_rows, Part part, Diagonal diagonal,
+                     Tile<const T> a, NormAccumulator* accumulators) {
+  launch(queue, blocks(by_rows ? a.rows : a.cols, warp), {warp, warp}, accumulate_lines<Number<T>>,
+         measure, by_rows, part, diagonal, on_device(a), accumulators);
 }
 
 template <Scalar T>
-void tally_log_diagonal(Queue& queue, Part part, Tile<const T> a, Tally* tallies) {
-  launch(queue, blocks(a.cols, threads), threads, tally_logs<Number<T>>, part, on_device(a),
-         tallies);
+void accumulate_log_diagonal(Queue& queue, Part part, Tile<const T> a,
+                             NormAccumulator* accumulators) {
+  launch(queue, blocks(a.cols, threads), threads, accumulate_logs<Number<T>>, part, on_device(a),
+         accumulators);
 }
 
 template <Scalar T>
@@ -260,9 +262,9 @@ ANOLE_INSTANTIATE(track_largest);
 ANOLE_INSTANTIATE(rescale);
 ANOLE_INSTANTIATE_DOUBLE(demote);
 ANOLE_INSTANTIATE(generate);
-ANOLE_INSTANTIATE(tally);
-ANOLE_INSTANTIATE(tally_part);
-ANOLE_INSTANTIATE(tally_log_diagonal);
+ANOLE_INSTANTIATE(accumulate);
+ANOLE_INSTANTIATE(accumulate_part);
+ANOLE_INSTANTIATE(accumulate_log_diagonal);
 ANOLE_INSTANTIATE(report_pivots);
 ANOLE_INSTANTIATE(report_zero_pivot);
 

@@ -1,10 +1,10 @@
 // Kernels that touch each element of a tile once: the twins of coreblas/elementwise.hpp.
 #pragma once
 
+#include "coreblas/norm_accumulator.hpp"
 #include "coreblas/options.hpp"
 #include "coreblas/random.hpp"
 #include "coreblas/scalar.hpp"
-#include "coreblas/tally.hpp"
 #include "cudablas/queue.hpp"
 
 namespace anole::cudablas {
@@ -36,14 +36,16 @@ template <Scalar T>
 void generate(Queue& queue, const Random<T>& random, Tile<T> a);
 
 template <Scalar T>
-void tally(Queue& queue, Measure measure, bool by_rows, Tile<const T> a, Tally* tallies);
+void accumulate(Queue& queue, Measure measure, bool by_rows, Tile<const T> a,
+                NormAccumulator* accumulators);
 
 template <Scalar T>
-void tally_part(Queue& queue, Measure measure, bool by_rows, Part part, Diagonal diagonal,
-                Tile<const T> a, Tally* tallies);
+void accumulate_part(Queue& queue, Measure measure, bool by_rows, Part part, Diagonal diagonal,
+                     Tile<const T> a, NormAccumulator* accumulators);
 
 template <Scalar T>
-void tally_log_diagonal(Queue& queue, Part part, Tile<const T> a, Tally* tallies);
+void accumulate_log_diagonal(Queue& queue, Part part, Tile<const T> a,
+                             NormAccumulator* accumulators);
 
 /// Stores in `queue.info()` `offset` plus the first failure of a Cholesky factorization, if there
 /// is one: the library's `info`, which is in device memory, or an earlier NaN pivot.

@@ -6,9 +6,9 @@
 #include "coreblas/scalar.hpp"
 #include "cudablas/blas.hpp"
 #include "cudablas/elementwise.hpp"
+#include "cudablas/high_priority_stream.hpp"
 #include "cudablas/launch.cuh"
 #include "cudablas/unblocked.hpp"
-#include "cudablas/urgent.hpp"
 
 namespace anole::cudablas {
 namespace {
@@ -60,13 +60,13 @@ __global__ void exchange_rows(Exchange<N> exchange, bool home) {
   const Index j = blockIdx.x;
   for (Index k = threadIdx.x; k < exchange.count; k += threads) {
     const auto from = exchange.incoming(k);
-    if (from.data != nullptr) exchange.parcel[k][j] = from[j];
+    if (from.data != nullptr) exchange.buffer[k][j] = from[j];
   }
   __syncthreads();
   for (Index k = threadIdx.x; k < exchange.count; k += threads) {
     const auto to = exchange.outgoing(k);
     if (to.data != nullptr) to[j] = exchange.block[k][j];
-    if (home) exchange.block[k][j] = exchange.parcel[k][j];
+    if (home) exchange.block[k][j] = exchange.buffer[k][j];
   }
 }
 
@@ -128,8 +128,8 @@ void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offs
       [&](Tile<T> tile, Tile<T> part) { geadd<T>(queue, {}, {}, 1, tile.as_const(), 0, part); });
   {
     constexpr int wide = 256;  // a narrower panel is not worth a stream
-    std::optional<Urgent> urgent;
-    if (cols >= wide) urgent.emplace(queue);
+    std::optional<HighPriorityStream> priority;
+    if (cols >= wide) priority.emplace(queue);
     check(pick<T>(cusolverDnSgetrf, cusolverDnDgetrf, cusolverDnCgetrf, cusolverDnZgetrf)(
         queue.solver(), rows, cols, reinterpret_cast<Vendor*>(panel.data), ld,
         reinterpret_cast<Vendor*>(scratch + panel_bytes), pivots, flag));
@@ -162,10 +162,10 @@ void trace_pivots(Queue& queue, Tile<const int> pivots, bool undo, Tile<int> mov
 template <Scalar T>
 void laswp(Queue& queue, const Exchange<T>& exchange, Index tile_count) {
   using N = Number<T>;
-  const bool home = exchange.parcel.data == nullptr;
+  const bool home = exchange.buffer.data == nullptr;
   const std::size_t table_bytes = padded(sizeof(Rows<N>) * tile_count);
-  const std::size_t parcel_bytes = home ? sizeof(N) * exchange.count * exchange.cols : 0;
-  auto* scratch = static_cast<char*>(queue.scratch(table_bytes + parcel_bytes));
+  const std::size_t buffer_bytes = home ? sizeof(N) * exchange.count * exchange.cols : 0;
+  auto* scratch = static_cast<char*>(queue.scratch(table_bytes + buffer_bytes));
   auto* table = reinterpret_cast<Rows<N>*>(scratch);
   for (Index done = 0; done < tile_count; done += Batch<N>::size) {
     const auto count = static_cast<unsigned>(std::min(Index{Batch<N>::size}, tile_count - done));
@@ -173,12 +173,12 @@ void laswp(Queue& queue, const Exchange<T>& exchange, Index tile_count) {
     for (unsigned k = 0; k < count; ++k) batch.tiles[k] = rows_on_device(exchange.tiles[done + k]);
     launch(queue, 1, count, unload<N>, batch, table + done);
   }
-  const Rows<N> parcel =
+  const Rows<N> buffer =
       home ? Rows<N>{reinterpret_cast<N*>(scratch + table_bytes), 0, 1, exchange.count}
-           : rows_on_device(exchange.parcel);
+           : rows_on_device(exchange.buffer);
   launch(queue, static_cast<unsigned>(exchange.cols), threads, exchange_rows<N>,
          {exchange.count, exchange.cols, exchange.origins, exchange.destinations,
-          rows_on_device(exchange.block), parcel, table, exchange.shift, exchange.height},
+          rows_on_device(exchange.block), buffer, table, exchange.shift, exchange.height},
          home);
 }
 

@@ -8,7 +8,7 @@
 namespace anole::runtime {
 
 /// A tile's place in host memory. Without an address, the back end allocates the tile on demand.
-struct Home {
+struct HostLocation {
   void* address = nullptr;
   Index ld = 0;
 };
@@ -18,7 +18,8 @@ struct Array {
   Index tile_rows, tile_cols;
   Index element;  ///< Bytes.
   std::function<int(Index, Index)> owner;
-  std::function<Home(Index, Index)> home{};  ///< Asked for this rank's tiles only; may be empty.
+  std::function<HostLocation(Index, Index)>
+      home{};          ///< Asked for this rank's tiles only; may be empty.
   Index first_id = 0;  ///< Tiles are numbered alike on all ranks, and no number is used twice.
 
   [[nodiscard]] Index mt() const { return (rows + tile_rows - 1) / tile_rows; }
@@ -38,7 +39,9 @@ struct TileRef {
   }
   [[nodiscard]] Index bytes() const { return rows() * cols() * array->element; }
   [[nodiscard]] int owner() const { return array->owner(i, j); }
-  [[nodiscard]] Home home() const { return array->home ? array->home(i, j) : Home{}; }
+  [[nodiscard]] HostLocation home() const {
+    return array->home ? array->home(i, j) : HostLocation{};
+  }
 };
 
 /// The part of a tile that a task sees.
@@ -46,7 +49,7 @@ struct Window {
   Index row, col, rows, cols;
 
   /// This part of the tile at `home`.
-  [[nodiscard]] Tile<void> of(Home home, Index element) const {
+  [[nodiscard]] Tile<void> of(HostLocation home, Index element) const {
     return {static_cast<char*>(home.address) + (row + col * home.ld) * element, rows, cols,
             home.ld};
   }

@@ -35,7 +35,7 @@ struct Topology {
   /// The most bytes that a task's tiles may have for all streams of a GPU to make progress.
   double gpu_task_limit = std::numeric_limits<double>::infinity();
   std::vector<clblas::Device> opencl{};
-  /// The cores of each CPU worker, as in Share; empty unless the user has asked for groups.
+  /// The cores of each CPU worker, as in RankResources; empty unless the user has asked for groups.
   std::vector<std::vector<int>> groups{};
 
   /// Each has a thread that drives it.
@@ -78,7 +78,7 @@ class Backend {
 
   /// Ends a step of an algorithm. Buffers for remote tiles are allocated at submission, so this
   /// waits while more than `steps` steps hold a notable amount of them.
-  virtual void pace(int steps) = 0;
+  virtual void limit_lookahead(int steps) = 0;
 
   /// Follows a call's last task. Waits for its messages, if they cannot move in the background.
   virtual void end_call() {}
@@ -95,9 +95,9 @@ class Backend {
   /// other threads are running, and lets no further one start.
   virtual void halt() {}
 
-  /// While held, tasks are only queued; `wait` still runs them.
-  virtual void hold(bool held) = 0;
-  [[nodiscard]] virtual bool held() const { return false; }
+  /// While paused, tasks are only queued; `wait` still runs them.
+  virtual void pause(bool paused) = 0;
+  [[nodiscard]] virtual bool paused() const { return false; }
 
   /// Whether later tasks use all cores of their worker's group, as they do at first.
   virtual void use_groups(bool /*used*/) {}
@@ -110,8 +110,8 @@ class Backend {
 
   /// Waits for the tasks on whole tiles of this rank, and returns their places in host memory. They
   /// stay there until `unpin`, or until a task writes them. Throws if they do not fit.
-  virtual std::vector<Home> pin(std::span<const Operand> tiles, const Origin& /*origin*/) {
-    std::vector<Home> homes;
+  virtual std::vector<HostLocation> pin(std::span<const Operand> tiles, const Origin& /*origin*/) {
+    std::vector<HostLocation> homes;
     for (const Operand& operand : tiles) homes.push_back(operand.tile.home());
     return homes;
   }
@@ -130,10 +130,10 @@ class Backend {
 
   /// From now on, the program may give StarPU tasks of its own at any time. Returns false if this
   /// back end is not StarPU.
-  virtual bool admit_guests() { return false; }
+  virtual bool allow_user_tasks() { return false; }
 
   /// StarPU's handle for a whole tile, for such tasks; their buffers show `label`.
-  virtual void* lend(const Operand& /*tile*/, Index /*label*/, const Origin& /*origin*/) {
+  virtual void* export_handle(const Operand& /*tile*/, Index /*label*/, const Origin& /*origin*/) {
     return nullptr;
   }
 };
@@ -143,7 +143,7 @@ std::unique_ptr<Backend> make_serial();
 
 struct Request {
   Options workers;
-  Share share;
+  RankResources share;
   std::function<void()> prepare_worker;  ///< Runs once on each worker's thread.
   Grouping grouping{};
   bool reproducible = false;  ///< No task may have a choice of workers that round differently.

@@ -5,7 +5,7 @@
 
 namespace anole::runtime {
 
-Rates::Rates(const Topology& topology, const Share& share) {
+Rates::Rates(const Topology& topology, const RankResources& share) {
   using Speed = Measured::Speed;
   const auto known_or = [](Speed known, Speed guess) { return known.flops > 0 ? known : guess; };
   const Speed core = known_or(share.measured.core, {30e9, 8e9});

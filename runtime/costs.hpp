@@ -20,7 +20,7 @@ struct Work {
 /// A first guess from the hardware or its tuning, so that the very first task is placed well.
 class Rates {
  public:
-  Rates(const Topology& topology, const Share& share);
+  Rates(const Topology& topology, const RankResources& share);
 
   /// For one worker: a core or a group, one of the streams that share a GPU, or an OpenCL device.
   [[nodiscard]] double seconds(Unit unit, const Work& work) const;

@@ -49,8 +49,8 @@ void Counter::flush(TileRef tile) {
 }
 
 // The worst case for memory: a step's tasks end only when submission waits for them.
-void Counter::pace(int steps) {
-  if (held_) return;
+void Counter::limit_lookahead(int steps) {
+  if (paused_) return;
   for (Rank& rank : ranks_) {
     if (rank.steps.back().borrowed < notable_bytes / 64) continue;
     Index borrowed = 0;

@@ -17,10 +17,10 @@ class Counter final : public Backend {
   [[nodiscard]] const Topology& topology() const override { return topology_; }
   void submit(const Task& task) override;
   void flush(TileRef tile) override;
-  void pace(int steps) override;
+  void limit_lookahead(int steps) override;
   void release(const Array& array) override;
   void wait() override;
-  void hold(bool held) override { held_ = held; }
+  void pause(bool paused) override { paused_ = paused; }
 
   void restart();
   [[nodiscard]] std::vector<Load> loads() const;
@@ -58,7 +58,7 @@ class Counter final : public Backend {
   Topology topology_;
   std::vector<Rank> ranks_;
   std::unordered_map<const Array*, Tiles> arrays_;
-  bool held_ = false;
+  bool paused_ = false;
   bool busy_ = false;  // tasks have been submitted since the last wait
 };
 

@@ -14,7 +14,7 @@ class Grouping {
   /// level that this host does not have.
   explicit Grouping(int cores_per_worker);
 
-  /// Empty if no groups were asked for. Cores are named as in Share.
+  /// Empty if no groups were asked for. Cores are named as in RankResources.
   [[nodiscard]] std::vector<std::vector<int>> split(const std::vector<int>& cores) const;
 
  private:

@@ -112,7 +112,7 @@ int strangers(int ours) {
 
 // A device that is the host's cores belongs to each process alone.
 void share_opencl(const Communicator& communicator, const std::vector<clblas::Device>& devices,
-                  Share& share) {
+                  RankResources& share) {
   std::vector<std::string> names;
   names.reserve(devices.size());
   for (const clblas::Device& device : devices) {
@@ -128,9 +128,9 @@ void share_opencl(const Communicator& communicator, const std::vector<clblas::De
 
 }  // namespace
 
-Share share_host(const Communicator& communicator, bool with_gpus,
-                 const std::vector<clblas::Device>& opencl) {
-  Share share;
+RankResources share_host(const Communicator& communicator, bool with_gpus,
+                         const std::vector<clblas::Device>& opencl) {
+  RankResources share;
   const Cores cores = usable_cores();
   const Portion mine = deal(communicator, cores.names);
   const int others = strangers(mine.ranks);

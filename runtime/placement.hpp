@@ -24,7 +24,7 @@ struct Measured {
 };
 
 /// This rank's part of its host.
-struct Share {
+struct RankResources {
   /// One hardware thread of each core, by the operating system's number.
   std::vector<int> cores{};
   /// How many of those cores this rank can count on; fewer if other ranks run on them too.
@@ -42,8 +42,8 @@ struct Share {
 };
 
 /// Collective. Of the OpenCL devices, only those in `opencl` are shared out.
-Share share_host(const Communicator& communicator, bool with_gpus,
-                 const std::vector<clblas::Device>& opencl = {});
+RankResources share_host(const Communicator& communicator, bool with_gpus,
+                         const std::vector<clblas::Device>& opencl = {});
 
 /// The numbers of those of this rank's `gpus` that have too little free memory to start on.
 /// Collective: the ranks that share a GPU get the same answer, and rank 0 warns for all.

@@ -36,7 +36,7 @@ struct Kernel {
 };
 
 /// Two codelets without fields, which start and combine partial tiles of one type of element.
-struct Monoid {
+struct Reduction {
   const Kernel* zero;  ///< (Write). Also makes a tile that was never written read as zeros.
   const Kernel* add;   ///< (Update, Read).
 };
@@ -46,10 +46,10 @@ struct Operand {
   Window window;
   Access access;
   int owner;
-  const Monoid* monoid;
+  const Reduction* reduction;
 
-  static Operand whole(TileRef tile, Access access, const Monoid* monoid) {
-    return {tile, {0, 0, tile.rows(), tile.cols()}, access, tile.owner(), monoid};
+  static Operand whole(TileRef tile, Access access, const Reduction* reduction) {
+    return {tile, {0, 0, tile.rows(), tile.cols()}, access, tile.owner(), reduction};
   }
 };
 

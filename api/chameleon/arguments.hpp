@@ -9,7 +9,7 @@
 #include "api/chameleon/descriptor.hpp"
 #include "coreblas/options.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 template <class To, class From>
 std::tuple<To> one_of(From value, std::initializer_list<From> allowed, const char* must_be) {
@@ -97,4 +97,4 @@ Matrix<T> apply(Op op, const Matrix<T>& a) {
   return op == Op::NoTrans ? a : op == Op::Trans ? transpose(a) : adjoint(a);
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api

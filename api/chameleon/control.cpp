@@ -1,8 +1,8 @@
 // <chameleon/control.h>
-#include "api/chameleon/door.hpp"
+#include "api/chameleon/entry.hpp"
 #include "control/observer.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 // Never destroyed at exit: ending a context is collective, and the other ranks may be gone.
@@ -147,10 +147,10 @@ detail::Failure caught(const char* function, Index call) noexcept {
   }
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 int CHAMELEON_Init(int ncpus, int ngpus) {
   return start(__func__, {ncpus, ngpus}, 1, MPI_COMM_WORLD);
@@ -196,10 +196,10 @@ int CHAMELEON_Distributed_stop(void) {
 }
 
 int CHAMELEON_Pause(void) {
-  return guarded(__func__, [] { engine().backend().hold(true); });
+  return guarded(__func__, [] { engine().backend().pause(true); });
 }
 int CHAMELEON_Resume(void) {
-  return guarded(__func__, [] { engine().backend().hold(false); });
+  return guarded(__func__, [] { engine().backend().pause(false); });
 }
 
 int CHAMELEON_Enable(int option) {

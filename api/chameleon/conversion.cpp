@@ -5,7 +5,7 @@
 #include "api/chameleon/arguments.hpp"
 #include "api/chameleon/staging.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 template <Scalar T>
@@ -38,9 +38,9 @@ int transfer(const char* function, std::optional<cham_flttype_t> type, Way way, 
   });
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api
 
-using namespace anole::door;
+using namespace anole::c_api;
 
 int CHAMELEON_Lap2Desc(cham_uplo_t uplo, void* array, int lda, CHAM_desc_t* A) {
   return transfer(__func__, {}, Way::ToTiles, uplo, array, lda, A);

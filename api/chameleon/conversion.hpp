@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "api/chameleon/door.hpp"
+#include "api/chameleon/entry.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 enum class Way { ToTiles, ToArray };
 
@@ -13,4 +13,4 @@ enum class Way { ToTiles, ToArray };
 int transfer(const char* function, std::optional<cham_flttype_t> type, Way way, cham_uplo_t uplo,
              void* array, int ld, const CHAM_desc_t* desc);
 
-}  // namespace anole::door
+}  // namespace anole::c_api

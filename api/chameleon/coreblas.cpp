@@ -1,11 +1,11 @@
 // <coreblas.h>
-#include "api/chameleon/door.hpp"
+#include "api/chameleon/entry.hpp"
 #include "coreblas/elementwise.hpp"
 
-// After the door, which chooses the complex types.
+// After entry.hpp, which chooses the complex types.
 #include <coreblas.h>
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 // The m x n block at (m0, n0) of a matrix of `height` rows.
@@ -40,10 +40,10 @@ void fill(const char* function, Symmetry symmetry, Value<T> bump, Block block, C
 }
 
 }  // namespace
-}  // namespace anole::door
+}  // namespace anole::c_api
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 #define ANOLE_GENERAL(name, T)                                                \
   void CORE_##name(int m, int n, T* A, int lda, int bigM, int m0, int n0,     \

@@ -8,7 +8,7 @@
 #include "api/chameleon/layout.hpp"
 #include "control/host_block.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 using detail::Storage;
@@ -146,7 +146,7 @@ void house(Record& record) {
     detail::check_stride(tile.ld, storage.element);
   });
   storage.home = [tiles = desc.tiles, mt = storage.mt()](Index i, Index j) {
-    return runtime::Home{tiles[i + j * mt].mat, tiles[i + j * mt].ld};
+    return runtime::HostLocation{tiles[i + j * mt].mat, tiles[i + j * mt].ld};
   };
 }
 
@@ -270,10 +270,10 @@ void require_type(const CHAM_desc_t& desc, cham_flttype_t type) {
        name(type));
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 int CHAMELEON_Desc_Create(CHAM_desc_t** desc, void* mat, cham_flttype_t dtyp, int mb, int nb,
                           int /*bsiz*/, int lm, int ln, int i, int j, int m, int n, int p, int q) {

@@ -3,10 +3,10 @@
 
 #include <any>
 
-#include "api/chameleon/door.hpp"
+#include "api/chameleon/entry.hpp"
 #include "coreblas/scalar.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 template <Scalar T>
 constexpr cham_flttype_t flttype = pick<T>(ChamRealFloat, ChamRealDouble, ChamComplexFloat,
@@ -44,4 +44,4 @@ Matrix<T> matrix_of(const CHAM_desc_t* desc) {
   return detail::Internals::matrix<T>(storage).view(desc->i, desc->j, desc->m, desc->n);
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api

@@ -1,9 +1,9 @@
 // The tables of ranks of <chameleon/descriptor_helpers.h>.
 #include <anole/distribution.hpp>
 
-#include "api/chameleon/door.hpp"
+#include "api/chameleon/entry.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 struct Table : custom_dist_t {
@@ -21,10 +21,10 @@ struct Table : custom_dist_t {
 };
 
 }  // namespace
-}  // namespace anole::door
+}  // namespace anole::c_api
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 int chameleon_getrankof_custom(const CHAM_desc_t* A, int row, int col) {
   const auto* table = static_cast<const custom_dist_t*>(A->get_rankof_init_arg);

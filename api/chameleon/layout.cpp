@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 // How many of `size` indices, dealt in blocks over `places`, fall to `place`.
@@ -62,9 +62,9 @@ int tile_extent(const CHAM_desc_t* desc, int index, cham_dim_t dim, int total) {
   return static_cast<int>(side.start(index + 1) - side.start(index));
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api
 
-using namespace anole::door;
+using namespace anole::c_api;
 
 int CHAMELEON_Element_Size(cham_flttype_t type) {
   return guarded(__func__, [&] { return element_size(type); });

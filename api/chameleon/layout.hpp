@@ -1,9 +1,9 @@
 // The numbers in a descriptor.
 #pragma once
 
-#include "api/chameleon/door.hpp"
+#include "api/chameleon/entry.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 /// Throws for a type that does not exist.
 int element_size(cham_flttype_t type);
@@ -13,4 +13,4 @@ void derive_extents(CHAM_desc_t& desc);
 
 int tile_extent(const CHAM_desc_t* desc, int index, cham_dim_t dim, int total);
 
-}  // namespace anole::door
+}  // namespace anole::c_api

@@ -6,7 +6,7 @@
 #include "api/chameleon/sequence.hpp"
 #include "api/chameleon/staging.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 /// Joins tuples. Its braces make all ranks evaluate them in one order, whatever their compiler.
 template <class... Tuples>
@@ -96,4 +96,4 @@ struct Levels {
   }
 };
 
-}  // namespace anole::door
+}  // namespace anole::c_api

@@ -3,7 +3,7 @@
 #include "api/chameleon/sequence.hpp"
 #include "compute/core/tasks.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 using detail::cols_of;
@@ -218,10 +218,10 @@ Index run_now(cham_uplo_t uplo, Call call) {
 }
 
 }  // namespace
-}  // namespace anole::door
+}  // namespace anole::c_api
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 int CHAMELEON_mapv_Tile(cham_uplo_t uplo, int ndata, cham_map_data_t* data, cham_map_operator_t* op,
                         void* args) {

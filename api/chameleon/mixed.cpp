@@ -6,7 +6,7 @@
 #include "api/chameleon/levels.hpp"
 #include "api/chameleon/pivots.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 /// Where LAPACK's ITER goes.
 struct Iter {
@@ -50,9 +50,9 @@ int gesv_on_arrays(const char* function, double flops, int N, int nrhs, T* A, in
 }
 
 }  // namespace
-}  // namespace anole::door
+}  // namespace anole::c_api
 
-using namespace anole::door;
+using namespace anole::c_api;
 using Z = std::complex<double>;
 
 int CHAMELEON_dsposv(cham_uplo_t uplo, int N, int nrhs, double* A, int lda, double* B, int ldb,

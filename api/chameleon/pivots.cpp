@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 std::vector<int> idle(int count) {
@@ -65,10 +65,10 @@ void keep(const Pivots& pivots, PivotRoom room) {
   if (context().rank() == 0) std::ranges::copy(ipiv, room.data);
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 #undef CHAMELEON_Ipiv_Create
 int CHAMELEON_Ipiv_Create(CHAM_ipiv_t** ipiv, const CHAM_desc_t* A, void* data) {

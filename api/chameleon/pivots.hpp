@@ -12,7 +12,7 @@ struct chameleon_piv_s {
   std::optional<anole::Pivots> pivots{};  ///< Until getrf or CHAMELEON_Ipiv_Init, none.
 };
 
-namespace anole::door {
+namespace anole::c_api {
 
 /// A CHAM_ipiv_t that the call reads.
 struct KnownPivots {
@@ -88,4 +88,4 @@ inline auto convert(OneOrInf which) {
                       "norm must be ChamOneNorm or ChamInfNorm");
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api

@@ -13,7 +13,7 @@
 #define FLOPS(routine) ANOLE_JOIN(flops_, ANOLE_PRECISION, routine)
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 using Mat = const Matrix<T>&;
 using Level = Levels<T>;

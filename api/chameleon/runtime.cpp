@@ -5,22 +5,22 @@
 
 #include "api/chameleon/descriptor.hpp"
 #include "compute/core/tasks.hpp"
-#include "runtime/starpu/guests.hpp"
+#include "runtime/starpu/user_tasks.hpp"
 
-// After the door, which chooses the complex types.
+// After entry.hpp, which chooses the complex types.
 #include <runtime/starpu/cham_tile_interface.h>
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
-// A lent tile's label holds its owner and its type.
+// An exported tile's label holds its owner and its type.
 constexpr Index types = 256;
 
 int open_iterations = 0;
 
 runtime::Backend& starpu_backend() {
   runtime::Backend& backend = engine().backend();
-  if (!backend.admit_guests()) {
+  if (!backend.allow_user_tasks()) {
     fail(Code::NotSupported, "StarPU tasks need StarPU, and the runtime is {}",
          backend.topology().runtime);
   }
@@ -43,7 +43,7 @@ void describe(CHAM_context_t& shown) {
   shown.parallel_enabled = grouped ? 1 : 0;
   shown.warnings_enabled = warn.enabled ? 1 : 0;
   shown.generic_enabled = engine().settings.generic ? 1 : 0;
-  shown.runtime_paused = !detail::Callback::running() && engine().backend().held() ? 1 : 0;
+  shown.runtime_paused = !detail::Callback::running() && engine().backend().paused() ? 1 : 0;
   shown.householder = static_cast<cham_householder_t>(parameter(CHAMELEON_HOUSEHOLDER_MODE));
   shown.translation = static_cast<cham_translation_t>(parameter(CHAMELEON_TRANSLATION_MODE));
   shown.nb = parameter(CHAMELEON_TILE_SIZE);
@@ -72,16 +72,16 @@ int set_scratch(const char* function, RUNTIME_option_t* options, std::size_t wor
 }
 
 }  // namespace
-}  // namespace anole::door
+}  // namespace anole::c_api
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 CHAM_context_t* CHAMELEON_GetContext(void) {
   static CHAM_context_t shown;
   if (CHAMELEON_Initialized() == 0) return nullptr;
   const int status = guarded(__func__, [] {
-    if (!detail::Callback::running()) engine().backend().admit_guests();
+    if (!detail::Callback::running()) engine().backend().allow_user_tasks();
     describe(shown);
   });
   return status == CHAMELEON_SUCCESS ? &shown : nullptr;
@@ -93,7 +93,7 @@ void* RUNTIME_data_getaddr(const CHAM_desc_t* A, int row, int col) {
     // Not collective, so it takes no call number. Zeroing a tile has nothing to report.
     static const runtime::Origin nowhere{std::make_shared<detail::Status>(), 0};
     const auto tile = detail::Tasks::untyped(stored_tile(A, row, col), runtime::Access::Update);
-    handle = starpu_backend().lend(tile, tile.owner * types + A->dtyp, nowhere);
+    handle = starpu_backend().export_handle(tile, tile.owner * types + A->dtyp, nowhere);
   });
   return handle;
 }

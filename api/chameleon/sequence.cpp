@@ -3,7 +3,7 @@
 
 #include <map>
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 using detail::Failure;
@@ -77,10 +77,10 @@ int submit(const char* function, RUNTIME_sequence_t* sequence, RUNTIME_request_t
   });
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 int CHAMELEON_Sequence_Create(RUNTIME_sequence_t** sequence) {
   return guarded(__func__, [&] {

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "api/chameleon/door.hpp"
+#include "api/chameleon/entry.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 enum class Returns { Submitted, Complete };
 
@@ -32,4 +32,4 @@ inline void* no_workspace() {
   return &token;
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api

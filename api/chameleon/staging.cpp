@@ -4,7 +4,7 @@
 
 #include "cudablas/device.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 using detail::Internals;
 
@@ -84,10 +84,11 @@ Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, dou
   // With a huge leading dimension, pinning would make the gaps between the columns resident.
   double spanned = 0;
   for (const std::span<char> extent : extents) spanned += static_cast<double>(extent.size());
-  const bool ferry = machine.ranks == 1 && machine.cpus > 0 && engine.observer() != nullptr &&
-                     !overflows(machine, bytes) && detail::Ferry<T>::serves(tile_);
-  if (ferry && (pageable || !in_place)) {
-    ferry_.emplace(sequence, tile_, bytes);
+  const bool through_pinned = machine.ranks == 1 && machine.cpus > 0 &&
+                              engine.observer() != nullptr && !overflows(machine, bytes) &&
+                              detail::PinnedStaging<T>::serves(tile_);
+  if (through_pinned && (pageable || !in_place)) {
+    pinned_.emplace(sequence, tile_, bytes);
     say("copied through pinned memory");
   } else if (pageable && spanned <= 8 * bytes) {
     pins_.emplace(gpu, extents);
@@ -104,8 +105,8 @@ template <Scalar T>
 Matrix<T> Staging<T>::next() {
   const Array<T>& array = waiting_.front();
   waiting_ = waiting_.subspan(1);
-  if (ferry_) {
-    return ferry_->board(array.tile(), static_cast<Uplo>(array.uplo), array.read, array.written);
+  if (pinned_) {
+    return pinned_->add(array.tile(), static_cast<Uplo>(array.uplo), array.read, array.written);
   }
   const Matrix<T> wrapped =
       detail::on_first_rank<T>(Internals::engine(sequence_), array.tile(), tile_, tile_);
@@ -118,7 +119,7 @@ Matrix<T> Staging<T>::next() {
 
 template <Scalar T>
 void Staging<T>::copy_in() {
-  if (ferry_) ferry_->copy_in();
+  if (pinned_) pinned_->copy_in();
   for (const auto& [array, wrapped, copy] : spread_) {
     if (array.read) async::lacpy(sequence_, static_cast<Uplo>(array.uplo), wrapped, copy);
   }
@@ -126,7 +127,7 @@ void Staging<T>::copy_in() {
 
 template <Scalar T>
 void Staging<T>::copy_back() {
-  if (ferry_) ferry_->copy_out();
+  if (pinned_) pinned_->copy_out();
   for (const auto& [array, wrapped, copy] : spread_) {
     if (array.written) async::lacpy(sequence_, static_cast<Uplo>(array.uplo), copy, wrapped);
   }
@@ -137,4 +138,4 @@ template class Staging<double>;
 template class Staging<std::complex<float>>;
 template class Staging<std::complex<double>>;
 
-}  // namespace anole::door
+}  // namespace anole::c_api

@@ -3,12 +3,12 @@
 
 #include <vector>
 
-#include "api/chameleon/door.hpp"
+#include "api/chameleon/entry.hpp"
 #include "compute/core/pinned_staging.hpp"
 #include "control/pins.hpp"
 #include "control/workspace.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 /// Two arguments, an array and its leading dimension, with what the others say about them.
 template <Scalar T>
@@ -87,9 +87,9 @@ class Staging {
   // At most one of these four is in use.
   std::optional<detail::Engine::Inline> inline_;
   std::optional<detail::Pins> pins_;
-  std::optional<detail::Ferry<T>> ferry_;
+  std::optional<detail::PinnedStaging<T>> pinned_;
   std::optional<Grid> spread_on_;
   std::vector<Spread> spread_;
 };
 
-}  // namespace anole::door
+}  // namespace anole::c_api

@@ -3,7 +3,7 @@
 #include "api/chameleon/sequence.hpp"
 #include "compute/core/tasks.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 namespace {
 
 using detail::Storage;
@@ -75,7 +75,7 @@ void redistribute(Sequence& sequence, cham_uplo_t uplo, CHAM_desc_t* desc, blkra
   Storage& storage = *storage_of(desc);
   const auto owner = [&](Index i, Index j) { return owners[i + j * desc->lmt]; };
   const MatrixBase matrix = untyped_of(desc);
-  engine().meet([&] { return "moves tiles to " + detail::describe_owners(owners); });
+  engine().check_collective([&] { return "moves tiles to " + detail::describe_owners(owners); });
   Tasks tasks(sequence, "redistribute", {{matrix, part}});
   if (storage.on_disk) storage.reserve_disk(owner);
   for (Index j = 0; j < storage.nt(); ++j) {
@@ -96,10 +96,10 @@ void redistribute(Sequence& sequence, cham_uplo_t uplo, CHAM_desc_t* desc, blkra
 }
 
 }  // namespace
-}  // namespace anole::door
+}  // namespace anole::c_api
 
 using namespace anole;
-using namespace anole::door;
+using namespace anole::c_api;
 
 int CHAMELEON_Desc_Flush(const CHAM_desc_t* A, const RUNTIME_sequence_t* /*sequence*/) {
   return flush(__func__, A);

@@ -10,12 +10,12 @@
 namespace anole::dropin {
 namespace {
 
-thread_local bool visiting = false;
+thread_local bool serving = false;
 std::atomic<pid_t> starter = 0;  // a child of fork has none of its threads
 bool refused = false;
 
 bool forked() { return starter != 0 && starter != getpid(); }
-bool in_kernel() { return visiting || runtime::on_starpu_worker(); }
+bool in_kernel() { return serving || runtime::on_starpu_worker(); }
 
 // Whether the next library can still compute the result, whatever we have written. A failed task
 // may write its whole tile, so the other half of a triangular output counts too.
@@ -27,40 +27,40 @@ bool needs_no_former_output(const Problem& problem) {
 
 void leave_at_exit() {
   if (in_kernel() || forked()) return;
-  const Visit visit;
+  const ServedCall served;
   refused = true;
-  visit.guest.leave();
+  served.shared.leave();
 }
 
 }  // namespace
 
-Visit::Visit() {
-  if (!forked()) lock_ = std::unique_lock(guest.mutex);
-  visiting = true;
+ServedCall::ServedCall() {
+  if (!forked()) lock_ = std::unique_lock(shared.mutex);
+  serving = true;
 }
 
-Visit::~Visit() { visiting = false; }
+ServedCall::~ServedCall() { serving = false; }
 
-bool Visit::welcome() const {
-  return lock_.owns_lock() && !refused && (guest.context || !runtime::starpu_runs());
+bool ServedCall::allowed() const {
+  return lock_.owns_lock() && !refused && (shared.context || !runtime::starpu_runs());
 }
 
-bool Visit::runs_alone() const {
-  return guest.context && detail::Internals::engine(*guest.context)->machine().ranks == 1;
+bool ServedCall::runs_alone() const {
+  return shared.context && detail::Internals::engine(*shared.context)->machine().ranks == 1;
 }
 
-bool Visit::start(const void* comm) {
-  guest.leave();
+bool ServedCall::start(const void* comm) {
+  shared.leave();
   const bool first = starter.exchange(getpid()) == 0;
   try {
-    // A program of our own may widen Open MPI's default binding; a guest keeps to it.
+    // A program of our own may widen Open MPI's default binding; a preloaded library keeps to it.
     environment::Overrides variables;
     variables.set("OMPI_MCA_orte_bound_at_launch", "");
     variables.set("ANOLE_VERBOSE", verbose() ? "1" : "0");
     const auto engine = std::make_shared<detail::Engine>(comm, Options{});
     // The next call may be on a grid that leaves out some of these ranks.
     engine->closes_alone = engine->machine().ranks > 1;
-    guest.context = detail::Internals::context(engine);
+    shared.context = detail::Internals::context(engine);
   } catch (...) {
     warn("all calls are forwarded: {}", detail::Failure::caught(0).cause);
     refused = true;

@@ -2,27 +2,27 @@
 #pragma once
 
 #include "api/dropin/problem.hpp"
-#include "control/guest.hpp"
+#include "control/dropin_context.hpp"
 
 namespace anole::dropin {
 
 /// One call's use of the context. Those of other threads wait for it.
-class Visit {
+class ServedCall {
  public:
-  Visit();
-  ~Visit();
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
+  ServedCall();
+  ~ServedCall();
+  ServedCall(const ServedCall&) = delete;
+  ServedCall& operator=(const ServedCall&) = delete;
 
   /// False if we cannot run here: the program uses Anole or StarPU itself, a start has failed, or
   /// the process is ending or was forked.
-  [[nodiscard]] bool welcome() const;
+  [[nodiscard]] bool allowed() const;
   /// Whether there is a context, and it is this process's alone.
   [[nodiscard]] bool runs_alone() const;
   /// Replaces the context. `comm` is as for runtime::Communicator. Warns if that fails.
   bool start(const void* comm);
 
-  detail::Guest& guest = detail::Guest::get();
+  detail::DropInContext& shared = detail::DropInContext::get();
 
  private:
   std::unique_lock<std::mutex> lock_;
@@ -39,7 +39,7 @@ bool conclude(const Problem& problem, const std::function<Index(bool& intact)>& 
 inline constexpr int nan_byte = 0xff;
 
 /// Serves a call whose matrices are all in this process.
-bool serve_arrays(Visit& visit, const Problem& problem);
+bool serve_arrays(ServedCall& served, const Problem& problem);
 
 bool serve_lapack(const Call& call);
 bool serve_scalapack(const Call& call, const ProcessGrid& grid);

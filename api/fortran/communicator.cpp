@@ -1,5 +1,5 @@
 // What the Fortran module cannot say itself: an MPI_Comm has no interoperable type.
-#include "api/chameleon/door.hpp"
+#include "api/chameleon/entry.hpp"
 
 extern "C" ANOLE_API int chameleon_init_on_fortran_comm(int ncpus, int ngpus, int threads,
                                                         [[maybe_unused]] int handle) {

@@ -11,7 +11,8 @@ char* element_of(const Problem& problem, const Operand& x, Index i, Index j) {
   return problem.address(x, x.row + i, x.col + j);
 }
 
-// LAPACK's potri leaves a singular factor alone. Our blocking one would wait for the copies to look.
+// LAPACK's potri leaves a singular factor alone. Our blocking one would wait for the copies to
+// look.
 bool inverts_singular(const Problem& problem) {
   const Operand& a = problem.operands[0];
   for (int k = 0; problem.call.routine == Routine::Potri && k < a.rows; ++k) {
@@ -23,14 +24,14 @@ bool inverts_singular(const Problem& problem) {
 template <Scalar T>
 Index compute_on_arrays(const Context& context, const Problem& problem, std::span<const int> ipiv,
                         bool& intact) {
-  std::vector<door::Array<T>> arrays;
+  std::vector<c_api::Array<T>> arrays;
   arrays.reserve(problem.operands.size());
   for (const Operand& x : problem.operands) {
     arrays.push_back({reinterpret_cast<T*>(element_of(problem, x, 0, 0)), x.ld, x.rows, x.cols,
                       static_cast<cham_uplo_t>(x.uplo), x.written, x.read});
   }
   Sequence sequence(context);
-  door::Staging<T> staging(sequence, arrays, problem.flops, true);
+  c_api::Staging<T> staging(sequence, arrays, problem.flops, true);
   Pivots pivots(context, ipiv);
   std::vector<MatrixBase> matrices;
   matrices.reserve(arrays.size());
@@ -53,8 +54,8 @@ Index compute_on_arrays(const Context& context, const Problem& problem, std::spa
 
 }  // namespace
 
-bool serve_arrays(Visit& visit, const Problem& problem) {
-  if (!visit.welcome() || inverts_singular(problem)) return false;
+bool serve_arrays(ServedCall& served, const Problem& problem) {
+  if (!served.allowed() || inverts_singular(problem)) return false;
   // ScaLAPACK's pivots, and their places, count the rows of the whole matrix.
   const int top = problem.call.a.row;
   std::vector<int> ipiv(problem.pivots_read);
@@ -63,12 +64,12 @@ bool serve_arrays(Visit& visit, const Problem& problem) {
     if (row <= top || row - top > problem.pivots_read) return false;
     ipiv[k] = row - top;
   }
-  if (!visit.runs_alone() && !visit.start(&runtime::Communicator::without_mpi)) return false;
+  if (!served.runs_alone() && !served.start(&runtime::Communicator::without_mpi)) return false;
   return conclude(
       problem,
       [&](bool& intact) {
         return with_scalar(problem.call, [&]<class T>(T) {
-          return compute_on_arrays<T>(*visit.guest.context, problem, ipiv, intact);
+          return compute_on_arrays<T>(*served.shared.context, problem, ipiv, intact);
         });
       },
       [&](const Operand& x) {
@@ -84,8 +85,8 @@ bool serve_lapack(const Call& call) {
   const Problem problem(call);
   const auto stored = [](const Operand& x) { return x.ld >= std::max(x.rows, 1); };
   if (!problem.legal() || !std::ranges::all_of(problem.operands, stored)) return false;
-  Visit visit;
-  return serve_arrays(visit, problem);
+  ServedCall served;
+  return serve_arrays(served, problem);
 }
 
 }  // namespace anole::dropin

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <functional>
 
-#include "api/magma/door.hpp"
+#include "api/magma/entry.hpp"
 
 namespace anole::magma {
 namespace {

@@ -1,7 +1,7 @@
 // For the files that are compiled once per precision, with ANOLE_PRECISION set to s, d, c or z.
 #pragma once
 
-#include "api/magma/door.hpp"
+#include "api/magma/entry.hpp"
 #include "api/precision.hpp"
 
 /// NAME(gemm) is magma_zgemm, and KERNEL(laset) is magmablas_zlaset. HE(NAME, mv) is magma_zhemv,

@@ -10,10 +10,10 @@ namespace anole::dropin {
 using detail::Internals;
 using detail::Storage;
 
-Distributed::Distributed(detail::Guest& guest, const Problem& problem, const ProcessGrid& grid,
-                         std::vector<int> ranks)
-    : guest_(guest),
-      engine_(Internals::engine(*guest.context)),
+Distributed::Distributed(detail::DropInContext& shared, const Problem& problem,
+                         const ProcessGrid& grid, std::vector<int> ranks)
+    : shared_(shared),
+      engine_(Internals::engine(*shared.context)),
       problem_(problem),
       grid_(grid),
       ranks_(std::move(ranks)) {
@@ -27,7 +27,7 @@ Distributed::Distributed(detail::Guest& guest, const Problem& problem, const Pro
                        d.cols.starts_whole();
               });
   in_place_ ? alias() : allocate(tile);
-  if (guest.context->rank() == 0) {
+  if (shared.context->rank() == 0) {
     remark("{} works {} tiles of {}", problem.call.name,
            in_place_ ? "in place, on" : "on copies, in", in_place_ ? block : tile);
   }
@@ -37,8 +37,8 @@ Distributed::Distributed(detail::Guest& guest, const Problem& problem, const Pro
 // unless the program would miss it.
 Distributed::~Distributed() {
   matrices_.clear();
-  if (guest_.block && static_cast<double>(guest_.block->size()) > engine_->share().memory / 8) {
-    guest_.block.reset();
+  if (shared_.block && static_cast<double>(shared_.block->size()) > engine_->share().memory / 8) {
+    shared_.block.reset();
   }
 }
 
@@ -60,7 +60,7 @@ void Distributed::alias() {
         engine_, x.rows, x.cols, problem_.element,
         Layout{.tile = block, .grid = {grid_.rows, grid_.cols}, .owner = owner});
     storage->home = [address, block, ld = x.ld](Index i, Index j) {
-      return runtime::Home{address(i * block, j * block), ld};
+      return runtime::HostLocation{address(i * block, j * block), ld};
     };
     matrices_.push_back(Internals::untyped(storage));
     char* const end = address(x.rows, x.cols) - x.ld * problem_.element;
@@ -77,7 +77,7 @@ void Distributed::alias() {
 }
 
 void Distributed::allocate(Index tile) {
-  const int me = guest_.context->rank();
+  const int me = shared_.context->rank();
   Index bytes = 0;
   for (const Operand& x : problem_.operands) {
     const auto storage =
@@ -89,18 +89,18 @@ void Distributed::allocate(Index tile) {
     storage->home = [this, array = storage.get(), offsets = std::move(offsets)](Index i, Index j) {
       const runtime::TileRef t{array, i, j};
       const auto found = offsets.find(t.id());
-      if (found == offsets.end()) return runtime::Home{};
-      return runtime::Home{guest_.block->data() + found->second, t.rows()};
+      if (found == offsets.end()) return runtime::HostLocation{};
+      return runtime::HostLocation{shared_.block->data() + found->second, t.rows()};
     };
     matrices_.push_back(Internals::untyped(storage));
   }
 
-  const bool grows = !guest_.block || static_cast<Index>(guest_.block->size()) < bytes;
+  const bool grows = !shared_.block || static_cast<Index>(shared_.block->size()) < bytes;
   if (!engine_->communicator().any(grows)) return;
-  if (grows) guest_.block.reset();
+  if (grows) shared_.block.reset();
   // All ranks look before any takes its part.
   engine_->on_all_ranks([&] {
-    const runtime::Share& share = engine_->share();
+    const runtime::RankResources& share = engine_->share();
     const double room = std::min(runtime::available_memory() / share.ranks_on_host, share.memory);
     if (grows && static_cast<double>(bytes) > room) {
       fail(Code::OutOfResources,
@@ -109,7 +109,7 @@ void Distributed::allocate(Index tile) {
     }
   });
   engine_->on_all_ranks([&] {
-    if (grows) guest_.block = std::make_unique<detail::HostBlock>(*engine_, bytes);
+    if (grows) shared_.block = std::make_unique<detail::HostBlock>(*engine_, bytes);
   });
 }
 

@@ -14,7 +14,7 @@ namespace anole::dropin {
 class Distributed {
  public:
   /// `ranks` has the context's rank of each process of the grid, row by row.
-  Distributed(detail::Guest& guest, const Problem& problem, const ProcessGrid& grid,
+  Distributed(detail::DropInContext& shared, const Problem& problem, const ProcessGrid& grid,
               std::vector<int> ranks);
   ~Distributed();
   Distributed(const Distributed&) = delete;
@@ -30,7 +30,7 @@ class Distributed {
   void alias();
   void allocate(Index tile);
 
-  detail::Guest& guest_;
+  detail::DropInContext& shared_;
   std::shared_ptr<detail::Engine> engine_;
   const Problem& problem_;
   ProcessGrid grid_;

@@ -82,9 +82,9 @@ bool mpi_takes_our_thread() {
 }
 
 // -1 unless the context spans the grid's processes, in any order.
-int rank_in_context(const Visit& visit, const ProcessGrid& grid) {
-  if (!visit.guest.context || visit.runs_alone()) return -1;
-  const auto& ours = detail::Internals::engine(*visit.guest.context)->communicator();
+int rank_in_context(const ServedCall& served, const ProcessGrid& grid) {
+  if (!served.shared.context || served.runs_alone()) return -1;
+  const auto& ours = detail::Internals::engine(*served.shared.context)->communicator();
   int likeness = MPI_UNEQUAL;
   MPI_Comm_compare(*static_cast<const MPI_Comm*>(ours.native()), comm_of(grid), &likeness);
   return likeness == MPI_UNEQUAL ? -1 : ours.rank();
@@ -92,14 +92,14 @@ int rank_in_context(const Visit& visit, const ProcessGrid& grid) {
 
 // Returns the context's rank of each process, row by row; nothing if the call is to be forwarded.
 // A process may have left the context for a smaller grid's, and then all start anew.
-std::vector<int> assemble(Visit& visit, const Problem& problem, const ProcessGrid& grid) {
+std::vector<int> assemble(ServedCall& served, const Problem& problem, const ProcessGrid& grid) {
   struct Vote {
     std::size_t digest;
     int place, rank;
     bool willing;
   };
-  const Vote mine{digest(problem), grid.row * grid.cols + grid.col, rank_in_context(visit, grid),
-                  visit.welcome() && legal_on(problem, grid) && values_suit(problem, grid) &&
+  const Vote mine{digest(problem), grid.row * grid.cols + grid.col, rank_in_context(served, grid),
+                  served.allowed() && legal_on(problem, grid) && values_suit(problem, grid) &&
                       mpi_takes_our_thread()};
   int size = 0;
   MPI_Comm_size(comm_of(grid), &size);
@@ -110,7 +110,7 @@ std::vector<int> assemble(Visit& visit, const Problem& problem, const ProcessGri
   if (!std::ranges::all_of(votes, agrees)) return {};
 
   const bool anew = std::ranges::any_of(votes, [](const Vote& vote) { return vote.rank < 0; });
-  if (anew && !visit.start(grid.comm)) return {};
+  if (anew && !served.start(grid.comm)) return {};
   std::vector<int> ranks(size);
   for (int k = 0; k < size; ++k) ranks[votes[k].place] = anew ? k : votes[k].rank;
   return ranks;
@@ -140,15 +140,15 @@ void write_pivots(const Pivots& pivots, const Problem& problem, const ProcessGri
 
 bool serve_scalapack(const Call& call, const ProcessGrid& grid) {
   const Problem problem(call);
-  Visit visit;
-  if (grid.rows * grid.cols == 1) return legal_on(problem, grid) && serve_arrays(visit, problem);
-  const std::vector<int> ranks = assemble(visit, problem, grid);
+  ServedCall served;
+  if (grid.rows * grid.cols == 1) return legal_on(problem, grid) && serve_arrays(served, problem);
+  const std::vector<int> ranks = assemble(served, problem, grid);
   if (ranks.empty()) return false;
 
   const auto compute = [&](bool& intact) {
-    const Context& context = *visit.guest.context;
+    const Context& context = *served.shared.context;
     Pivots pivots = read_pivots(context, problem, grid);
-    const Distributed distributed(visit.guest, problem, grid, ranks);
+    const Distributed distributed(served.shared, problem, grid, ranks);
     distributed.copy_in();
     intact = !distributed.in_place();
     Sequence sequence(context);

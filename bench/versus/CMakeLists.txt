@@ -3,11 +3,11 @@ link_libraries(anole_test_headers)
 
 add_executable(versus_starpu versus_starpu.cpp)
 target_link_libraries(versus_starpu PRIVATE anole::anole fmt::fmt PkgConfig::ANOLE_STARPU)
-anole_test(rivals.starpu COMMAND versus_starpu 64 8)
+anole_test(versus.starpu COMMAND versus_starpu 64 8)
 
 add_executable(versus_openblas versus_openblas.cpp)
 target_link_libraries(versus_openblas PRIVATE anole::anole fmt::fmt)
-anole_test(rivals.openblas COMMAND versus_openblas 384)
+anole_test(versus.openblas COMMAND versus_openblas 384)
 
 find_library(ANOLE_SCALAPACK NAMES scalapack-openmpi scalapack)
 if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
@@ -17,21 +17,21 @@ if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
     target_link_libraries(versus_scalapack PRIVATE CUDA::cudart)
   endif()
   foreach(routine potrf getrf geqrf syevd)
-    anole_test(rivals.scalapack.${routine} RANKS 4 COMMAND versus_scalapack 500 2 ${routine})
+    anole_test(versus.scalapack.${routine} RANKS 4 COMMAND versus_scalapack 500 2 ${routine})
   endforeach()
 endif()
 
-# anole_unchanged(<door> <a routine to test> <libraries>): a program for versus_preload.sh. OpenMP
+# anole_unchanged(<library> <a routine to test> <libraries>): a program for versus_preload.sh. OpenMP
 # only shortens the making and checking of its matrices.
 find_package(OpenMP QUIET COMPONENTS C)
-function(anole_unchanged door routine)
-  add_executable(unchanged_${door} unchanged.c)
-  string(TOUPPER ${door} macro)
-  target_compile_definitions(unchanged_${door} PRIVATE ${macro})
-  target_compile_options(unchanged_${door} PRIVATE -Wno-unknown-pragmas)
-  target_link_libraries(unchanged_${door} PRIVATE ${ARGN} m
+function(anole_unchanged library routine)
+  add_executable(unchanged_${library} unchanged.c)
+  string(TOUPPER ${library} macro)
+  target_compile_definitions(unchanged_${library} PRIVATE ${macro})
+  target_compile_options(unchanged_${library} PRIVATE -Wno-unknown-pragmas)
+  target_link_libraries(unchanged_${library} PRIVATE ${ARGN} m
                         $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
-  anole_test(rivals.preload.${door} ENVIRONMENT ANOLE_DROPIN_MIN=300 CHAMELEON_TILE_SIZE=192
+  anole_test(versus.preload.${library} ENVIRONMENT ANOLE_DROPIN_MIN=300 CHAMELEON_TILE_SIZE=192
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/versus_preload.sh ${PROJECT_BINARY_DIR} ${routine} 500 2 2)
 endfunction()
 anole_unchanged(lapack zpotrf ${ANOLE_OPENBLAS_LINK_LIBRARIES})

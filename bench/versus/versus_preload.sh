@@ -6,11 +6,11 @@
 # ScaLAPACK has a rank on each core, and the preload has 4 ranks. A slow peer runs once.
 set -euo pipefail
 build=$(realpath "$1") routine=$2 order=${3:-16384} ranks=${4:-4} peer_ranks=${5:-$(nproc)}
-door=lapack rounds=1 runs=4 peer_runs=1 ours=(env) peer=(env)
+library=lapack rounds=1 runs=4 peer_runs=1 ours=(env) peer=(env)
 wanted="^$routine served 4 forwarded 0"
 case $routine in
   pzgemm | pzpotrf)
-    door=scalapack
+    library=scalapack
     mpirun=("${MPIRUN:-mpirun}" --bind-to none -np)
     ours=("${mpirun[@]}" "$ranks" env OMP_NUM_THREADS=$((($(nproc) + ranks - 1) / ranks)))
     peer=("${mpirun[@]}" "$peer_ranks" env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1)
@@ -20,9 +20,9 @@ case $routine in
   *) sed -n 4p "$0" >&2 && exit 2 ;;
 esac
 [[ $routine == small ]] || ours+=(ANOLE_VERBOSE=1)
-program=("$build/bin/unchanged_$door" "${routine#*z}" "$order")
+program=("$build/bin/unchanged_$library" "${routine#*z}" "$order")
 
-ours+=(LD_PRELOAD="$build/lib/libanole_$door.so")
+ours+=(LD_PRELOAD="$build/lib/libanole_$library.so")
 with='' without=''
 for ((round = 0; round < rounds; ++round)); do
   if ! with+=$("${ours[@]}" "${program[@]}" "$runs" 2>&1)$'\n' ||

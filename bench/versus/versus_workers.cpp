@@ -125,7 +125,7 @@ class Problem {
   Dense<double> x_;
 };
 
-int contest(const std::vector<std::string>& words) {
+int benchmark(const std::vector<std::string>& words) {
   const auto number = [&](std::size_t k, int otherwise) {
     return k < words.size() ? std::stoi(words[k]) : otherwise;
   };
@@ -169,7 +169,7 @@ int main(int argc, char** argv) {
 #endif
   int status = 1;
   try {
-    status = contest({argv + 1, argv + argc});
+    status = benchmark({argv + 1, argv + argc});
   } catch (const std::exception& error) {
     fmt::print(stderr, "versus_workers: {}\n", error.what());
   }

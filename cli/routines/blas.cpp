@@ -4,7 +4,7 @@ namespace anole::cli {
 namespace blas_family {
 
 template <Scalar T>
-void gemm(Trial<T>& t) {
+void gemm(RunCase<T>& t) {
   const cham_trans_t ta = t.trans("transA");
   const cham_trans_t tb = t.trans("transB");
   const int n = t.n();
@@ -26,7 +26,7 @@ void gemm(Trial<T>& t) {
 }
 
 template <Scalar T>
-void mirrored_product(Trial<T>& t, const auto& routine, bool is_hermitian) {
+void mirrored_product(RunCase<T>& t, const auto& routine, bool is_hermitian) {
   const cham_side_t side = t.choice("side", ChamLeft);
   const int n = t.n();
   const int m = t.size("m", n);
@@ -45,17 +45,17 @@ void mirrored_product(Trial<T>& t, const auto& routine, bool is_hermitian) {
 }
 
 template <Scalar T>
-void symm(Trial<T>& t) {
+void symm(RunCase<T>& t) {
   mirrored_product(t, ROUTINE(symm), false);
 }
 
 template <Scalar T>
-void hemm(Trial<T>& t) {
+void hemm(RunCase<T>& t) {
   mirrored_product(t, ROUTINES(symm, hemm), true);
 }
 
 template <Scalar T>
-void rank_k(Trial<T>& t, const auto& routine, bool is_hermitian, auto alpha, auto beta) {
+void rank_k(RunCase<T>& t, const auto& routine, bool is_hermitian, auto alpha, auto beta) {
   const cham_trans_t trans = t.trans();
   const cham_uplo_t uplo = t.uplo();
   const int n = t.n();
@@ -73,18 +73,18 @@ void rank_k(Trial<T>& t, const auto& routine, bool is_hermitian, auto alpha, aut
 }
 
 template <Scalar T>
-void syrk(Trial<T>& t) {
+void syrk(RunCase<T>& t) {
   rank_k(t, ROUTINE(syrk), false, t.alpha(), t.beta());
 }
 
 template <Scalar T>
-void herk(Trial<T>& t) {
+void herk(RunCase<T>& t) {
   rank_k(t, ROUTINES(syrk, herk), true, std::real(t.scalar("alpha", 0.37)),
          std::real(t.scalar("beta", -0.29)));
 }
 
 template <Scalar T>
-void rank_2k(Trial<T>& t, const auto& routine, bool is_hermitian, auto beta) {
+void rank_2k(RunCase<T>& t, const auto& routine, bool is_hermitian, auto beta) {
   const cham_trans_t trans = t.trans();
   const int n = t.n();
   const int k = t.size("k", n);
@@ -104,17 +104,17 @@ void rank_2k(Trial<T>& t, const auto& routine, bool is_hermitian, auto beta) {
 }
 
 template <Scalar T>
-void syr2k(Trial<T>& t) {
+void syr2k(RunCase<T>& t) {
   rank_2k(t, ROUTINE(syr2k), false, t.beta());
 }
 
 template <Scalar T>
-void her2k(Trial<T>& t) {
+void her2k(RunCase<T>& t) {
   rank_2k(t, ROUTINES(syr2k, her2k), true, std::real(t.scalar("beta", -0.29)));
 }
 
 template <Scalar T>
-void trmm(Trial<T>& t) {
+void trmm(RunCase<T>& t) {
   const cham_side_t side = t.choice("side", ChamLeft);
   const cham_diag_t diag = t.choice("diag", ChamNonUnit);
   const int n = t.n();
@@ -132,7 +132,7 @@ void trmm(Trial<T>& t) {
 }
 
 template <Scalar T>
-void trsm(Trial<T>& t) {
+void trsm(RunCase<T>& t) {
   const cham_side_t side = t.choice("side", ChamLeft);
   const cham_diag_t diag = t.choice("diag", ChamNonUnit);
   const int n = t.n();

@@ -10,7 +10,7 @@ Dense<T> factor_error(cham_uplo_t uplo, const Dense<T>& a, const Dense<T>& facto
 }
 
 template <Scalar T>
-void potrf(Trial<T>& t) {
+void potrf(RunCase<T>& t) {
   const int n = t.n();
   auto& a = t.random_hermitian('A', t.uplo(), n, n);
   t.time(FLOPS(potrf)(n), ROUTINE(potrf), t.uplo(), sizes(n), a);
@@ -20,7 +20,7 @@ void potrf(Trial<T>& t) {
 }
 
 template <Scalar T>
-void solve(Trial<T>& t, const auto& routine, bool factored) {
+void solve(RunCase<T>& t, const auto& routine, bool factored) {
   const int n = t.n();
   const int nrhs = t.size("nrhs", 1);
   auto& a = t.random_hermitian('A', t.uplo(), n, n);
@@ -40,17 +40,17 @@ void solve(Trial<T>& t, const auto& routine, bool factored) {
 }
 
 template <Scalar T>
-void potrs(Trial<T>& t) {
+void potrs(RunCase<T>& t) {
   solve(t, ROUTINE(potrs), true);
 }
 
 template <Scalar T>
-void posv(Trial<T>& t) {
+void posv(RunCase<T>& t) {
   solve(t, ROUTINE(posv), false);
 }
 
 template <Scalar T>
-Operand<T>& random_factor(Trial<T>& t) {
+Operand<T>& random_factor(RunCase<T>& t) {
   auto& a = t.random_hermitian('A', t.uplo(), t.n(), t.n());
   must(TWINS(CHAMELEON_, potrf_Tile, potrf_Tile)(t.uplo(), a.desc.get()));
   return a;
@@ -58,7 +58,7 @@ Operand<T>& random_factor(Trial<T>& t) {
 
 // Also checks that the other triangle of X is as it was.
 template <Scalar T>
-void judge_inverse(Trial<T>& t, const Operand<T>& x, const Dense<T>& a, const Dense<T>& inverse) {
+void judge_inverse(RunCase<T>& t, const Operand<T>& x, const Dense<T>& a, const Dense<T>& inverse) {
   Dense<T> residual = a * inverse;
   for (Index k = 0; k < a.rows; ++k) residual(k, k) -= 1;
   t.verdict(norm(blend(part(t.uplo()), x.before, x.after) - x.before), 0);
@@ -66,7 +66,7 @@ void judge_inverse(Trial<T>& t, const Operand<T>& x, const Dense<T>& a, const De
 }
 
 template <Scalar T>
-void trtri(Trial<T>& t) {
+void trtri(RunCase<T>& t) {
   const cham_diag_t diag = t.choice("diag", ChamNonUnit);
   const int n = t.n();
   auto& a = t.random_hermitian('A', t.uplo(), n, n);
@@ -81,7 +81,7 @@ void trtri(Trial<T>& t) {
 }
 
 template <Scalar T>
-void lauum(Trial<T>& t) {
+void lauum(RunCase<T>& t) {
   const int n = t.n();
   auto& a = t.random_hermitian('A', t.uplo(), n, 0);
   t.time(FLOPS(potri)(n) - FLOPS(trtri)(n), ROUTINE(lauum), t.uplo(), sizes(n), a);
@@ -94,7 +94,7 @@ void lauum(Trial<T>& t) {
 }
 
 template <Scalar T>
-void invert(Trial<T>& t, const auto& routine, bool factored) {
+void invert(RunCase<T>& t, const auto& routine, bool factored) {
   const int n = t.n();
   auto& a = factored ? random_factor(t) : t.random_hermitian('A', t.uplo(), n, n);
   t.time((factored ? 0 : FLOPS(potrf)(n)) + FLOPS(potri)(n), routine, t.uplo(), sizes(n), a);
@@ -104,17 +104,17 @@ void invert(Trial<T>& t, const auto& routine, bool factored) {
 }
 
 template <Scalar T>
-void potri(Trial<T>& t) {
+void potri(RunCase<T>& t) {
   invert(t, ROUTINE(potri), true);
 }
 
 template <Scalar T>
-void poinv(Trial<T>& t) {
+void poinv(RunCase<T>& t) {
   invert(t, ROUTINE(poinv), false);
 }
 
 template <Scalar T>
-void pocon(Trial<T>& t) {
+void pocon(RunCase<T>& t) {
   const int n = t.n();
   auto& a = t.random_hermitian('A', t.uplo(), n, n);
   const Real<T> anorm =
@@ -131,7 +131,7 @@ void pocon(Trial<T>& t) {
 }
 
 template <Scalar T>
-void logdet(Trial<T>& t) {
+void logdet(RunCase<T>& t) {
   const int n = t.n();
   auto& a = random_factor(t);
   double value = 0;

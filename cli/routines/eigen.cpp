@@ -9,18 +9,18 @@ constexpr CHAM_desc_t* no_workspace = nullptr;
 
 // One of rank 0's arrays that every level takes.
 template <Scalar T>
-Dense<T> plain(int rows, int cols, const Trial<T>& t) {
+Dense<T> plain(int rows, int cols, const RunCase<T>& t) {
   return CHAMELEON_Comm_rank() == 0 && !t.planned() ? Dense<T>(rows, cols) : Dense<T>();
 }
 
 template <Scalar T>
-void judge_vectors(Trial<T>& t, const Dense<T>& a, const Dense<T>& z, const Dense<T>& middle) {
+void judge_vectors(RunCase<T>& t, const Dense<T>& a, const Dense<T>& z, const Dense<T>& middle) {
   const std::vector<double> figures{misfit(a, z, z, middle), skewness(z)};
   for (const double figure : figures) t.verdict(figure, spectral_bound, figures);
 }
 
 template <Scalar T>
-void heevd(Trial<T>& t) {
+void heevd(RunCase<T>& t) {
   const int n = t.n();
   auto& a = t.random_hermitian('A', t.uplo(), n, 0);
   Values<T> w(n);
@@ -32,7 +32,7 @@ void heevd(Trial<T>& t) {
 
 // The k lowest.
 template <Scalar T>
-void heevdx(Trial<T>& t) {
+void heevdx(RunCase<T>& t) {
   const int n = t.n();
   const int k = t.size("k", n);
   auto& a = t.random_hermitian('A', t.uplo(), n, 0);
@@ -47,7 +47,7 @@ void heevdx(Trial<T>& t) {
 }
 
 template <Scalar T>
-void hetrd(Trial<T>& t) {
+void hetrd(RunCase<T>& t) {
   const int n = t.n();
   auto& a = t.random_hermitian('A', t.uplo(), n, 0);
   Values<T> d(n);
@@ -60,7 +60,7 @@ void hetrd(Trial<T>& t) {
 }
 
 template <Scalar T>
-void hegst(Trial<T>& t) {
+void hegst(RunCase<T>& t) {
   const int n = t.n();
   const Uplo uplo = part(t.uplo());
   auto& a = t.random_hermitian('A', t.uplo(), n, 0);
@@ -72,7 +72,7 @@ void hegst(Trial<T>& t) {
 }
 
 template <Scalar T>
-void hegvd(Trial<T>& t) {
+void hegvd(RunCase<T>& t) {
   const int n = t.n();
   const Uplo uplo = part(t.uplo());
   auto& a = t.random_hermitian('A', t.uplo(), n, 0);
@@ -91,7 +91,7 @@ void hegvd(Trial<T>& t) {
 
 // The economy size.
 template <Scalar T>
-void gesvd(Trial<T>& t) {
+void gesvd(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   const int k = std::min(m, n);

@@ -6,7 +6,7 @@ namespace anole::cli {
 namespace elementwise_family {
 
 template <Scalar T>
-void laset(Trial<T>& t) {
+void laset(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   auto& a = t.random('A', m, n);
@@ -18,7 +18,7 @@ void laset(Trial<T>& t) {
 }
 
 template <Scalar T>
-void lacpy(Trial<T>& t) {
+void lacpy(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   auto& a = t.random('A', m, n);
@@ -28,7 +28,7 @@ void lacpy(Trial<T>& t) {
 }
 
 template <Scalar T>
-void geadd(Trial<T>& t) {
+void geadd(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   auto& a = t.random('A', m, n, t.trans());
@@ -41,7 +41,7 @@ void geadd(Trial<T>& t) {
 }
 
 template <Scalar T>
-void tradd(Trial<T>& t) {
+void tradd(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   auto& a = t.random('A', m, n, t.trans());
@@ -57,7 +57,7 @@ void tradd(Trial<T>& t) {
 }
 
 template <Scalar T>
-void lascal(Trial<T>& t) {
+void lascal(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   auto& a = t.random('A', m, n);
@@ -68,13 +68,13 @@ void lascal(Trial<T>& t) {
 }
 
 template <Scalar T>
-void judge_norm(Trial<T>& t, cham_normtype_t kind, double value, const Dense<T>& a) {
+void judge_norm(RunCase<T>& t, cham_normtype_t kind, double value, const Dense<T>& a) {
   const double expected = norm(a, "O??FI?M"[kind - ChamOneNorm]);
   t.verdict(std::abs(value - expected), blas_bound * (a.rows + a.cols) * epsilon<T> * expected);
 }
 
 template <Scalar T>
-void lange(Trial<T>& t) {
+void lange(RunCase<T>& t) {
   const cham_normtype_t kind = t.choice("norm", ChamMaxNorm);
   const int n = t.n();
   const int m = t.size("m", n);
@@ -85,7 +85,7 @@ void lange(Trial<T>& t) {
 }
 
 template <Scalar T>
-void mirrored_norm(Trial<T>& t, const auto& routine, bool is_hermitian) {
+void mirrored_norm(RunCase<T>& t, const auto& routine, bool is_hermitian) {
   const cham_normtype_t kind = t.choice("norm", ChamMaxNorm);
   const int n = t.n();
   auto& a = t.random('A', n, n);
@@ -95,17 +95,17 @@ void mirrored_norm(Trial<T>& t, const auto& routine, bool is_hermitian) {
 }
 
 template <Scalar T>
-void lansy(Trial<T>& t) {
+void lansy(RunCase<T>& t) {
   mirrored_norm(t, ROUTINE(lansy), false);
 }
 
 template <Scalar T>
-void lanhe(Trial<T>& t) {
+void lanhe(RunCase<T>& t) {
   mirrored_norm(t, ROUTINES(lansy, lanhe), true);
 }
 
 template <Scalar T>
-void lantr(Trial<T>& t) {
+void lantr(RunCase<T>& t) {
   const cham_normtype_t kind = t.choice("norm", ChamMaxNorm);
   const cham_diag_t diag = t.choice("diag", ChamNonUnit);
   const int n = t.n();
@@ -119,7 +119,7 @@ void lantr(Trial<T>& t) {
 }
 
 template <Scalar T>
-void plrnt(Trial<T>& t) {
+void plrnt(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   auto& a = t.matrix('A', m, n);
@@ -128,7 +128,7 @@ void plrnt(Trial<T>& t) {
 }
 
 template <Scalar T>
-void generate_symmetric(Trial<T>& t, const auto& routine, bool is_hermitian, auto bump) {
+void generate_symmetric(RunCase<T>& t, const auto& routine, bool is_hermitian, auto bump) {
   auto& a = t.matrix('A', t.n(), t.n());
   t.time(0, routine, bump, t.uplo(), sizes(t.n()), a, t.seed('A'));
   if (!t.checking()) return;
@@ -137,17 +137,17 @@ void generate_symmetric(Trial<T>& t, const auto& routine, bool is_hermitian, aut
 }
 
 template <Scalar T>
-void plgsy(Trial<T>& t) {
+void plgsy(RunCase<T>& t) {
   generate_symmetric(t, ROUTINE(plgsy), false, t.scalar("bump", t.n()));
 }
 
 template <Scalar T>
-void plghe(Trial<T>& t) {
+void plghe(RunCase<T>& t) {
   generate_symmetric(t, ROUTINES(plgsy, plghe), true, std::real(t.scalar("bump", t.n())));
 }
 
 template <Scalar T>
-void plgtr(Trial<T>& t) {
+void plgtr(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   const T bump = t.scalar("bump", n);
@@ -161,7 +161,7 @@ void plgtr(Trial<T>& t) {
 // Prints to memory, and reads the numbers back. The blocking form stands in for an asynchronous
 // one.
 template <Scalar T>
-void print(Trial<T>& t) {
+void print(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   auto& a = t.random('A', m, n);

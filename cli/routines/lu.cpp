@@ -27,7 +27,7 @@ class Ipiv {
   bool in_handle = false;
 };
 
-// Stands for the pivots among the arguments of `Trial::time`.
+// Stands for the pivots among the arguments of `RunCase::time`.
 enum class Here { Pivots };
 constexpr Here here = Here::Pivots;
 
@@ -52,7 +52,7 @@ auto with(Ipiv& ipiv, const auto& levels) {
 
 // A random matrix that needs no pivoting.
 template <Scalar T>
-Operand<T>& dominant(Trial<T>& t, int m, int n) {
+Operand<T>& dominant(RunCase<T>& t, int m, int n) {
   auto& a = t.random('A', m, n);
   CHAM_desc_t* bump = CHAMELEON_Desc_Copy(a.desc.get(), CHAMELEON_MAT_ALLOC_TILE);
   must(TWINS(CHAMELEON_, laset_Tile, laset_Tile)(ChamUpperLower, 0, Real<T>(std::max(m, n)), bump));
@@ -62,7 +62,7 @@ Operand<T>& dominant(Trial<T>& t, int m, int n) {
 }
 
 template <Scalar T>
-Operand<T>& factored(Trial<T>& t, Ipiv& ipiv) {
+Operand<T>& factored(RunCase<T>& t, Ipiv& ipiv) {
   auto& a = t.random('A', t.n(), t.n());
   must(TWINS(CHAMELEON_, getrf_Tile, getrf_Tile)(a.desc.get(), ipiv.handle));
   must(CHAMELEON_Ipiv_Gather(ipiv.handle, ipiv.array.data(), 0));
@@ -70,21 +70,21 @@ Operand<T>& factored(Trial<T>& t, Ipiv& ipiv) {
 }
 
 template <Scalar T>
-void judge_factors(Trial<T>& t, const Operand<T>& a, const std::vector<int>& ipiv) {
+void judge_factors(RunCase<T>& t, const Operand<T>& a, const std::vector<int>& ipiv) {
   const Dense<T> error = lu_product(a.after, ipiv) - a.before;
   t.verdict(in_ulps(error, norm(a.before) * a.before.cols), solver_bound,
             {norm(a.before), norm(error)});
 }
 
 template <Scalar T>
-void judge_solution(Trial<T>& t, const Dense<T>& a, const Operand<T>& b) {
+void judge_solution(RunCase<T>& t, const Dense<T>& a, const Operand<T>& b) {
   const Dense<T> residual = a * b.after - b.before;
   const double scaled = in_ulps(residual, norm(a) * norm(b.after) * a.rows);
   t.verdict(scaled, solver_bound, {norm(a), norm(b.after), norm(b.before), norm(residual), scaled});
 }
 
 template <Scalar T>
-void getrf(Trial<T>& t) {
+void getrf(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   auto& a = t.random('A', m, n);
@@ -95,7 +95,7 @@ void getrf(Trial<T>& t) {
 }
 
 template <Scalar T>
-void getrs(Trial<T>& t) {
+void getrs(RunCase<T>& t) {
   const int n = t.n();
   const int nrhs = t.size("nrhs", 1);
   Ipiv ipiv(n);
@@ -107,7 +107,7 @@ void getrs(Trial<T>& t) {
 }
 
 template <Scalar T>
-void gesv(Trial<T>& t) {
+void gesv(RunCase<T>& t) {
   const int n = t.n();
   const int nrhs = t.size("nrhs", 1);
   auto& a = t.random('A', n, n);
@@ -119,7 +119,7 @@ void gesv(Trial<T>& t) {
 }
 
 template <Scalar T>
-void laswp(Trial<T>& t) {
+void laswp(RunCase<T>& t) {
   const cham_side_t side = t.choice("side", ChamLeft);
   const int n = t.n();
   const int m = t.size("m", n);
@@ -139,7 +139,7 @@ void laswp(Trial<T>& t) {
 }
 
 template <Scalar T>
-void getri(Trial<T>& t) {
+void getri(RunCase<T>& t) {
   const int n = t.n();
   Ipiv ipiv(n);
   auto& a = factored(t, ipiv);
@@ -153,7 +153,7 @@ void getri(Trial<T>& t) {
 
 // Any norm but Inf stands for One.
 template <Scalar T>
-void gecon(Trial<T>& t) {
+void gecon(RunCase<T>& t) {
   const bool inf = t.choice("norm", ChamOneNorm) == ChamInfNorm;
   const cham_normtype_t which = inf ? ChamInfNorm : ChamOneNorm;
   const int n = t.n();
@@ -171,7 +171,7 @@ void gecon(Trial<T>& t) {
 }
 
 template <Scalar T>
-void getrf_nopiv(Trial<T>& t) {
+void getrf_nopiv(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   auto& a = dominant(t, m, n);
@@ -180,7 +180,7 @@ void getrf_nopiv(Trial<T>& t) {
 }
 
 template <Scalar T>
-void getrs_nopiv(Trial<T>& t) {
+void getrs_nopiv(RunCase<T>& t) {
   const int n = t.n();
   const int nrhs = t.size("nrhs", 1);
   auto& a = dominant(t, n, n);
@@ -194,7 +194,7 @@ void getrs_nopiv(Trial<T>& t) {
 }
 
 template <Scalar T>
-void gesv_nopiv(Trial<T>& t) {
+void gesv_nopiv(RunCase<T>& t) {
   const int n = t.n();
   const int nrhs = t.size("nrhs", 1);
   auto& a = dominant(t, n, n);

@@ -10,7 +10,7 @@ using Desc = CHAM_desc_t*;
 
 // `whole` is the matrix that `a` stood for.
 template <Scalar T>
-void judge(Trial<T>& t, const Dense<T>& whole, const Operand<T>& a, const Operand<T>& b,
+void judge(RunCase<T>& t, const Dense<T>& whole, const Operand<T>& a, const Operand<T>& b,
            const Operand<T>& x, int iter) {
   if (iter >= 0) t.verdict(norm(a.after - a.before), 0);
   t.verdict(norm(b.after - b.before), 0);
@@ -20,7 +20,7 @@ void judge(Trial<T>& t, const Dense<T>& whole, const Operand<T>& a, const Operan
 }
 
 template <Scalar T>
-void posv(Trial<T>& t) {
+void posv(RunCase<T>& t) {
   const int n = t.n();
   const int nrhs = t.size("nrhs", 1);
   auto& a = t.random_hermitian('A', t.uplo(), n, std::real(t.scalar("bump", n)));
@@ -40,7 +40,7 @@ void posv(Trial<T>& t) {
 }
 
 template <Scalar T>
-void gesv(Trial<T>& t) {
+void gesv(RunCase<T>& t) {
   const int n = t.n();
   const int nrhs = t.size("nrhs", 1);
   auto& a = t.random('A', n, n);

@@ -12,7 +12,7 @@ enum class Kind { Qr, Lq };
 template <Scalar T>
 class Factors {
  public:
-  Factors(Trial<T>& t, Kind kind, int rows, int cols)
+  Factors(RunCase<T>& t, Kind kind, int rows, int cols)
       : a(t.random('A', rows, cols)), t_(t), lq_(kind == Kind::Lq) {
     must(TWINS(CHAMELEON_Alloc_Workspace_, gels, gels)(rows, cols, &workspace, a.desc->p,
                                                        a.desc->q));
@@ -40,7 +40,7 @@ class Factors {
     const Operand<T> q{{desc, [](CHAM_desc_t* d) { CHAMELEON_Desc_Destroy(&d); }}};
     must((lq_ ? TWINS(CHAMELEON_, orglq_Tile, unglq_Tile)
               : TWINS(CHAMELEON_, orgqr_Tile, ungqr_Tile))(a.desc.get(), workspace, desc));
-    return Trial<T>::gather(q);
+    return RunCase<T>::gather(q);
   }
 
   // Whether those columns are orthonormal, and give A back.
@@ -61,7 +61,7 @@ class Factors {
   CHAM_desc_t* workspace = nullptr;
 
  private:
-  Trial<T>& t_;
+  RunCase<T>& t_;
   bool lq_;
 };
 
@@ -70,7 +70,7 @@ void require_order(bool holds, const char* rule) {
 }
 
 template <Scalar T>
-void factor(Trial<T>& t, Kind kind, const auto& routine, auto flops) {
+void factor(RunCase<T>& t, Kind kind, const auto& routine, auto flops) {
   const int n = t.n();
   const int m = t.size("m", n);
   const Factors<T> f(t, kind, m, n);
@@ -81,7 +81,7 @@ void factor(Trial<T>& t, Kind kind, const auto& routine, auto flops) {
 }
 
 template <Scalar T>
-void generate(Trial<T>& t, Kind kind, const auto& routine, auto flops) {
+void generate(RunCase<T>& t, Kind kind, const auto& routine, auto flops) {
   const int n = t.n();
   const int m = t.size("m", n);
   const int k = t.size("k", std::min(m, n));
@@ -95,7 +95,7 @@ void generate(Trial<T>& t, Kind kind, const auto& routine, auto flops) {
 }
 
 template <Scalar T>
-void multiply(Trial<T>& t, Kind kind, const auto& routine) {
+void multiply(RunCase<T>& t, Kind kind, const auto& routine) {
   const cham_side_t side = t.choice("side", ChamLeft);
   const int n = t.n();
   const int m = t.size("m", n);
@@ -119,7 +119,7 @@ void multiply(Trial<T>& t, Kind kind, const auto& routine) {
 // A least-squares residual is orthogonal to A's columns. A solution of the least norm has no
 // residual, and lies in the span of A's rows: LAPACK's projection leaves nothing of it.
 template <Scalar T>
-void judge_solution(Trial<T>& t, const Dense<T>& a, const Operand<T>& both) {
+void judge_solution(RunCase<T>& t, const Dense<T>& a, const Operand<T>& both) {
   const Dense<T> b = both.before.view(0, 0, a.rows, both.before.cols);
   Dense<T> x = both.after.view(0, 0, a.cols, b.cols);
   const Dense<T> residual = a * x - b;
@@ -138,7 +138,7 @@ void judge_solution(Trial<T>& t, const Dense<T>& a, const Operand<T>& both) {
 }
 
 template <Scalar T>
-void solve(Trial<T>& t, Kind kind, const auto& routine) {
+void solve(RunCase<T>& t, Kind kind, const auto& routine) {
   const int n = t.n();
   const int m = t.size("m", n);
   const int nrhs = t.size("nrhs", 1);
@@ -153,7 +153,7 @@ void solve(Trial<T>& t, Kind kind, const auto& routine) {
 }
 
 template <Scalar T>
-void gels(Trial<T>& t) {
+void gels(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   const int nrhs = t.size("nrhs", 1);
@@ -166,35 +166,35 @@ void gels(Trial<T>& t) {
 }
 
 template <Scalar T>
-void geqrf(Trial<T>& t) {
+void geqrf(RunCase<T>& t) {
   factor(t, Kind::Qr, ROUTINE(geqrf), FLOPS(geqrf));
 }
 template <Scalar T>
-void gelqf(Trial<T>& t) {
+void gelqf(RunCase<T>& t) {
   factor(t, Kind::Lq, ROUTINE(gelqf), FLOPS(gelqf));
 }
 template <Scalar T>
-void ungqr(Trial<T>& t) {
+void ungqr(RunCase<T>& t) {
   generate(t, Kind::Qr, ROUTINES(orgqr, ungqr), FLOPS(ungqr));
 }
 template <Scalar T>
-void unglq(Trial<T>& t) {
+void unglq(RunCase<T>& t) {
   generate(t, Kind::Lq, ROUTINES(orglq, unglq), FLOPS(unglq));
 }
 template <Scalar T>
-void unmqr(Trial<T>& t) {
+void unmqr(RunCase<T>& t) {
   multiply(t, Kind::Qr, ROUTINES(ormqr, unmqr));
 }
 template <Scalar T>
-void unmlq(Trial<T>& t) {
+void unmlq(RunCase<T>& t) {
   multiply(t, Kind::Lq, ROUTINES(ormlq, unmlq));
 }
 template <Scalar T>
-void geqrs(Trial<T>& t) {
+void geqrs(RunCase<T>& t) {
   solve(t, Kind::Qr, ROUTINE(geqrs));
 }
 template <Scalar T>
-void gelqs(Trial<T>& t) {
+void gelqs(RunCase<T>& t) {
   solve(t, Kind::Lq, ROUTINE(gelqs));
 }
 

@@ -19,7 +19,7 @@ auto without_ld(const auto& levels) {
 }
 
 template <Scalar T>
-void judge(Trial<T>& t, const Dense<T>& a, const Operand<T>& x, const Operand<T>& y) {
+void judge(RunCase<T>& t, const Dense<T>& a, const Operand<T>& x, const Operand<T>& y) {
   const double scale =
       std::abs(t.alpha()) * norm(a) * norm(x.before) + std::abs(t.beta()) * norm(y.before);
   t.verdict(in_ulps(y.after - sum<T>(t.alpha(), a * x.before, t.beta(), y.before), scale),
@@ -27,7 +27,7 @@ void judge(Trial<T>& t, const Dense<T>& a, const Operand<T>& x, const Operand<T>
 }
 
 template <Scalar T>
-void gemv(Trial<T>& t) {
+void gemv(RunCase<T>& t) {
   const int n = t.n();
   const int m = t.size("m", n);
   const bool plain = t.trans() == ChamNoTrans;
@@ -40,7 +40,7 @@ void gemv(Trial<T>& t) {
 }
 
 template <Scalar T>
-void mirrored_product(Trial<T>& t, const auto& routine, bool is_hermitian) {
+void mirrored_product(RunCase<T>& t, const auto& routine, bool is_hermitian) {
   const int n = t.n();
   auto& a = t.random('A', n, n);
   auto& x = t.random('B', n, 1);
@@ -50,12 +50,12 @@ void mirrored_product(Trial<T>& t, const auto& routine, bool is_hermitian) {
 }
 
 template <Scalar T>
-void symv(Trial<T>& t) {
+void symv(RunCase<T>& t) {
   mirrored_product(t, ROUTINE(symv), false);
 }
 
 template <Scalar T>
-void hemv(Trial<T>& t) {
+void hemv(RunCase<T>& t) {
   mirrored_product(t, ROUTINES(symv, hemv), true);
 }
 

@@ -1,5 +1,5 @@
-// Numbers that sum up a matrix. No tile moves: each rank tallies the columns of its own tiles, and
-// the ranks combine their tallies after the wait.
+// Numbers that sum up a matrix. No tile moves: each rank accumulates the columns of its own tiles,
+// and the ranks combine their accumulators after the wait.
 #include <anole/cholesky.hpp>
 #include <anole/norms.hpp>
 #include <vector>
@@ -12,17 +12,18 @@ namespace anole {
 namespace detail {
 namespace {
 
-// This rank's tally of each column. `codelet(part)` gives the codelet for a tile, if it needs one.
+// This rank's accumulator of each column. `codelet(part)` gives the codelet for a tile, if it needs
+// one.
 template <Scalar T>
-std::vector<Tally> tally_columns(const Signature& call, const Matrix<T>& a, Uplo uplo,
-                                 auto codelet) {
-  constexpr Index height = sizeof(Tally) / sizeof(double);
+std::vector<NormAccumulator> accumulate_columns(const Signature& call, const Matrix<T>& a,
+                                                Uplo uplo, auto codelet) {
+  constexpr Index height = sizeof(NormAccumulator) / sizeof(double);
   const std::shared_ptr<Engine>& engine = Internals::storage(a).engine;
   const Index tile = cols_of(a).tile;
   const Index lead = cols_of(a).offset % tile;
 
-  std::vector<Tally> mine(lead + a.cols());
-  const Replica<double> tallies(
+  std::vector<NormAccumulator> mine(lead + a.cols());
+  const Replica<double> accumulators(
       engine, {reinterpret_cast<double*>(mine.data()), height, std::ssize(mine), height}, height,
       tile);
 
@@ -30,7 +31,7 @@ std::vector<Tally> tally_columns(const Signature& call, const Matrix<T>& a, Uplo
     Tasks tasks(sequence, call, {{a, uplo}});
     for_each_tile(uplo, a, [&](const Matrix<T>& block, Part part, Index /*row*/, Index col) {
       if (const auto chosen = codelet(part)) {
-        tasks.submit(*chosen, block, tallies.on(block.owner(0, 0), lead + col, block.cols()));
+        tasks.submit(*chosen, block, accumulators.on(block.owner(0, 0), lead + col, block.cols()));
       }
     });
   });
@@ -38,9 +39,9 @@ std::vector<Tally> tally_columns(const Signature& call, const Matrix<T>& a, Uplo
   return mine;
 }
 
-Tally merged(Measure measure, const std::vector<Tally>& tallies) {
-  Tally total{};
-  for (const Tally& tally : tallies) total.merge(measure, tally);
+NormAccumulator merged(Measure measure, const std::vector<NormAccumulator>& accumulators) {
+  NormAccumulator total{};
+  for (const NormAccumulator& accumulator : accumulators) total.merge(measure, accumulator);
   return total;
 }
 
@@ -53,22 +54,23 @@ Measure measure_of(Norm norm) {
   return norm == Norm::Max ? Measure::LargestModulus : Measure::SumOfModuli;
 }
 
-// The norm, from this rank's tallies of the lines along which it sums.
-double combined(Norm norm, std::vector<Tally> lines, const runtime::Communicator& ranks) {
+// The norm, from this rank's accumulators of the lines along which it sums.
+double combined(Norm norm, std::vector<NormAccumulator> lines, const runtime::Communicator& ranks) {
   const Measure measure = measure_of(norm);
   if (measure == Measure::SumOfModuli) {
     ranks.sum({reinterpret_cast<double*>(lines.data()), 3 * lines.size()});
     return merged(Measure::LargestModulus, lines).middle;
   }
-  const Tally total = merged(measure, ranks.gather(merged(measure, lines)));
+  const NormAccumulator total = merged(measure, ranks.gather(merged(measure, lines)));
   return norm == Norm::Max ? total.middle : total.root_of_squares();
 }
 
 template <Scalar T>
-std::vector<Tally> tally_triangle(Norm norm, Uplo uplo, Diagonal diagonal, const Matrix<T>& a) {
-  return tally_columns({"norm", norm, diagonal}, a, uplo, [&](Part part) {
+std::vector<NormAccumulator> accumulate_triangle(Norm norm, Uplo uplo, Diagonal diagonal,
+                                                 const Matrix<T>& a) {
+  return accumulate_columns({"norm", norm, diagonal}, a, uplo, [&](Part part) {
     if (a.transposed()) part = {flip(part.uplo), -part.shift};
-    return std::optional(TallyPart<T>{measure_of(norm), a.transposed(), part, diagonal});
+    return std::optional(AccumulatePart<T>{measure_of(norm), a.transposed(), part, diagonal});
   });
 }
 
@@ -76,9 +78,10 @@ std::vector<Tally> tally_triangle(Norm norm, Uplo uplo, Diagonal diagonal, const
 template <Scalar T>
 Real<T> mirrored_norm(Norm norm, Uplo uplo, Diagonal diagonal, const Matrix<T>& a) {
   require_triangle("A", uplo, a);
-  std::vector<Tally> columns = tally_triangle(norm, uplo, diagonal, a);
+  std::vector<NormAccumulator> columns = accumulate_triangle(norm, uplo, diagonal, a);
   if (norm != Norm::Max) {
-    const std::vector<Tally> rows = tally_triangle(norm, flip(uplo), Diagonal::Zero, transpose(a));
+    const std::vector<NormAccumulator> rows =
+        accumulate_triangle(norm, flip(uplo), Diagonal::Zero, transpose(a));
     for (std::size_t k = 0; k < rows.size(); ++k) columns[k].merge(measure_of(norm), rows[k]);
   }
   return static_cast<Real<T>>(combined(norm, std::move(columns), ranks_of(a)));
@@ -92,9 +95,10 @@ Real<T> lange(Norm norm, Matrix<T> a) {
   const detail::Caller caller(__func__);
   using namespace detail;
   if (norm == Norm::Inf) return lange(Norm::One, transpose(a));
-  std::vector<Tally> columns = tally_columns({"norm", norm}, a, Uplo::General, [&](Part /*part*/) {
-    return std::optional(TallyLines<T>{measure_of(norm), a.transposed()});
-  });
+  std::vector<NormAccumulator> columns =
+      accumulate_columns({"norm", norm}, a, Uplo::General, [&](Part /*part*/) {
+        return std::optional(AccumulateLines<T>{measure_of(norm), a.transposed()});
+      });
   return static_cast<Real<T>>(combined(norm, std::move(columns), ranks_of(a)));
 }
 
@@ -117,7 +121,8 @@ Real<T> lantr(Norm norm, Uplo uplo, Diag diag, Matrix<T> a) {
   require(uplo == Uplo::Lower || uplo == Uplo::Upper, "uplo must be Lower or Upper");
   if (norm == Norm::Inf) return lantr(Norm::One, flip(uplo), diag, transpose(a));
   const Diagonal diagonal = diag == Diag::Unit ? Diagonal::One : Diagonal::Itself;
-  return static_cast<Real<T>>(combined(norm, tally_triangle(norm, uplo, diagonal, a), ranks_of(a)));
+  return static_cast<Real<T>>(
+      combined(norm, accumulate_triangle(norm, uplo, diagonal, a), ranks_of(a)));
 }
 
 template <Scalar T>
@@ -126,10 +131,11 @@ double logdet(const Matrix<T>& factor) {
   using namespace detail;
   require_triangle("the factor", Uplo::Lower, factor);
   const Matrix<T> a = factor.transposed() ? transpose(factor) : factor;
-  const std::vector<Tally> columns = tally_columns("logdet", a, Uplo::Lower, [&](Part part) {
-    const bool meets_diagonal = part.shift < cols_of(a).tile;
-    return meets_diagonal ? std::optional(TallyLogDiagonal<T>{part}) : std::nullopt;
-  });
+  const std::vector<NormAccumulator> columns =
+      accumulate_columns("logdet", a, Uplo::Lower, [&](Part part) {
+        const bool meets_diagonal = part.shift < cols_of(a).tile;
+        return meets_diagonal ? std::optional(AccumulateLogDiagonal<T>{part}) : std::nullopt;
+      });
   constexpr Measure sum = Measure::SumOfModuli;
   return 2 * merged(sum, ranks_of(a).gather(merged(sum, columns))).middle;
 }

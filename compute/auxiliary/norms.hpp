@@ -1,4 +1,5 @@
-// Gathering a number from each line of a tile. The last operand holds a Tally in each column.
+// Gathering a number from each line of a tile. The last operand holds a NormAccumulator in each
+// column.
 #pragma once
 
 #include "compute/core/codelet.hpp"
@@ -7,25 +8,27 @@
 
 namespace anole::detail {
 
-inline Tally* tallies(Tile<double> tile) { return reinterpret_cast<Tally*>(tile.data); }
+inline NormAccumulator* accumulators(Tile<double> tile) {
+  return reinterpret_cast<NormAccumulator*>(tile.data);
+}
 
 template <Scalar T>
-struct TallyLines {
+struct AccumulateLines {
   static constexpr auto name = "norm";
   Measure measure;
   bool by_rows;
 
   auto access() const { return std::array{Read, Update}; }
   void cpu(Tile<const T> a, Tile<double> t) const {
-    coreblas::tally(measure, by_rows, a, tallies(t));
+    coreblas::accumulate(measure, by_rows, a, accumulators(t));
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<double> t) const {
-    cudablas::tally(queue, measure, by_rows, a, tallies(t));
+    cudablas::accumulate(queue, measure, by_rows, a, accumulators(t));
   }
 };
 
 template <Scalar T>
-struct TallyPart {
+struct AccumulatePart {
   static constexpr auto name = "norm_part";
   Measure measure;
   bool by_rows;
@@ -34,24 +37,24 @@ struct TallyPart {
 
   auto access() const { return std::array{Read, Update}; }
   void cpu(Tile<const T> a, Tile<double> t) const {
-    coreblas::tally_part(measure, by_rows, part, diagonal, a, tallies(t));
+    coreblas::accumulate_part(measure, by_rows, part, diagonal, a, accumulators(t));
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<double> t) const {
-    cudablas::tally_part(queue, measure, by_rows, part, diagonal, a, tallies(t));
+    cudablas::accumulate_part(queue, measure, by_rows, part, diagonal, a, accumulators(t));
   }
 };
 
 template <Scalar T>
-struct TallyLogDiagonal {
+struct AccumulateLogDiagonal {
   static constexpr auto name = "logdet";
   Part part;
 
   auto access() const { return std::array{Read, Update}; }
   void cpu(Tile<const T> a, Tile<double> t) const {
-    coreblas::tally_log_diagonal(part, a, tallies(t));
+    coreblas::accumulate_log_diagonal(part, a, accumulators(t));
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<double> t) const {
-    cudablas::tally_log_diagonal(queue, part, a, tallies(t));
+    cudablas::accumulate_log_diagonal(queue, part, a, accumulators(t));
   }
 };
 

@@ -1,4 +1,4 @@
-// The door that trmm and trsm share.
+// What trmm and trsm do before their loop nests.
 #pragma once
 
 #include "compute/core/checks.hpp"

@@ -1,4 +1,4 @@
-// The door to the loop nests: they see only tiles that line up, and that BLAS can read.
+// Prepares operands, so that the loop nests see only tiles that line up, and that BLAS can read.
 #pragma once
 
 #include "compute/auxiliary/elementwise.hpp"

@@ -14,7 +14,7 @@ struct Gemm {
   Op opa, opb;
   T alpha, beta;
   bool partial;
-  cudablas::Shortcut shortcut;
+  cudablas::GemmMode gemm_mode;
 
   auto access() const {
     return std::array{Read, Read, partial ? Accumulate : beta == T{0} ? Write : Update};
@@ -26,15 +26,15 @@ struct Gemm {
     coreblas::gemm(opa, opb, alpha, a, b, beta, c);
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<const T> b, Tile<T> c) const {
-    cudablas::gemm(queue, opa, opb, alpha, a, b, beta, c, shortcut);
+    cudablas::gemm(queue, opa, opb, alpha, a, b, beta, c, gemm_mode);
   }
   void opencl(clblas::Queue& queue, Block<const T> a, Block<const T> b, Block<T> c) const {
     clblas::gemm(queue, opa, opb, alpha, a, b, beta, c);
   }
 };
 
-inline cudablas::Shortcut shortcut(const Settings& settings) {
-  using enum cudablas::Shortcut;
+inline cudablas::GemmMode gemm_mode(const Settings& settings) {
+  using enum cudablas::GemmMode;
   return settings.tensor_float ? TensorFloat : settings.math == Math::ThreeM ? ThreeM : None;
 }
 
@@ -52,7 +52,7 @@ void gemm(Tasks& tasks, int rank, T alpha, const Matrix<T>& a, const Matrix<T>& 
   if (c.transposed())
     return gemm(tasks, rank, alpha, transpose(b), transpose(a), beta, transpose(c));
   const Gemm<T> codelet{
-      op(a), op(b), alpha, beta, rank != at_output, shortcut(tasks.engine().settings)};
+      op(a), op(b), alpha, beta, rank != at_output, gemm_mode(tasks.engine().settings)};
   tasks.submit_on(rank, codelet, a, b, c);
 }
 

@@ -29,7 +29,7 @@ struct Gersum {
 };
 
 template <Scalar T>
-inline constexpr runtime::Monoid monoid{&runtime::kernel_of<GersumInit<T>>,
-                                        &runtime::kernel_of<Gersum<T>>};
+inline constexpr runtime::Reduction reduction{&runtime::kernel_of<GersumInit<T>>,
+                                              &runtime::kernel_of<Gersum<T>>};
 
 }  // namespace anole::detail

@@ -37,19 +37,19 @@ struct DeviceCopy : Geadd<T> {
 }  // namespace
 
 template <Scalar T>
-Index Ferry<T>::piece_width(Index tile) {
+Index PinnedStaging<T>::piece_width(Index tile) {
   Index width = tile;
   while (width % 2 == 0 && tile * width > piece_bytes / Index{sizeof(T)}) width /= 2;
   return width;
 }
 
 template <Scalar T>
-bool Ferry<T>::serves(Index tile) {
+bool PinnedStaging<T>::serves(Index tile) {
   return tile * piece_width(tile) <= 2 * piece_bytes / Index{sizeof(T)};
 }
 
 template <Scalar T>
-Ferry<T>::Ferry(Sequence& sequence, Index tile, double bytes)
+PinnedStaging<T>::PinnedStaging(Sequence& sequence, Index tile, double bytes)
     : sequence_(sequence),
       tile_(tile),
       width_(piece_width(tile)),
@@ -63,26 +63,26 @@ Ferry<T>::Ferry(Sequence& sequence, Index tile, double bytes)
       }()) {}
 
 template <Scalar T>
-Matrix<T> Ferry<T>::alias(Tile<T> array) const {
+Matrix<T> PinnedStaging<T>::alias(Tile<T> array) const {
   return on_first_rank(Internals::engine(sequence_), array, tile_, width_);
 }
 
 template <Scalar T>
-Matrix<T> Ferry<T>::board(Tile<T> array, Uplo uplo, bool read, bool written) {
+Matrix<T> PinnedStaging<T>::add(Tile<T> array, Uplo uplo, bool read, bool written) {
   const Matrix<T> tiles = Internals::matrix<T>(std::make_shared<Storage>(
       Internals::engine(sequence_), array.rows, array.cols, sizeof(T), Layout{tile_}));
-  return passengers_.emplace_back(Passenger{alias(array), tiles, uplo, read, written}).tiles;
+  return arrays_.emplace_back(StagedArray{alias(array), tiles, uplo, read, written}).tiles;
 }
 
 // A slot's pieces wait for each other, so the order of submission is that of delivery: by tile
 // columns, or by tile rows for an upper triangle, of all arrays in turn.
 template <Scalar T>
-void Ferry<T>::cross(bool in) {
+void PinnedStaging<T>::copy_all(bool in) {
   Tasks tasks(sequence_, "copy", {});
   Index steps = 0;
-  for (const Passenger& p : passengers_) steps = std::max({steps, p.tiles.mt(), p.tiles.nt()});
+  for (const StagedArray& p : arrays_) steps = std::max({steps, p.tiles.mt(), p.tiles.nt()});
   for (Index k = 0, count = 0; k < steps; ++k) {
-    for (const auto& [array, tiles, uplo, read, written] : passengers_) {
+    for (const auto& [array, tiles, uplo, read, written] : arrays_) {
       if (!(in ? read : written)) continue;
       const Index start = k * tile_;
       const bool by_rows = uplo == Uplo::Upper;
@@ -106,9 +106,9 @@ void Ferry<T>::cross(bool in) {
   }
 }
 
-template class Ferry<float>;
-template class Ferry<double>;
-template class Ferry<std::complex<float>>;
-template class Ferry<std::complex<double>>;
+template class PinnedStaging<float>;
+template class PinnedStaging<double>;
+template class PinnedStaging<std::complex<float>>;
+template class PinnedStaging<std::complex<double>>;
 
 }  // namespace anole::detail

@@ -11,22 +11,22 @@ namespace anole::detail {
 
 /// For one rank. Its destruction waits for its tasks.
 template <Scalar T>
-class Ferry {
+class PinnedStaging {
  public:
   /// The arrays have `bytes` in all, and get square tiles of this size.
-  Ferry(Sequence& sequence, Index tile, double bytes);
+  PinnedStaging(Sequence& sequence, Index tile, double bytes);
   /// False for tiles that cannot be cut into pieces of a useful size.
   static bool serves(Index tile);
 
   /// A matrix of per-tile memory that stands for the `uplo` part of an array.
-  Matrix<T> board(Tile<T> array, Uplo uplo, bool read, bool written);
+  Matrix<T> add(Tile<T> array, Uplo uplo, bool read, bool written);
 
   /// These submit the copies of all arrays, in the order in which routines use and finish tiles.
-  void copy_in() { cross(true); }
-  void copy_out() { cross(false); }
+  void copy_in() { copy_all(true); }
+  void copy_out() { copy_all(false); }
 
  private:
-  struct Passenger {
+  struct StagedArray {
     Matrix<T> array, tiles;
     Uplo uplo;
     bool read, written;
@@ -34,13 +34,13 @@ class Ferry {
 
   static Index piece_width(Index tile);
   Matrix<T> alias(Tile<T> array) const;
-  void cross(bool in);
+  void copy_all(bool in);
 
   Sequence& sequence_;
   Index tile_, width_;
   Index slots_each_way_;
   Matrix<T> slots_;
-  std::vector<Passenger> passengers_;
+  std::vector<StagedArray> arrays_;
 };
 
 }  // namespace anole::detail

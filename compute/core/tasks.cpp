@@ -43,16 +43,16 @@ struct Clear {
 };
 
 template <class Element>
-constexpr runtime::Monoid clearing{&runtime::kernel_of<Clear<Element>>, nullptr};
+constexpr runtime::Reduction clearing{&runtime::kernel_of<Clear<Element>>, nullptr};
 
 // Zero is all zero bits in every type, so any type of the same size can write it.
-const runtime::Monoid& zeros_for(Index element) {
+const runtime::Reduction& zeros_for(Index element) {
   switch (element) {
     case sizeof(std::int8_t): return clearing<std::int8_t>;
     case sizeof(std::int16_t): return clearing<std::int16_t>;
-    case sizeof(float): return monoid<float>;
-    case sizeof(double): return monoid<double>;
-    default: return monoid<std::complex<double>>;
+    case sizeof(float): return reduction<float>;
+    case sizeof(double): return reduction<double>;
+    default: return reduction<std::complex<double>>;
   }
 }
 
@@ -67,7 +67,7 @@ void Tasks::admit(const Sequence& sequence, const Signature& call,
     require(Internals::storage(use.matrix).engine.get() == &engine,
             "a matrix belongs to another context");
   }
-  engine.meet([&] {
+  engine.check_collective([&] {
     std::vector<std::string> matrices;
     for (const Use& use : uses) matrices.push_back(describe(use));
     return "calls " + call.text(matrices);
@@ -143,10 +143,10 @@ void Tasks::flush(const MatrixBase& tiles) {
   });
 }
 
-void Tasks::end_step() { backend_.pace(engine_.settings.lookahead + 1); }
+void Tasks::end_step() { backend_.limit_lookahead(engine_.settings.lookahead + 1); }
 
 runtime::Operand Tasks::operand(const MatrixBase& tile, runtime::Access access,
-                                const runtime::Monoid& monoid) {
+                                const runtime::Reduction& reduction) {
   const auto [rows, cols] = stored_sides(tile);
   const runtime::TileRef where{&Internals::storage(tile), rows.offset / rows.tile,
                                cols.offset / cols.tile};
@@ -157,7 +157,7 @@ runtime::Operand Tasks::operand(const MatrixBase& tile, runtime::Access access,
           {rows.offset % rows.tile, cols.offset % cols.tile, rows.size, cols.size},
           access,
           where.owner(),
-          &monoid};
+          &reduction};
 }
 
 runtime::Operand Tasks::untyped(const MatrixBase& a, Index i, Index j, runtime::Access access) {

@@ -77,7 +77,7 @@ class Tasks {
   /// A view within one tile, as such an operand.
   template <Scalar T>
   static runtime::Operand typed(const Matrix<T>& tile, runtime::Access access) {
-    return operand(tile, access, monoid<T>);
+    return operand(tile, access, reduction<T>);
   }
   /// Tile (i, j) of a view of any type, likewise. It cannot be in Accumulate mode.
   static runtime::Operand untyped(const MatrixBase& a, Index i, Index j, runtime::Access access);
@@ -121,7 +121,7 @@ class Tasks {
   friend Int8Products;  // submits tasks late, at the priority that they had
 
   static runtime::Operand operand(const MatrixBase& tile, runtime::Access access,
-                                  const runtime::Monoid& monoid);
+                                  const runtime::Reduction& reduction);
   static std::vector<runtime::Operand> operands(const std::vector<Group>& groups);
   static runtime::Shape shape(const MatrixBase& tile);
 

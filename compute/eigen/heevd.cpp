@@ -48,9 +48,9 @@ Tridiagonal share_diagonals(Sequence& sequence, const Matrix<T>& rows) {
 
 // `factor` A = Q T Q^H, for an A of order 1 or more, which is left as it is.
 template <Scalar T>
-class Reduction {
+class Tridiagonalization {
  public:
-  Reduction(Sequence& sequence, Uplo uplo, const Matrix<T>& a, bool vectors)
+  Tridiagonalization(Sequence& sequence, Uplo uplo, const Matrix<T>& a, bool vectors)
       : factor(normalizer(lanhe(Norm::Max, uplo, a))), tile(square_tile(a)), sequence_(sequence) {
     const Index n = a.rows();
     const Machine& machine = Internals::engine(sequence)->machine();
@@ -149,7 +149,7 @@ Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T
           "there are no {} eigenvalues from place {} on, among {}", count, first, a.rows());
   if (count == 0) return 0;
 
-  Reduction<T> reduction(sequence, uplo, a, vectors);
+  Tridiagonalization<T> reduction(sequence, uplo, a, vectors);
   MergeTree tree;
   if (const Index info = tree.solve(sequence, reduction.t, reduction.tile, vectors)) return info;
   for (Index k = 0; k < count; ++k)
@@ -179,7 +179,7 @@ void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e, M
   require_places("e", e.size(), n - 1);
   if (n == 0) return;
 
-  Reduction<T> reduction(sequence, uplo, a, q.cols() > 0);
+  Tridiagonalization<T> reduction(sequence, uplo, a, q.cols() > 0);
   const auto unscaled = [factor = reduction.factor](double x) {
     return static_cast<Real<T>>(x / factor);
   };

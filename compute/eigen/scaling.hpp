@@ -1,4 +1,4 @@
-// The door to the spectral routines: they work on a copy, in square tiles and of a norm near 1.
+// The spectral routines work on a copy, in square tiles and of a norm near 1.
 #pragma once
 
 #include <cmath>

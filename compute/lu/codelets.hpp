@@ -77,10 +77,10 @@ struct Laswp {
     Index skipped = 0;  ///< Rows of the operand that come before `first`.
     bool packed = false;
   };
-  Place block, parcel;
+  Place block, buffer;
   std::vector<Place> tiles;
   Index cols, shift, height;
-  bool transposed;  ///< Holds for all operands but parcels.
+  bool transposed;  ///< Holds for all operands but buffers.
 
   void cpu(Tile<const int> moves, Tiles<T> operands) const {
     std::vector<Rows<T>> table;
@@ -97,7 +97,7 @@ struct Laswp {
       walk.first += place.skipped * walk.down;
       return {walk, place.first, place.packed};
     };
-    clblas::Exchange exchange{moves, cols, rows(block), rows(parcel), {}, shift, height};
+    clblas::Exchange exchange{moves, cols, rows(block), rows(buffer), {}, shift, height};
     for (const Place& place : tiles) exchange.tiles.push_back(rows(place));
     clblas::laswp<T>(queue, exchange);
   }
@@ -113,7 +113,7 @@ struct Laswp {
     };
     for (const Place& place : tiles) table.push_back(rows(place));
     return {moves.rows,   cols,         &moves(0, 0), &moves(0, 1), rows(block),
-            rows(parcel), table.data(), shift,        height};
+            rows(buffer), table.data(), shift,        height};
   }
 };
 

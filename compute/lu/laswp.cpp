@@ -25,8 +25,8 @@ Interchanges<T>::Interchanges(Tasks& tasks, const PivotTiles& pivots, Index firs
                     {{pivots.at(first, count), Read}, {moves_, Write}});
 }
 
-// Each other rank receives the block, trades rows with it, and sends back a parcel of its own rows.
-// No rank knows the pivots as it submits, so a parcel has room for all rows of the block.
+// Each other rank receives the block, trades rows with it, and sends back a buffer of its own rows.
+// No rank knows the pivots as it submits, so a buffer has room for all rows of the block.
 template <Scalar T>
 void Interchanges<T>::apply(Index j) const {
   using Place = typename Laswp<T>::Place;
@@ -37,7 +37,7 @@ void Interchanges<T>::apply(Index j) const {
   std::map<int, std::vector<Index>> holdings;
   for (Index i = first_tile_; i < column.mt(); ++i) holdings[column.owner(i, 0)].push_back(i);
 
-  struct Share {
+  struct RankResources {
     Laswp<T> codelet;
     std::vector<runtime::Operand> operands;
 
@@ -47,34 +47,34 @@ void Interchanges<T>::apply(Index j) const {
     }
   };
   const auto share_of = [&](int rank) {
-    Share share{{.block{},
-                 .parcel{},
-                 .tiles = std::vector<Place>(column.mt() - first_tile_),
-                 .cols = column.cols(),
-                 .shift = side.offset % side.tile - first_tile_ * side.tile,
-                 .height = side.tile,
-                 .transposed = column.transposed()},
-                {Tasks::untyped(moves_, 0, 0, Read)}};
+    RankResources share{{.block{},
+                         .buffer{},
+                         .tiles = std::vector<Place>(column.mt() - first_tile_),
+                         .cols = column.cols(),
+                         .shift = side.offset % side.tile - first_tile_ * side.tile,
+                         .height = side.tile,
+                         .transposed = column.transposed()},
+                        {Tasks::untyped(moves_, 0, 0, Read)}};
     for (const Index i : holdings[rank]) {
       share.codelet.tiles[i - first_tile_] = {share.add(column(i, 0), Update), side.start(i)};
     }
     return share;
   };
-  const auto submit = [&](int rank, const Share& share) {
+  const auto submit = [&](int rank, const RankResources& share) {
     tasks_.submit_untyped(rank, runtime::kernel_of<Laswp<T>>, &share.codelet, share.operands, 0);
   };
 
-  Share last = share_of(home);
+  RankResources last = share_of(home);
   last.codelet.block = {last.codelet.tiles[top - first_tile_].operand, first_,
                         first_ - side.start(top)};
   for (const auto& [rank, tiles] : holdings) {
     if (rank == home) continue;
-    const Matrix<T> parcel = parcels_(tiles.front(), j);
-    Share share = share_of(rank);
+    const Matrix<T> buffer = parcels_(tiles.front(), j);
+    RankResources share = share_of(rank);
     share.codelet.block = {share.add(column.view(first_, 0, count_, column.cols()), Read), first_};
-    share.codelet.parcel = {.operand = share.add(parcel, Write), .packed = true};
+    share.codelet.buffer = {.operand = share.add(buffer, Write), .packed = true};
     submit(rank, share);
-    const Place arrived{.operand = last.add(parcel, Read), .packed = true};
+    const Place arrived{.operand = last.add(buffer, Read), .packed = true};
     for (const Index i : tiles) last.codelet.tiles[i - first_tile_] = arrived;
   }
   submit(home, last);

@@ -38,7 +38,7 @@ using namespace detail;
 Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
   const Caller caller(__func__);
   const runtime::Communicator& ranks = Internals::engine(context)->communicator();
-  Internals::engine(context)->meet([] { return "makes pivots"; });
+  Internals::engine(context)->check_collective([] { return "makes pivots"; });
   const std::string mine(reinterpret_cast<const char*>(ipiv.data()),
                          ranks.rank() == 0 ? ipiv.size_bytes() : 0);
   const std::string bytes = ranks.gather_bytes(mine).bytes[0];

@@ -21,7 +21,7 @@ struct Geqrt {
     run(std::make_unique_for_overwrite<T[]>(room()).get(), t, blocks);
   }
   void cuda(Queue& queue, Tile<T> t, runtime::Tiles<T> blocks) const {
-    const cudablas::Urgent urgent(queue);
+    const cudablas::HighPriorityStream priority(queue);
     run(static_cast<T*>(queue.staging(room() * sizeof(T))), t, blocks, queue);
   }
 

@@ -12,7 +12,7 @@
 
 #include "compute/core/codelet.hpp"
 #include "compute/qr/panel_steps.hpp"
-#include "cudablas/urgent.hpp"
+#include "cudablas/high_priority_stream.hpp"
 
 namespace anole::detail {
 
@@ -37,7 +37,7 @@ struct Gram {
     *passes = exceeds(for_one_pass) ? 1 : exceeds(for_two_passes()) ? 2 : 0;
   }
   void cuda(Queue& queue, Tile<T> g, runtime::Tiles<const T> blocks) const {
-    const cudablas::Urgent urgent(queue);
+    const cudablas::HighPriorityStream priority(queue);
     auto* memory = static_cast<T*>(queue.staging(cols * cols * sizeof(T)));
     sum(g, blocks, queue);
     cudablas::potrf(queue, uplo(), shifted(g, blocks[0], for_one_pass, memory, queue), 0);

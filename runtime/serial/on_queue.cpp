@@ -43,9 +43,9 @@ class SerialOnQueue final : public Backend {
   }
 
   void flush(TileRef /*tile*/) override {}
-  void pace(int /*steps*/) override {}
+  void limit_lookahead(int /*steps*/) override {}
   void release(const Array& array) override { allocated_.erase(&array); }
-  void hold(bool /*held*/) override {}
+  void pause(bool /*paused*/) override {}
 
  private:
   // A task whose info is yet to be read.
@@ -73,8 +73,8 @@ class SerialOnQueue final : public Backend {
     return info;
   }
 
-  Home locate(TileRef tile) {
-    if (const Home home = tile.home(); home.address != nullptr) return home;
+  HostLocation locate(TileRef tile) {
+    if (const HostLocation home = tile.home(); home.address != nullptr) return home;
     std::shared_ptr<void>& memory = allocated_[tile.array][tile.id()];
     if (!memory) {
       memory = cudablas::allocate(queue_, tile.bytes());

@@ -27,20 +27,20 @@ class Serial final : public Backend {
   }
 
   void flush(TileRef /*tile*/) override {}
-  void pace(int /*steps*/) override {}
+  void limit_lookahead(int /*steps*/) override {}
   void release(const Array& array) override { allocated_.erase(&array); }
   void wait() override {}
-  void hold(bool /*held*/) override {}
+  void pause(bool /*paused*/) override {}
 
-  std::vector<Home> pin(std::span<const Operand> tiles, const Origin& /*origin*/) override {
-    std::vector<Home> homes;
+  std::vector<HostLocation> pin(std::span<const Operand> tiles, const Origin& /*origin*/) override {
+    std::vector<HostLocation> homes;
     for (const Operand& operand : tiles) homes.push_back(locate(operand.tile));
     return homes;
   }
 
  private:
-  Home locate(TileRef tile) {
-    if (const Home home = tile.home(); home.address != nullptr) return home;
+  HostLocation locate(TileRef tile) {
+    if (const HostLocation home = tile.home(); home.address != nullptr) return home;
     std::vector<std::byte>& memory = allocated_[tile.array][tile.id()];
     memory.resize(tile.bytes());
     return {memory.data(), tile.rows()};

@@ -6,7 +6,7 @@
 
 #include "runtime/report.hpp"
 #include "runtime/starpu/api.hpp"
-#include "runtime/starpu/stations.hpp"
+#include "runtime/starpu/opencl_workers.hpp"
 
 namespace anole::runtime::starpu {
 

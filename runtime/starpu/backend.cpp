@@ -39,7 +39,7 @@ class Starpu final : public Backend {
     channel_.start_thread(request.share.cores);
     if (workers_.adopted()) {
       keep_forever(jobs_);
-      admit_guests();
+      allow_user_tasks();
     }
   }
 
@@ -55,7 +55,7 @@ class Starpu final : public Backend {
 
   void submit(const Task& task) override {
     if (channel_.broken()) return;
-    workers_.set_awake(!held());
+    workers_.set_awake(!paused());
     constexpr int tasks_per_poll = 64;
     if (++submitted_ % tasks_per_poll == 0) channel_.progress_until([] { return true; });
     try {
@@ -85,14 +85,14 @@ class Starpu final : public Backend {
   }
 
   void throttle(int tasks) override {
-    if (held()) return;
+    if (paused()) return;
     const auto open = [tasks] { return starpu_task_nsubmitted() <= tasks; };
     if (!open()) channel_.progress_until(open);
     starpu_task_wait_for_n_submitted(tasks);
   }
 
-  void pace(int steps) override {
-    if (alone_ || held()) return;
+  void limit_lookahead(int steps) override {
+    if (alone_ || paused()) return;
     const auto borrowed = [this] {
       Index bytes = 0;
       for (const auto& step : steps_) bytes += step->borrowed_bytes;
@@ -149,11 +149,11 @@ class Starpu final : public Backend {
 
   void halt() override { jobs_->halt(); }
 
-  void hold(bool held) override {
-    workers_.set_held(held);
-    workers_.set_awake(!held && starpu_task_nsubmitted() > 0);
+  void pause(bool paused) override {
+    workers_.set_paused(paused);
+    workers_.set_awake(!paused && starpu_task_nsubmitted() > 0);
   }
-  bool held() const override { return workers_.held(); }
+  bool paused() const override { return workers_.paused(); }
 
   void use_groups(bool used) override { jobs_->use_groups(used); }
 
@@ -163,7 +163,7 @@ class Starpu final : public Backend {
 
   void migrate(const Operand& operand, int to, const Origin& origin) override {
     if (channel_.broken()) return;
-    workers_.set_awake(!held());
+    workers_.set_awake(!paused());
     if (shortage_) origin.fail(Code::OutOfResources, *shortage_);
     finish_sum(operand.tile);
     bring(operand, to, 0, origin);
@@ -174,7 +174,7 @@ class Starpu final : public Backend {
     if (to != me_) registry_.invalidate(*slot);
   }
 
-  std::vector<Home> pin(std::span<const Operand> tiles, const Origin& origin) override {
+  std::vector<HostLocation> pin(std::span<const Operand> tiles, const Origin& origin) override {
     double bytes = 0;
     for (const Operand& operand : tiles) {
       if (!registry_.use(operand.tile, me_).has_home) {
@@ -182,7 +182,7 @@ class Starpu final : public Backend {
       }
     }
     if (bytes > 0) swap_.require_memory(*tiles.front().tile.array, bytes);
-    std::vector<Home> homes;
+    std::vector<HostLocation> homes;
     with_workers_awake([&] {
       for (const Operand& operand : tiles)
         homes.push_back(Registry::pin(define(operand, 0, origin)));
@@ -202,19 +202,19 @@ class Starpu final : public Backend {
   }
 
   // The messages of the program's tasks go through the thread of StarPU-MPI.
-  bool admit_guests() override {
-    if (std::exchange(guests_, true)) return true;
-    const auto wait_for_guests = [this] { with_workers_awake([this] { workers_.drain(); }); };
-    const auto share = [&] { channel_.share_mpi(wait_for_guests); };
+  bool allow_user_tasks() override {
+    if (std::exchange(user_tasks_, true)) return true;
+    const auto wait_for_user_tasks = [this] { with_workers_awake([this] { workers_.drain(); }); };
+    const auto share = [&] { channel_.share_mpi(wait_for_user_tasks); };
     if (!alone_) with_workers_awake(share);
-    workers_.admit_guests();
+    workers_.allow_user_tasks();
     return true;
   }
 
-  void* lend(const Operand& operand, Index label, const Origin& origin) override {
+  void* export_handle(const Operand& operand, Index label, const Origin& origin) override {
     Slot& slot = operand.owner == me_ ? define(operand, 0, origin)
                                       : registry_.use(operand.tile, operand.owner);
-    registry_.lend(slot, operand.tile, operand.owner);
+    registry_.export_handle(slot, operand.tile, operand.owner);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the field is only ever read as an integer
     starpu_data_set_user_data(slot.handle, reinterpret_cast<void*>(label));
     return slot.handle;
@@ -326,16 +326,16 @@ class Starpu final : public Backend {
   }
 
   void add_partial_tile(const Sum& sum, int from) {
-    const auto& [tile, window, access, owner, monoid] = sum.target;
+    const auto& [tile, window, access, owner, reduction] = sum.target;
     Slot& slot = registry_.use(tile, owner);
     starpu_data_handle_t term = nullptr;
     starpu_data_register_same(&term, slot.handle);
     jobs_->order(slot.handle, term);  // so that the term takes no memory before it can be added
     messages_.receive(term, from, sum.priority);
-    const std::array operands{Operand::whole(tile, Access::Update, monoid),
-                              Operand::whole(tile, Access::Read, monoid)};
+    const std::array operands{Operand::whole(tile, Access::Update, reduction),
+                              Operand::whole(tile, Access::Read, reduction)};
     const Place place =
-        jobs_->submit({monoid->add, nullptr, operands, 0, me_, sum.priority, &sum.origin},
+        jobs_->submit({reduction->add, nullptr, operands, 0, me_, sum.priority, &sum.origin},
                       std::array{slot.handle, term}, false, steps_.back());
     starpu_data_unregister_submit(term);
     slot.away |= place.cuda || place.opencl;
@@ -350,8 +350,8 @@ class Starpu final : public Backend {
   }
 
   void zero(const Operand& operand, int priority, const Origin& origin) {
-    const Operand whole = Operand::whole(operand.tile, Access::Write, operand.monoid);
-    run({operand.monoid->zero, nullptr, {&whole, 1}, 0, me_, priority, &origin});
+    const Operand whole = Operand::whole(operand.tile, Access::Write, operand.reduction);
+    run({operand.reduction->zero, nullptr, {&whole, 1}, 0, me_, priority, &origin});
   }
 
   void run(const Task& task) {
@@ -410,7 +410,7 @@ class Starpu final : public Backend {
   // end of the messages.
   std::optional<std::string> shortage_;
   Index submitted_ = 0;
-  bool guests_ = false;
+  bool user_tasks_ = false;
   std::vector<Slot*> slots_;  // of the task at hand
   std::vector<starpu_data_handle_t> handles_;
 };

@@ -18,7 +18,7 @@ int count_in(const char* variable, int argument) {
   return environment::integer(variable, -1).value_or(argument);
 }
 
-int choose_cpus(int wanted, int gpus, const Share& share, int ranks) {
+int choose_cpus(int wanted, int gpus, const RankResources& share, int ranks) {
   // A GPU's driver thread is on the critical path, so it gets a core. The thread that moves
   // messages gets one only where that is a small part of the rank.
   constexpr int cores_to_spare_one = 12;
@@ -42,7 +42,7 @@ int choose_cpus(int wanted, int gpus, const Share& share, int ranks) {
 }
 
 void configure_opencl(environment::Overrides& variables, const Topology& topology,
-                      const Share& share) {
+                      const RankResources& share) {
   variables.suggest("HWLOC_COMPONENTS", "-opencl");  // which would load every OpenCL driver
   if (topology.opencl.empty()) return;
   move_tiles_on_demand(variables);  // the pipeline still fetches for the next task
@@ -97,7 +97,7 @@ std::string choose_scheduler(bool with_gpus) {
 
 std::vector<cudablas::Device> choose_gpus(const Request& request) {
   const int wanted = count_in("STARPU_NCUDA", request.workers.gpus);
-  const Share& share = request.share;
+  const RankResources& share = request.share;
   std::vector<cudablas::Device> gpus = share.gpus;
   const int present = std::min(static_cast<int>(gpus.size()), STARPU_MAXCUDADEVS);
   std::string names;
@@ -164,7 +164,8 @@ void move_tiles_on_demand(environment::Overrides& variables) {
   variables.suggest("STARPU_TARGET_CLEAN_BUFFERS", "0");
 }
 
-void configure(environment::Overrides& variables, const Topology& topology, const Share& share) {
+void configure(environment::Overrides& variables, const Topology& topology,
+               const RankResources& share) {
   variables.suggest("STARPU_SILENT", remark.enabled ? "0" : "1");
   variables.set("STARPU_NWORKER_PER_CUDA", std::to_string(topology.streams));
   variables.set("STARPU_RESERVE_NCPU", "0");

@@ -32,6 +32,7 @@ bool user_binds_workers();
 void move_tiles_on_demand(environment::Overrides& variables);
 
 /// Sets the variables for what `starpu_conf` has no field.
-void configure(environment::Overrides& variables, const Topology& topology, const Share& share);
+void configure(environment::Overrides& variables, const Topology& topology,
+               const RankResources& share);
 
 }  // namespace anole::runtime::starpu

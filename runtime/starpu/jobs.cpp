@@ -24,7 +24,7 @@ thread_local bool in_body = false;
 Tile<void> view(void* buffer, const Window* window) {
   const auto& matrix = *static_cast<const starpu_matrix_interface*>(buffer);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
-  const Home home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
+  const HostLocation home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
   return (window != nullptr ? *window : Window{0, 0, matrix.nx, matrix.ny})
       .of(home, static_cast<Index>(matrix.elemsize));
 }
@@ -115,7 +115,7 @@ struct Jobs::Job {
     const Workers& workers = *codelet.jobs->workers_;
     if constexpr (On == Unit::Opencl) {
       const auto receipt =
-          Stations::run(kernel, arguments.get(), {buffers, windows.size()}, windows.data());
+          OpenclWorkers::run(kernel, arguments.get(), {buffers, windows.size()}, windows.data());
       info = receipt.info;
       cold = receipt.cold;
       return 0;
@@ -223,11 +223,11 @@ Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
   if (place.cpu && on_host && work.flops == 0) return place;  // the trip would outlast the task
   place.cuda =
       !topology.gpus.empty() && kernel.cuda != nullptr && work.footprint <= topology.gpu_task_limit;
-  Stations& stations = workers_->stations();
+  OpenclWorkers& opencl = workers_->opencl();
   place.opencl =
-      kernel.opencl != nullptr && work.footprint <= stations.task_limit() &&
+      kernel.opencl != nullptr && work.footprint <= opencl.task_limit() &&
       !(place.cuda && (reproducible_ || rates_->straggles(Unit::Opencl, Unit::Gpu, work))) &&
-      !stations.able(kernel.precision).empty();
+      !opencl.able(kernel.precision).empty();
   if (!place.cuda && !place.opencl) return host();
   if (rates_->straggles(Unit::Cpu, place.cuda ? Unit::Gpu : Unit::Opencl, work)) place.cpu = false;
   // `where` cannot tell two devices apart, so such a task is tied to one, or kept from all.
@@ -236,7 +236,7 @@ Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
 }
 
 bool Jobs::choosy(const Kernel& kernel) const {
-  return workers_->stations().able(kernel.precision).size() < workers_->topology().opencl.size();
+  return workers_->opencl().able(kernel.precision).size() < workers_->topology().opencl.size();
 }
 
 Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, std::size_t operands) {
@@ -286,7 +286,7 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
   Work work{task.flops, 0, 0};
   std::vector<Window> windows;
   windows.reserve(handles.size());
-  for (const auto& [tile, window, access, owner, monoid] : task.operands) {
+  for (const auto& [tile, window, access, owner, reduction] : task.operands) {
     windows.push_back(window);
     work.bytes += static_cast<double>(window.rows * window.cols * tile.array->element);
     work.footprint += static_cast<double>(tile.bytes());
@@ -310,7 +310,7 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
   submitted->priority =
       std::clamp(task.priority, starpu_sched_get_min_priority(), starpu_sched_get_max_priority());
   if (where.opencl && choosy(*task.kernel)) {
-    const std::vector<int>& able = workers_->stations().able(task.kernel->precision);
+    const std::vector<int>& able = workers_->opencl().able(task.kernel->precision);
     submitted->execute_on_a_specific_worker = 1;
     submitted->workerid = able[task.operands.back().tile.id() % able.size()];
   }

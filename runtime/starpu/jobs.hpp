@@ -21,7 +21,7 @@ struct Place {
   auto operator<=>(const Place&) const = default;
 };
 
-/// The tasks that were submitted between two calls of Backend::pace.
+/// The tasks that were submitted between two calls of Backend::limit_lookahead.
 struct Step {
   std::atomic<int> unfinished = 0;
   Index borrowed_bytes = 0;

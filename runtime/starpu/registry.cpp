@@ -27,7 +27,7 @@ Slot& Registry::use(TileRef tile, int owner) {
   const auto [entry, fresh] = slots.by_id.try_emplace(tile.id());
   Slot& slot = entry->second;
   if (fresh) {
-    const Home home = owner == communicator_.rank() ? tile.home() : Home{};
+    const HostLocation home = owner == communicator_.rank() ? tile.home() : HostLocation{};
     slot.has_home = slot.defined = home.address != nullptr;
     starpu_matrix_data_register(&slot.handle, slot.has_home ? STARPU_MAIN_RAM : -1,
                                 reinterpret_cast<uintptr_t>(home.address),
@@ -58,14 +58,14 @@ void Registry::invalidate(Slot& slot) {
 
 #ifdef ANOLE_USE_MPI
 
-void Registry::lend(Slot& slot, TileRef tile, int owner) const {
+void Registry::export_handle(Slot& slot, TileRef tile, int owner) const {
   constexpr Index first_tag = Index{1} << 40;  // far from the tags of a program's own handles
-  if (std::exchange(slot.lent, true) || communicator_.native() == nullptr) return;
+  if (std::exchange(slot.exported, true) || communicator_.native() == nullptr) return;
   starpu_mpi_data_register_comm(slot.handle, first_tag + tile.id(), owner, native(communicator_));
 }
 
 void Registry::suspect(Slot& slot) const {
-  if (!slot.lent) return;
+  if (!slot.exported) return;
   slot.dirty = true;
   if (communicator_.size() == 1) return;
   if (starpu_mpi_data_get_rank(slot.handle) == communicator_.rank() ||
@@ -75,26 +75,28 @@ void Registry::suspect(Slot& slot) const {
 }
 
 void Registry::set_owner(Slot& slot, int owner) const {
-  if (!slot.lent) return;
+  if (!slot.exported) return;
   starpu_mpi_data_set_rank_comm(slot.handle, owner, native(communicator_));
   suspect(slot);
 }
 
 #else
 
-void Registry::lend(Slot& slot, TileRef /*tile*/, int /*owner*/) const { slot.lent = true; }
-void Registry::suspect(Slot& slot) const { slot.dirty |= slot.lent; }
+void Registry::export_handle(Slot& slot, TileRef /*tile*/, int /*owner*/) const {
+  slot.exported = true;
+}
+void Registry::suspect(Slot& slot) const { slot.dirty |= slot.exported; }
 void Registry::set_owner(Slot& /*slot*/, int /*owner*/) const {}
 
 #endif
 
-Home Registry::pin(Slot& slot) {
+HostLocation Registry::pin(Slot& slot) {
   starpu_data_acquire_on_node(slot.handle, STARPU_MAIN_RAM, STARPU_RW);
   starpu_data_set_ooc_flag(slot.handle, 0);
   const auto& matrix = *static_cast<const starpu_matrix_interface*>(
       starpu_data_get_interface_on_node(slot.handle, STARPU_MAIN_RAM));
   // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
-  const Home home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
+  const HostLocation home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
   starpu_data_release_on_node(slot.handle, STARPU_MAIN_RAM);
   slot.away = slot.dirty = false;
   return home;
@@ -116,7 +118,7 @@ void Registry::send_to_host(Slot& slot) {
 
 void Registry::reclaim() {
   for_each_in_use([](Slot& slot) {
-    slot.in_use = slot.lent;
+    slot.in_use = slot.exported;
     if (!may_wander(slot)) return;
     slot.away = false;
     starpu_data_acquire(slot.handle, STARPU_RW);

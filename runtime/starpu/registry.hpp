@@ -18,7 +18,7 @@ struct Slot {
   bool in_use = false;  ///< Since the last wait.
   /// The program has the handle, so it may have been written or copied at any time. It is always
   /// in use.
-  bool lent = false;
+  bool exported = false;
 };
 
 /// A tile gets its handle on first use, so a rank pays only for the tiles that concern it.
@@ -56,7 +56,7 @@ class Registry {
   }
 
   /// Makes a slot fit for the program's own tasks, which StarPU-MPI may send it to.
-  void lend(Slot& slot, TileRef tile, int owner) const;
+  void export_handle(Slot& slot, TileRef tile, int owner) const;
   /// Drops the copies that those tasks have made of it, and takes it to have been written.
   void suspect(Slot& slot) const;
   /// Tells StarPU-MPI the new owner of a slot that has no home.
@@ -64,7 +64,7 @@ class Registry {
 
   /// Waits until a slot is in host memory and nowhere else, and keeps it off the disk until
   /// `unpin`.
-  static Home pin(Slot& slot);
+  static HostLocation pin(Slot& slot);
   static void unpin(Slot& slot);
 
   /// Once a slot's tasks have ended, starts copying it to its home.

@@ -67,7 +67,7 @@ void configure_swap(environment::Overrides& variables) {
   }
 }
 
-Swap::Swap(int rank, const Topology& topology, const Share& share)
+Swap::Swap(int rank, const Topology& topology, const RankResources& share)
     : rank_(rank),
       topology_(topology),
       ranks_on_host_(share.ranks_on_host),

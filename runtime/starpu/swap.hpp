@@ -16,7 +16,7 @@ void configure_swap(environment::Overrides& variables);
 class Swap {
  public:
   /// Once StarPU runs.
-  Swap(int rank, const Topology& topology, const Share& share);
+  Swap(int rank, const Topology& topology, const RankResources& share);
 
   /// The bytes of host memory that StarPU may fill with tiles.
   [[nodiscard]] double memory() const { return memory_; }

@@ -102,7 +102,7 @@ Workers::Workers(const Communicator& communicator, const Request& request)
     if (!request.grouping.split(request.share.cores).empty()) {
       warn("the program has started StarPU's workers, so they form no groups");
     }
-    guests_ = true;
+    user_tasks_ = true;
     start_messages();
   } else {
     topology_ = choose_workers(request, std::move(gpus), full, communicator.size());
@@ -157,7 +157,7 @@ void Workers::start_messages() {
   // StarPU-MPI calls MPI from its own thread, and only the program's own tasks need it.
   int level = MPI_THREAD_SINGLE;
   MPI_Query_thread(&level);
-  if (level < MPI_THREAD_SERIALIZED && !guests_) return;
+  if (level < MPI_THREAD_SERIALIZED && !user_tasks_) return;
   has_messages_ = true;
   owns_messages_ = !adopted_ || !messages_started();
   owns_messages_ ? starpu_mpi_init_comm(nullptr, nullptr, 0, native(*communicator_))
@@ -188,7 +188,7 @@ void Workers::prepare_threads(const Request& request) {
     if (is_gpu(worker)) queues_[worker] = make_queue();
     request.prepare_worker();
   });
-  stations_ = std::make_unique<Stations>(topology_.opencl, request.share.measured);
+  opencl_ = std::make_unique<OpenclWorkers>(topology_.opencl, request.share.measured);
 
   shares_cores_ = crowded || (communicator_->size() > 1 && threads == std::ssize(cores));
   if (shares_cores_ && !adopted_) communicator_->poll_politely();
@@ -196,7 +196,7 @@ void Workers::prepare_threads(const Request& request) {
   measure_memory(request.share);
 }
 
-void Workers::measure_memory(const Share& share) {
+void Workers::measure_memory(const RankResources& share) {
   const auto size_of = [](unsigned node) {
     const auto bytes = starpu_memory_get_total(node);
     return bytes > 0 ? static_cast<double>(bytes) : HUGE_VAL;
@@ -242,10 +242,10 @@ void Workers::stop() {
   drain();
   on_each_worker([this](int worker) { queues_[worker].reset(); });
   teams_.clear();
-  stations_.reset();
+  opencl_.reset();
   if (idle_hook_ >= 0) starpu_progression_hook_deregister(idle_hook_);
 #ifdef ANOLE_USE_MPI
-  if (guests_ && communicator_->size() > 1) stop_listening_to_world();
+  if (user_tasks_ && communicator_->size() > 1) stop_listening_to_world();
   if (owns_messages_) starpu_mpi_shutdown_comm(native(*communicator_));
 #endif
   if (!adopted_) starpu_shutdown();
@@ -262,21 +262,21 @@ void Workers::set_awake(bool awake) {
   pause_if_due();
 }
 
-void Workers::admit_guests() {
-  if (std::exchange(guests_, true)) return;
+void Workers::allow_user_tasks() {
+  if (std::exchange(user_tasks_, true)) return;
   if (!has_messages_) start_messages();
   watch_idleness();
   pause_if_due();
 }
 
-void Workers::set_held(bool held) {
-  held_ = held;
+void Workers::set_paused(bool paused) {
+  paused_ = paused;
   pause_if_due();
 }
 
 void Workers::pause_if_due() {
-  const bool paused = !awake_ && (held_ || !guests_);
-  if (std::exchange(paused_, paused) != paused) paused ? starpu_pause() : starpu_resume();
+  const bool asleep = !awake_ && (paused_ || !user_tasks_);
+  if (std::exchange(asleep_, asleep) != asleep) asleep ? starpu_pause() : starpu_resume();
 }
 
 void Workers::drain() const {

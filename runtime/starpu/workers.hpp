@@ -7,7 +7,7 @@
 
 #include "coreblas/team.hpp"
 #include "runtime/backend.hpp"
-#include "runtime/starpu/stations.hpp"
+#include "runtime/starpu/opencl_workers.hpp"
 
 namespace anole::runtime::starpu {
 
@@ -27,16 +27,16 @@ class Workers {
   [[nodiscard]] Queue& queue() const;
   /// The other cores of the group whose worker calls this, or null.
   [[nodiscard]] coreblas::Team* team() const;
-  [[nodiscard]] Stations& stations() const { return *stations_; }
+  [[nodiscard]] OpenclWorkers& opencl() const { return *opencl_; }
 
   /// Idle workers spin, so they sleep between calls.
   void set_awake(bool awake);
   [[nodiscard]] bool awake() const { return awake_; }
   /// The program may submit tasks between our calls, so from now on workers only nap then.
-  void admit_guests();
+  void allow_user_tasks();
   /// While held, they sleep in spite of that.
-  void set_held(bool held);
-  [[nodiscard]] bool held() const { return held_; }
+  void set_paused(bool paused);
+  [[nodiscard]] bool paused() const { return paused_; }
 
   /// Unfinished tasks that a CPU worker may take. Without any, those workers nap.
   [[nodiscard]] std::atomic<int>& cpu_backlog() const { return cpu_backlog_; }
@@ -48,7 +48,7 @@ class Workers {
   void start(const Request& request);
   void start_messages();
   void prepare_threads(const Request& request);
-  void measure_memory(const Share& share);
+  void measure_memory(const RankResources& share);
   void watch_idleness();
   void between_tasks() const;
   void pause_if_due();
@@ -60,12 +60,12 @@ class Workers {
   Topology topology_;
   std::vector<std::shared_ptr<Queue>> queues_;          // by worker
   std::vector<std::unique_ptr<coreblas::Team>> teams_;  // likewise
-  std::unique_ptr<Stations> stations_;
+  std::unique_ptr<OpenclWorkers> opencl_;
   mutable std::atomic<int> cpu_backlog_ = 0;
   bool shares_cores_ = false;
   int idle_hook_ = -1;
   std::atomic<bool> awake_ = true;
-  bool guests_ = false, held_ = false, paused_ = false;
+  bool user_tasks_ = false, paused_ = false, asleep_ = false;
 };
 
 }  // namespace anole::runtime::starpu

@@ -16,7 +16,7 @@ ldd "$prefix/bin/anole" | grep -e "$build" -e /anole/starpu- -e 'not found' && f
 nm -DC --defined-only "$prefix/lib/libanole.so" |
   grep -Ev ' (CHAMELEON_|chameleon_|RUNTIME_|T?CORE_|cti_)|anole::' && fail "foreign symbols"
 nm -DC --defined-only "$prefix/lib/libanole.so" |
-  grep -E '^[^(]* anole::(detail|runtime|door|coreblas|cudablas)::[^(]*\(' && fail "private symbols"
+  grep -E '^[^(]* anole::(detail|runtime|c_api|coreblas|cudablas)::[^(]*\(' && fail "private symbols"
 expect 0 SUCCESS "$prefix/bin/chameleon_ztesting" -o potrf -n 50 -c
 
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
@@ -28,17 +28,17 @@ for ranks in 1 2 3 4; do on "$ranks" ./main_job 300 64; done
 
 # A program with StarPU tasks of its own gets the StarPU that the library runs on.
 cc -std=c99 "${strict[@]}" "$source_dir/examples/06_own_tasks.c" "${libs[@]}" -o own_tasks
-mkdir guest
-cat >guest/CMakeLists.txt <<EOF
+mkdir shared
+cat >shared/CMakeLists.txt <<EOF
 cmake_minimum_required(VERSION 3.22)
-project(guest C)
+project(shared C)
 find_package(CHAMELEON REQUIRED)
 add_executable(own_tasks "$source_dir/examples/06_own_tasks.c")
 target_link_libraries(own_tasks CHAMELEON::chameleon_starpu)
 EOF
-cmake -S guest -B guest/build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
-cmake --build guest/build >/dev/null
-for program in ./own_tasks guest/build/own_tasks; do
+cmake -S shared -B shared/build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+cmake --build shared/build >/dev/null
+for program in ./own_tasks shared/build/own_tasks; do
   ldd "$program" | grep -e "$build" -e /anole/starpu- -e 'not found' && fail "libraries of $program"
   for ranks in 1 2; do on "$ranks" "$program"; done
 done

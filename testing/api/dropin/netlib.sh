@@ -15,21 +15,21 @@ cd "$scratch"
 export OPENBLAS_NUM_THREADS=1 STARPU_NCPU=${STARPU_NCPU:-1}
 
 # `passed` matches what each clean run prints so many times, and `served` are our routines in it.
-door=scalapack tile=4 passed='^ +0 tests completed and failed' times=1
+library=scalapack tile=4 passed='^ +0 tests completed and failed' times=1
 case $suite in
   blat3)
-    door=lapack program=$testers/blas/xblat3$x served=(gemm symm "${he}mm" syrk "${he}rk" trmm trsm)
+    library=lapack program=$testers/blas/xblat3$x served=(gemm symm "${he}mm" syrk "${he}rk" trmm trsm)
     sed "1s/^'[^']*'/'summary'/" "$testers/blas/${x}blat3.in" >input
     passed='PASSED THE' times=$((2 * $(grep -c 'PUT F FOR NO TEST' input)))
     ;;
   lintst)
-    door=lapack program=$testers/lapack/xlintst$x served=(potrf potrs posv potri getrf getrs gesv)
+    library=lapack program=$testers/lapack/xlintst$x served=(potrf potrs posv potri getrf getrs gesv)
     sed -E '17,${/^.(GE|PO) /!d}' "$testers/lapack/${x}test.in" >input
     tile=8 passed='passed the' times=8
     [[ -z $brief ]] || { tile=16 && sed -i '6s/^3/1/; 7s/^1 2 15/2/' input; }
     ;;
   eigtst)
-    door=lapack program=$testers/lapack/xeigtst$x served=("${he}evd")
+    library=lapack program=$testers/lapack/xeigtst$x served=("${he}evd")
     cp "$testers/lapack/sep.in" input
     passed='passed the' times=11
     [[ -z $brief ]] || { times=3 && sed -i '2s/^6/2/; 3s/^[0-9 ]*/1 9 /; 4s/^5/1/' input; }
@@ -56,13 +56,13 @@ esac
 # run NAME VARIABLES...: leaves the report in NAME, and stderr in NAME.log.
 run() {
   local launcher=()
-  [[ $door == lapack ]] || launcher=("$MPIRUN" --stdin none -np 4)
+  [[ $library == lapack ]] || launcher=("$MPIRUN" --stdin none -np 4)
   "${launcher[@]}" env "${@:2}" "$program" <input >"$1" 2>"$1.log" ||
     fail "$program ended with $?: $(tail -n 20 "$1" "$1.log")"
   [[ ! -f summary ]] || cat summary >>"$1"
 }
 
-run ours LD_PRELOAD="$libraries/libanole_$door.so" ANOLE_DROPIN_MIN=0 ANOLE_VERBOSE=1 \
+run ours LD_PRELOAD="$libraries/libanole_$library.so" ANOLE_DROPIN_MIN=0 ANOLE_VERBOSE=1 \
   CHAMELEON_TILE_SIZE=$tile
 grep -E 'CALLS\)|tests run|tests completed|^ +\| +P' ours || true
 grep -E '^\w+ served' ours.log | sort -k 1,1 -k 3,3nr | sort -u -k 1,1

@@ -30,7 +30,7 @@ target_link_libraries(anole_worker_tests PRIVATE PkgConfig::ANOLE_CLBLAST)
 add_executable(versus_workers ${PROJECT_SOURCE_DIR}/bench/versus/versus_workers.cpp)
 target_link_libraries(versus_workers PRIVATE anole::anole fmt::fmt PkgConfig::ANOLE_CLBLAST)
 target_compile_options(versus_workers PRIVATE -O1)
-anole_test(rivals.groups LIGHT COMMAND versus_workers groups 500 200 2)
+anole_test(versus.groups LIGHT COMMAND versus_workers groups 500 200 2)
 
 set(suite anole_worker_tests --gtest_filter=Opencl*)
 set(kernels anole_tests --gtest_filter=Blas*:Cholesky*:Elementwise*:Generator*:Lu*:Qr*:Coherence*)
@@ -60,5 +60,5 @@ foreach(ranks 1 2)
              ENVIRONMENT ${pocl} STARPU_NCPU=0 ANOLE_TEST_CASES=12 COMMAND ${kernels})
 endforeach()
 anole_test(opencl.tune LABELS long ENVIRONMENT ${pocl} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tune.sh)
-anole_test(rivals.opencl LABELS long ENVIRONMENT ${pocl} STARPU_NOPENCL=1
+anole_test(versus.opencl LABELS long ENVIRONMENT ${pocl} STARPU_NOPENCL=1
            COMMAND versus_workers opencl 500 200)

@@ -8,14 +8,15 @@
 
 namespace anole::detail {
 
-struct Survey {
+struct MachineSurvey {
   Machine machine;
   runtime::Communicator::Threads threads;  ///< The least of any rank.
   std::string description;                 ///< For people.
 };
 
 /// Collective.
-Survey survey(const runtime::Communicator& communicator, const runtime::Topology& topology,
-              const runtime::Share& share, bool show_groups);
+MachineSurvey survey_machine(const runtime::Communicator& communicator,
+                             const runtime::Topology& topology, const runtime::RankResources& share,
+                             bool show_groups);
 
 }  // namespace anole::detail

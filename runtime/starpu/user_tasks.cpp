@@ -1,4 +1,4 @@
-#include "runtime/starpu/guests.hpp"
+#include "runtime/starpu/user_tasks.hpp"
 
 #include "runtime/report.hpp"
 #include "runtime/starpu/api.hpp"

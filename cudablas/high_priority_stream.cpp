@@ -1,10 +1,10 @@
-#include "cudablas/urgent.hpp"
+#include "cudablas/high_priority_stream.hpp"
 
 #include "cudablas/check.hpp"
 
 namespace anole::cudablas {
 
-Urgent::Urgent(Queue& queue) : queue_(queue), usual_(queue.stream()) {
+HighPriorityStream::HighPriorityStream(Queue& queue) : queue_(queue), usual_(queue.stream()) {
   int lowest = 0;
   int highest = 0;
   check(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
@@ -19,13 +19,15 @@ Urgent::Urgent(Queue& queue) : queue_(queue), usual_(queue.stream()) {
   queue.bind(stream);
 }
 
-Urgent::~Urgent() {
+HighPriorityStream::~HighPriorityStream() {
   queue_.bind(usual_);
   cudaEventRecord(event_.get(), stream_.get());
   cudaStreamWaitEvent(usual_, event_.get(), 0);
 }
 
-void Urgent::Destroy::operator()(CUstream_st* stream) const { cudaStreamDestroy(stream); }
-void Urgent::Destroy::operator()(CUevent_st* event) const { cudaEventDestroy(event); }
+void HighPriorityStream::Destroy::operator()(CUstream_st* stream) const {
+  cudaStreamDestroy(stream);
+}
+void HighPriorityStream::Destroy::operator()(CUevent_st* event) const { cudaEventDestroy(event); }
 
 }  // namespace anole::cudablas

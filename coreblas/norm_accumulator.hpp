@@ -19,9 +19,9 @@ constexpr void count_as(Diagonal diagonal, double& real, double& imag) {
 }
 
 /// A running Measure. Squares are summed in three ranges of magnitude, each with its own scale
-/// (Blue's method), so none overflows or underflows, and tallies simply add. The other measures
-/// use `middle` alone.
-struct Tally {
+/// (Blue's method), so none overflows or underflows, and accumulators simply add. The other
+/// measures use `middle` alone.
+struct NormAccumulator {
   double small, middle, large;
 
   static constexpr double small_below = 0x1p-511, small_scale = 0x1p537;
@@ -37,7 +37,7 @@ struct Tally {
     }
   }
 
-  constexpr void merge(Measure measure, const Tally& other) {
+  constexpr void merge(Measure measure, const NormAccumulator& other) {
     if (measure != Measure::LargestModulus) {
       *this = {small + other.small, middle + other.middle, large + other.large};
     } else if (other.middle > middle || other.middle != other.middle) {  // a NaN stays

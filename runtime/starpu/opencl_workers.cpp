@@ -1,4 +1,4 @@
-#include "runtime/starpu/stations.hpp"
+#include "runtime/starpu/opencl_workers.hpp"
 
 #include <algorithm>
 
@@ -37,7 +37,7 @@ Tile<char> bytes_in(const void* buffer) {
 }  // namespace
 
 // StarPU would copy a tile of a larger array by columns, and leak an event for each.
-struct Stations::Copies {
+struct OpenclWorkers::Copies {
   const starpu_data_copy_methods* stock = starpu_interface_matrix_ops.copy_methods;
   starpu_data_copy_methods ours = *stock;
 
@@ -67,7 +67,7 @@ std::vector<clblas::Device> running_opencl_devices() {
   return running;
 }
 
-Stations::Stations(const std::vector<clblas::Device>& devices, const Measured& measured) {
+OpenclWorkers::OpenclWorkers(const std::vector<clblas::Device>& devices, const Measured& measured) {
   if (!std::ranges::equal(devices, running_opencl_devices(), {}, &clblas::Device::id,
                           &clblas::Device::id)) {
     fail(Code::NotSupported,
@@ -81,9 +81,10 @@ Stations::Stations(const std::vector<clblas::Device>& devices, const Measured& m
     cl_command_queue queue = nullptr;
     starpu_opencl_get_queue(device.index, &queue);
     const bool tuned = device.name == measured.opencl_name;
-    posts_[node] = {worker, device,
-                    std::make_shared<clblas::Station>(device, queue, opencl_pipeline_depth(),
-                                                      tuned ? measured.clblast : clblas::Tuning{})};
+    by_node_[node] = {
+        worker, device,
+        std::make_shared<clblas::DeviceState>(device, queue, opencl_pipeline_depth(),
+                                              tuned ? measured.clblast : clblas::Tuning{})};
     // CLBlast copies all operands into one buffer, and counts its elements in 32 bits.
     const auto memory = static_cast<double>(starpu_memory_get_total(node));
     task_limit_ = std::min(
@@ -93,28 +94,29 @@ Stations::Stations(const std::vector<clblas::Device>& devices, const Measured& m
   if (!devices.empty()) copies_ = std::make_shared<Copies>();
 }
 
-const std::vector<int>& Stations::able(char precision) {
+const std::vector<int>& OpenclWorkers::able(char precision) {
   const auto [known, fresh] = able_.try_emplace(precision);
   if (!fresh) return known->second;
-  for (const auto& [node, post] : posts_) {
-    if (!post.device.doubles && (precision == 'd' || precision == 'z')) continue;
+  for (const auto& [node, entry] : by_node_) {
+    if (!entry.device.doubles && (precision == 'd' || precision == 'z')) continue;
     try {
-      post.station->compile(precision);
-      known->second.push_back(post.worker);
+      entry.state->compile(precision);
+      known->second.push_back(entry.worker);
     } catch (const Error& error) {
       // The message names temporary files, so only the device tells whether it is news.
-      if (!complaints_.insert(post.device.name).second) continue;
+      if (!complaints_.insert(entry.device.name).second) continue;
       warn(
           "the kernels of precision {} do not work on OpenCL device {} ({}), so the other "
           "workers take its tasks:\n{}",
-          precision, post.device.index, post.device.name, error.what());
+          precision, entry.device.index, entry.device.name, error.what());
     }
   }
   return known->second;
 }
 
-clblas::Station::Receipt Stations::run(const Kernel& kernel, const void* arguments,
-                                       std::span<void* const> buffers, const Window* windows) {
+clblas::DeviceState::Receipt OpenclWorkers::run(const Kernel& kernel, const void* arguments,
+                                                std::span<void* const> buffers,
+                                                const Window* windows) {
   std::vector<clblas::Block<void>> tiles;
   for (std::size_t k = 0; k < buffers.size(); ++k) {
     tiles.push_back(block_in<void>(buffers[k]));
@@ -127,25 +129,26 @@ clblas::Station::Receipt Stations::run(const Kernel& kernel, const void* argumen
   });
 }
 
-clblas::Station& Stations::on(unsigned node) { return *current_->posts_.at(node).station; }
+clblas::DeviceState& OpenclWorkers::on(unsigned node) { return *current_->by_node_.at(node).state; }
 
 #else
 
 std::vector<clblas::Device> running_opencl_devices() { return {}; }
-Stations::Stations(const std::vector<clblas::Device>& /*devices*/, const Measured& /*measured*/) {}
-const std::vector<int>& Stations::able(char precision) { return able_[precision]; }
-clblas::Station::Receipt Stations::run(const Kernel& /*kernel*/, const void* /*arguments*/,
-                                       std::span<void* const> /*buffers*/,
-                                       const Window* /*windows*/) {
+OpenclWorkers::OpenclWorkers(const std::vector<clblas::Device>& /*devices*/,
+                             const Measured& /*measured*/) {}
+const std::vector<int>& OpenclWorkers::able(char precision) { return able_[precision]; }
+clblas::DeviceState::Receipt OpenclWorkers::run(const Kernel& /*kernel*/, const void* /*arguments*/,
+                                                std::span<void* const> /*buffers*/,
+                                                const Window* /*windows*/) {
   return {};
 }
 
 #endif
 
-Stations::~Stations() {
+OpenclWorkers::~OpenclWorkers() {
   copies_.reset();
   // The last first, since each gives CLBlast back the parameters that it found.
-  while (!posts_.empty()) posts_.erase(std::prev(posts_.end()));
+  while (!by_node_.empty()) by_node_.erase(std::prev(by_node_.end()));
   current_ = nullptr;
 }
 

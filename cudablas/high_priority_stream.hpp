@@ -9,12 +9,12 @@ namespace anole::cudablas {
 /// While it lives, the queue works on a stream of the highest priority, in its turn. A panel is
 /// hundreds of small kernels; each would otherwise wait for all the blocks of the products that
 /// other streams have launched before it.
-class Urgent {
+class HighPriorityStream {
  public:
-  explicit Urgent(Queue& queue);
-  ~Urgent();
-  Urgent(const Urgent&) = delete;
-  Urgent& operator=(const Urgent&) = delete;
+  explicit HighPriorityStream(Queue& queue);
+  ~HighPriorityStream();
+  HighPriorityStream(const HighPriorityStream&) = delete;
+  HighPriorityStream& operator=(const HighPriorityStream&) = delete;
 
  private:
   // Destroying either does not wait: CUDA frees it once its work is done.

@@ -18,13 +18,13 @@ namespace anole::clblas {
 
 class Program;
 
-class Station {
+class DeviceState {
  public:
   /// Borrows `main`, on which the caller waits for its tasks, at most `depth` at a time.
-  Station(const Device& device, _cl_command_queue* main, int depth, const Tuning& tuning);
-  ~Station();
-  Station(const Station&) = delete;
-  Station& operator=(const Station&) = delete;
+  DeviceState(const Device& device, _cl_command_queue* main, int depth, const Tuning& tuning);
+  ~DeviceState();
+  DeviceState(const DeviceState&) = delete;
+  DeviceState& operator=(const DeviceState&) = delete;
 
   /// Compiles all kernels of a precision, and tests them. Throws the compiler's message, or names
   /// the kernel that is wrong. Another thread may be running tasks of other precisions.
@@ -47,7 +47,8 @@ class Station {
   [[nodiscard]] Owned<_cl_command_queue> new_queue() const;
   [[nodiscard]] const Program& program(char precision) const { return *programs_.at(precision); }
   /// Notes that this variant of a kernel is launched, if `queue` is that of the task at hand.
-  void meet(const Queue& queue, char precision, std::string_view kernel, int variant = 0) {
+  void check_collective(const Queue& queue, char precision, std::string_view kernel,
+                        int variant = 0) {
     if (&queue == running_) cold_ |= met_.emplace(precision, kernel, variant).second;
   }
 

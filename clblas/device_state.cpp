@@ -1,4 +1,4 @@
-#include "clblas/station.hpp"
+#include "clblas/device_state.hpp"
 
 #include "clblas/gemm.hpp"
 #include "clblas/program.hpp"
@@ -22,7 +22,8 @@ cl_event copy(auto enqueue, cl_command_queue queue, auto device, auto host) {
 
 }  // namespace
 
-Station::Station(const Device& device, cl_command_queue main, int depth, const Tuning& tuning)
+DeviceState::DeviceState(const Device& device, cl_command_queue main, int depth,
+                         const Tuning& tuning)
     : main_(main),
       context_(query<cl_context>(clGetCommandQueueInfo, main, CL_QUEUE_CONTEXT)),
       device_(device),
@@ -33,20 +34,20 @@ Station::Station(const Device& device, cl_command_queue main, int depth, const T
   for (const char precision : {'s', 'd', 'c', 'z'}) programs_[precision] = nullptr;
 }
 
-Station::~Station() { release_gemm_programs(); }
+DeviceState::~DeviceState() { release_gemm_programs(); }
 
-Owned<_cl_command_queue> Station::new_queue() const {
+Owned<_cl_command_queue> DeviceState::new_queue() const {
   return create<clReleaseCommandQueue>("creating a queue", clCreateCommandQueue, context_,
                                        device_.id, 0);
 }
 
-void Station::compile(char precision) {
+void DeviceState::compile(char precision) {
   programs_.at(precision) = std::make_unique<Program>(context_, device_.id, precision);
   Queue queue(*this);
   self_test(queue, device_, precision);
 }
 
-Station::Receipt Station::run(const std::function<void(Queue&)>& body) {
+DeviceState::Receipt DeviceState::run(const std::function<void(Queue&)>& body) {
   Queue& queue = queues_[turn_++ % queues_.size()];
   running_ = &queue;
   cold_ = false;
@@ -65,11 +66,11 @@ Station::Receipt Station::run(const std::function<void(Queue&)>& body) {
   return {queue.take_info(), cold_};
 }
 
-cl_event Station::upload(Tile<const char> from, Block<char> to) {
+cl_event DeviceState::upload(Tile<const char> from, Block<char> to) {
   return copy(clEnqueueWriteBufferRect, uploads_.get(), to, from);
 }
 
-cl_event Station::download(Block<const char> from, Tile<char> to) {
+cl_event DeviceState::download(Block<const char> from, Tile<char> to) {
   return copy(clEnqueueReadBufferRect, downloads_.get(), from, to);
 }
 

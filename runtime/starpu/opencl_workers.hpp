@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "clblas/station.hpp"
+#include "clblas/device_state.hpp"
 #include "runtime/backend.hpp"
 
 namespace anole::runtime::starpu {
@@ -13,13 +13,13 @@ namespace anole::runtime::starpu {
 /// The devices of the running StarPU's OpenCL workers, in their order.
 std::vector<clblas::Device> running_opencl_devices();
 
-class Stations {
+class OpenclWorkers {
  public:
   /// Throws unless StarPU runs on these very devices. One object exists at a time.
-  Stations(const std::vector<clblas::Device>& devices, const Measured& measured);
-  ~Stations();
-  Stations(const Stations&) = delete;
-  Stations& operator=(const Stations&) = delete;
+  OpenclWorkers(const std::vector<clblas::Device>& devices, const Measured& measured);
+  ~OpenclWorkers();
+  OpenclWorkers(const OpenclWorkers&) = delete;
+  OpenclWorkers& operator=(const OpenclWorkers&) = delete;
 
   /// The workers that can run tasks of a precision. The first call for each compiles and tests its
   /// kernels, so that no task waits for the compiler, or meets a device on which they fail.
@@ -29,20 +29,20 @@ class Stations {
   [[nodiscard]] double task_limit() const { return task_limit_; }
 
   /// Enqueues a kernel for the calling worker. Without windows, it sees whole tiles.
-  static clblas::Station::Receipt run(const Kernel& kernel, const void* arguments,
-                                      std::span<void* const> buffers, const Window* windows);
+  static clblas::DeviceState::Receipt run(const Kernel& kernel, const void* arguments,
+                                          std::span<void* const> buffers, const Window* windows);
 
  private:
-  struct Post {
+  struct Worker {
     int worker;
     clblas::Device device;
-    std::shared_ptr<clblas::Station> station;
+    std::shared_ptr<clblas::DeviceState> state;
   };
   struct Copies;
-  static clblas::Station& on(unsigned node);
+  static clblas::DeviceState& on(unsigned node);
 
-  static inline Stations* current_ = nullptr;
-  std::map<unsigned, Post> posts_;  // by memory node
+  static inline OpenclWorkers* current_ = nullptr;
+  std::map<unsigned, Worker> by_node_;  // by memory node
   std::map<char, std::vector<int>> able_;
   std::set<std::string> complaints_;
   double task_limit_ = std::numeric_limits<double>::infinity();

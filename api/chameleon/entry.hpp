@@ -7,7 +7,7 @@
 #include "control/storage.hpp"
 #include "runtime/report.hpp"
 
-namespace anole::door {
+namespace anole::c_api {
 
 /// Throws before CHAMELEON_Init.
 Context& context();
@@ -46,4 +46,4 @@ T& given(T* pointer, const char* name, Code code = Code::IllegalValue) {
   return *pointer;
 }
 
-}  // namespace anole::door
+}  // namespace anole::c_api

@@ -1,4 +1,4 @@
-// Services for a program's own StarPU tasks, once Backend::admit_guests has agreed to them.
+// Services for a program's own StarPU tasks, once Backend::allow_user_tasks has agreed to them.
 #pragma once
 
 #include <anole/types.hpp>
@@ -9,7 +9,7 @@ namespace anole::runtime::starpu {
 
 struct Buffer {
   Tile<void> tile;
-  Index label;           ///< As given to Backend::lend; 0 for a handle that was not lent.
+  Index label;  ///< As given to Backend::export_handle; 0 for a handle that was not exported.
   std::size_t position;  ///< Among the task's operands.
 };
 

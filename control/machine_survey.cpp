@@ -1,4 +1,4 @@
-#include "control/survey.hpp"
+#include "control/machine_survey.hpp"
 
 #include <fmt/format.h>
 
@@ -19,7 +19,7 @@ std::string describe_groups(const runtime::Topology& topology) {
 }
 
 std::string describe_rank(int rank, const runtime::Topology& topology,
-                          const runtime::Share& share) {
+                          const runtime::RankResources& share) {
   std::string line = fmt::format("rank {} on {}: {} CPU workers; cores {}{}", rank,
                                  runtime::host_name(), topology.cpus, fmt::join(share.cores, ","),
                                  share.exclusive ? "" : " (shared with other ranks)");
@@ -38,8 +38,9 @@ std::string describe_rank(int rank, const runtime::Topology& topology,
 
 }  // namespace
 
-Survey survey(const runtime::Communicator& communicator, const runtime::Topology& topology,
-              const runtime::Share& share, bool show_groups) {
+MachineSurvey survey_machine(const runtime::Communicator& communicator,
+                             const runtime::Topology& topology, const runtime::RankResources& share,
+                             bool show_groups) {
   using Threads = runtime::Communicator::Threads;
   struct Rank {
     int cpus, gpus, opencl;

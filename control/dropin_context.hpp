@@ -8,11 +8,11 @@
 
 namespace anole::detail {
 
-struct Guest {
+struct DropInContext {
   /// Never destroyed: a program may call the BLAS until its very end.
-  static Guest& get() {
-    static Guest& guest = *new Guest;
-    return guest;
+  static DropInContext& get() {
+    static DropInContext& shared = *new DropInContext;
+    return shared;
   }
 
   /// Needs no other rank.
