@@ -3,6 +3,7 @@
 
 #include <anole/plan.hpp>
 #include <array>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -21,7 +22,6 @@ struct Point {
   custom_dist_s* table = nullptr;  ///< The distribution, in place of the grid.
   Plan* plan = nullptr;            ///< Set if the call is only counted.
 
-  bool blocks = false;  ///< The routine runs its tasks even in the asynchronous form.
   double submission = 0, time = 0, flops = 0;
   int status = 0;                 ///< Of the call.
   std::vector<double> figures{};  ///< For the routine's check columns; on rank 0.
@@ -33,16 +33,10 @@ struct Routine {
   std::string_view name;
   std::string_view columns;        ///< Its parameters after `nb`, separated by blanks.
   std::string_view check_columns;  ///< Likewise.
-  std::array<void (*)(Point&), 4> by_precision;  ///< s, d, c, z; null where there is none.
+  std::array<std::function<void(Point&)>, 4>
+      by_precision;  ///< s, d, c, z; null where there is none.
 };
 
-std::span<const Routine> blas_routines();
-std::span<const Routine> cholesky_routines();
-std::span<const Routine> eigen_routines();
-std::span<const Routine> elementwise_routines();
-std::span<const Routine> lu_routines();
-std::span<const Routine> mixed_routines();
-std::span<const Routine> qr_routines();
-std::span<const Routine> vector_routines();
+std::span<const Routine> all_routines();
 
 }  // namespace anole::cli

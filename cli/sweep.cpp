@@ -11,36 +11,23 @@ namespace {
 
 constexpr std::string_view letters = "sdcz";
 
-bool always_blocks(const Routine& routine) {
-  const auto is_among = [&](std::span<const Routine> family) {
-    return std::ranges::count(family, routine.name, &Routine::name) != 0;
-  };
-  const std::string_view name = routine.name;
-  return is_among(qr_routines()) || is_among(mixed_routines()) ||
-         (is_among(eigen_routines()) && !name.ends_with("gst")) || name.starts_with("lan") ||
-         name.ends_with("con") || name == "logdet" || name == "print";
-}
-
 }  // namespace
 
 Choice find_routine(const RunOptions& options) {
   const std::string wanted = lower_case(options.op);
   const char fallback = options.precision != 0 ? options.precision : 'd';
   std::vector<std::string> known;
-  for (const auto family : {vector_routines, blas_routines, cholesky_routines, lu_routines,
-                            qr_routines, eigen_routines, elementwise_routines, mixed_routines}) {
-    for (const Routine& routine : family()) {
-      std::string offered;
-      for (std::size_t k = 0; k < letters.size(); ++k) {
-        const char letter = letters[k];
-        if (routine.by_precision.at(k) == nullptr) continue;
-        if (options.precision != 0 && letter != options.precision) continue;
-        const std::string name(routine.name);
-        if (wanted == letter + name || (wanted == name && letter == fallback)) return {&routine, k};
-        offered += letter;
-      }
-      if (!offered.empty()) known.push_back(fmt::format("  {:8} {}", routine.name, offered));
+  for (const Routine& routine : all_routines()) {
+    std::string offered;
+    for (std::size_t k = 0; k < letters.size(); ++k) {
+      const char letter = letters[k];
+      if (routine.by_precision.at(k) == nullptr) continue;
+      if (options.precision != 0 && letter != options.precision) continue;
+      const std::string name(routine.name);
+      if (wanted == letter + name || (wanted == name && letter == fallback)) return {&routine, k};
+      offered += letter;
     }
+    if (!offered.empty()) known.push_back(fmt::format("  {:8} {}", routine.name, offered));
   }
   throw std::invalid_argument(fmt::format("--op {} is none of these routines and precisions:\n{}",
                                           shown(options.op), fmt::join(known, "\n")));
@@ -115,7 +102,6 @@ void Sweep::descend(Point point, std::size_t column, const Visit& visit) const {
 }
 
 Point Sweep::attempt(Point point) const {
-  point.blocks = always_blocks(*choice_.routine);
   choice_.routine->by_precision.at(choice_.precision)(point);
   return point;
 }

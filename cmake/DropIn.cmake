@@ -37,7 +37,8 @@ endif()
 
 # <chameleon_lapack.h> replaces no symbol of the system, so it is part of libanole too.
 foreach(precision s d c z)
-  target_sources(anole_chameleon_${precision} PRIVATE api/lapack/chameleon_lapack.cpp)
+  anole_layer(chameleon_${precision} api SOURCES lapack/chameleon_lapack.cpp BELOW compute)
+  target_compile_definitions(anole_chameleon_${precision} PRIVATE ANOLE_PRECISION=${precision})
   target_include_directories(anole_chameleon_${precision} SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DIRS})
 endforeach()
 add_library(CHAMELEON::chameleon_lapack ALIAS anole_with_starpu)

@@ -78,15 +78,7 @@ anole_layer(compute compute SOURCES core/*.cpp auxiliary/*.cpp blas/*.cpp BELOW 
 anole_layer(solvers compute SOURCES cholesky/*.cpp lu/*.cpp qr/*.cpp refine/*.cpp BELOW compute)
 anole_layer(spectra compute SOURCES eigen/*.cpp svd/*.cpp BELOW compute)
 
-# The interfaces only check and convert, so they are not worth the optimizer's time.
-set(ANOLE_INTERFACE_OPTIONS $<$<CONFIG:Release>:-Og>)
 anole_layer(chameleon api SOURCES chameleon/*.cpp BELOW compute)
-target_compile_options(anole_chameleon PRIVATE ${ANOLE_INTERFACE_OPTIONS})
-foreach(precision s d c z)
-  anole_layer(chameleon_${precision} api SOURCES chameleon/routines/*.cpp BELOW compute)
-  target_compile_definitions(anole_chameleon_${precision} PRIVATE ANOLE_PRECISION=${precision})
-  target_compile_options(anole_chameleon_${precision} PRIVATE ${ANOLE_INTERFACE_OPTIONS})
-endforeach()
 
 # Programs get MPI, CBLAS and LAPACKE along with the library: its headers offer them.
 target_include_directories(anole INTERFACE

@@ -21,7 +21,6 @@ endforeach()
 foreach(part IN LISTS parts)
   target_include_directories(${part} PRIVATE ${PROJECT_BINARY_DIR}/layers/api include/anole_magma)
   target_link_libraries(${part} PRIVATE anole fmt::fmt CUDA::cudart CUDA::cusparse)
-  target_compile_options(${part} PRIVATE ${ANOLE_INTERFACE_OPTIONS})
   set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endforeach()

@@ -101,4 +101,18 @@ class Replica {
   Matrix<T> all_;
 };
 
+/// The side of the square tiles that suit A.
+inline Index square_tile(const MatrixBase& a) {
+  const bool square = rows_of(a).tile == cols_of(a).tile;
+  return square ? rows_of(a).tile
+                : Internals::storage(a).engine->tile_size(std::max(a.rows(), a.cols()));
+}
+
+/// A new matrix on the grid of `like`.
+template <Scalar T>
+Matrix<T> in_square_tiles(const Matrix<T>& like, Index rows, Index cols, Index tile = 0) {
+  if (tile == 0) tile = square_tile(like);
+  return workspace<T>({0, rows, tile}, {0, cols, tile}, as_stored(like));
+}
+
 }  // namespace anole::detail

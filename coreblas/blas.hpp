@@ -49,4 +49,16 @@ void lauum(Uplo uplo, Tile<T> a);
 int exchange_threads(int count);
 int threads();
 
+/// Sets that number for as long as it lives.
+class ThreadCount {
+ public:
+  explicit ThreadCount(int count) : former_(exchange_threads(count)) {}
+  ~ThreadCount() { exchange_threads(former_); }
+  ThreadCount(const ThreadCount&) = delete;
+  ThreadCount& operator=(const ThreadCount&) = delete;
+
+ private:
+  int former_;
+};
+
 }  // namespace anole::coreblas

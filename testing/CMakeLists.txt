@@ -5,7 +5,8 @@ set(harness ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp ${CMAKE_CURRENT_SOURCE_DIR}/sup
 file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp compute/*.cpp compute/chains/*.cpp
      control/*.cpp runtime/*.cpp)
 add_executable(anole_tests ${sources})
-target_link_libraries(anole_tests PRIVATE anole::anole CHAMELEON::chameleon GTest::gmock fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(anole_tests PRIVATE anole_entry_points CHAMELEON::chameleon GTest::gmock
+                      nlohmann_json::nlohmann_json)
 target_compile_definitions(anole_tests PRIVATE ANOLE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 # The sanitizers watch the library. On the tests' own dense arithmetic, they would only cost time.
 target_compile_options(anole_tests PRIVATE -O0 -fno-sanitize=all)

@@ -1,5 +1,6 @@
 // <chameleon/map.h>
-#include "api/chameleon/arguments.hpp"
+#include "api/chameleon/descriptor.hpp"
+#include "api/chameleon/invocation.hpp"
 #include "api/chameleon/sequence.hpp"
 #include "compute/core/tasks.hpp"
 
@@ -169,7 +170,7 @@ void submit_tile(Tasks& tasks, Visit visit, const std::vector<MatrixBase>& matri
 
 void run(Sequence& sequence, cham_uplo_t uplo, Call wanted) {
   const auto call = std::make_shared<const Call>(std::move(wanted));
-  const Uplo part = std::get<0>(convert(uplo));
+  const Uplo part = part_of(uplo);
   const std::vector<MatrixBase> matrices = checked_operands(*call);
   const MatrixBase& first = matrices.front();
   check_bodies(*call);

@@ -6,7 +6,7 @@
 namespace anole::c_api {
 namespace {
 
-std::vector<int> idle(int count) {
+std::vector<int> idle(Index count) {
   std::vector<int> ipiv(count);
   std::iota(ipiv.begin(), ipiv.end(), 1);
   return ipiv;
@@ -26,43 +26,40 @@ int pivots_of(const CHAM_desc_t* a) {
 
 }  // namespace
 
-std::tuple<Pivots> convert(KnownPivots known) {
-  const auto& pivots = given(known.ipiv, "ipiv").pivots;
-  if (!pivots)
+Pivots pivots_in(const CHAM_ipiv_t* ipiv) {
+  const auto& pivots = given(ipiv, "ipiv").pivots;
+  if (!pivots) {
     fail(Code::IllegalValue, "ipiv holds no pivots; getrf or CHAMELEON_Ipiv_Init sets them");
-  return {*pivots};
-}
-
-std::tuple<CHAM_ipiv_t&> convert(NewPivots fresh) {
-  CHAM_ipiv_t& ipiv = given(fresh.ipiv, "ipiv");
-  require(ipiv.count >= pivots_of(fresh.a), "ipiv has room for {} pivots, but A has {}", ipiv.count,
-          pivots_of(fresh.a));
-  return {ipiv};
-}
-
-std::tuple<PivotArray> convert(PivotArray array) {
-  for (int k = array.first; k < array.last && context().rank() == 0; ++k) {
-    const int row = (&given(array.data, "ipiv"))[k];
-    require(1 <= row && row <= array.rows, "ipiv[{}] is {}, but must be from 1 to {}", k, row,
-            array.rows);
   }
-  return {array};
+  return *pivots;
 }
 
-PivotArray::operator Pivots() const {
-  std::vector<int> ipiv = idle(last);
-  for (int k = first; k < last && context().rank() == 0; ++k) ipiv[k] = data[k];
-  return {context(), ipiv};
+void require_room(const CHAM_ipiv_t* ipiv, Index count) {
+  const int room = given(ipiv, "ipiv").count;
+  require(room >= count, "ipiv has room for {} pivots, but A has {}", room, count);
 }
 
-std::tuple<PivotRoom> convert(PivotRoom room) {
-  if (room.count > 0 && context().rank() == 0) given(room.data, "ipiv");
-  return {room};
+void check_pivots(const routines::Parameter& parameter, const int* ipiv) {
+  const Index first = std::max<Index>(parameter.least - 1, 0);
+  if (context().rank() != 0 || first >= parameter.rows) return;
+  given(ipiv, "ipiv");
+  for (Index k = first; k < parameter.rows && parameter.read != routines::Part::Nothing; ++k) {
+    require(1 <= ipiv[k] && ipiv[k] <= parameter.most, "ipiv[{}] is {}, but must be from 1 to {}",
+            k, ipiv[k], parameter.most);
+  }
 }
 
-void keep(const Pivots& pivots, PivotRoom room) {
-  const std::vector<int> ipiv = pivots.to_lapack();
-  if (context().rank() == 0) std::ranges::copy(ipiv, room.data);
+Pivots read_pivots(const Context& context, const routines::Parameter& parameter, const int* ipiv) {
+  std::vector<int> all = idle(parameter.rows);
+  for (Index k = parameter.least - 1; k < parameter.rows && context.rank() == 0; ++k) {
+    all[k] = ipiv[k];
+  }
+  return {context, all};
+}
+
+void write_pivots(const Pivots& pivots, int* ipiv) {
+  const std::vector<int> all = pivots.to_lapack();
+  if (context().rank() == 0) std::ranges::copy(all, ipiv);
 }
 
 }  // namespace anole::c_api
@@ -91,7 +88,7 @@ int CHAMELEON_Ipiv_Init(CHAM_ipiv_t* ipiv) {
 
 int CHAMELEON_Ipiv_Gather(CHAM_ipiv_t* ipiv, int* array, int root) {
   return guarded(__func__, [&] {
-    const auto [pivots] = convert(KnownPivots{ipiv});
+    const Pivots pivots = pivots_in(ipiv);
     require(0 <= root && root < context().size(), "root is {}, but there are {} ranks", root,
             context().size());
     const bool mine = context().rank() == root && pivots.size() > 0;

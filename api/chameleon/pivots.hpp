@@ -1,10 +1,11 @@
-// Pivots as arguments of the C routines. arguments.hpp says what `convert` does.
+// Pivots as arguments of the C routines: a CHAM_ipiv_t, or rank 0's array.
 #pragma once
 
 #include <anole/lu.hpp>
 #include <optional>
 
-#include "api/chameleon/arguments.hpp"
+#include "api/chameleon/descriptor.hpp"
+#include "api/routines/description.hpp"
 
 struct chameleon_piv_s {
   int count;
@@ -14,78 +15,14 @@ struct chameleon_piv_s {
 
 namespace anole::c_api {
 
-/// A CHAM_ipiv_t that the call reads.
-struct KnownPivots {
-  const CHAM_ipiv_t* ipiv;
-};
-std::tuple<Pivots> convert(KnownPivots known);
+/// Throws if there are none.
+Pivots pivots_in(const CHAM_ipiv_t* ipiv);
+void require_room(const CHAM_ipiv_t* ipiv, Index count);
 
-/// One that it fills, with the pivots of `a`.
-struct NewPivots {
-  CHAM_ipiv_t* ipiv;
-  const CHAM_desc_t* a;
-};
-std::tuple<CHAM_ipiv_t&> convert(NewPivots fresh);
-
-/// Rank 0's array, of which the call reads entries `first` to `last` - 1. They name rows of a
-/// matrix that has `rows`.
-struct PivotArray {
-  const int* data;
-  int first, last, rows;
-
-  /// Collective.
-  operator Pivots() const;
-};
-std::tuple<PivotArray> convert(PivotArray array);
-
-/// Rank 0's array, for a call that makes `count` pivots.
-struct PivotRoom {
-  int* data;
-  int count;
-};
-std::tuple<PivotRoom> convert(PivotRoom room);
-
-inline void keep(const Pivots& pivots, CHAM_ipiv_t& ipiv) { ipiv.pivots = pivots; }
-/// Waits for them.
-void keep(const Pivots& pivots, PivotRoom room);
-
-/// A routine that makes pivots, with either of those for them. A call that is refused leaves it as
-/// it was.
-auto filling(auto routine) {
-  return [routine](Sequence& sequence, const auto& a, auto&& place, auto&&... rest) {
-    Pivots pivots;
-    routine(sequence, a, pivots, rest...);
-    keep(pivots, place);
-  };
-}
-
-struct Order {
-  cham_dir_t dir;
-};
-inline auto convert(Order order) {
-  return one_of<Direction>(order.dir, {ChamDirForward, ChamDirBackward},
-                           "dir must be ChamDirForward or ChamDirBackward");
-}
-
-/// K1 or K2 of laswp.
-struct Bound {
-  const char* name;
-  int value, least, most;
-};
-inline std::tuple<int> convert(Bound bound) {
-  require(bound.value >= bound.least, "{} is {}, but must be at least {}", bound.name, bound.value,
-          bound.least);
-  require(bound.value <= bound.most, "{} is {}, but must be at most {}", bound.name, bound.value,
-          bound.most);
-  return {bound.value};
-}
-
-struct OneOrInf {
-  cham_normtype_t norm;
-};
-inline auto convert(OneOrInf which) {
-  return one_of<Norm>(which.norm, {ChamOneNorm, ChamInfNorm},
-                      "norm must be ChamOneNorm or ChamInfNorm");
-}
+/// On rank 0, throws if the array is missing, or if an entry that the call reads is out of range.
+void check_pivots(const routines::Parameter& parameter, const int* ipiv);
+/// These two are collective. The second waits for the pivots.
+Pivots read_pivots(const Context& context, const routines::Parameter& parameter, const int* ipiv);
+void write_pivots(const Pivots& pivots, int* ipiv);
 
 }  // namespace anole::c_api

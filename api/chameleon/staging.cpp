@@ -25,13 +25,32 @@ void require_separate_outputs(const std::vector<Array<T>>& arrays) {
   const Array<T>& last = arrays.back();
   if (!last.written || context().rank() != 0) return;
   for (const Array<T>& a : std::span(arrays).first(arrays.size() - 1)) {
-    const bool whole = a.uplo == ChamUpperLower && last.uplo == ChamUpperLower;
+    const bool whole = a.uplo == Uplo::General && last.uplo == Uplo::General;
     const bool certain = a.data == last.data || (whole && a.ld == last.ld);
     require(!(a.written && certain && detail::overlap(bytes_of(a), bytes_of(last))),
             "this output overlaps another");
   }
 }
 ANOLE_INSTANTIATE(require_separate_outputs);
+
+template <Scalar T>
+void keeping_other_triangle(Sequence& sequence, Uplo uplo, const Matrix<T>& a,
+                            const std::function<void()>& generate) {
+  const Index down = uplo == Uplo::Upper ? 1 : 0;
+  const auto off_diagonal = [down](const Matrix<T>& tile) {
+    return tile.view(down, 1 - down, tile.rows() - down, tile.cols() - (1 - down));
+  };
+  const auto copy = [&](const Matrix<T>& from, const Matrix<T>& to) {
+    for (Index k = 0; k < std::min(a.mt(), a.nt()); ++k) {
+      async::lacpy(sequence, flip(uplo), off_diagonal(from(k, k)), off_diagonal(to(k, k)));
+    }
+  };
+  const Matrix<T> saved = detail::workspace<T>(detail::rows_of(a), detail::cols_of(a), a);
+  copy(a, saved);
+  generate();
+  copy(saved, a);
+}
+ANOLE_INSTANTIATE(keeping_other_triangle);
 
 template <Scalar T>
 std::vector<std::vector<T>> separate(std::vector<Array<T>>& arrays) {
@@ -48,19 +67,19 @@ std::vector<std::vector<T>> separate(std::vector<Array<T>>& arrays) {
 ANOLE_INSTANTIATE(separate);
 
 template <Scalar T>
-Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, double flops,
+Staging<T>::Staging(const Context& context, const std::vector<Array<T>>& arrays, double flops,
                     bool only_arrays)
-    : sequence_(sequence), waiting_(arrays) {
+    : usual_(context), sequence_(context), waiting_(arrays) {
   Index order = 0;
   double bytes = 0;
   std::vector<std::span<char>> extents;
   for (const Array<T>& array : arrays) {
     order = std::max<Index>({order, array.rows, array.cols});
     if (array.empty()) continue;
-    bytes += (array.uplo == ChamUpperLower ? 1 : 0.5) * sizeof(T) * array.rows * array.cols;
+    bytes += (array.uplo == Uplo::General ? 1 : 0.5) * sizeof(T) * array.rows * array.cols;
     extents.emplace_back(reinterpret_cast<char*>(array.data), array.extent() * sizeof(T));
   }
-  detail::Engine& engine = *Internals::engine(sequence);
+  detail::Engine& engine = *Internals::engine(context);
   const detail::Machine& machine = engine.machine();
   const bool in_place = engine.settings.in_place || flops == 0;
   const auto say = [&](const std::string& how) {
@@ -70,7 +89,10 @@ Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, dou
   if (only_arrays && in_place && engine.settings.tile_size == 0 &&
       too_small_for_tasks(machine, engine.inline_threads(), flops, bytes)) {
     tile_ = std::max<Index>(order, 1);
-    inline_.emplace(engine);
+    threads_.emplace(engine.inline_threads());
+    small_ = Internals::context(std::make_shared<detail::Engine>(machine, runtime::make_serial()));
+    Internals::engine(*small_)->settings = engine.settings;
+    sequence_ = Sequence(*small_);
     say("in place on the calling thread");
     return;
   }
@@ -88,7 +110,7 @@ Staging<T>::Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, dou
                               engine.observer() != nullptr && !overflows(machine, bytes) &&
                               detail::PinnedStaging<T>::serves(tile_);
   if (through_pinned && (pageable || !in_place)) {
-    pinned_.emplace(sequence, tile_, bytes);
+    pinned_.emplace(sequence_, tile_, bytes);
     say("copied through pinned memory");
   } else if (pageable && spanned <= 8 * bytes) {
     pins_.emplace(gpu, extents);
@@ -106,10 +128,10 @@ Matrix<T> Staging<T>::next() {
   const Array<T>& array = waiting_.front();
   waiting_ = waiting_.subspan(1);
   if (pinned_) {
-    return pinned_->add(array.tile(), static_cast<Uplo>(array.uplo), array.read, array.written);
+    return pinned_->add(array, array.uplo, array.read, array.written);
   }
   const Matrix<T> wrapped =
-      detail::on_first_rank<T>(Internals::engine(sequence_), array.tile(), tile_, tile_);
+      detail::on_first_rank<T>(Internals::engine(sequence_), array, tile_, tile_);
   if (!spread_on_) return wrapped;
   const Matrix<T> copy = Internals::matrix<T>(
       std::make_shared<detail::Storage>(Internals::engine(sequence_), array.rows, array.cols,
@@ -121,7 +143,7 @@ template <Scalar T>
 void Staging<T>::copy_in() {
   if (pinned_) pinned_->copy_in();
   for (const auto& [array, wrapped, copy] : spread_) {
-    if (array.read) async::lacpy(sequence_, static_cast<Uplo>(array.uplo), wrapped, copy);
+    if (array.read) async::lacpy(sequence_, array.uplo, wrapped, copy);
   }
 }
 
@@ -129,7 +151,7 @@ template <Scalar T>
 void Staging<T>::copy_back() {
   if (pinned_) pinned_->copy_out();
   for (const auto& [array, wrapped, copy] : spread_) {
-    if (array.written) async::lacpy(sequence_, static_cast<Uplo>(array.uplo), copy, wrapped);
+    if (array.written) async::lacpy(sequence_, array.uplo, copy, wrapped);
   }
 }
 

@@ -7,50 +7,36 @@
 #include "compute/core/pinned_staging.hpp"
 #include "control/pins.hpp"
 #include "control/workspace.hpp"
+#include "coreblas/blas.hpp"
 
 namespace anole::c_api {
 
 /// Two arguments, an array and its leading dimension, with what the others say about them.
 template <Scalar T>
-struct Array {
-  T* data;
-  int ld, rows, cols;
-  cham_uplo_t uplo = ChamUpperLower;
+struct Array : Tile<T> {
+  Uplo uplo = Uplo::General;
   bool written = false;
   bool read = true;
-  bool has_ld = true;  ///< A contiguous vector is a single argument.
 
-  /// The same array, whose values matter only if `beta` is not zero.
-  [[nodiscard]] Array scaled_by(T beta) const {
-    return {data, ld, rows, cols, uplo, written, beta != T{0}};
+  [[nodiscard]] bool empty() const { return this->rows == 0 || this->cols == 0; }
+  [[nodiscard]] Index extent() const {
+    return empty() ? 0 : this->ld * (this->cols - 1) + this->rows;
   }
-  [[nodiscard]] bool empty() const { return rows == 0 || cols == 0; }
 
   void check_data() const {
-    require(data != nullptr || empty() || context().rank() != 0, "the array is NULL");
+    require(this->data != nullptr || empty() || context().rank() != 0, "the array is NULL");
   }
   void check_ld() const {
-    require(ld >= std::max(rows, 1), "the leading dimension is {}, but must be at least {}", ld,
-            std::max(rows, 1));
-    detail::check_stride(ld, sizeof(T));
+    const Index least = std::max<Index>(this->rows, 1);
+    require(this->ld >= least, "the leading dimension is {}, but must be at least {}", this->ld,
+            least);
+    detail::check_stride(this->ld, sizeof(T));
   }
-  [[nodiscard]] Index extent() const { return empty() ? 0 : Index{ld} * (cols - 1) + rows; }
-  [[nodiscard]] Tile<T> tile() const { return {data, rows, cols, ld}; }
 };
 
-/// An input of which op(A) is rows x cols.
+/// On rank 0, throws if the last array is an output that overlaps an earlier one.
 template <Scalar T>
-Array<T> input(T* data, int ld, int rows, int cols, cham_trans_t trans = ChamNoTrans) {
-  return trans == ChamNoTrans ? Array<T>{data, ld, rows, cols} : Array<T>{data, ld, cols, rows};
-}
-template <Scalar T>
-Array<T> input(T* data, int ld, int rows, int cols, cham_uplo_t uplo) {
-  return {data, ld, rows, cols, uplo};
-}
-template <Scalar T>
-Array<T> output(T* data, int ld, int rows, int cols, cham_uplo_t uplo = ChamUpperLower) {
-  return {data, ld, rows, cols, uplo, true};
-}
+void require_separate_outputs(const std::vector<Array<T>>& arrays);
 
 /// On rank 0, throws if the last array is an output that overlaps an earlier one.
 template <Scalar T>
@@ -61,13 +47,24 @@ void require_separate_outputs(const std::vector<Array<T>>& arrays);
 template <Scalar T>
 std::vector<std::vector<T>> separate(std::vector<Array<T>>& arrays);
 
+/// Submits `generate`, which fills A's diagonal tiles, and gives their other triangle its values
+/// back.
+template <Scalar T>
+void keeping_other_triangle(Sequence& sequence, Uplo uplo, const Matrix<T>& a,
+                            const std::function<void()>& generate);
+
 /// Gives the routine the arrays themselves, or copies where that is faster: on all ranks, or in
 /// tiles that reach a GPU faster than the arrays can.
 template <Scalar T>
 class Staging {
  public:
   /// `only_arrays` says that the call involves no other matrix.
-  Staging(Sequence& sequence, const std::vector<Array<T>>& arrays, double flops, bool only_arrays);
+  Staging(const Context& context, const std::vector<Array<T>>& arrays, double flops,
+          bool only_arrays);
+
+  /// Those of the matrices. A small call has a context of its own, which runs on this thread.
+  [[nodiscard]] const Context& context() const { return small_ ? *small_ : usual_; }
+  [[nodiscard]] const Sequence& sequence() const { return sequence_; }
 
   /// Each array in turn.
   Matrix<T> next();
@@ -81,11 +78,13 @@ class Staging {
     Matrix<T> wrapped, copy;
   };
 
-  Sequence& sequence_;
+  const Context& usual_;
+  std::optional<coreblas::ThreadCount> threads_;
+  std::unique_ptr<Context> small_;
+  Sequence sequence_;
   std::span<const Array<T>> waiting_;
   Index tile_;
-  // At most one of these four is in use.
-  std::optional<detail::Engine::Inline> inline_;
+  // At most one of these three is in use.
   std::optional<detail::Pins> pins_;
   std::optional<detail::PinnedStaging<T>> pinned_;
   std::optional<Grid> spread_on_;

@@ -1,5 +1,6 @@
 // Where a descriptor's tiles are: flushing, acquiring and moving them.
-#include "api/chameleon/arguments.hpp"
+#include "api/chameleon/descriptor.hpp"
+#include "api/chameleon/invocation.hpp"
 #include "api/chameleon/sequence.hpp"
 #include "compute/core/tasks.hpp"
 
@@ -62,7 +63,7 @@ std::vector<int> new_owners(Uplo uplo, const CHAM_desc_t& desc, blkrankof_fct_t 
 void redistribute(Sequence& sequence, cham_uplo_t uplo, CHAM_desc_t* desc, blkrankof_fct_t rank_of,
                   void* argument) {
   require(is_original(desc), "the descriptor is a view; change the distribution of its parent");
-  const Uplo part = std::get<0>(convert(uplo));
+  const Uplo part = part_of(uplo);
   if (rank_of == nullptr) rank_of = chameleon_getrankof_2d;
   std::vector<int> owners;
   engine().on_all_ranks([&] { owners = new_owners(part, *desc, rank_of, argument); });

@@ -5,6 +5,7 @@
 
 namespace anole::dropin {
 
+/// By the names of their descriptions in api/routines.
 enum class Routine {
   Gemm,
   Symm,
@@ -21,6 +22,7 @@ enum class Routine {
   Getrs,
   Gesv,
   Heevd,
+  Heevdx,
 };
 
 /// A matrix argument: this process's array, and ScaLAPACK's description of the whole, if any.
@@ -31,11 +33,11 @@ struct Argument {
   int row = 0, col = 0;  ///< Where the sub-matrix starts, from 0.
 };
 
-/// A call's arguments, unchecked. The result is m x n; letters that it lacks have legal values.
+/// A call's arguments, unchecked.
 struct Call {
   Routine routine;
   char side = 'L', uplo = 'L', transa = 'N', transb = 'N', diag = 'N', job = 'V';
-  int m = 0, n = 0, k = 0;
+  int m = 0, n = 0, k = 0, nrhs = 0;
   const void* alpha = nullptr;
   const void* beta = nullptr;
   Argument a{}, b{}, c{};

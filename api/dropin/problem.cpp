@@ -1,167 +1,113 @@
 #include "api/dropin/problem.hpp"
 
-#include <anole/blas.hpp>
-#include <anole/cholesky.hpp>
-#include <anole/eigen.hpp>
-#include <anole/elementwise.hpp>
-#include <string_view>
-
+#include "api/routines/all.hpp"
 #include "control/storage.hpp"
 
 namespace anole::dropin {
 namespace {
 
-bool is_complex(const Call& call) { return call.precision == 'c' || call.precision == 'z'; }
-Uplo triangle(const Call& call) { return call.uplo == 'U' ? Uplo::Upper : Uplo::Lower; }
+using routines::Kind;
+using routines::Parameter;
+using routines::Part;
 
-template <Scalar T>
-Index submit_as(const Call& call, Sequence& s, std::span<const MatrixBase> matrices,
-                Pivots& pivots) {
-  const auto op = [](char trans, const Matrix<T>& x) {
-    return trans == 'N' ? x : trans == 'T' ? transpose(x) : adjoint(x);
-  };
-  const auto value = []<class S>(const void* scalar, S) { return *static_cast<const S*>(scalar); };
-  const auto alpha = [&] { return value(call.alpha, T{}); };
-  const auto beta = [&] { return value(call.beta, T{}); };
-  const Matrix<T> a = detail::Internals::typed<T>(matrices.front());
-  const Matrix<T> b = detail::Internals::typed<T>(matrices[matrices.size() / 2]);
-  const Matrix<T> c = detail::Internals::typed<T>(matrices.back());
-  const Matrix<T> op_a = op(call.transa, a);
-  const Uplo uplo = triangle(call);
-  const Uplo op_uplo = call.transa == 'N' ? uplo : flip(uplo);
-  const Side side = call.side == 'L' ? Side::Left : Side::Right;
-  const Diag diag = call.diag == 'U' ? Diag::Unit : Diag::NonUnit;
-  const Trans trans = call.transa == 'N'   ? Trans::No
-                      : call.transa == 'T' ? Trans::Yes
-                                           : Trans::Conjugate;
-  using enum Routine;
+// `visit(description)`, for the call's routine.
+auto with_routine(const Call& call, auto visit) {
   switch (call.routine) {
-    case Gemm: async::gemm(s, alpha(), op_a, op(call.transb, b), beta(), c); break;
-    case Symm: async::symm(s, side, uplo, alpha(), a, b, beta(), c); break;
-    case Hemm: async::hemm(s, side, uplo, alpha(), a, b, beta(), c); break;
-    case Syrk: async::syrk(s, uplo, alpha(), op_a, beta(), c); break;
-    case Herk:
-      async::herk(s, uplo, value(call.alpha, Real<T>{}), op_a, value(call.beta, Real<T>{}), c);
-      break;
-    case Trmm: async::trmm(s, side, op_uplo, diag, alpha(), op_a, b); break;
-    case Trsm: async::trsm(s, side, op_uplo, diag, alpha(), op_a, b); break;
-    case Potrf: async::potrf(s, uplo, a); break;
-    case Potrs: async::potrs(s, uplo, a, b); break;
-    case Potri: async::potri(s, uplo, a); break;
-    case Getrf: async::getrf(s, a, pivots); break;
-    case Getrs: async::getrs(s, trans, a, pivots, b); break;
-    // Only the blocking drivers leave B alone after a failure.
-    case Posv: return posv(uplo, a, b);
-    case Gesv: return gesv(a, pivots, b);
-    case Heevd:
-      if (matrices.size() == 2) async::lacpy(s, uplo, a, b);
-      return heevd(call.job == 'V' ? Job::Vectors : Job::Values, uplo, b,
-                   std::span(static_cast<Real<T>*>(call.eigenvalues), call.n));
+    case Routine::Gemm: return visit(routines::Gemm{});
+    case Routine::Symm: return visit(routines::Symm{});
+    case Routine::Hemm: return visit(routines::Hemm{});
+    case Routine::Syrk: return visit(routines::Syrk{});
+    case Routine::Herk: return visit(routines::Herk{});
+    case Routine::Trmm: return visit(routines::Trmm{});
+    case Routine::Trsm: return visit(routines::Trsm{});
+    case Routine::Potrf: return visit(routines::Potrf{});
+    case Routine::Potrs: return visit(routines::Potrs{});
+    case Routine::Posv: return visit(routines::Posv{});
+    case Routine::Potri: return visit(routines::Potri{});
+    case Routine::Getrf: return visit(routines::Getrf{});
+    case Routine::Getrs: return visit(routines::Getrs{});
+    case Routine::Gesv: return visit(routines::Gesv{});
+    case Routine::Heevd: return visit(routines::Heevd{});
+    default: return visit(routines::Heevdx{});
   }
-  return 0;
+}
+
+// 1 for a scalar that the routine lacks.
+template <Scalar T>
+T value_of(const Call& call, const void* scalar) {
+  if (scalar == nullptr) return 1;
+  return call.routine == Routine::Herk ? *static_cast<const Real<T>*>(scalar)
+                                       : *static_cast<const T*>(scalar);
+}
+bool is_zero(const Call& call, const void* scalar) {
+  return with_scalar(call, [&]<class T>(T zero) { return value_of<T>(call, scalar) == zero; });
+}
+
+// An unknown letter becomes 0, which no parameter allows.
+Index meaning(char letter, std::string_view letters, std::span<const routines::Enumerator> among) {
+  const std::size_t place = letters.find(letter);
+  return place == std::string_view::npos ? 0 : among[place].value;
+}
+
+routines::Values values_of(const Call& call) {
+  return {.complex = call.precision == 'c' || call.precision == 'z',
+          .beta_is_zero = is_zero(call, call.beta),
+          .trans = meaning(call.transa, "NTC", routines::any_trans),
+          .transb = meaning(call.transb, "NTC", routines::any_trans),
+          .side = meaning(call.side, "LR", routines::sides),
+          .uplo = meaning(call.uplo, "UL", routines::parts),
+          .diag = meaning(call.diag, "NU", routines::diagonals),
+          .job = meaning(call.job, "NV", routines::eigen_jobs),
+          .m = call.m,
+          .n = call.n,
+          .k = call.k,
+          .nrhs = call.nrhs,
+          .last = call.n};
 }
 
 }  // namespace
 
 Problem::Problem(const Call& call)
-    : call(call), element(with_scalar(call, [](auto x) { return Index{sizeof x}; })) {
-  using enum Routine;
-  const int m = call.m;
-  const int n = call.n;
-  const int order = call.side == 'L' ? m : n;
-  const Uplo uplo = triangle(call);
-  const auto matters = [&](const void* factor) {
-    if (factor == nullptr || call.routine != Herk) return factor == nullptr || !is_zero(factor);
-    return with_scalar(call, [&]<class T>(T) { return *static_cast<const Real<T>*>(factor) != 0; });
-  };
-  const auto input = [&](const Argument& x, int rows, int cols, Uplo part, char trans = 'N') {
-    if (trans != 'N') std::swap(rows, cols);
-    operands.push_back({x, rows, cols, part, matters(call.alpha), false});
-  };
-  const auto output = [&](const Argument& x, int rows, int cols, Uplo part) {
-    operands.push_back({x, rows, cols, part, matters(call.beta), true});
-  };
-  constexpr Uplo all = Uplo::General;
-
-  double depth = 0;  // multiplications for each element of the result
-  switch (call.routine) {
-    case Gemm:
-      input(call.a, m, call.k, all, call.transa);
-      input(call.b, call.k, n, all, call.transb);
-      output(call.c, m, n, all);
-      depth = call.k;
-      break;
-    case Symm:
-    case Hemm:
-      input(call.a, order, order, uplo);
-      input(call.b, m, n, all);
-      output(call.c, m, n, all);
-      depth = order;
-      break;
-    case Syrk:
-    case Herk:
-      input(call.a, n, call.k, all, call.transa);
-      output(call.c, n, n, uplo);
-      depth = call.k / 2.0;
-      break;
-    case Trmm:
-    case Trsm:
-    case Potrs:
-    case Getrs:
-      input(call.a, order, order, call.routine == Getrs ? all : uplo);
-      output(call.b, m, n, all);
-      depth = call.routine == Trmm || call.routine == Trsm ? order / 2.0 : order;
-      break;
-    case Potrf:
-    case Potri:
-    case Getrf:
-      output(call.a, m, n, call.routine == Getrf ? all : uplo);
-      depth = std::min(m, n) / (call.routine == Potrf ? 6.0 : 3.0);
-      break;
-    case Posv:
-    case Gesv:
-      output(call.a, m, m, call.routine == Gesv ? all : uplo);
-      output(call.b, m, n, all);
-      depth = m;
-      flops = static_cast<double>(m) * m * m / (call.routine == Posv ? 6 : 3);
-      break;
-    case Heevd:
-      // ScaLAPACK has a second matrix for the vectors; in LAPACK they replace A.
-      if (call.b.descriptor != nullptr && call.job == 'V') {
-        input(call.a, n, n, uplo);
-        operands.push_back({call.b, n, n, all, false, true});
-      } else {
-        call.job == 'V' ? output(call.a, n, n, all) : input(call.a, n, n, uplo);
-      }
-      depth = n * (call.job == 'V' ? 7.0 : 2.0) / 3;
-      break;
+    : call(call),
+      element(with_scalar(call, [](auto x) { return Index{sizeof x}; })),
+      values_(values_of(call)),
+      description_(with_routine(call, [this](auto routine) { return routine.describe(values_); })) {
+  flops = description_.work.value_or(description_.flops);
+  for (const Parameter& p : description_.parameters) {
+    const bool written = p.written != Part::Nothing;
+    if (p.kind == Kind::Pivots) (written ? pivots_written : pivots_read) = static_cast<int>(p.rows);
+    if (!p.is_operand() || !p.wanted) continue;
+    const bool read = p.read != Part::Nothing && (written || !is_zero(call, call.alpha));
+    operands.push_back({std::array{call.a, call.b, call.c}.at(p.slot()), static_cast<int>(p.rows),
+                        static_cast<int>(p.cols), p.extent(values_), read, written});
   }
-  flops = (flops + depth * m * n) * (is_complex(call) ? 8 : 2);
-  if (call.routine == Getrs) pivots_read = m;
-  if (call.routine == Gesv) pivots_written = m;
-  if (call.routine == Getrf) pivots_written = std::min(m, n);
 }
 
 bool Problem::legal() const {
-  const auto among = [](char letter, std::string_view allowed) {
-    return allowed.find(letter) != std::string_view::npos;
-  };
-  const char* transpositions = "NTC";
-  if (call.routine == Routine::Herk) transpositions = "NC";
-  if (call.routine == Routine::Syrk && is_complex(call)) transpositions = "NT";
-  return among(call.side, "LR") && among(call.uplo, "LU") && among(call.diag, "NU") &&
-         among(call.transa, transpositions) && among(call.transb, "NTC") && among(call.job, "VN") &&
-         call.enough_workspace && std::min({call.m, call.n, call.k}) >= 0;
-}
-
-bool Problem::is_zero(const void* scalar) const {
-  return with_scalar(call, [&]<class T>(T zero) { return *static_cast<const T*>(scalar) == zero; });
+  return call.enough_workspace && std::ranges::all_of(description_.parameters, [this](auto& p) {
+           return p.value == nullptr || p.allows(values_.*p.value);
+         });
 }
 
 Index Problem::submit(Sequence& sequence, std::span<const MatrixBase> matrices,
                       Pivots& pivots) const {
-  return with_scalar(call,
-                     [&]<class T>(T) { return submit_as<T>(call, sequence, matrices, pivots); });
+  return with_scalar(call, [&]<class T>(T) {
+    routines::Call<T> c{sequence, routines::Level::Lapack, values_, value_of<T>(call, call.alpha),
+                        value_of<T>(call, call.beta)};
+    c.pivots = pivots;
+    auto next = matrices.begin();
+    for (const Parameter& p : description_.parameters) {
+      if (p.kind == Kind::List) c.lists.emplace_back(p.rows);
+      if (!p.is_operand()) continue;
+      c.operand(p) = p.wanted ? detail::Internals::typed<T>(*next++) : c.a().view(0, 0, 0, 0);
+    }
+    const Index info = with_routine(call, [&]<class R>(R) { return routines::run<R>(c); });
+    pivots = c.pivots;
+    if (info == 0 && !c.lists.empty()) {
+      std::ranges::copy(c.list(), static_cast<Real<T>*>(call.eigenvalues));
+    }
+    return info;
+  });
 }
 
 }  // namespace anole::dropin

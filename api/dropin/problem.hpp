@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "api/dropin/call.hpp"
+#include "api/routines/description.hpp"
 
 namespace anole::dropin {
 
@@ -32,7 +33,6 @@ class Problem {
 
   /// Judges the letters and the sizes, but not how the matrices are stored.
   [[nodiscard]] bool legal() const;
-  [[nodiscard]] bool is_zero(const void* scalar) const;
   /// Element (i, j) of this process's array.
   [[nodiscard]] char* address(const Argument& array, Index i, Index j) const {
     return static_cast<char*>(array.data) + (i + j * array.ld) * element;
@@ -46,6 +46,10 @@ class Problem {
   std::vector<Operand> operands;  ///< In the order of the arguments.
   double flops = 0;
   int pivots_read = 0, pivots_written = 0;
+
+ private:
+  routines::Values values_;
+  routines::Description description_;
 };
 
 }  // namespace anole::dropin

@@ -69,7 +69,7 @@ struct Workspaces {
 #define ANOLE_SYRK(name, routine_) ANOLE_SYMBOL(name, std::min(*n, *k),                           \
   (Letter uplo, Letter trans, Int n, Int k, Number alpha, MATRIX(a), Number beta, MATRIX(c),      \
    Length l1, Length l2),                                                                         \
-  (.routine = routine_, .uplo = *uplo, .transa = *trans, .m = *n, .n = *n, .k = *k,               \
+  (.routine = routine_, .uplo = *uplo, .transa = *trans, .n = *n, .k = *k,                        \
    .alpha = alpha, .beta = beta, FIELD(a), FIELD(c)),                                             \
   (uplo, trans, n, k, alpha, NAMES(a), beta, NAMES(c), l1, l2))
 
@@ -77,19 +77,19 @@ struct Workspaces {
   (Letter side, Letter uplo, Letter trans, Letter diag, Int m, Int n, Number alpha, MATRIX(a),    \
    MATRIX(b), Length l1, Length l2, Length l3, Length l4),                                        \
   (.routine = routine_, .side = *side, .uplo = *uplo, .transa = *trans, .diag = *diag, .m = *m,   \
-   .n = *n, .alpha = alpha, FIELD(a), FIELD(b)),                                                  \
+  .n = *n, .alpha = alpha, FIELD(a), FIELD(b)),                                                   \
   (side, uplo, trans, diag, m, n, alpha, NAMES(a), NAMES(b), l1, l2, l3, l4))
 
 #define ANOLE_POTRF(name, routine_) ANOLE_SYMBOL(name, *n,                                        \
   (Letter uplo, Int n, MATRIX(a), int* info, Length l1),                                          \
-  (.routine = routine_, .uplo = *uplo, .m = *n, .n = *n, FIELD(a), .info = info),                 \
+  (.routine = routine_, .uplo = *uplo, .n = *n, FIELD(a), .info = info),                          \
   (uplo, n, NAMES(a), info, l1))
 
 // A driver factors, whatever the number of right-hand sides.
 #define ANOLE_POTRS(name, routine_)                                                               \
   ANOLE_SYMBOL(name, routine_ == Routine::Posv ? *n : std::min(*n, *nrhs),                        \
   (Letter uplo, Int n, Int nrhs, MATRIX(a), MATRIX(b), int* info, Length l1),                     \
-  (.routine = routine_, .uplo = *uplo, .m = *n, .n = *nrhs, FIELD(a), FIELD(b), .info = info),    \
+  (.routine = routine_, .uplo = *uplo, .n = *n, .nrhs = *nrhs, FIELD(a), FIELD(b), .info = info), \
   (uplo, n, nrhs, NAMES(a), NAMES(b), info, l1))
 
 #define ANOLE_GETRF(name, routine_) ANOLE_SYMBOL(name, std::min(*m, *n),                          \
@@ -99,13 +99,13 @@ struct Workspaces {
 
 #define ANOLE_GETRS(name, routine_) ANOLE_SYMBOL(name, std::min(*n, *nrhs),                       \
   (Letter trans, Int n, Int nrhs, MATRIX(a), int* ipiv, MATRIX(b), int* info, Length l1),         \
-  (.routine = routine_, .transa = *trans, .m = *n, .n = *nrhs, FIELD(a), FIELD(b),                \
+  (.routine = routine_, .transa = *trans, .n = *n, .nrhs = *nrhs, FIELD(a), FIELD(b),             \
    .pivots = ipiv, .info = info),                                                                 \
   (trans, n, nrhs, NAMES(a), ipiv, NAMES(b), info, l1))
 
 #define ANOLE_GESV(name, routine_) ANOLE_SYMBOL(name, *n,                                         \
   (Int n, Int nrhs, MATRIX(a), int* ipiv, MATRIX(b), int* info),                                  \
-  (.routine = routine_, .m = *n, .n = *nrhs, FIELD(a), FIELD(b), .pivots = ipiv, .info = info),   \
+  (.routine = routine_, .n = *n, .nrhs = *nrhs, FIELD(a), FIELD(b), .pivots = ipiv, .info = info),\
   (n, nrhs, NAMES(a), ipiv, NAMES(b), info))
 
 // `define(name, the real type, the parameters that only complex ones have, their names)`

@@ -1,12 +1,17 @@
 // <chameleon_lapack.h>, and its twins for Fortran. Compiled once per precision.
-#include "api/chameleon/precision.hpp"
+#include "api/chameleon/entry.hpp"
+#include "api/precision.hpp"
 // After the choice of complex types.
 #include <chameleon_lapack.h>
 
+#define NAME(routine) ANOLE_JOIN(CHAMELEON_, ANOLE_PRECISION, routine)
 #define CBLAS(routine) ANOLE_JOIN(CHAMELEON_cblas_, ANOLE_PRECISION, routine)
 #define LAPACKE(routine) ANOLE_JOIN(CHAMELEON_lapacke_, ANOLE_PRECISION, routine)
 #define BLAS(routine) ANOLE_JOIN(chameleon_blas_, ANOLE_PRECISION, routine##_)
 #define LAPACK(routine) ANOLE_JOIN(chameleon_lapack_, ANOLE_PRECISION, routine##_)
+
+using namespace anole;
+using namespace anole::c_api;
 
 namespace {
 

@@ -11,28 +11,20 @@ char* element_of(const Problem& problem, const Operand& x, Index i, Index j) {
   return problem.address(x, x.row + i, x.col + j);
 }
 
-// LAPACK's potri leaves a singular factor alone. Our blocking one would wait for the copies to
-// look.
-bool inverts_singular(const Problem& problem) {
-  const Operand& a = problem.operands[0];
-  for (int k = 0; problem.call.routine == Routine::Potri && k < a.rows; ++k) {
-    if (problem.is_zero(element_of(problem, a, k, k))) return true;
-  }
-  return false;
-}
-
 template <Scalar T>
 Index compute_on_arrays(const Context& context, const Problem& problem, std::span<const int> ipiv,
                         bool& intact) {
   std::vector<c_api::Array<T>> arrays;
   arrays.reserve(problem.operands.size());
   for (const Operand& x : problem.operands) {
-    arrays.push_back({reinterpret_cast<T*>(element_of(problem, x, 0, 0)), x.ld, x.rows, x.cols,
-                      static_cast<cham_uplo_t>(x.uplo), x.written, x.read});
+    arrays.push_back({{reinterpret_cast<T*>(element_of(problem, x, 0, 0)), x.rows, x.cols, x.ld},
+                      x.uplo,
+                      x.written,
+                      x.read});
   }
-  Sequence sequence(context);
-  c_api::Staging<T> staging(sequence, arrays, problem.flops, true);
-  Pivots pivots(context, ipiv);
+  c_api::Staging<T> staging(context, arrays, problem.flops, true);
+  Sequence sequence = staging.sequence();
+  Pivots pivots(staging.context(), ipiv);
   std::vector<MatrixBase> matrices;
   matrices.reserve(arrays.size());
   while (matrices.size() < arrays.size()) matrices.push_back(staging.next());
@@ -55,7 +47,7 @@ Index compute_on_arrays(const Context& context, const Problem& problem, std::spa
 }  // namespace
 
 bool serve_arrays(ServedCall& served, const Problem& problem) {
-  if (!served.allowed() || inverts_singular(problem)) return false;
+  if (!served.allowed()) return false;
   // ScaLAPACK's pivots, and their places, count the rows of the whole matrix.
   const int top = problem.call.a.row;
   std::vector<int> ipiv(problem.pivots_read);

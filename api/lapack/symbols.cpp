@@ -43,7 +43,7 @@ bool serve_eigenproblem(Symbol& symbol, const Call& call, const Workspaces<Real>
    int* iwork, Int liwork, int* info, Length l1, Length l2),                                      \
   HEEVD_NAMES(RWORK_NAMES),                                                                       \
   serve_eigenproblem<Real>(symbol,                                                                \
-    {.routine = Routine::Heevd, .uplo = *uplo, .job = *job, .m = *n, .n = *n, FIELD(a),           \
+    {.routine = Routine::Heevd, .uplo = *uplo, .job = *job, .n = *n, FIELD(a),                    \
      .eigenvalues = w, .info = info},                                                             \
     {work, lwork, iwork, liwork, ANOLE_UNWRAP RWORK_NAMES},                                       \
     [&] { next HEEVD_NAMES(RWORK_NAMES); }))

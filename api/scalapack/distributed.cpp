@@ -17,7 +17,8 @@ Distributed::Distributed(detail::DropInContext& shared, const Problem& problem,
       problem_(problem),
       grid_(grid),
       ranks_(std::move(ranks)) {
-  const Index tile = engine_->tile_size(std::max({problem.call.m, problem.call.n, problem.call.k}));
+  const Call& call = problem.call;
+  const Index tile = engine_->tile_size(std::max({call.m, call.n, call.k, call.nrhs}));
   // Tiles well below the best size still cost less than the copies.
   const Index least = engine_->settings.tile_size != 0 ? tile : std::max<Index>(tile / 3, 128);
   const Index block = describe(problem.call.a, grid).rows.block;

@@ -36,19 +36,14 @@ void for_each_local(const Cyclic& side, Index count, int place, auto visit) {
   }
 }
 
-// As serve_arrays does, we leave a singular factor, and pivots out of range, to the next library.
-bool values_suit(const Problem& problem, const ProcessGrid& grid) {
+// As serve_arrays does, we leave pivots out of range to the next library.
+bool pivots_suit(const Problem& problem, const ProcessGrid& grid) {
   const Call& call = problem.call;
   const Descriptor a = describe(call.a, grid);
   bool suit = true;
   for_each_local(a.rows, problem.pivots_read, grid.row, [&](Index /*k*/, Index i) {
-    suit &= call.pivots[i] > call.a.row && call.pivots[i] - call.a.row <= call.m;
+    suit &= call.pivots[i] > call.a.row && call.pivots[i] - call.a.row <= call.n;
   });
-  for_each_local(a.rows, call.routine == Routine::Potri ? call.n : 0, grid.row,
-                 [&](Index k, Index i) {
-                   if (a.cols.owner(k) != grid.col) return;
-                   suit &= !problem.is_zero(problem.address(call.a, i, a.cols.local(k, grid.col)));
-                 });
   return suit;
 }
 
@@ -99,7 +94,7 @@ std::vector<int> assemble(ServedCall& served, const Problem& problem, const Proc
     bool willing;
   };
   const Vote mine{digest(problem), grid.row * grid.cols + grid.col, rank_in_context(served, grid),
-                  served.allowed() && legal_on(problem, grid) && values_suit(problem, grid) &&
+                  served.allowed() && legal_on(problem, grid) && pivots_suit(problem, grid) &&
                       mpi_takes_our_thread()};
   int size = 0;
   MPI_Comm_size(comm_of(grid), &size);

@@ -91,15 +91,15 @@ bool serve_eigenproblem(Symbol& symbol, const Call& call, const Workspaces<Real>
 
 // clang-format off
 #define HEEVD_NAMES(RWORK_NAMES)                                                                \
-  (job, uplo, n, NAMES(a), w, NAMES(b), work, lwork, ANOLE_UNWRAP RWORK_NAMES iwork, liwork,    \
+  (job, uplo, n, NAMES(a), w, NAMES(c), work, lwork, ANOLE_UNWRAP RWORK_NAMES iwork, liwork,    \
    info, l1, l2)
 #define HEEVD(name, Real, RWORK, RWORK_NAMES) ANOLE_ENTRY(name, *n,                             \
-  (Letter job, Letter uplo, Int n, MATRIX(a), void* w, MATRIX(b), Real* work, Int lwork,        \
+  (Letter job, Letter uplo, Int n, MATRIX(a), void* w, MATRIX(c), Real* work, Int lwork,        \
    ANOLE_UNWRAP RWORK int* iwork, Int liwork, int* info, Length l1, Length l2),                 \
   HEEVD_NAMES(RWORK_NAMES),                                                                     \
   serve_eigenproblem<Real>(symbol,                                                              \
-    {.routine = Routine::Heevd, .uplo = *uplo, .job = *job, .m = *n, .n = *n, FIELD(a),         \
-     FIELD(b), .eigenvalues = w, .info = info},                                                 \
+    {.routine = Routine::Heevdx, .uplo = *uplo, .job = *job, .n = *n, FIELD(a),                 \
+     FIELD(c), .eigenvalues = w, .info = info},                                                 \
     {work, lwork, iwork, liwork, ANOLE_UNWRAP RWORK_NAMES},                                     \
     [&](Real* work, Int lwork, [[maybe_unused]] Real* rwork, [[maybe_unused]] Int lrwork,       \
         int* iwork, Int liwork) { next HEEVD_NAMES(RWORK_NAMES); }))

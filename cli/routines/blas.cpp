@@ -3,177 +3,110 @@
 namespace anole::cli {
 namespace blas_family {
 
+// C = alpha left right + beta C, in the `uplo` part of C.
 template <Scalar T>
-void gemm(RunCase<T>& t) {
-  const cham_trans_t ta = t.trans("transA");
-  const cham_trans_t tb = t.trans("transB");
-  const int n = t.n();
-  const int m = t.size("m", n);
-  const int k = t.size("k", n);
-  auto& a = t.random('A', m, k, ta);
-  auto& b = t.random('B', k, n, tb);
-  auto& c = t.random('C', m, n);
-  t.time(FLOPS(gemm)(m, n, k), ROUTINE(gemm), ta, tb, sizes(m, n, k), t.alpha(), a, b, t.beta(), c,
-         Workspace{});
-  if (!t.checking()) return;
-  const Dense<T> left = op(ta, a.before);
-  const Dense<T> right = op(tb, b.before);
-  const Dense<T> error = c.after - sum<T>(t.alpha(), left * right, t.beta(), c.before);
+void judge_product(RunCase<T>& t, const Dense<T>& left, const Dense<T>& right,
+                   Uplo uplo = Uplo::General) {
+  const Dense<T>& c = t.c.before;
+  const Dense<T> error = t.c.after - blend(uplo, sum<T>(t.alpha(), left * right, t.beta(), c), c);
   const double scale =
-      std::abs(t.alpha()) * norm(left) * norm(right) + std::abs(t.beta()) * norm(c.before);
-  t.verdict(in_ulps(error, scale), blas_bound,
-            {norm(left), norm(right), norm(c.before), norm(error)});
+      std::abs(t.alpha()) * norm(left) * norm(right) + std::abs(t.beta()) * norm(c);
+  t.verdict(in_ulps(error, scale), blas_bound, {norm(left), norm(right), norm(c), norm(error)});
 }
 
 template <Scalar T>
-void mirrored_product(RunCase<T>& t, const auto& routine, bool is_hermitian) {
-  const cham_side_t side = t.choice("side", ChamLeft);
-  const int n = t.n();
-  const int m = t.size("m", n);
-  const int order = side == ChamLeft ? m : n;
-  auto& a = t.random('A', order, order);
-  auto& b = t.random('B', m, n);
-  auto& c = t.random('C', m, n);
-  t.time(FLOPS(symm)(side, m, n), routine, side, t.uplo(), sizes(m, n), t.alpha(), a, b, t.beta(),
-         c, Workspace{});
-  if (!t.checking()) return;
-  const Dense<T> full = mirrored(is_hermitian, part(t.uplo()), a.before);
-  const Dense<T> product = side == ChamLeft ? full * b.before : b.before * full;
-  const double scale =
-      std::abs(t.alpha()) * norm(full) * norm(b.before) + std::abs(t.beta()) * norm(c.before);
-  t.verdict(in_ulps(c.after - sum<T>(t.alpha(), product, t.beta(), c.before), scale), blas_bound);
+void gemm(RunCase<T>& t) {
+  if (!t.run()) return;
+  judge_product(t, op(t.trans(), t.a.before),
+                op(static_cast<cham_trans_t>(t.v.transb), t.b.before));
 }
 
 template <Scalar T>
 void symm(RunCase<T>& t) {
-  mirrored_product(t, ROUTINE(symm), false);
+  if (!t.run()) return;
+  const Dense<T> full = mirrored(t.hermitian(), t.uplo(), t.a.before);
+  judge_product(t, t.left() ? full : t.b.before, t.left() ? t.b.before : full);
 }
 
+// A Hermitian update takes the real part of this scalar.
 template <Scalar T>
-void hemm(RunCase<T>& t) {
-  mirrored_product(t, ROUTINES(symm, hemm), true);
-}
-
-template <Scalar T>
-void rank_k(RunCase<T>& t, const auto& routine, bool is_hermitian, auto alpha, auto beta) {
-  const cham_trans_t trans = t.trans();
-  const cham_uplo_t uplo = t.uplo();
-  const int n = t.n();
-  const int k = t.size("k", n);
-  auto& a = t.random('A', n, k, trans);
-  auto& c = t.random_hermitian('C', ChamUpperLower, n, std::real(t.scalar("bump", 0)));
-  t.time(FLOPS(syrk)(k, n), routine, uplo, trans, sizes(n, k), alpha, a, beta, c);
-  if (!t.checking()) return;
-  const Dense<T> left = op(trans, a.before);
-  const Dense<T> right = is_hermitian ? adjoint(left) : transpose(left);
-  const Dense<T> expected =
-      blend(part(uplo), sum<T>(alpha, left * right, beta, c.before), c.before);
-  const double scale = std::abs(alpha) * norm(left) * norm(right) + std::abs(beta) * norm(c.before);
-  t.verdict(in_ulps(c.after - expected, scale), blas_bound);
+void make_real(RunCase<T>& t, std::string_view name, double otherwise) {
+  if (t.hermitian()) t.set(name, std::real(t.scalar(name, otherwise)));
 }
 
 template <Scalar T>
 void syrk(RunCase<T>& t) {
-  rank_k(t, ROUTINE(syrk), false, t.alpha(), t.beta());
-}
-
-template <Scalar T>
-void herk(RunCase<T>& t) {
-  rank_k(t, ROUTINES(syrk, herk), true, std::real(t.scalar("alpha", 0.37)),
-         std::real(t.scalar("beta", -0.29)));
-}
-
-template <Scalar T>
-void rank_2k(RunCase<T>& t, const auto& routine, bool is_hermitian, auto beta) {
-  const cham_trans_t trans = t.trans();
-  const int n = t.n();
-  const int k = t.size("k", n);
-  auto& a = t.random('A', n, k, trans);
-  auto& b = t.random('B', n, k, trans);
-  auto& c = t.random_hermitian('C', ChamUpperLower, n, std::real(t.scalar("bump", 0)));
-  t.time(FLOPS(syr2k)(k, n), routine, t.uplo(), trans, sizes(n, k), t.alpha(), a, b, beta, c);
-  if (!t.checking()) return;
-  const Dense<T> left = op(trans, a.before);
-  const Dense<T> right = op(trans, b.before);
-  const Dense<T> full =
-      sum<T>(1, rank_2k_term(is_hermitian, t.alpha(), left, right), beta, c.before);
-  const double scale =
-      std::abs(t.alpha()) * (norm(left) * norm(right, 'I') + norm(right) * norm(left, 'I')) +
-      std::abs(beta) * norm(c.before);
-  t.verdict(in_ulps(c.after - blend(part(t.uplo()), full, c.before), scale), blas_bound);
+  make_real(t, "alpha", 0.37);
+  make_real(t, "beta", -0.29);
+  t.random_hermitian('C', std::real(t.scalar("bump", 0)), ChamUpperLower);
+  if (!t.run()) return;
+  const Dense<T> left = op(t.trans(), t.a.before);
+  judge_product(t, left, t.hermitian() ? adjoint(left) : transpose(left), t.uplo());
 }
 
 template <Scalar T>
 void syr2k(RunCase<T>& t) {
-  rank_2k(t, ROUTINE(syr2k), false, t.beta());
-}
-
-template <Scalar T>
-void her2k(RunCase<T>& t) {
-  rank_2k(t, ROUTINES(syr2k, her2k), true, std::real(t.scalar("beta", -0.29)));
+  make_real(t, "beta", -0.29);
+  const auto& c = t.random_hermitian('C', std::real(t.scalar("bump", 0)), ChamUpperLower);
+  if (!t.run()) return;
+  const Dense<T> left = op(t.trans(), t.a.before);
+  const Dense<T> right = op(t.trans(), t.b.before);
+  const Dense<T> full =
+      sum<T>(1, rank_2k_term(t.hermitian(), t.alpha(), left, right), t.beta(), c.before);
+  const double scale =
+      std::abs(t.alpha()) * (norm(left) * norm(right, 'I') + norm(right) * norm(left, 'I')) +
+      std::abs(t.beta()) * norm(c.before);
+  t.verdict(in_ulps(c.after - blend(t.uplo(), full, c.before), scale), blas_bound);
 }
 
 template <Scalar T>
 void trmm(RunCase<T>& t) {
-  const cham_side_t side = t.choice("side", ChamLeft);
-  const cham_diag_t diag = t.choice("diag", ChamNonUnit);
-  const int n = t.n();
-  const int m = t.size("m", n);
-  const int order = side == ChamLeft ? m : n;
-  auto& a = t.random('A', order, order);
-  auto& b = t.random('B', m, n);
-  t.time(FLOPS(trmm)(side, m, n), ROUTINE(trmm), side, t.uplo(), t.trans(), diag, sizes(m, n),
-         t.alpha(), a, b);
-  if (!t.checking()) return;
-  const Dense<T> tri = op(t.trans(), triangle(part(t.uplo()), a.before, static_cast<Diag>(diag)));
-  const Dense<T> error =
-      sum<T>(t.alpha(), side == ChamLeft ? tri * b.before : b.before * tri, -1, b.after);
-  t.verdict(in_ulps(error, std::abs(t.alpha()) * norm(tri) * norm(b.before)), blas_bound);
+  if (!t.run()) return;
+  const Dense<T> tri = op(t.trans(), triangle(t.uplo(), t.a.before, t.diag()));
+  const Dense<T>& b = t.b.before;
+  const Dense<T> error = sum<T>(t.alpha(), t.left() ? tri * b : b * tri, -1, t.b.after);
+  t.verdict(in_ulps(error, std::abs(t.alpha()) * norm(tri) * norm(b)), blas_bound);
 }
 
 template <Scalar T>
 void trsm(RunCase<T>& t) {
-  const cham_side_t side = t.choice("side", ChamLeft);
-  const cham_diag_t diag = t.choice("diag", ChamNonUnit);
-  const int n = t.n();
-  const int m = t.size("m", n);
-  const int order = side == ChamLeft ? m : n;
-  auto& a = t.random_hermitian('A', t.uplo(), order, order);
-  auto& b = t.random('B', m, n);
-  if (diag == ChamUnit) {  // or the solution would overflow
-    must(TWINS(CHAMELEON_, geadd_Tile, geadd_Tile)(ChamNoTrans, 0, a.desc.get(),
-                                                   Real<T>{1} / std::max(order, 1), a.desc.get()));
+  const auto order = static_cast<Real<T>>(std::max<Index>(t.v.order(), 1));
+  t.random_hermitian('A', t.v.order());
+  if (t.diag() == Diag::Unit) {  // or the solution would overflow
+    must(TWINS(CHAMELEON_, lascal_Tile, lascal_Tile)(ChamUpperLower, 1 / order, t.a));
   }
-  t.time(FLOPS(trsm)(side, m, n), ROUTINE(trsm), side, t.uplo(), t.trans(), diag, sizes(m, n),
-         t.alpha(), a, b);
-  if (!t.checking()) return;
-  const Dense<T> tri = op(t.trans(), triangle(part(t.uplo()), a.before, static_cast<Diag>(diag)));
-  const Dense<T> error =
-      sum<T>(1, side == ChamLeft ? tri * b.after : b.after * tri, -t.alpha(), b.before);
-  t.verdict(in_ulps(error, norm(tri) * norm(b.after) * std::sqrt(order)), blas_bound);
+  if (!t.run()) return;
+  const Dense<T> tri = op(t.trans(), triangle(t.uplo(), t.a.before, t.diag()));
+  const Dense<T>& x = t.b.after;
+  const Dense<T> error = sum<T>(1, t.left() ? tri * x : x * tri, -t.alpha(), t.b.before);
+  t.verdict(in_ulps(error, norm(tri) * norm(x) * std::sqrt(order)), blas_bound);
 }
 
 constexpr std::string_view rank_k_columns = "trans uplo n k lda ldc alpha beta seedA seedC bump";
 constexpr std::string_view rank_2k_columns =
     "trans uplo n k lda ldb ldc alpha beta seedA seedB seedC bump";
+constexpr std::string_view symv_columns = "uplo n lda alpha beta seedA seedB seedC";
 constexpr std::string_view symm_columns = "side uplo m n lda ldb ldc alpha beta seedA seedB seedC";
 constexpr std::string_view triangle_columns = "side uplo trans diag m n lda ldb alpha seedA seedB";
 
-constexpr std::array<Routine, 9> routines{{
-    {"gemm", "transA transB m n k lda ldb ldc alpha beta seedA seedB seedC",
-     "||A|| ||B|| ||C|| ||R||", ALL_PRECISIONS(gemm)},
-    {"symm", symm_columns, "", ALL_PRECISIONS(symm)},
-    {"hemm", symm_columns, "", COMPLEX_ONLY(hemm)},
-    {"syrk", rank_k_columns, "", ALL_PRECISIONS(syrk)},
-    {"herk", rank_k_columns, "", COMPLEX_ONLY(herk)},
-    {"syr2k", rank_2k_columns, "", ALL_PRECISIONS(syr2k)},
-    {"her2k", rank_2k_columns, "", COMPLEX_ONLY(her2k)},
-    {"trmm", triangle_columns, "", ALL_PRECISIONS(trmm)},
-    {"trsm", triangle_columns, "", ALL_PRECISIONS(trsm)},
-}};
+constexpr Recipe recipes[]{
+    {"Gemv", "trans m n lda alpha beta seedA seedB seedC", "", ANOLE_BODIES(gemm)},
+    {"Symv", symv_columns, "", ANOLE_BODIES(symm)},
+    {"Hemv", symv_columns, "", ANOLE_BODIES(symm)},
+    {"Gemm", "transA transB m n k lda ldb ldc alpha beta seedA seedB seedC",
+     "||A|| ||B|| ||C|| ||R||", ANOLE_BODIES(gemm)},
+    {"Symm", symm_columns, "", ANOLE_BODIES(symm)},
+    {"Hemm", symm_columns, "", ANOLE_BODIES(symm)},
+    {"Syrk", rank_k_columns, "", ANOLE_BODIES(syrk)},
+    {"Herk", rank_k_columns, "", ANOLE_BODIES(syrk)},
+    {"Syr2k", rank_2k_columns, "", ANOLE_BODIES(syr2k)},
+    {"Her2k", rank_2k_columns, "", ANOLE_BODIES(syr2k)},
+    {"Trmm", triangle_columns, "", ANOLE_BODIES(trmm)},
+    {"Trsm", triangle_columns, "", ANOLE_BODIES(trsm)},
+};
 
 }  // namespace blas_family
 
-std::span<const Routine> blas_routines() { return blas_family::routines; }
+std::span<const Recipe> blas_recipes() { return blas_family::recipes; }
 
 }  // namespace anole::cli

@@ -26,18 +26,4 @@ R normalizer(R largest) {
   return largest == 0 ? 1 : std::ldexp(R{1}, -std::clamp(std::ilogb(largest), -most, most));
 }
 
-/// The side of the square tiles that suit A.
-inline Index square_tile(const MatrixBase& a) {
-  const bool square = rows_of(a).tile == cols_of(a).tile;
-  return square ? rows_of(a).tile
-                : Internals::storage(a).engine->tile_size(std::max(a.rows(), a.cols()));
-}
-
-/// A new matrix on the grid of `like`.
-template <Scalar T>
-Matrix<T> in_square_tiles(const Matrix<T>& like, Index rows, Index cols, Index tile = 0) {
-  if (tile == 0) tile = square_tile(like);
-  return workspace<T>({0, rows, tile}, {0, cols, tile}, as_stored(like));
-}
-
 }  // namespace anole::detail

@@ -10,9 +10,10 @@ TEST(Arguments, LapackLayoutNamesThePosition) {
   const auto gemm = [&](cham_trans_t trans, int m, Z* b, int ldb, int ldc) {
     return CHAMELEON_zgemm(ChamNoTrans, trans, m, 2, 3, 1, x, 4, b, ldb, 0, x, ldc);
   };
-  expect_status(-2, "trans must be",
+  expect_status(-2, "transB is 0, but must be ChamNoTrans, ChamTrans or ChamConjTrans",
                 [&] { return gemm(static_cast<cham_trans_t>(0), -1, x, 3, 4); });
-  expect_status(-3, "-1 is negative", [&] { return gemm(ChamNoTrans, -1, x, 3, 4); });
+  expect_status(-3, "m is -1, but must be at least 0",
+                [&] { return gemm(ChamNoTrans, -1, x, 3, 4); });
   expect_status(-9, "NULL",
                 [&] { return gemm(ChamNoTrans, 4, world_rank() == 0 ? nullptr : x, 3, 4); });
   expect_status(-10, "at least 3", [&] { return gemm(ChamNoTrans, 4, x, 2, 4); });
@@ -22,7 +23,8 @@ TEST(Arguments, LapackLayoutNamesThePosition) {
   expect_status(-4, "leading dimension", [&] { return CHAMELEON_zpotrf(ChamLower, 4, x, 3); });
   expect_status(-2, "ChamConjTrans",
                 [&] { return CHAMELEON_zherk(ChamLower, ChamTrans, 2, 2, 1, x, 2, 0, x, 2); });
-  expect_status(-1, "norm must be", [&] { return CHAMELEON_zlange(ChamTwoNorm, 2, 2, x, 2); });
+  expect_status(-1, "must be ChamOneNorm",
+                [&] { return CHAMELEON_zlange(ChamTwoNorm, 2, 2, x, 2); });
   EXPECT_THAT(z, ::testing::Each(Z{1}));
   EXPECT_EQ(CHAMELEON_zposv(ChamLower, 0, 0, nullptr, 1, nullptr, 1), 0);
 }

@@ -3,10 +3,40 @@
 
 #include <sys/mman.h>
 
+#include "cli/entry_points.hpp"
 #include "testing/api/descriptor.hpp"
-#include "testing/api/routines.hpp"
 
 namespace anole::testing::every_routine {
+
+using routines::Argument;
+using routines::Kind;
+using routines::Level;
+using routines::Parameter;
+using routines::Part;
+constexpr Level Lapack = Level::Lapack, Async = Level::Async;
+
+struct Shape {
+  cham_uplo_t uplo = ChamLower;
+  int m = 5, n = 3, k = 4;
+  int ld = 0;         // of each array, if not 0
+  double corner = 9;  // the first element of each input
+};
+
+// The precisions share their code, and z has every routine.
+inline void for_each_routine(const std::function<void(const EntryPoints&)>& test) {
+  for (const EntryPoints& routine : entry_points()) {
+    SCOPED_TRACE(routine.name);
+    if (routine.precision == 'z') test(routine);
+  }
+}
+
+// A norm counts as success, and NaN as 1.
+inline int status_of(const EntryPoints& routine, Level level, std::span<const Argument> arguments) {
+  const double result = routine.at(level)(arguments);
+  const bool is_norm = routine.describe({}).parameters.back().kind == Kind::Returned;
+  if (!is_norm || result < 0) return static_cast<int>(result);
+  return std::isnan(result) ? 1 : 0;
+}
 
 // Elements that take no memory until they are touched; null if the system will not promise them.
 inline std::shared_ptr<Z> address_space(Index count) {
@@ -18,16 +48,29 @@ inline std::shared_ptr<Z> address_space(Index count) {
   return {static_cast<Z*>(first), [bytes](Z* elements) { munmap(elements, bytes); }};
 }
 
-// Valid arguments for a routine. What it must not read is NaN, the padding included.
+// Valid arguments for a routine. What it must not read is NaN: the padding, and with beta = 0, C.
 class Call {
  public:
-  Call(const Routine& routine, Level level, Shape shape)
-      : function_(routine.levels.at(level)), level_(level), shape_(shape) {
+  Call(const EntryPoints& routine, Level level, Shape shape)
+      : routine_(routine), level_(level), shape_(shape) {
+    v_ = {.complex = true,
+          .beta_is_zero = true,
+          .uplo = shape.uplo,
+          .m = shape.m,
+          .n = shape.n,
+          .k = shape.k,
+          .nrhs = shape.k,
+          .last = shape.n};
+    const routines::Description some = routine.describe(v_);
+    if (std::ranges::count(some.parameters, Kind::Reflectors, &Parameter::kind) != 0) v_.k = v_.n;
+    if (is_lq()) std::swap(v_.m, v_.n);
+    if (some.fills_diagonal_tiles) v_.uplo = ChamUpperLower;
     for (int k = 0; k < shape.n; ++k) pivots_.at(k) = std::max(k + 1, shape.n - k);
-    for (const Parameter& parameter : routine.parameters) add(parameter);
-    // What only the asynchronous form takes: a norm's address or a workspace, a sequence, a
-    // request.
-    arguments.resize(function_.arity, {0, reals_.data(), nullptr});
+    for (const Parameter& p : routine.describe(v_).parameters) {
+      if (p.arguments(level) > 0) add(p);
+    }
+    if (level == Async) arguments.resize(arguments.size() + 2);  // a sequence and a request
+    EXPECT_EQ(arguments.size(), routine.at(level).arity());
   }
   ~Call() {
     for (CHAM_desc_t*& desc : descriptors_) EXPECT_EQ(CHAMELEON_Desc_Destroy(&desc), 0);
@@ -41,13 +84,13 @@ class Call {
   [[nodiscard]] int with(std::size_t place, Argument other) const {
     std::vector<Argument> all = arguments;
     all[place] = other;
-    if (level_ != Async) return function_(all);
+    if (level_ != Async) return status_of(routine_, level_, all);
     RUNTIME_sequence_t* sequence = nullptr;
     RUNTIME_request_t request = RUNTIME_REQUEST_INITIALIZER;
     CHAMELEON_Sequence_Create(&sequence);
     all[all.size() - 2].pointer = sequence;
     all.back().pointer = &request;
-    const int status = function_(all);
+    const int status = status_of(routine_, level_, all);
     EXPECT_EQ(CHAMELEON_Sequence_Wait(sequence), status);
     CHAMELEON_Sequence_Destroy(sequence);
     return status;
@@ -83,7 +126,8 @@ class Call {
   }
 
   [[nodiscard]] bool reads_operands() const {
-    return std::ranges::any_of(operands_, [](auto& x) { return x.parameter.read != Nothing; });
+    return std::ranges::any_of(operands_,
+                               [](auto& x) { return x.parameter.read != Part::Nothing; });
   }
 
   // A descriptor that lasts as long as this object.
@@ -96,6 +140,8 @@ class Call {
   }
 
   std::vector<Argument> arguments;
+  // For the places of those that cannot be -1 or NULL, a part of the error.
+  std::map<std::size_t, const char*> complaints;
   std::vector<std::size_t> tiled;  // the places of the operands that are descriptors
 
  private:
@@ -122,9 +168,10 @@ class Call {
   }
 
   [[nodiscard]] bool covers(const Parameter& p, Part part, Index i, Index j) const {
-    return i < p.value &&
-           (part == Whole || (part == Triangle && inside(static_cast<Uplo>(shape_.uplo), i, j)));
+    return i < p.rows &&
+           (part == Part::Whole || (part == Part::Triangle && inside(p.triangle(v_), i, j)));
   }
+  [[nodiscard]] bool is_lq() const { return routine_.name.find("lq") != std::string_view::npos; }
   // Positive definite, if square.
   [[nodiscard]] Z start(const Parameter& p, Index i, Index j) const {
     if (!covers(p, p.read, i, j)) return nan<Z>;
@@ -133,7 +180,7 @@ class Call {
     return Z(0.5, 0.25 * distance) / (distance * distance);
   }
   [[nodiscard]] Dense<Z> padded(const Parameter& p) const {
-    return Dense<Z>::of(p.value + 2, p.cols, [&](Index i, Index j) { return start(p, i, j); });
+    return Dense<Z>::of(p.rows + 2, p.cols, [&](Index i, Index j) { return start(p, i, j); });
   }
 
   static std::FILE* sink() {
@@ -141,56 +188,74 @@ class Call {
     return file;
   }
 
+  void push(auto value, const char* complaint = nullptr) {
+    if (complaint != nullptr) complaints[arguments.size()] = complaint;
+    arguments.push_back(Argument::of(value));
+  }
+
   void add(const Parameter& p) {
-    using P = Parameter;
     switch (p.kind) {
-      case P::Size:
-        if (level_ != Lapack) return;
-        [[fallthrough]];
-      case P::Option: return arguments.push_back({p.value});
-      case P::Free: return arguments.push_back({p.value, nullptr, nullptr});
-      case P::File: return arguments.push_back({0, sink(), nullptr});
-      case P::Reals: return arguments.push_back({0, reals_.data()});
-      case P::Integer: return arguments.push_back({0, &iter_});
-      case P::Ipiv: return add_pivots();
-      case P::Qr: return add_workspace(CHAMELEON_zgeqrf, shape_.m, shape_.n);
-      case P::Lq: return add_workspace(CHAMELEON_zgelqf, shape_.n, shape_.m);
-      default: return add_operand(p);
+      case Kind::Choice:
+      case Kind::Integer:
+      case Kind::Size: return push(v_.*p.value, "-1");
+      case Kind::KnownNorm: return push(9, "-1");
+      case Kind::Alpha: return push(2);
+      case Kind::Seed: return push(1ULL);
+      case Kind::Beta:
+      case Kind::Ignored:
+      case Kind::Text: return push(0);
+      case Kind::Workspace: return push(this);
+      case Kind::File: return push(sink());
+      case Kind::List:
+      case Kind::Result:
+      case Kind::WideResult:
+      case Kind::Returned: return push(reals_.data(), "NULL");
+      case Kind::Iterations: return push(&iter_, "NULL");
+      case Kind::Pivots: return add_pivots();
+      case Kind::Reflectors: return add_reflectors();
+      case Kind::Matrix:
+      case Kind::Vector:
+      case Kind::Array: return add_operand(p);
     }
   }
 
   void add_pivots() {
-    if (level_ == Lapack) return arguments.push_back({0, pivots_.data()});
+    if (level_ == Lapack) return push(pivots_.data(), "NULL");
     EXPECT_EQ(CHAMELEON_Ipiv_Create_Sized(&ipiv_, shape_.n, pivots_.data()), 0);
     EXPECT_EQ(CHAMELEON_Ipiv_Init(ipiv_), 0);
-    arguments.push_back({0, ipiv_});
+    push(ipiv_, "NULL");
   }
 
-  void add_workspace(decltype(CHAMELEON_zgeqrf)* factor, int rows, int cols) {
+  // Those of A, which comes before them.
+  void add_reflectors() {
+    const auto rows = static_cast<int>(operands_[0].parameter.rows);
+    const auto cols = static_cast<int>(operands_[0].parameter.cols);
     CHAM_desc_t*& t = descriptors_.emplace_back();
-    Dense<Z> a = padded({Parameter::Array, rows, cols, Whole});
+    Dense<Z> a = padded(operands_[0].parameter);
     EXPECT_EQ(CHAMELEON_Alloc_Workspace_zgels(rows, cols, &t, 1, 1), 0);
-    EXPECT_EQ(factor(rows, cols, a.values.data(), a.ld(), t), 0);
-    arguments.push_back({0, t});
+    EXPECT_EQ(
+        (is_lq() ? CHAMELEON_zgelqf : CHAMELEON_zgeqrf)(rows, cols, a.values.data(), a.ld(), t), 0);
+    push(t, "NULL");
   }
 
   void add_operand(const Parameter& p) {
     Operand& operand = operands_.emplace_back(Operand{p, padded(p)});
     Z* const data = operand.values.values.data();
-    if (level_ == Lapack || p.kind == Parameter::Array) {
+    if (level_ == Lapack || p.kind == Kind::Array) {
       const bool wide = shape_.ld != 0;
-      arguments.push_back({0, wide ? widen(operand) : data, level_ == Lapack ? "NULL" : "null"});
-      if (p.kind != Parameter::Vector)
-        arguments.push_back({wide ? shape_.ld : operand.values.ld()});
+      push(wide ? widen(operand) : data, level_ == Lapack ? "NULL" : "null");
+      if (p.kind != Kind::Vector) push(wide ? shape_.ld : operand.values.ld(), "-1");
       return;
     }
-    operand.desc = descriptor(ChamComplexDouble, p.value, p.cols);
+    operand.desc =
+        descriptor(ChamComplexDouble, static_cast<int>(p.rows), static_cast<int>(p.cols));
     EXPECT_EQ(CHAMELEON_zLapack_to_Tile(data, operand.values.ld(), operand.desc), 0);
     tiled.push_back(arguments.size());
-    arguments.push_back({0, operand.desc});
+    push(operand.desc, "NULL");
   }
 
-  Function function_;
+  const EntryPoints& routine_;
+  routines::Values v_;
   Level level_;
   Shape shape_;
   std::vector<Operand> operands_;

@@ -1,5 +1,5 @@
-// What must hold for each routine of the C interface, at each level. The precisions share that
-// code, and z has every routine. `anole run` checks the results.
+// What must hold for each routine of the C interface, at each level.
+// `anole run` checks the results.
 #include "bench/memory.hpp"
 #include "testing/api/call.hpp"
 
@@ -9,8 +9,8 @@ namespace every_routine {
 void for_each_call(Shape shape, Level level, const std::function<void(Call&)>& test) {
   SCOPED_TRACE(
       fmt::format("level {}, uplo {}", static_cast<int>(level), static_cast<int>(shape.uplo)));
-  for_each_routine(shape, [&](const Routine& routine) {
-    if (routine.levels.at(level).arity == 0) return;
+  for_each_routine([&](const EntryPoints& routine) {
+    if (routine.at(level).arity() == 0) return;
     const int threads = openblas_get_num_threads();
     Call call(routine, level, shape);
     test(call);
@@ -23,7 +23,7 @@ void expect_succeeds(Call& call) {
   call.expect_written(true);
 }
 
-Dense<Z> outputs_of(const Routine& routine, Level level, Shape shape) {
+Dense<Z> outputs_of(const EntryPoints& routine, Level level, Shape shape) {
   Call call(routine, level, shape);
   expect_succeeds(call);
   return call.outputs();
@@ -54,8 +54,8 @@ TEST(EveryRoutine, LeavesPaddingAndTheOtherTriangleAlone) {
 // The calls in between leave NaN in each workspace and tile that is used again, on devices too.
 TEST(EveryRoutine, ShowsNanAndThenForgetsIt) {
   start_c();
-  for (const Level level : {Lapack, Tiles}) {
-    for_each_routine({}, [level](const Routine& routine) {
+  for (const Level level : {Lapack, Level::Tile}) {
+    for_each_routine([level](const EntryPoints& routine) {
       const Dense<Z> before = outputs_of(routine, level, {});
       ::testing::internal::CaptureStderr();
       Call(routine, level, {.corner = HUGE_VAL})();  // it need only return
@@ -65,7 +65,7 @@ TEST(EveryRoutine, ShowsNanAndThenForgetsIt) {
       const auto is_nan = [](Z x) { return std::isnan(std::norm(x)); };
       const bool shows = std::ranges::any_of(call.outputs().values, is_nan) || status != 0;
       const bool can_show = call.reads_operands() && routine.name != std::string("print");
-      EXPECT_TRUE(world_rank() != 0 || shows == can_show) << "level " << level;
+      EXPECT_TRUE(world_rank() != 0 || shows == can_show) << "level " << static_cast<int>(level);
       EXPECT_TRUE(matches(outputs_of(routine, level, {}), before, 1e-12));
     });
   }
@@ -73,28 +73,26 @@ TEST(EveryRoutine, ShowsNanAndThenForgetsIt) {
 
 TEST(EveryRoutine, TakesEmptyMatrices) {
   start_c();
-  for (const Level level : {Lapack, Tiles, Async})
+  for (const Level level : {Lapack, Level::Tile, Async})
     for_each_call({ChamLower, 0, 0, 0}, level, expect_succeeds);
 }
 
 TEST(EveryRoutine, RefusesEachBadArgumentAndTouchesNothing) {
   start_c();
-  for (const Level level : {Lapack, Tiles, Async}) {
+  for (const Level level : {Lapack, Level::Tile, Async}) {
     for_each_call({}, level, [level](Call& call) {
       const auto refuses = [&](std::size_t place, Argument bad, const std::string& cause) {
         SCOPED_TRACE(fmt::format("argument {}", place + 1));
         const int status = level == Lapack ? -1 - static_cast<int>(place) : illegal;
         expect_status(status, cause, [&] { return call.with(place, bad); });
       };
-      for (std::size_t place = 0; place < call.arguments.size(); ++place) {
-        if (const char* text = call.arguments[place].complaint) refuses(place, {-1}, text);
-      }
+      for (const auto& [place, text] : call.complaints) refuses(place, {-1}, text);
       for (const std::size_t place : call.tiled) {
-        refuses(place, {0, call.descriptor(ChamRealDouble, 3, 3)}, "ChamRealDouble");
+        refuses(place, Argument::of(call.descriptor(ChamRealDouble, 3, 3)), "ChamRealDouble");
         const auto* good = call.arguments[place].as<CHAM_desc_t*>();
         // A single matrix that need not be square may have any shape.
         if (call.tiled.size() > 1 || good->m == good->n)
-          refuses(place, {0, call.descriptor(ChamComplexDouble, 2, 7)}, "");
+          refuses(place, Argument::of(call.descriptor(ChamComplexDouble, 2, 7)), "");
       }
       call.expect_written(false);
       if (level == Async) expect_succeeds(call);  // nothing else was wrong
@@ -104,11 +102,12 @@ TEST(EveryRoutine, RefusesEachBadArgumentAndTouchesNothing) {
 
 TEST(EveryRoutine, AsksForInitFirst) {
   stop();
-  for_each_routine({}, [](const Routine& routine) {
-    for (const Function& function : routine.levels) {
-      if (function.arity == 0) continue;
+  for_each_routine([](const EntryPoints& routine) {
+    for (const Level level : {Lapack, Level::Tile, Async}) {
+      const std::vector<Argument> zeros(routine.at(level).arity());
+      if (zeros.empty()) continue;
       expect_status(CHAMELEON_ERR_NOT_INITIALIZED, "CHAMELEON_Init",
-                    [&] { return function(std::vector<Argument>(function.arity)); });
+                    [&] { return status_of(routine, level, zeros); });
     }
   });
 }
@@ -121,7 +120,7 @@ TEST(Resources, EveryRoutineTakesOffsetsPast32Bits) {
   stop();
   EXPECT_EQ(CHAMELEON_Init(-1, 0), 0);  // for a GPU, all of that might be pinned
   for_each_route(17, [&] {
-    for_each_routine(narrow, [&](const Routine& routine) {
+    for_each_routine([&](const EntryPoints& routine) {
       const Dense<Z> expected = outputs_of(routine, Lapack, narrow);
       EXPECT_TRUE(matches(outputs_of(routine, Lapack, wide), expected, 1e-10));
     });
@@ -134,7 +133,7 @@ TEST(Resources, NoRoutineLeaks) {
   double settled = 0;
   for (int round = 0; round < 12; ++round) {
     if (round == 4) settled = heap_memory();
-    for_each_call({}, round % 2 == 0 ? Lapack : Tiles, expect_succeeds);
+    for_each_call({}, round % 2 == 0 ? Lapack : Level::Tile, expect_succeeds);
   }
   EXPECT_LT(heap_memory() - settled, 0.1);
   stop();

@@ -8,17 +8,10 @@
 
 // One routine stands in for all, which take minutes to compile.
 namespace anole::cli {
-std::span<const Routine> cholesky_routines() {
+std::span<const Routine> all_routines() {
   static const Routine potrf{"potrf", "uplo n", "", {nullptr, [](Point& /*point*/) {}}};
   return {&potrf, 1};
 }
-std::span<const Routine> blas_routines() { return {}; }
-std::span<const Routine> eigen_routines() { return {}; }
-std::span<const Routine> elementwise_routines() { return {}; }
-std::span<const Routine> lu_routines() { return {}; }
-std::span<const Routine> mixed_routines() { return {}; }
-std::span<const Routine> qr_routines() { return {}; }
-std::span<const Routine> vector_routines() { return {}; }
 }  // namespace anole::cli
 
 namespace anole::fuzz {

@@ -1,0 +1,41 @@
+// The symbols of <chameleon/routines.h>, for every routine, precision and level.
+//
+// C++ can define a function only by spelling its parameters again. So each symbol is an indirect
+// function (GNU ifunc), which the loader binds to a template that takes them from the prototype.
+#include "api/chameleon/invocation.hpp"
+#include "api/routines/all.hpp"
+
+namespace anole::c_api {
+namespace {
+
+template <const auto& Entry, class Prototype>
+struct Function;
+
+template <const auto& Entry, class Result, class... Types>
+struct Function<Entry, Result(Types...)> {
+  static Result call(Types... arguments) {
+    const std::array all{routines::Argument::of(arguments)...};
+    return static_cast<Result>(invoke(Entry, all));
+  }
+};
+
+}  // namespace
+}  // namespace anole::c_api
+
+using namespace anole;
+
+#define ANOLE_FUNCTION(level, function, Routine, T)                                     \
+  constexpr c_api::EntryPoint<T> entry_##function{#function, routines::Level::level,    \
+                                                  routines::Routine::describe,          \
+                                                  routines::run<routines::Routine, T>}; \
+  extern "C" __attribute__((                                                            \
+      no_sanitize("address", "undefined"))) decltype(function)* resolve_##function() {  \
+    return c_api::Function<entry_##function, decltype(function)>::call;                 \
+  }                                                                                     \
+  decltype(function) function __attribute__((ifunc("resolve_" #function)));
+#define ANOLE_PRECISION(letter, T, name, Routine, levels) \
+  ANOLE_AT_##levels(ANOLE_FUNCTION, CHAMELEON_##letter##name, Routine, T)
+#define ANOLE_ROUTINE(Routine, precisions, levels, real_name, complex_name) \
+  ANOLE_IN_##precisions(ANOLE_PRECISION, real_name, complex_name, Routine, levels)
+
+ANOLE_ROUTINES(ANOLE_ROUTINE)
