@@ -3,50 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/sum_tree.hpp"
-
 namespace anole::runtime {
-namespace {
-
-void for_each_slot(const Array* array, auto& tiles, auto visit) {
-  for (Index k = 0; k < std::ssize(tiles.slots); ++k) {
-    if (tiles.slots[k].owner >= 0)
-      visit(TileRef{array, k % tiles.mt, k / tiles.mt}, tiles.slots[k]);
-  }
-}
-
-}  // namespace
-
-Counter::Counter(int ranks, int cpus) : topology_{.runtime = "plan", .cpus = cpus}, ranks_(ranks) {}
-
-void Counter::submit(const Task& task) {
-  busy_ = true;
-  for (const Operand& operand : task.operands) {
-    Slot& slot = slot_of(operand.tile);
-    if (slot.owner < 0) {
-      slot.owner = operand.owner;
-      allocate(slot.owner, operand.tile.bytes());
-    }
-    if (operand.access == Access::Accumulate) {
-      contribute(operand, slot, task.rank);
-    } else {
-      finish_sum(operand.tile, slot);
-      if (operand.access != Access::Write) bring(operand, slot, task.rank);
-    }
-  }
-  ++ranks_[task.rank].load.tasks;
-  ranks_[task.rank].load.flops += task.flops;
-  for (const Operand& operand : task.operands) {
-    if (operand.access == Access::Read) continue;
-    if (Slot& slot = slot_of(operand.tile); !slot.partial) drop_copies(operand.tile, slot);
-  }
-}
-
-void Counter::flush(TileRef tile) {
-  Slot& slot = slot_of(tile);
-  finish_sum(tile, slot);
-  drop_copies(tile, slot);
-}
 
 // The worst case for memory: a step's tasks end only when submission waits for them.
 void Counter::limit_lookahead(int steps) {
@@ -65,23 +22,24 @@ void Counter::limit_lookahead(int steps) {
 }
 
 void Counter::release(const Array& array) {
-  auto node = arrays_.extract(&array);
-  if (!node) return;
-  for_each_slot(&array, node.mapped(), [this](TileRef tile, Slot& slot) {
-    drop_copies(tile, slot);
+  coherence_.drop_copies(array);
+  coherence_.forget(array);
+  const auto node = owners_.extract(&array);
+  for (Index k = 0; node && k < std::ssize(node.mapped()); ++k) {
+    const int owner = node.mapped()[k];
+    if (owner < 0) continue;
+    const Index bytes = TileRef{&array, k % array.mt(), k / array.mt()}.bytes();
     if (busy_) {
-      drop(slot.owner, tile.bytes());
+      drop(owner, bytes);
     } else {
-      ranks_[slot.owner].bytes -= tile.bytes();
+      ranks_[owner].bytes -= bytes;
     }
-  });
+  }
 }
 
 void Counter::wait() {
   if (!std::exchange(busy_, false)) return;
-  for (auto& [array, tiles] : arrays_) {
-    for_each_slot(array, tiles, [this](TileRef tile, Slot& slot) { drop_copies(tile, slot); });
-  }
+  coherence_.drop_all_copies();
   for (Rank& rank : ranks_) {
     for (const Step& step : rank.steps) rank.bytes -= step.dropped;
     rank.steps.assign(1, {});
@@ -99,53 +57,48 @@ std::vector<Load> Counter::loads() const {
   return all;
 }
 
-Counter::Slot& Counter::slot_of(TileRef tile) {
-  const auto [entry, fresh] = arrays_.try_emplace(tile.array);
-  Tiles& tiles = entry->second;
-  if (fresh) tiles = {tile.array->mt(), std::vector<Slot>(tile.array->mt() * tile.array->nt())};
-  return tiles.slots[tile.i + tile.j * tiles.mt];
-}
-
-void Counter::bring(const Operand& operand, Slot& slot, int rank) {
-  if (rank != operand.owner && borrow(operand.tile, slot, rank)) {
-    send(operand.owner, rank, operand.tile.bytes());
+void Counter::run(const Task& task) {
+  busy_ = true;
+  for (const Operand& operand : task.operands) {
+    if (operand.access == Access::Write) define(operand, task.priority, *task.origin);
   }
+  ++ranks_[task.rank].load.tasks;
+  ranks_[task.rank].load.flops += task.flops;
 }
 
-void Counter::contribute(const Operand& operand, Slot& slot, int rank) {
-  if (rank == operand.owner) return;
-  if (!std::exchange(slot.partial, true)) drop_copies(operand.tile, slot);
-  borrow(operand.tile, slot, rank);
+void Counter::define(const Operand& tile, int /*priority*/, const Origin& /*origin*/) {
+  const Array& array = *tile.tile.array;
+  std::vector<int>& owners = owners_[&array];
+  if (owners.empty()) owners.assign(array.mt() * array.nt(), -1);
+  int& owner = owners[tile.tile.id() - array.first_id];
+  if (owner >= 0) return;
+  owner = tile.owner;
+  allocate(owner, tile.tile.bytes());
 }
 
-void Counter::finish_sum(TileRef tile, Slot& slot) {
-  if (!std::exchange(slot.partial, false)) return;
-  for_each_addition(tile.id(), slot.owner, slot.holders, [&](int from, int to) {
-    send(from, to, tile.bytes());
-    allocate(to, tile.bytes());
-    drop(to, tile.bytes());
-  });
-  drop_copies(tile, slot);
+void Counter::send(int from, int /*to*/, const Operand& tile, int /*priority*/) {
+  ranks_[from].load.sent += tile.tile.bytes();
 }
 
-// Gives the rank a buffer for the tile. False if it has one already.
-bool Counter::borrow(TileRef tile, Slot& slot, int rank) {
-  const auto place = std::lower_bound(slot.holders.begin(), slot.holders.end(), rank);
-  if (place != slot.holders.end() && *place == rank) return false;
-  slot.holders.insert(place, rank);
-  allocate(rank, tile.bytes());
-  ranks_[rank].steps.back().borrowed += tile.bytes();
-  return true;
+void Counter::receive(int to, int /*from*/, const Operand& tile, int /*priority*/) {
+  ranks_[to].load.received += tile.tile.bytes();
+  borrow(to, tile.tile.bytes());
 }
 
-void Counter::drop_copies(TileRef tile, Slot& slot) {
-  if (slot.holders.empty()) return;
-  for (const int rank : std::exchange(slot.holders, {})) drop(rank, tile.bytes());
+void Counter::begin_partial(int rank, const Operand& tile, int /*priority*/,
+                            const Origin& /*origin*/) {
+  borrow(rank, tile.tile.bytes());
 }
 
-void Counter::send(int from, int to, Index bytes) {
-  ranks_[from].load.sent += bytes;
-  ranks_[to].load.received += bytes;
+void Counter::receive_and_add(int to, int /*from*/, const Operand& tile, int /*priority*/,
+                              const Origin& /*origin*/) {
+  ranks_[to].load.received += tile.tile.bytes();
+  allocate(to, tile.tile.bytes());
+  drop(to, tile.tile.bytes());
+}
+
+void Counter::discard(std::span<const int> ranks, TileRef tile) {
+  for (const int rank : ranks) drop(rank, tile.bytes());
 }
 
 void Counter::allocate(int rank, Index bytes) {
@@ -154,6 +107,9 @@ void Counter::allocate(int rank, Index bytes) {
   holder.load.memory = std::max(holder.load.memory, holder.bytes);
 }
 
-void Counter::drop(int rank, Index bytes) { ranks_[rank].steps.back().dropped += bytes; }
+void Counter::borrow(int rank, Index bytes) {
+  allocate(rank, bytes);
+  ranks_[rank].steps.back().borrowed += bytes;
+}
 
 }  // namespace anole::runtime

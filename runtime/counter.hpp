@@ -2,21 +2,20 @@
 #pragma once
 
 #include <anole/plan.hpp>
-#include <unordered_map>
 
 #include "runtime/backend.hpp"
+#include "runtime/coherence.hpp"
 
 namespace anole::runtime {
 
-/// Counts what the StarPU back end would do. It follows runtime/starpu/backend.cpp function by
-/// function, so a change to what that one sends, keeps or waits for belongs here too.
-class Counter final : public Backend {
+/// Counts the tasks, the messages and the memory of a real run.
+class Counter final : public Backend, private Executor {
  public:
-  Counter(int ranks, int cpus);
+  Counter(int ranks, int cpus) : topology_{.runtime = "plan", .cpus = cpus}, ranks_(ranks) {}
 
   [[nodiscard]] const Topology& topology() const override { return topology_; }
-  void submit(const Task& task) override;
-  void flush(TileRef tile) override;
+  void submit(const Task& task) override { coherence_.submit(task); }
+  void flush(TileRef tile) override { coherence_.flush(tile); }
   void limit_lookahead(int steps) override;
   void release(const Array& array) override;
   void wait() override;
@@ -26,15 +25,6 @@ class Counter final : public Backend {
   [[nodiscard]] std::vector<Load> loads() const;
 
  private:
-  struct Slot {
-    std::vector<int> holders;  // in order: the other ranks that have a copy, or a partial tile
-    int owner = -1;            // once it takes memory there
-    bool partial = false;
-  };
-  struct Tiles {
-    Index mt;
-    std::vector<Slot> slots;
-  };
   struct Step {
     Index borrowed = 0;
     Index dropped = 0;  // free once the step's tasks have ended
@@ -45,19 +35,23 @@ class Counter final : public Backend {
     std::vector<Step> steps{1};
   };
 
-  Slot& slot_of(TileRef tile);
-  void bring(const Operand& operand, Slot& slot, int rank);
-  void contribute(const Operand& operand, Slot& slot, int rank);
-  void finish_sum(TileRef tile, Slot& slot);
-  bool borrow(TileRef tile, Slot& slot, int rank);
-  void drop_copies(TileRef tile, Slot& slot);
-  void send(int from, int to, Index bytes);
+  void run(const Task& task) override;
+  void define(const Operand& tile, int priority, const Origin& origin) override;
+  void send(int from, int to, const Operand& tile, int priority) override;
+  void receive(int to, int from, const Operand& tile, int priority) override;
+  void begin_partial(int rank, const Operand& tile, int priority, const Origin& origin) override;
+  void receive_and_add(int to, int from, const Operand& tile, int priority,
+                       const Origin& origin) override;
+  void discard(std::span<const int> ranks, TileRef tile) override;
+
   void allocate(int rank, Index bytes);
-  void drop(int rank, Index bytes);
+  void borrow(int rank, Index bytes);
+  void drop(int rank, Index bytes) { ranks_[rank].steps.back().dropped += bytes; }
 
   Topology topology_;
+  Coherence coherence_{*this, Coherence::every_rank};
   std::vector<Rank> ranks_;
-  std::unordered_map<const Array*, Tiles> arrays_;
+  std::unordered_map<const Array*, std::vector<int>> owners_;  // -1 until a tile takes memory
   bool paused_ = false;
   bool busy_ = false;  // tasks have been submitted since the last wait
 };
