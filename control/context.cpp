@@ -11,14 +11,21 @@ using detail::Internals;
 
 namespace {
 
+void check(const CallOptions& options) {
+  const Math math = options.math.value_or(Math::Native);
+  require(Math::Native <= math && math <= Math::Int8, "{} is not a math mode",
+          static_cast<int>(math));
+  require(options.lookahead.value_or(1) >= 1, "the lookahead must be positive");
+}
+
 // One context runs at a time, and the program's own comes first.
 std::shared_ptr<detail::Engine> start_for_program(const void* comm, Options options) {
   const detail::Caller caller("Context");
-  detail::Engine::require_outside_calls();
+  detail::require_outside_calls();
   detail::DropInContext& shared = detail::DropInContext::get();
   const std::lock_guard lock(shared.mutex);
   shared.leave();
-  return std::make_shared<detail::Engine>(comm, options);
+  return std::make_shared<detail::Engine>(detail::Platform::start(comm, options));
 }
 
 }  // namespace
@@ -45,8 +52,7 @@ void Context::set_tile_size(Index size) {
 Math Context::math() const { return engine_->settings.math; }
 
 void Context::set_math(Math math) {
-  require(Math::Native <= math && math <= Math::Int8, "{} is not a math mode",
-          static_cast<int>(math));
+  check({.math = math});
   engine_->settings.math = math;
 }
 
@@ -63,11 +69,26 @@ void Context::barrier() {
 Index Context::bytes_sent() const { return engine_->communicator().bytes_sent(); }
 std::string Context::describe() const { return engine_->description(); }
 
-Sequence::Sequence(const Context& context)
-    : engine_(Internals::engine(context)), status_(std::make_shared<detail::Status>()) {}
+Sequence::Sequence(const Context& context, CallOptions options)
+    : engine_(Internals::engine(context)),
+      status_(std::make_shared<detail::Status>()),
+      options_(options) {
+  check(options);
+}
 
-Sequence::Sequence(const MatrixBase& matrix)
-    : engine_(Internals::storage(matrix).engine), status_(std::make_shared<detail::Status>()) {}
+Sequence::Sequence(const MatrixBase& matrix, CallOptions options)
+    : engine_(Internals::storage(matrix).engine),
+      status_(std::make_shared<detail::Status>()),
+      options_(options) {
+  check(options);
+}
+
+Sequence Sequence::with(CallOptions options) const {
+  check(options);
+  Sequence same = *this;
+  same.options_ = options;
+  return same;
+}
 
 Index Sequence::wait() {
   const detail::Caller caller;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "control/engine.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {

@@ -3,9 +3,9 @@
 
 #include <cstddef>
 
-#include "control/engine.hpp"
-
 namespace anole::detail {
+
+class Engine;
 
 /// Zeros, pinned if the rank has a GPU.
 class HostBlock {

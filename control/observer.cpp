@@ -30,7 +30,8 @@ void Observer::set(Recorder::Purpose purpose, bool on) {
   if (on && purpose == Recorder::Trace && !trace_) open_trace();
   if (purpose == Recorder::Progress) {
     if (engine_.communicator().rank() != 0 || on == progress_.has_value()) return;
-    on ? static_cast<void>(progress_.emplace(*recorder_)) : progress_.reset();
+    progress_.reset();
+    if (on) progress_.emplace(*recorder_);
   }
   recorder_->set(purpose, on);
 }

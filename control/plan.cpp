@@ -38,8 +38,8 @@ Plan::Plan(int ranks, Options workers) {
                                 .cpus = total(cpus),
                                 .gpus = total(gpus),
                                 .memory = std::numeric_limits<double>::infinity()};
-  context_ = Internals::context(
-      std::make_shared<detail::Engine>(std::make_unique<runtime::Counter>(ranks, cpus), machine));
+  context_ = Internals::context(std::make_shared<detail::Engine>(
+      detail::Platform::plan(std::make_unique<runtime::Counter>(ranks, cpus), machine)));
 }
 
 void Plan::restart() { counter_of(*context_).restart(); }

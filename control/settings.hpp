@@ -15,9 +15,6 @@ struct Settings {
   Math math = Math::Native;
   /// The shortest side of an output tile that int8 takes; 0 takes all products, even on cores.
   int int8_min = 1024;
-  /// Single-precision products on a GPU may round their factors to 11 bits. Only the solvers that
-  /// refine their result switch this on.
-  bool tensor_float = false;
   bool generic = false;  ///< Never move a computation away from its output's owner.
   bool in_place = true;  ///< LAPACK-layout calls work on the caller's array, not on a tiled copy.
   // What is observed from the start. Rank 0's values count.

@@ -61,6 +61,14 @@ struct Internals {
   }
   static const std::shared_ptr<Engine>& engine(const Sequence& s) { return s.engine_; }
   static const std::shared_ptr<Status>& status(const Sequence& s) { return s.status_; }
+  static const CallOptions& options(const Sequence& s) { return s.options_; }
+  /// The same sequence, for calls whose single-precision products on a GPU may round their factors
+  /// to 11 bits. That suits only solvers that refine their result.
+  static Sequence with_tensor_float(Sequence s) {
+    s.tensor_float_ = true;
+    return s;
+  }
+  static bool tensor_float(const Sequence& s) { return s.tensor_float_; }
   static Storage& storage(const MatrixBase& a) { return *a.storage_; }
   static const Axis& rows(const MatrixBase& a) { return a.rows_; }
   static const Axis& cols(const MatrixBase& a) { return a.cols_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <anole/sequence.hpp>
 
+#include "control/process.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/report.hpp"
 
@@ -42,5 +43,16 @@ bool Turns::take() {
 }
 
 bool Callback::running() { return depth > 0 || runtime::on_starpu_worker(); }
+
+void require_outside_calls() {
+  if (ExitHook::inherited()) refuse_child();
+  if (Callback::running()) {
+    fail(Code::NotSupported, "a callback or a task cannot call a routine, or make or end a matrix");
+  }
+}
+
+void refuse_child() {
+  fail(Code::NotSupported, "this process was forked from the one that has the context's workers");
+}
 
 }  // namespace anole::detail

@@ -38,4 +38,8 @@ class Callback {
   static inline thread_local int depth = 0;
 };
 
+/// Throws in a callback, and in a child that was forked while a context ran.
+void require_outside_calls();
+[[noreturn]] void refuse_child();
+
 }  // namespace anole::detail

@@ -164,7 +164,7 @@ int CHAMELEON_InitParComm(int ncpus, int ngpus, int threads_per_worker, MPI_Comm
 
 int CHAMELEON_Finalize(void) {
   return guarded(__func__, [] {
-    detail::Engine::require_outside_calls();
+    detail::require_outside_calls();
     const std::unique_ptr<Context> ending(&context());
     current = nullptr;
     detail::Internals::engine(*ending)->end_observing();

@@ -335,7 +335,7 @@ int CHAMELEON_Desc_Destroy(CHAM_desc_t** desc) {
     std::unique_lock lock(records_mutex);
     const auto record = records.find(doomed->id);
     if (record != records.end() && &record->second->desc == doomed) {
-      if (detail::Callback::running()) detail::Engine::require_outside_calls();
+      if (detail::Callback::running()) detail::require_outside_calls();
       const auto ending = records.extract(record);
       lock.unlock();  // its tasks may still need it
     } else {

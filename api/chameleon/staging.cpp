@@ -2,6 +2,7 @@
 
 #include <anole/elementwise.hpp>
 
+#include "control/observer.hpp"
 #include "cudablas/device.hpp"
 
 namespace anole::c_api {
@@ -14,6 +15,15 @@ template <Scalar T>
 Tile<const char> bytes_of(const Array<T>& a) {
   constexpr Index element = sizeof(T);
   return {reinterpret_cast<const char*>(a.data), a.rows * element, a.cols, a.ld * element};
+}
+
+// The BLAS threads that a call on the calling thread would have; 0 if it needs the runtime.
+int threads_for_small_call(const detail::Engine& engine) {
+  const runtime::Topology& topology = engine.topology();
+  if (engine.machine().ranks > 1 || topology.cpus == 0 || engine.is_plan()) return 0;
+  if (engine.backend().paused() || engine.busy()) return 0;
+  if (engine.observer()->records() || engine.settings.reproducible) return 0;
+  return std::min(coreblas::threads(), topology.cores() + topology.devices());
 }
 
 }  // namespace
@@ -87,11 +97,11 @@ Staging<T>::Staging(const Context& context, const std::vector<Array<T>>& arrays,
   };
 
   if (only_arrays && in_place && engine.settings.tile_size == 0 &&
-      too_small_for_tasks(machine, engine.inline_threads(), flops, bytes)) {
+      too_small_for_tasks(machine, threads_for_small_call(engine), flops, bytes)) {
     tile_ = std::max<Index>(order, 1);
-    threads_.emplace(engine.inline_threads());
-    small_ = Internals::context(std::make_shared<detail::Engine>(machine, runtime::make_serial()));
-    Internals::engine(*small_)->settings = engine.settings;
+    threads_.emplace(threads_for_small_call(engine));
+    small_ = Internals::context(std::make_shared<detail::Engine>(
+        detail::Platform::calling_thread(runtime::make_serial(), machine, engine.settings)));
     sequence_ = Sequence(*small_);
     say("in place on the calling thread");
     return;
@@ -106,9 +116,8 @@ Staging<T>::Staging(const Context& context, const std::vector<Array<T>>& arrays,
   // With a huge leading dimension, pinning would make the gaps between the columns resident.
   double spanned = 0;
   for (const std::span<char> extent : extents) spanned += static_cast<double>(extent.size());
-  const bool through_pinned = machine.ranks == 1 && machine.cpus > 0 &&
-                              engine.observer() != nullptr && !overflows(machine, bytes) &&
-                              detail::PinnedStaging<T>::serves(tile_);
+  const bool through_pinned = machine.ranks == 1 && machine.cpus > 0 && !engine.is_plan() &&
+                              !overflows(machine, bytes) && detail::PinnedStaging<T>::serves(tile_);
   if (through_pinned && (pageable || !in_place)) {
     pinned_.emplace(sequence_, tile_, bytes);
     say("copied through pinned memory");

@@ -57,10 +57,11 @@ bool ServedCall::start(const void* comm) {
     environment::Overrides variables;
     variables.set("OMPI_MCA_orte_bound_at_launch", "");
     variables.set("ANOLE_VERBOSE", verbose() ? "1" : "0");
-    const auto engine = std::make_shared<detail::Engine>(comm, Options{});
+    detail::Platform platform = detail::Platform::start(comm, {});
     // The next call may be on a grid that leaves out some of these ranks.
-    engine->closes_alone = engine->machine().ranks > 1;
-    shared.context = detail::Internals::context(engine);
+    platform.closes_alone = platform.machine.ranks > 1;
+    shared.context =
+        detail::Internals::context(std::make_shared<detail::Engine>(std::move(platform)));
   } catch (...) {
     warn("all calls are forwarded: {}", detail::Failure::caught(0).cause);
     refused = true;

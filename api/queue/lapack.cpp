@@ -16,9 +16,9 @@ namespace {
 template <Scalar T>
 Index by_tiles(Queue& queue, Tile<T> a, auto algorithm) {
   const cudablas::OnDevice on(queue.device());
-  const auto engine = std::make_shared<detail::Engine>(
-      detail::Machine{.ranks = 1, .gpus = 1, .memory = std::numeric_limits<double>::infinity()},
-      runtime::make_serial(queue));
+  const auto engine = std::make_shared<detail::Engine>(detail::Platform::calling_thread(
+      runtime::make_serial(queue),
+      {.ranks = 1, .gpus = 1, .memory = std::numeric_limits<double>::infinity()}));
   const Index tile = engine->tile_size(std::max(a.rows, a.cols));
   return algorithm(detail::on_first_rank(engine, a, tile, tile));
 }

@@ -42,8 +42,7 @@ void rank_k(Tasks& tasks, Uplo uplo, Value<T> alpha, const Matrix<T>& a, Value<T
   if (c.transposed()) {
     return rank_k<Kind>(tasks, flip(uplo), alpha, transpose(mirror<Kind>(a)), beta, transpose(c));
   }
-  tasks.submit(RankK<T, Kind>{uplo, op(a), alpha, beta, tasks.engine().settings.tensor_float}, a,
-               c);
+  tasks.submit(RankK<T, Kind>{uplo, op(a), alpha, beta, tasks.tensor_float}, a, c);
 }
 
 }  // namespace tile

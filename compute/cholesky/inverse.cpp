@@ -127,29 +127,29 @@ ANOLE_INSTANTIATE(poinv);
 }  // namespace async
 
 template <Scalar T>
-Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a) {
+Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a, CallOptions options) {
   const detail::Caller caller(__func__);
   const auto invert = [&](Sequence& s) { async::trtri(s, uplo, diag, a); };
-  if (diag == Diag::Unit) return detail::blocking(a, invert);
+  if (diag == Diag::Unit) return detail::blocking(a, invert, options);
   detail::require_triangle("A", uplo, a);
-  Sequence sequence(a);
+  Sequence sequence(a, options);
   return detail::invert_unless_singular(sequence, uplo, a, invert);
 }
 
 template <Scalar T>
-Index potri(Uplo uplo, const Matrix<T>& a) {
+Index potri(Uplo uplo, const Matrix<T>& a, CallOptions options) {
   const detail::Caller caller(__func__);
   detail::require_triangle("A", uplo, a);
-  Sequence sequence(a);
+  Sequence sequence(a, options);
   return detail::invert_unless_singular(sequence, uplo, a,
                                         [&](Sequence& s) { async::potri(s, uplo, a); });
 }
 
 ANOLE_INSTANTIATE(trtri);
 // The overload without `uplo` keeps ANOLE_INSTANTIATE from naming this one.
-template Index potri(Uplo, const Matrix<float>&);
-template Index potri(Uplo, const Matrix<double>&);
-template Index potri(Uplo, const Matrix<std::complex<float>>&);
-template Index potri(Uplo, const Matrix<std::complex<double>>&);
+template Index potri(Uplo, const Matrix<float>&, CallOptions);
+template Index potri(Uplo, const Matrix<double>&, CallOptions);
+template Index potri(Uplo, const Matrix<std::complex<float>>&, CallOptions);
+template Index potri(Uplo, const Matrix<std::complex<double>>&, CallOptions);
 
 }  // namespace anole

@@ -43,19 +43,19 @@ ANOLE_INSTANTIATE(posv);
 }  // namespace async
 
 template <Scalar T>
-Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
+Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, CallOptions options) {
   const detail::Caller caller(__func__);
-  Sequence sequence(a);
+  Sequence sequence(a, options);
   detail::require_separate(uplo, a, b);
   check_system(sequence, uplo, a, b);
-  const Index info = potrf(uplo, a);
-  if (info == 0) potrs(uplo, a, b);
+  const Index info = potrf(uplo, a, options);
+  if (info == 0) potrs(uplo, a, b, options);
   return info;
 }
 
 // The overload without `uplo` keeps ANOLE_INSTANTIATE from naming this one.
 template <Scalar T>
-using Posv = Index(Uplo, const Matrix<T>&, const Matrix<T>&);
+using Posv = Index(Uplo, const Matrix<T>&, const Matrix<T>&, CallOptions);
 template Posv<float> posv;
 template Posv<double> posv;
 template Posv<std::complex<float>> posv;

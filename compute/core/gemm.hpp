@@ -33,9 +33,9 @@ struct Gemm {
   }
 };
 
-inline cudablas::GemmMode gemm_mode(const Settings& settings) {
+inline cudablas::GemmMode gemm_mode(const Tasks& tasks) {
   using enum cudablas::GemmMode;
-  return settings.tensor_float ? TensorFloat : settings.math == Math::ThreeM ? ThreeM : None;
+  return tasks.tensor_float ? TensorFloat : tasks.math == Math::ThreeM ? ThreeM : None;
 }
 
 namespace tile {
@@ -51,8 +51,7 @@ void gemm(Tasks& tasks, int rank, T alpha, const Matrix<T>& a, const Matrix<T>& 
   }
   if (c.transposed())
     return gemm(tasks, rank, alpha, transpose(b), transpose(a), beta, transpose(c));
-  const Gemm<T> codelet{
-      op(a), op(b), alpha, beta, rank != at_output, gemm_mode(tasks.engine().settings)};
+  const Gemm<T> codelet{op(a), op(b), alpha, beta, rank != at_output, gemm_mode(tasks)};
   tasks.submit_on(rank, codelet, a, b, c);
 }
 

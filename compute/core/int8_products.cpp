@@ -39,8 +39,6 @@ Int8Products::Int8Products(Tasks& tasks, double bytes, Index longest)
                        std::max(2 * bytes, 0x1p33))),
       longest_(longest) {}
 
-Int8Products::~Int8Products() { tasks_.engine().backlog = nullptr; }
-
 // A task holds its terms and their strips, and must fit on a GPU beside those of the other streams.
 template <modular::Double T>
 Index Int8Products::most_terms(const MatrixBase& a, const MatrixBase& b) const {
@@ -91,12 +89,6 @@ bool Int8Products::take(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
   sum.right.push_back(b);
   sum.priority = tasks_.priority_;
   for (const Index input : {id(a), id(b)}) inputs_[input].sums.insert(id(c));
-  if (!tasks_.engine().backlog) {
-    tasks_.engine().backlog = [this] {
-      submit_all();
-      strips_.clear();  // another call may overwrite their tiles
-    };
-  }
   if (std::ssize(sum.left) >= most_terms<T>(sum.left[0], sum.right[0])) submit(id(c));
   return true;
 }
@@ -117,6 +109,11 @@ void Int8Products::before_flush(runtime::TileRef tile) {
   if (input != inputs_.end() && !input->second.sums.empty()) input->second.flushed = tile;
 }
 
+void Int8Products::before_other_call() {
+  submit_all();
+  strips_.clear();  // it may overwrite their tiles
+}
+
 void Int8Products::submit_all() {
   while (!sums_.empty()) submit(sums_.begin()->first);
 }
@@ -131,8 +128,11 @@ void Int8Products::submit(Index output) {
       inputs.emplace_back(&inputs_[id(tile)])->sums.erase(output);
   }
   const int priority = std::exchange(tasks_.priority_, sum.priority);
-  Internals::storage(sum.c).element == sizeof(double) ? submit<double>(sum)
-                                                      : submit<std::complex<double>>(sum);
+  if (Internals::storage(sum.c).element == sizeof(double)) {
+    submit<double>(sum);
+  } else {
+    submit<std::complex<double>>(sum);
+  }
   tasks_.priority_ = priority;
   for (Input* input : inputs) {
     if (input->flushed && input->sums.empty())

@@ -21,18 +21,17 @@ class Int8Products {
  public:
   /// The call's matrices take `bytes` on each rank, and have no side above `longest`.
   Int8Products(Tasks& tasks, double bytes, Index longest);
-  ~Int8Products();
-  Int8Products(const Int8Products&) = delete;
-  Int8Products& operator=(const Int8Products&) = delete;
 
   /// Takes on C = alpha A B + beta C, for three tiles, unless it is to be native. `rank` is as for
   /// tile::gemm.
   template <modular::Double T>
   bool take(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta, const Matrix<T>& c, int rank);
 
-  /// These submit what must come before a task on these operands, before a flush, or at all.
+  /// These submit what must come before a task on these operands, a flush or another call, or at
+  /// all.
   void before(std::span<const runtime::Operand> operands);
   void before_flush(runtime::TileRef tile);
+  void before_other_call();
   void submit_all();
 
   bool normwise = false;  ///< See `accept_normwise_errors`.

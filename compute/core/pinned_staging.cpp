@@ -58,8 +58,12 @@ PinnedStaging<T>::PinnedStaging(Sequence& sequence, Index tile, double bytes)
           most_slots)),
       slots_([this] {
         const Index cols = 2 * slots_each_way_ * width_;
-        char* memory = Internals::engine(sequence_)->pinned(tile_ * cols * sizeof(T));
-        return alias({reinterpret_cast<T*>(memory), tile_, cols, tile_});
+        Engine& engine = *Internals::engine(sequence_);
+        std::unique_ptr<HostBlock>& memory = engine.staging_memory;
+        const std::size_t needed = tile_ * cols * sizeof(T);
+        if (!memory || memory->size() < needed)
+          memory = std::make_unique<HostBlock>(engine, needed);
+        return alias({reinterpret_cast<T*>(memory->data()), tile_, cols, tile_});
       }()) {}
 
 template <Scalar T>

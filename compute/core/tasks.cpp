@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "compute/core/int8_products.hpp"
+#include "control/observer.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
@@ -70,13 +71,19 @@ void Tasks::admit(const Sequence& sequence, const Signature& call,
   engine.check_collective([&] {
     std::vector<std::string> matrices;
     for (const Use& use : uses) matrices.push_back(describe(use));
-    return "calls " + call.text(matrices);
+    const std::optional<Math> math = Internals::options(sequence).math;
+    return "calls " + call.text(matrices) +
+           (math ? fmt::format(" in math mode {}", static_cast<int>(*math)) : "");
   });
   for (const Use& use : uses) claim_memory(use.uplo, use.matrix);
 }
 
 Tasks::Tasks(Sequence& sequence, const Signature& call, std::initializer_list<Use> uses)
-    : sequence_(sequence),
+    : math(Internals::options(sequence).math.value_or(Internals::engine(sequence)->settings.math)),
+      lookahead(Internals::options(sequence).lookahead.value_or(
+          Internals::engine(sequence)->settings.lookahead)),
+      tensor_float(Internals::tensor_float(sequence)),
+      sequence_(sequence),
       engine_(*Internals::engine(sequence)),
       backend_(engine_.backend()),
       origin_{Internals::status(sequence), 0} {
@@ -88,12 +95,16 @@ Tasks::Tasks(Sequence& sequence, const Signature& call, std::initializer_list<Us
     bytes += bytes_of(use.uplo, use.matrix) / machine.ranks;
     longest = std::max({longest, use.matrix.rows(), use.matrix.cols()});
   }
-  if (engine_.settings.math == Math::Int8)
-    int8_ = std::make_unique<Int8Products>(*this, bytes, longest);
+  if (math == Math::Int8) int8_ = std::make_unique<Int8Products>(*this, bytes, longest);
+  if (enclosing_ != nullptr && enclosing_->int8_) enclosing_->int8_->before_other_call();
   origin_.call = engine_.begin_call();
-  if (!overflows(machine, bytes)) return;
+  if (overflows(machine, bytes)) stream(uses);
+  innermost = this;
+}
 
-  // Tiles that are fetched for tasks far ahead would push out those that are needed sooner.
+// Tiles that are fetched for tasks far ahead would push out those that are needed sooner.
+void Tasks::stream(std::initializer_list<Use> uses) {
+  const Machine& machine = engine_.machine();
   const Index ahead = tiles_in(machine.working_memory, uses.begin()->matrix) / 4;
   window_ = static_cast<int>(std::clamp<Index>(ahead, machine.cpus + 8, 4096));
   for (const Use& use : uses) {
@@ -103,6 +114,7 @@ Tasks::Tasks(Sequence& sequence, const Signature& call, std::initializer_list<Us
 }
 
 Tasks::~Tasks() {
+  innermost = enclosing_;
   if (int8_) {
     origin_.status->watch(origin_.call, [this] { return int8_->submit_all(), Index{0}; });
     int8_.reset();
@@ -124,15 +136,20 @@ std::optional<Index> Tasks::room_for(const MatrixBase& a) const {
   return tiles_in(engine_.machine().working_memory, a);
 }
 
-void Tasks::order(Index stage, Index place) {
+void Tasks::expect_flops(double flops) {
+  if (Observer* observer = engine_.observer()) observer->expect(flops);
+}
+
+Tasks& Tasks::order(Index stage, Index place) {
   constexpr Index places = 4096;
   priority_ = -static_cast<int>(std::min<Index>(stage * places + std::min(place, places - 1),
                                                 std::numeric_limits<int>::max()));
+  return *this;
 }
 
 Index Tasks::due(Index step, Index needed) const {
   if (engine_.machine().ranks == 1) return needed;
-  return std::min(needed, step + engine_.settings.lookahead + 1);
+  return std::min(needed, step + lookahead + 1);
 }
 
 void Tasks::flush(const MatrixBase& tiles) {
@@ -143,7 +160,7 @@ void Tasks::flush(const MatrixBase& tiles) {
   });
 }
 
-void Tasks::end_step() { backend_.limit_lookahead(engine_.settings.lookahead + 1); }
+void Tasks::end_step() { backend_.limit_lookahead(lookahead + 1); }
 
 runtime::Operand Tasks::operand(const MatrixBase& tile, runtime::Access access,
                                 const runtime::Reduction& reduction) {

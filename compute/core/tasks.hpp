@@ -40,6 +40,12 @@ class Tasks {
 
   [[nodiscard]] Sequence& sequence() const { return sequence_; }
   [[nodiscard]] Engine& engine() const { return engine_; }
+  [[nodiscard]] const Machine& machine() const { return engine_.machine(); }
+
+  /// The call's options, or else the context's.
+  const Math math;
+  const int lookahead;
+  const bool tensor_float;
 
   /// Runs the codelet where its last operand, the output, lives.
   template <class Codelet, class... T>
@@ -90,15 +96,19 @@ class Tasks {
   }
 
   /// Tells the progress bar that `share` of an m x n x k product's work is about to be submitted.
+  /// Submission may pause for most of a long call, so counting tasks would come too late.
   template <Scalar T>
   void expect(double share, Index m, Index n, Index k) {
-    engine_.expect(flops_per_fma<T> * share * static_cast<double>(m) * static_cast<double>(n) *
-                   static_cast<double>(k));
+    expect_flops(flops_per_fma<T> * share * static_cast<double>(m) * static_cast<double>(n) *
+                 static_cast<double>(k));
   }
+
+  /// The same for so many operations, on all ranks together.
+  void expect_flops(double flops);
 
   /// Orders the tasks that follow: those of an earlier stage run first, then those of a lower
   /// place within it.
-  void order(Index stage, Index place = 0);
+  Tasks& order(Index stage, Index place = 0);
 
   /// How many tiles like A's can stay next to the workers, if this call's matrices cannot. Its
   /// loops should then work on one block at a time.
@@ -125,7 +135,12 @@ class Tasks {
   static std::vector<runtime::Operand> operands(const std::vector<Group>& groups);
   static runtime::Shape shape(const MatrixBase& tile);
 
+  void stream(std::initializer_list<Use> uses);
+
+  static inline thread_local Tasks* innermost = nullptr;  // one call may make another
+
   Caller caller_;
+  Tasks* enclosing_ = innermost;
   Sequence& sequence_;
   Engine& engine_;
   runtime::Backend& backend_;

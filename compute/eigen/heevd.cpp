@@ -102,7 +102,7 @@ class Tridiagonalization {
     std::vector<Tasks::Group> operands{{diagonals, Write}, {first_->tau, Write}};
     for (const Matrix<T>& column : columns) operands.push_back({column, Update});
     const double flops = flops_per_fma<T> * 2 / 3 * std::pow(a.rows(), 3);
-    tasks.engine().expect(flops);
+    tasks.expect_flops(flops);
     tasks.submit_over(0, Hetrd<T>{}, flops, operands);
   }
 
@@ -139,11 +139,12 @@ void check_problem(Sequence& sequence, const Signature& call, Uplo uplo, const M
 using namespace detail;
 
 template <Scalar T>
-Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T> z) {
+Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T> z,
+             CallOptions options) {
   const detail::Caller caller(__func__);
   const Index count = std::ssize(w);
   const bool vectors = z.cols() > 0;
-  Sequence sequence(a);
+  Sequence sequence(a, options);
   check_problem(sequence, {"heevd", first, count}, uplo, a, "Z", z, count);
   require(0 <= first && first <= a.rows() - count,
           "there are no {} eigenvalues from place {} on, among {}", count, first, a.rows());
@@ -162,18 +163,20 @@ Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T
 }
 
 template <Scalar T>
-Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w) {
+Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w, CallOptions options) {
   const detail::Caller caller(__func__);
   require_triangle("A", uplo, a);
   require_places("w", w.size(), a.rows());
-  return heevdx(uplo, a, 0, w.first(a.rows()), job == Job::Vectors ? a : a.view(0, 0, 0, 0));
+  return heevdx(uplo, a, 0, w.first(a.rows()), job == Job::Vectors ? a : a.view(0, 0, 0, 0),
+                options);
 }
 
 template <Scalar T>
-void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e, Matrix<T> q) {
+void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e, Matrix<T> q,
+           CallOptions options) {
   const detail::Caller caller(__func__);
   const Index n = a.rows();
-  Sequence sequence(a);
+  Sequence sequence(a, options);
   check_problem(sequence, "hetrd", uplo, a, "Q", q, n);
   require_places("d", d.size(), n);
   require_places("e", e.size(), n - 1);

@@ -52,26 +52,27 @@ void async::hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, Mat
 
 template <Scalar T>
 Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b, std::span<Real<T>> w,
-            Given given) {
+            Given given, CallOptions options) {
   const detail::Caller caller(__func__);
-  Sequence sequence(a);
+  Sequence sequence(a, options);
   check_pencil(sequence, pencil, uplo, a, b);
   require_places("w", w.size(), a.rows());
   if (given == Given::Matrix) require_separate(job == Job::Vectors ? Uplo::General : uplo, a, b);
   require_finite("A", lanhe(Norm::Max, uplo, a));
   require_finite("B", lanhe(Norm::Max, uplo, b));
   if (given == Given::Matrix) {
-    if (const Index info = potrf(uplo, b)) return a.rows() + info;
+    if (const Index info = potrf(uplo, b, options)) return a.rows() + info;
   }
-  hegst(pencil, uplo, a, b);
+  hegst(pencil, uplo, a, b, options);
   require(std::isfinite(lanhe(Norm::Max, uplo, a)),
           "the reduced problem overflows: B is singular or badly scaled");
-  if (const Index info = heevd(job, uplo, a, w); info != 0 || job == Job::Values) return info;
+  if (const Index info = heevd(job, uplo, a, w, options); info != 0 || job == Job::Values)
+    return info;
   const Matrix<T> l = uplo == Uplo::Lower ? b : adjoint(b);
   if (pencil == Pencil::BAx) {
-    trmm(Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, a);
+    trmm(Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, a, options);
   } else {
-    trsm(Side::Left, Uplo::Upper, Diag::NonUnit, 1, adjoint(l), a);
+    trsm(Side::Left, Uplo::Upper, Diag::NonUnit, 1, adjoint(l), a, options);
   }
   return 0;
 }

@@ -31,8 +31,9 @@ void check_pivots(const Sequence& sequence, const MatrixBase& a, const Pivots& p
 // Returns the info of `factor(sequence)`, and keeps the result of `solve(sequence, B)` only if that
 // is 0.
 template <Scalar T>
-Index solve_unless_singular(const Matrix<T>& a, const Matrix<T>& b, auto factor, auto solve) {
-  Sequence sequence(a);
+Index solve_unless_singular(const Matrix<T>& a, const Matrix<T>& b, CallOptions options,
+                            auto factor, auto solve) {
+  Sequence sequence(a, options);
   require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
   factor(sequence);
@@ -117,25 +118,25 @@ ANOLE_INSTANTIATE(getri);
 }  // namespace async
 
 template <Scalar T>
-Index gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b) {
+Index gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b, CallOptions options) {
   const detail::Caller caller(__func__);
   return solve_unless_singular(
-      a, b, [&](Sequence& s) { async::getrf(s, a, pivots); },
+      a, b, options, [&](Sequence& s) { async::getrf(s, a, pivots); },
       [&](Sequence& s, const Matrix<T>& x) { async::getrs(s, Trans::No, a, pivots, x); });
 }
 
 template <Scalar T>
-Index gesv_nopiv(const Matrix<T>& a, const Matrix<T>& b) {
+Index gesv_nopiv(const Matrix<T>& a, const Matrix<T>& b, CallOptions options) {
   const detail::Caller caller(__func__);
   return solve_unless_singular(
-      a, b, [&](Sequence& s) { async::getrf_nopiv(s, a); },
+      a, b, options, [&](Sequence& s) { async::getrf_nopiv(s, a); },
       [&](Sequence& s, const Matrix<T>& x) { async::getrs_nopiv(s, Trans::No, a, x); });
 }
 
 template <Scalar T>
-Index getri(const Matrix<T>& a, const Pivots& pivots) {
+Index getri(const Matrix<T>& a, const Pivots& pivots, CallOptions options) {
   const detail::Caller caller(__func__);
-  Sequence sequence(a);
+  Sequence sequence(a, options);
   check_system(sequence, a, a);
   check_pivots(sequence, a, pivots);
   return invert_unless_singular(sequence, Uplo::Upper, a,

@@ -175,7 +175,7 @@ void with_diagonal_tiles(Tasks& tasks, Matrix<T> a, auto update) {
   if (a.conjugated()) a = conjugate(a);
   const Matrix<T> square = square_part(a);
   if (square.rows() == 0) return;
-  tasks.engine().expect(getrf_flops<T>(a.rows(), a.cols()));
+  tasks.expect_flops(getrf_flops<T>(a.rows(), a.cols()));
   if (aligned(rows_of(square), cols_of(square))) return update(a);
   const Index tile = tasks.engine().tile_size(std::max(a.rows(), a.cols()));
   const Matrix<T> copy =

@@ -115,9 +115,9 @@ ANOLE_INSTANTIATE(gels);
 }  // namespace async
 
 template <Scalar T>
-Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b) {
+Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b, CallOptions options) {
   const detail::Caller caller(__func__);
-  Sequence sequence(a);
+  Sequence sequence(a, options);
   detail::System<T> system(sequence, a, b);
   system.factor(t);
   system.check_rank();
@@ -132,7 +132,7 @@ Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b) {
 
 // The overload without T keeps ANOLE_INSTANTIATE from naming this one.
 template <Scalar T>
-using Gels = Index(const Matrix<T>&, Reflectors<T>&, const Matrix<T>&);
+using Gels = Index(const Matrix<T>&, Reflectors<T>&, const Matrix<T>&, CallOptions);
 template Gels<float> gels;
 template Gels<double> gels;
 template Gels<std::complex<float>> gels;

@@ -85,7 +85,7 @@ Panels<T> factor_qr(Tasks& tasks, const Matrix<T>& a, Index heavy) {
     if (rest.cols() > 0) {
       const BlockReflector<T> reflector(tasks, Apply::Adjoint, panel, panels.t.back(), rest);
       for (Index j = 0; j < rest.nt(); ++j) {
-        tasks.order(step + 1 + std::min<Index>(j, tasks.engine().settings.lookahead), j);
+        tasks.order(step + 1 + std::min<Index>(j, tasks.lookahead), j);
         reflector.update(j);
       }
       reflector.flush();

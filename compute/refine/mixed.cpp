@@ -64,18 +64,6 @@ Matrix<Single<T>> demote(Tasks& tasks, Uplo uplo, double alpha, const Matrix<T>&
   return low;
 }
 
-// While it lives, the single-precision tasks that are submitted may use TF32.
-class TensorFloat {
- public:
-  explicit TensorFloat(Engine& engine) : allowed_(engine.settings.tensor_float) { allowed_ = true; }
-  ~TensorFloat() { allowed_ = false; }
-  TensorFloat(const TensorFloat&) = delete;
-  TensorFloat& operator=(const TensorFloat&) = delete;
-
- private:
-  bool& allowed_;
-};
-
 // Solves through single precision, or says why not; A is left alone, and then so is X.
 // `factor(sequence, low)` and `solve(sequence, low, vectors)` submit their tasks.
 template <DoublePrecision T>
@@ -113,10 +101,8 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
     Tasks tasks(sequence, "demote", {});
     return demote(tasks, uplo, std::ldexp(1.0, -exponent), a);
   }();
-  {
-    const TensorFloat allowed(engine);
-    factor(sequence, low);
-  }
+  Sequence rough = Internals::with_tensor_float(sequence);
+  factor(rough, low);
   if (sequence.wait() != 0) return {.fallback = Fallback::FactorizationFailed};
   if (b.cols() == 0) return {};
   const auto solve_low = [&](Sequence& s, const Matrix<Single<T>>& v) { solve(s, low, v); };

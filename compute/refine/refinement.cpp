@@ -13,12 +13,6 @@
 namespace anole::detail {
 namespace {
 
-// Threads that the BLAS woke for a vector would still be spinning when the next tasks start.
-struct OneThread {
-  int before = coreblas::exchange_threads(1);
-  ~OneThread() { coreblas::exchange_threads(before); }
-};
-
 // V = V solved with the factors.
 template <DoublePrecision T>
 void solve_vectors(const FactoredSystem<T>& system, Tile<Single<T>> v) {
@@ -49,7 +43,8 @@ Refinement refine(const FactoredSystem<T>& system, const Matrix<T>& b, const Mat
   const Index n = b.rows();
   const Index nrhs = b.cols();
 
-  const OneThread alone;
+  // Threads that the BLAS woke for a vector would still be spinning when the next tasks start.
+  const coreblas::ThreadCount one(1);
   std::vector<T> shares;
 
   // The operands of the solve and of the product. These three stay empty on the other ranks.

@@ -95,7 +95,7 @@ std::optional<Matrix<T>> polar_factor(Sequence& s, const Matrix<T>& a) {
     std::swap(x, y);
     if (s.wait() != 0) break;
     if ((low = weights(low)) < 1 - 4 * epsilon) continue;
-    if (Internals::engine(s)->backend().recorder() == nullptr) return x;  // a plan has no values
+    if (Internals::engine(s)->is_plan()) return x;  // which has no values
     // The squares sum to n, unless a singular value has started far below the bound.
     const double missing = static_cast<double>(n) - std::pow(lange(Norm::Frobenius, x), 2);
     async::geadd(s, 1, x, -1, y);
@@ -129,7 +129,7 @@ Index square_svd(Sequence& s, const Matrix<T>& a, std::span<Real<T>> values, con
       20.0 * static_cast<double>(n + 4) * std::numeric_limits<Real<T>>::epsilon();
   if (!(lange(Norm::Frobenius, a) <= allowed * lange(Norm::Frobenius, h))) return 1;
   const Job job = u.cols() + v.cols() > 0 ? Job::Vectors : Job::Values;
-  if (const Index info = heevd(job, Uplo::Lower, h, values)) return info;
+  if (const Index info = heevd(job, Uplo::Lower, h, values, Internals::options(s))) return info;
   for (Real<T>& value : values) value = value < 0 ? -value : 0;
 
   if (u.cols() > 0) async::gemm(s, 1, *p, h, 0, u);
@@ -175,15 +175,15 @@ void check_vectors(const char* name, const char* lines, const MatrixBase& q, Ind
 }  // namespace
 
 template <Scalar T>
-Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh) {
+Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh, CallOptions options) {
   const detail::Caller caller(__func__);
   const Index count = std::min(a.rows(), a.cols());
   const Matrix<T> v = adjoint(vh);
   check_vectors("U", "columns", u, a.rows(), count);
   check_vectors("V^H", "rows", v, a.cols(), count);
   require_places("s", s.size(), count);
+  Sequence sequence(a, options);
   require_separate(Uplo::General, u, vh, "U and V^H");
-  Sequence sequence(a);
   Tasks::admit(sequence, "gesvd", {a, u, vh});
   return a.rows() >= a.cols() ? tall_svd(sequence, a, s.first(count), u, v)
                               : tall_svd(sequence, adjoint(a), s.first(count), v, u);

@@ -94,53 +94,66 @@ void symv(Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& x, Val
 }
 
 template <Scalar T>
-void gemm(Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b, Value<T> beta,
-          const Matrix<T>& c) {
-  detail::blocking(c, [&](Sequence& s) { async::gemm(s, alpha, a, b, beta, c); });
+void gemm(Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b, Value<T> beta, const Matrix<T>& c,
+          CallOptions options = {}) {
+  detail::blocking(
+      c, [&](Sequence& s) { async::gemm(s, alpha, a, b, beta, c); }, options);
 }
 
 template <Scalar T>
-void herk(Uplo uplo, Real<T> alpha, const Matrix<T>& a, Real<T> beta, const Matrix<T>& c) {
-  detail::blocking(c, [&](Sequence& s) { async::herk(s, uplo, alpha, a, beta, c); });
+void herk(Uplo uplo, Real<T> alpha, const Matrix<T>& a, Real<T> beta, const Matrix<T>& c,
+          CallOptions options = {}) {
+  detail::blocking(
+      c, [&](Sequence& s) { async::herk(s, uplo, alpha, a, beta, c); }, options);
 }
 
 template <Scalar T>
-void syrk(Uplo uplo, Value<T> alpha, const Matrix<T>& a, Value<T> beta, const Matrix<T>& c) {
-  detail::blocking(c, [&](Sequence& s) { async::syrk(s, uplo, alpha, a, beta, c); });
+void syrk(Uplo uplo, Value<T> alpha, const Matrix<T>& a, Value<T> beta, const Matrix<T>& c,
+          CallOptions options = {}) {
+  detail::blocking(
+      c, [&](Sequence& s) { async::syrk(s, uplo, alpha, a, beta, c); }, options);
 }
 
 template <Scalar T>
 void hemm(Side side, Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
-          Value<T> beta, const Matrix<T>& c) {
-  detail::blocking(c, [&](Sequence& s) { async::hemm(s, side, uplo, alpha, a, b, beta, c); });
+          Value<T> beta, const Matrix<T>& c, CallOptions options = {}) {
+  detail::blocking(
+      c, [&](Sequence& s) { async::hemm(s, side, uplo, alpha, a, b, beta, c); }, options);
 }
 
 template <Scalar T>
 void symm(Side side, Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
-          Value<T> beta, const Matrix<T>& c) {
-  detail::blocking(c, [&](Sequence& s) { async::symm(s, side, uplo, alpha, a, b, beta, c); });
+          Value<T> beta, const Matrix<T>& c, CallOptions options = {}) {
+  detail::blocking(
+      c, [&](Sequence& s) { async::symm(s, side, uplo, alpha, a, b, beta, c); }, options);
 }
 
 template <Scalar T>
 void her2k(Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b, Real<T> beta,
-           const Matrix<T>& c) {
-  detail::blocking(c, [&](Sequence& s) { async::her2k(s, uplo, alpha, a, b, beta, c); });
+           const Matrix<T>& c, CallOptions options = {}) {
+  detail::blocking(
+      c, [&](Sequence& s) { async::her2k(s, uplo, alpha, a, b, beta, c); }, options);
 }
 
 template <Scalar T>
 void syr2k(Uplo uplo, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b, Value<T> beta,
-           const Matrix<T>& c) {
-  detail::blocking(c, [&](Sequence& s) { async::syr2k(s, uplo, alpha, a, b, beta, c); });
+           const Matrix<T>& c, CallOptions options = {}) {
+  detail::blocking(
+      c, [&](Sequence& s) { async::syr2k(s, uplo, alpha, a, b, beta, c); }, options);
 }
 
 template <Scalar T>
-void trmm(Side side, Uplo uplo, Diag diag, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b) {
-  detail::blocking(b, [&](Sequence& s) { async::trmm(s, side, uplo, diag, alpha, a, b); });
+void trmm(Side side, Uplo uplo, Diag diag, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
+          CallOptions options = {}) {
+  detail::blocking(
+      b, [&](Sequence& s) { async::trmm(s, side, uplo, diag, alpha, a, b); }, options);
 }
 
 template <Scalar T>
-void trsm(Side side, Uplo uplo, Diag diag, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b) {
-  detail::blocking(b, [&](Sequence& s) { async::trsm(s, side, uplo, diag, alpha, a, b); });
+void trsm(Side side, Uplo uplo, Diag diag, Value<T> alpha, const Matrix<T>& a, const Matrix<T>& b,
+          CallOptions options = {}) {
+  detail::blocking(
+      b, [&](Sequence& s) { async::trsm(s, side, uplo, diag, alpha, a, b); }, options);
 }
 
 }  // namespace anole

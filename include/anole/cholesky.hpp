@@ -44,55 +44,59 @@ ANOLE_API void poinv(Sequence& sequence, Uplo uplo, Matrix<T> a);
 // The same routines, blocking. Without `uplo`, they use the lower triangle.
 
 template <Scalar T>
-Index potrf(Uplo uplo, const Matrix<T>& a) {
-  return detail::blocking(a, [&](Sequence& s) { async::potrf(s, uplo, a); });
+Index potrf(Uplo uplo, const Matrix<T>& a, CallOptions options = {}) {
+  return detail::blocking(
+      a, [&](Sequence& s) { async::potrf(s, uplo, a); }, options);
 }
 template <Scalar T>
-Index potrf(const Matrix<T>& a) {
-  return potrf(Uplo::Lower, a);
+Index potrf(const Matrix<T>& a, CallOptions options = {}) {
+  return potrf(Uplo::Lower, a, options);
 }
 
 template <Scalar T>
-void potrs(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
-  detail::blocking(b, [&](Sequence& s) { async::potrs(s, uplo, a, b); });
+void potrs(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, CallOptions options = {}) {
+  detail::blocking(
+      b, [&](Sequence& s) { async::potrs(s, uplo, a, b); }, options);
 }
 template <Scalar T>
-void potrs(const Matrix<T>& a, const Matrix<T>& b) {
-  potrs(Uplo::Lower, a, b);
+void potrs(const Matrix<T>& a, const Matrix<T>& b, CallOptions options = {}) {
+  potrs(Uplo::Lower, a, b, options);
 }
 
 /// If the factorization fails, B is left alone.
 template <Scalar T>
-ANOLE_API Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b);
+ANOLE_API Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, CallOptions options = {});
 template <Scalar T>
-Index posv(const Matrix<T>& a, const Matrix<T>& b) {
-  return posv(Uplo::Lower, a, b);
+Index posv(const Matrix<T>& a, const Matrix<T>& b, CallOptions options = {}) {
+  return posv(Uplo::Lower, a, b, options);
 }
 
 /// If `info` is not 0, A is left alone.
 template <Scalar T>
-ANOLE_API Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a);
+ANOLE_API Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a, CallOptions options = {});
 
 template <Scalar T>
-void lauum(Uplo uplo, const Matrix<T>& a) {
-  detail::blocking(a, [&](Sequence& s) { async::lauum(s, uplo, a); });
+void lauum(Uplo uplo, const Matrix<T>& a, CallOptions options = {}) {
+  detail::blocking(
+      a, [&](Sequence& s) { async::lauum(s, uplo, a); }, options);
 }
 
 /// If `info` is not 0, A is left alone.
 template <Scalar T>
-ANOLE_API Index potri(Uplo uplo, const Matrix<T>& a);
+ANOLE_API Index potri(Uplo uplo, const Matrix<T>& a, CallOptions options = {});
 template <Scalar T>
-Index potri(const Matrix<T>& a) {
-  return potri(Uplo::Lower, a);
+Index potri(const Matrix<T>& a, CallOptions options = {}) {
+  return potri(Uplo::Lower, a, options);
 }
 
 template <Scalar T>
-Index poinv(Uplo uplo, const Matrix<T>& a) {
-  return detail::blocking(a, [&](Sequence& s) { async::poinv(s, uplo, a); });
+Index poinv(Uplo uplo, const Matrix<T>& a, CallOptions options = {}) {
+  return detail::blocking(
+      a, [&](Sequence& s) { async::poinv(s, uplo, a); }, options);
 }
 template <Scalar T>
-Index poinv(const Matrix<T>& a) {
-  return poinv(Uplo::Lower, a);
+Index poinv(const Matrix<T>& a, CallOptions options = {}) {
+  return poinv(Uplo::Lower, a, options);
 }
 
 /// log det A, given potrf's factor of A. Blocks; every rank gets the value.

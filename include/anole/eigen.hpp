@@ -17,19 +17,21 @@ enum class Job { Values = 301, Vectors = 302 };
 /// Sets `w` to the eigenvalues of A, in rising order, from its `uplo` triangle. With Job::Vectors,
 /// the orthonormal eigenvectors replace A; otherwise A is left as it is.
 template <Scalar T>
-ANOLE_API Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w);
+ANOLE_API Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w,
+                      CallOptions options = {});
 
 /// As heevd, for as many eigenvalues as `w` has places, from place `first` on, counted from 0.
 /// Their vectors go to Z, unless that has no columns. A is left as it is, except where Z is a view
 /// of it.
 template <Scalar T>
-ANOLE_API Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T> z);
+ANOLE_API Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T> z,
+                       CallOptions options = {});
 
 /// A = Q T Q^H, where the real T has the diagonal `d`, and `e` beside it. Q is formed unless it has
 /// no columns, and may be A; otherwise A is left as it is.
 template <Scalar T>
 ANOLE_API void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e,
-                     Matrix<T> q);
+                     Matrix<T> q, CallOptions options = {});
 
 /// The generalized problems, with a positive definite B. The values are LAPACK's `itype`.
 enum class Pencil {
@@ -49,8 +51,10 @@ ANOLE_API void hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, 
 
 /// The same, blocking.
 template <Scalar T>
-void hegst(Pencil pencil, Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
-  detail::blocking(a, [&](Sequence& s) { async::hegst(s, pencil, uplo, a, b); });
+void hegst(Pencil pencil, Uplo uplo, const Matrix<T>& a, const Matrix<T>& b,
+           CallOptions options = {}) {
+  detail::blocking(
+      a, [&](Sequence& s) { async::hegst(s, pencil, uplo, a, b); }, options);
 }
 
 /// As heevd, for the generalized problem. The vectors are normalized as LAPACK's are; without them,
@@ -58,17 +62,18 @@ void hegst(Pencil pencil, Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
 /// plus potrf's info, and A is left as it is.
 template <Scalar T>
 ANOLE_API Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b,
-                      std::span<Real<T>> w, Given given = Given::Matrix);
+                      std::span<Real<T>> w, Given given = Given::Matrix, CallOptions options = {});
 
 /// A = U S V^H for an m x n A, which is left as it is. `s` gets the min(m, n) singular values, in
 /// falling order. U has m columns, min(m, n), or none; V^H has n rows, min(m, n), or none.
 template <Scalar T>
-ANOLE_API Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh);
+ANOLE_API Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh,
+                      CallOptions options = {});
 
 /// The singular values alone.
 template <Scalar T>
-Index singular_values(const Matrix<T>& a, std::span<Real<T>> s) {
-  return gesvd(a, s, a.view(0, 0, 0, 0), a.view(0, 0, 0, 0));
+Index singular_values(const Matrix<T>& a, std::span<Real<T>> s, CallOptions options = {}) {
+  return gesvd(a, s, a.view(0, 0, 0, 0), a.view(0, 0, 0, 0), options);
 }
 
 }  // namespace anole

@@ -90,22 +90,26 @@ ANOLE_API void gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b);
 // The same routines, blocking.
 
 template <Scalar T>
-Index getrf(const Matrix<T>& a, Pivots& pivots) {
-  return detail::blocking(a, [&](Sequence& s) { async::getrf(s, a, pivots); });
+Index getrf(const Matrix<T>& a, Pivots& pivots, CallOptions options = {}) {
+  return detail::blocking(
+      a, [&](Sequence& s) { async::getrf(s, a, pivots); }, options);
 }
 
 template <Scalar T>
-void getrs(Trans trans, const Matrix<T>& a, const Pivots& pivots, const Matrix<T>& b) {
-  detail::blocking(b, [&](Sequence& s) { async::getrs(s, trans, a, pivots, b); });
+void getrs(Trans trans, const Matrix<T>& a, const Pivots& pivots, const Matrix<T>& b,
+           CallOptions options = {}) {
+  detail::blocking(
+      b, [&](Sequence& s) { async::getrs(s, trans, a, pivots, b); }, options);
 }
 
 /// If A is singular, B is left alone.
 template <Scalar T>
-ANOLE_API Index gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b);
+ANOLE_API Index gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b,
+                     CallOptions options = {});
 
 /// If `info` is not 0, A is left alone.
 template <Scalar T>
-ANOLE_API Index getri(const Matrix<T>& a, const Pivots& pivots);
+ANOLE_API Index getri(const Matrix<T>& a, const Pivots& pivots, CallOptions options = {});
 
 template <Scalar T>
 void laswp(Side side, Direction direction, const Matrix<T>& a, const Pivots& pivots) {
@@ -113,18 +117,20 @@ void laswp(Side side, Direction direction, const Matrix<T>& a, const Pivots& piv
 }
 
 template <Scalar T>
-Index getrf_nopiv(const Matrix<T>& a) {
-  return detail::blocking(a, [&](Sequence& s) { async::getrf_nopiv(s, a); });
+Index getrf_nopiv(const Matrix<T>& a, CallOptions options = {}) {
+  return detail::blocking(
+      a, [&](Sequence& s) { async::getrf_nopiv(s, a); }, options);
 }
 
 template <Scalar T>
-void getrs_nopiv(Trans trans, const Matrix<T>& a, const Matrix<T>& b) {
-  detail::blocking(b, [&](Sequence& s) { async::getrs_nopiv(s, trans, a, b); });
+void getrs_nopiv(Trans trans, const Matrix<T>& a, const Matrix<T>& b, CallOptions options = {}) {
+  detail::blocking(
+      b, [&](Sequence& s) { async::getrs_nopiv(s, trans, a, b); }, options);
 }
 
 /// If the factorization fails, B is left alone.
 template <Scalar T>
-ANOLE_API Index gesv_nopiv(const Matrix<T>& a, const Matrix<T>& b);
+ANOLE_API Index gesv_nopiv(const Matrix<T>& a, const Matrix<T>& b, CallOptions options = {});
 
 /// An estimate of 1 / (|A| |A^-1|) in the one or the infinity norm, given the factors of A from
 /// getrf or getrf_nopiv, and `anorm` = |A|, as from lange. Rounding aside, it is never too small,

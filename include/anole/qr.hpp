@@ -80,53 +80,67 @@ ANOLE_API void gels(Sequence& sequence, Matrix<T> a, Reflectors<T>& t, Matrix<T>
 // The same routines, blocking.
 
 template <Scalar T>
-void geqrf(const Matrix<T>& a, Reflectors<T>& t) {
-  detail::blocking(a, [&](Sequence& s) { async::geqrf(s, a, t); });
+void geqrf(const Matrix<T>& a, Reflectors<T>& t, CallOptions options = {}) {
+  detail::blocking(
+      a, [&](Sequence& s) { async::geqrf(s, a, t); }, options);
 }
 
 template <Scalar T>
-void gelqf(const Matrix<T>& a, Reflectors<T>& t) {
-  geqrf(adjoint(a), t);
+void gelqf(const Matrix<T>& a, Reflectors<T>& t, CallOptions options = {}) {
+  geqrf(adjoint(a), t, options);
 }
 
 template <Scalar T>
-void unmqr(Side side, Apply apply, const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& c) {
-  detail::blocking(c, [&](Sequence& s) { async::unmqr(s, side, apply, a, t, c); });
+void unmqr(Side side, Apply apply, const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& c,
+           CallOptions options = {}) {
+  detail::blocking(
+      c, [&](Sequence& s) { async::unmqr(s, side, apply, a, t, c); }, options);
 }
 
 template <Scalar T>
-void unmlq(Side side, Apply apply, const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& c) {
-  detail::blocking(c, [&](Sequence& s) { async::unmlq(s, side, apply, a, t, c); });
+void unmlq(Side side, Apply apply, const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& c,
+           CallOptions options = {}) {
+  detail::blocking(
+      c, [&](Sequence& s) { async::unmlq(s, side, apply, a, t, c); }, options);
 }
 
 template <Scalar T>
-void ungqr(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& q) {
-  detail::blocking(q, [&](Sequence& s) { async::ungqr(s, a, t, q); });
+void ungqr(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& q,
+           CallOptions options = {}) {
+  detail::blocking(
+      q, [&](Sequence& s) { async::ungqr(s, a, t, q); }, options);
 }
 
 template <Scalar T>
-void unglq(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& q) {
-  detail::blocking(q, [&](Sequence& s) { async::unglq(s, a, t, q); });
+void unglq(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& q,
+           CallOptions options = {}) {
+  detail::blocking(
+      q, [&](Sequence& s) { async::unglq(s, a, t, q); }, options);
 }
 
 template <Scalar T>
-Index geqrs(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& b) {
-  return detail::blocking(b, [&](Sequence& s) { async::geqrs(s, a, t, b); });
+Index geqrs(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& b,
+            CallOptions options = {}) {
+  return detail::blocking(
+      b, [&](Sequence& s) { async::geqrs(s, a, t, b); }, options);
 }
 
 template <Scalar T>
-Index gelqs(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& b) {
-  return detail::blocking(b, [&](Sequence& s) { async::gelqs(s, a, t, b); });
+Index gelqs(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& b,
+            CallOptions options = {}) {
+  return detail::blocking(
+      b, [&](Sequence& s) { async::gelqs(s, a, t, b); }, options);
 }
 
 /// If `info` is positive, B is left alone. As in LAPACK, an A of zeros gives X = 0 and `info` = 0.
 template <Scalar T>
-ANOLE_API Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b);
+ANOLE_API Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b,
+                     CallOptions options = {});
 /// The same, where Q is not needed afterwards.
 template <Scalar T>
-Index gels(const Matrix<T>& a, const Matrix<T>& b) {
+Index gels(const Matrix<T>& a, const Matrix<T>& b, CallOptions options = {}) {
   Reflectors<T> t;
-  return gels(a, t, b);
+  return gels(a, t, b, options);
 }
 
 }  // namespace anole

@@ -3,6 +3,7 @@
 
 #include <anole/matrix.hpp>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace anole {
@@ -12,14 +13,26 @@ class Status;
 class Turns;
 }  // namespace detail
 
+/// What one call may choose. Whatever is left empty is the context's choice at the time of the
+/// call. All ranks must give the same. A value out of range is an Error.
+struct CallOptions {
+  std::optional<Math> math{};
+  /// How many steps of an algorithm may overlap with the current one across ranks; 1 or more.
+  std::optional<int> lookahead{};
+};
+
 /// Collects the outcome of calls in `anole::async`, which return once their tasks are submitted.
 /// Tasks are ordered by the tiles that they touch, across calls and across sequences.
 class ANOLE_API Sequence {
  public:
-  /// A sequence without any call or failure. Not collective.
-  explicit Sequence(const Context& context);
+  /// A sequence without any call or failure. Its calls have these options. Not collective.
+  explicit Sequence(const Context& context, CallOptions options = {});
   /// A sequence in the context of `matrix`.
-  explicit Sequence(const MatrixBase& matrix);
+  explicit Sequence(const MatrixBase& matrix, CallOptions options = {});
+
+  /// The same sequence, for calls that have other options. A wait on either reports the failures of
+  /// both. Not collective.
+  [[nodiscard]] Sequence with(CallOptions options) const;
 
   /// Waits for all tasks of the context; collective. The first failure in this sequence then
   /// reaches every rank: a numerical one is returned as LAPACK's `info`, any other is thrown.
@@ -30,6 +43,8 @@ class ANOLE_API Sequence {
   friend detail::Internals;
   std::shared_ptr<detail::Engine> engine_;
   std::shared_ptr<detail::Status> status_;
+  CallOptions options_;
+  bool tensor_float_ = false;
 };
 
 namespace detail {
@@ -51,9 +66,10 @@ class ANOLE_API Caller {
 
 /// Makes a blocking call out of an asynchronous one.
 template <class Call>
-Index blocking(const MatrixBase& operand, Call call, const char* function = __builtin_FUNCTION()) {
+Index blocking(const MatrixBase& operand, Call call, CallOptions options = {},
+               const char* function = __builtin_FUNCTION()) {
   const Caller caller(function);
-  Sequence sequence(operand);
+  Sequence sequence(operand, options);
   call(sequence);
   return sequence.wait();
 }

@@ -183,6 +183,41 @@ TEST(LifecycleMath, ProductsThatInt8LeavesAreCounted) {
   expect_error(Code::IllegalValue, "native, 3m, int8", [] { Context(); });
 }
 
+// Under Math::Int8, every product is counted, by whichever way it goes.
+TEST(LifecycleMath, ACallChoosesItsOwnMode) {
+  stop();
+  const Dense<double> values = random_matrix<double>(8, 8, 1);
+  const Matrix<double> a = distribute(values, 4);
+  const Matrix<double> c = distribute(values, 4);
+  const auto is_counted = [&](auto call) {
+    const auto total = [] {
+      const auto [int8, small, memory, gpu, range] = context().int8_counts();
+      return int8 + small + memory + gpu + range;
+    };
+    const Index before = total();
+    call();
+    EXPECT_TRUE(matches(load(c), values * values, 1e-14));
+    bool counted = total() > before;
+    combine(&counted, sizeof counted);
+    return counted;
+  };
+  context().set_math(Math::Native);
+  EXPECT_TRUE(is_counted([&] { gemm(1, a, a, 0, c, {.math = Math::Int8}); }));
+  EXPECT_FALSE(is_counted([&] { gemm(1, a, a, 0, c); }));
+  context().set_math(Math::Int8);
+  EXPECT_FALSE(is_counted([&] { gemm(1, a, a, 0, c, {.math = Math::Native, .lookahead = 3}); }));
+
+  Sequence usual(context());
+  Sequence native = usual.with({.math = Math::Native});
+  EXPECT_FALSE(is_counted([&] { async::gemm(native, 1, a, a, 0, c), usual.wait(); }));
+  EXPECT_TRUE(is_counted([&] { async::gemm(usual, 1, a, a, 0, c), usual.wait(); }));
+  laset(Uplo::General, 0, 0, c);
+  async::potrf(native, Uplo::Lower, c);
+  EXPECT_EQ(usual.wait(), 1);
+  expect_error(Code::IllegalValue, "lookahead", [&] { gemm(1, a, a, 0, c, {.lookahead = 0}); });
+  stop();
+}
+
 TEST(LifecycleMath, TheCInterfaceSetsTheMode) {
   start_c();
   const auto mode = [] {
