@@ -1,6 +1,6 @@
 #include <anole/blas.hpp>
-#include <cmath>
 
+#include "compute/blas/policy.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
 #include "compute/core/product.hpp"
@@ -31,22 +31,10 @@ Index keep_block(Tasks& tasks, Index stage, Index depth, T alpha, const Matrix<T
   return stage;
 }
 
-// The length of the fewest equal pieces, of at most `most`, that make up `total`.
-Index even_piece(Index total, Index most) {
-  const Index pieces = (total - 1) / std::max<Index>(most, 1) + 1;
-  return (total - 1) / pieces + 1;
-}
-
-// A single rank receives no panels, and takes all of them in one step: each tile of C is then
-// finished, and on its way home, as early as it can be. If memory is short, it keeps a square block
-// of C in half of it, and streams panels through the rest.
 template <Scalar T>
 void keep_c(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
             const Matrix<T>& c) {
-  const std::optional<Index> room = tasks.room_for(c);
-  const Index depth = tasks.engine().machine().ranks == 1 && !room ? a.nt() : 1;
-  const Index cols = room ? even_piece(c.nt(), static_cast<Index>(std::sqrt(*room / 2))) : c.nt();
-  const Index rows = room ? even_piece(c.mt(), *room / 2 / cols) : c.mt();
+  const auto [rows, cols, depth] = blas_policy::GemmBlocks(tasks, a, c);
   for (Index j = 0, stage = 0; j < c.nt(); j += cols) {
     for (Index i = 0; i < c.mt(); i += rows) {
       stage = keep_block(tasks, stage, depth, alpha, tile_rows(a, i, i + rows),
@@ -72,16 +60,6 @@ void keep_a(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T bet
   }
 }
 
-GemmAlgorithm choose(const Tasks& tasks, GemmAlgorithm asked, const MatrixBase& a,
-                     const MatrixBase& b_transposed, const MatrixBase& c,
-                     const MatrixBase& c_transposed) {
-  using enum GemmAlgorithm;
-  if (tasks.engine().machine().ranks == 1) return KeepC;
-  if (asked != Auto) return asked;
-  if (c.rows() >= c.cols()) return cheaper_site(tasks, a, c) == Site::Output ? KeepC : KeepA;
-  return cheaper_site(tasks, b_transposed, c_transposed) == Site::Output ? KeepC : KeepB;
-}
-
 }  // namespace
 }  // namespace detail
 
@@ -102,7 +80,7 @@ void async::gemm(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> b, V
   a = conform(tasks, a, rows_of(c), inner, c);
   b = conform(tasks, b, inner, cols_of(c), c);
 
-  const GemmAlgorithm algorithm = choose(tasks, asked, a, transpose(b), c, transpose(c));
+  const GemmAlgorithm algorithm = blas_policy::gemm(tasks, asked, a, transpose(b), c, transpose(c));
   if (tasks.engine().communicator().rank() == 0) {
     remark("gemm keeps {} in place", "?ABC"[static_cast<int>(algorithm)]);
   }

@@ -1,6 +1,7 @@
 // gemv, hemv and symv. A's tiles stay where they are: pieces of x travel to them, and partial sums
 // of y travel back.
 #include "compute/blas/hemv.hpp"
+#include "compute/blas/policy.hpp"
 
 #include <anole/blas.hpp>
 #include <cmath>
@@ -12,18 +13,6 @@
 namespace anole {
 namespace detail {
 namespace {
-
-// A task takes a rank's tiles in a square of this side. One GPU is best served by one long task;
-// several, and cores, need enough tasks to share.
-Index square_side(const Tasks& tasks, const MatrixBase& a) {
-  const Machine& machine = tasks.engine().machine();
-  if (machine.gpus == 0 || tasks.room_for(a)) return 1;
-  const auto bytes = static_cast<double>(runtime::TileRef{&Internals::storage(a), 0, 0}.bytes());
-  const double fit = std::min(0.9 * machine.gpu_task_limit / bytes, 256.0) * machine.ranks;
-  const Index gpus = machine.gpus / machine.ranks;
-  const Index shared = gpus > 1 ? a.mt() / (2 * gpus) : std::max(a.mt(), a.nt());
-  return std::max<Index>(std::min(shared, static_cast<Index>(std::sqrt(fit))), 1);
-}
 
 template <Symmetry Kind, Scalar T>
 struct VectorProduct {
@@ -108,9 +97,7 @@ void multiply_vector(Tasks& tasks, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> x,
                                  conjugate(beta), conjugate(y));
   }
   const Matrix<T> plain = as_stored(a);
-  // Tasks that share a tile of y run one after the other, which costs a lone GPU nothing.
-  const Machine& machine = tasks.engine().machine();
-  const bool in_turn = machine.ranks == 1 && (machine.gpus == 1 || a.mt() < 4);
+  const bool in_turn = blas_policy::one_tile_of_y_will_do(tasks, a);
   const bool cut_well = aligned(rows_of(y), rows_of(a)) || (y.mt() == 1 && in_turn);
   const bool fits = cut_well && !y.transposed() && !y.conjugated();
   const Matrix<T> result = fits ? y : workspace<T>(rows_of(a), uncut(1), plain);
@@ -120,7 +107,7 @@ void multiply_vector(Tasks& tasks, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> x,
   VectorProduct<Kind, T> product{
       tasks, uplo, alpha, a, x, result, std::vector<T>(a.mt(), fits ? beta : 0)};
   // The squares of one anti-diagonal touch different pieces of y, so they run at the same time.
-  const Index side = square_side(tasks, a);
+  const Index side = blas_policy::vector_square(tasks, a);
   const Index rows = (a.mt() + side - 1) / side;
   const Index cols = (a.nt() + side - 1) / side;
   for (Index sum = 0; sum < cols; ++sum) {

@@ -1,5 +1,6 @@
 // her2k and syr2k.
 #include "compute/blas/rank_2k.hpp"
+#include "compute/blas/policy.hpp"
 
 #include <anole/blas.hpp>
 
@@ -16,10 +17,9 @@ template <Symmetry Kind, Scalar T>
 void update_lower(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
                   const Matrix<T>& c) {
   const T mirrored = Kind == Symmetry::Hermitian ? conjugate(alpha) : alpha;
-  const bool alone = tasks.engine().machine().ranks == 1;
   for (Index k = 0; k < a.nt(); ++k, beta = 1) {
     for (Index i = 0; i < c.mt(); ++i) {
-      tasks.order(alone ? i : k, alone ? k : 0);
+      blas_policy::term(tasks, k, i, k);
       tile::rank_2k<Kind>(tasks, Uplo::Lower, alpha, a(i, k), b(i, k), beta, c(i, i));
       for (Index j = 0; j < i; ++j) {
         multiply(tasks, alpha, a(i, k), mirror<Kind>(b(j, k)), beta, c(i, j));

@@ -1,5 +1,6 @@
 // hemm and symm.
 #include "compute/blas/symm.hpp"
+#include "compute/blas/policy.hpp"
 
 #include <anole/blas.hpp>
 
@@ -21,15 +22,14 @@ void term(Tasks& tasks, T alpha, const Matrix<T>& a, Index i, Index k, const Mat
                    c);
 }
 
-// Panels of A and B travel to C. A single rank receives none, and finishes C column by column.
+// Panels of A and B travel to C.
 template <Symmetry Kind, Scalar T>
 void keep_c(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
             const Matrix<T>& c) {
-  const bool alone = tasks.engine().machine().ranks == 1;
   for (Index k = 0; k < a.nt(); ++k, beta = 1) {
     for (Index j = 0; j < c.nt(); ++j) {
       for (Index i = 0; i < c.mt(); ++i) {
-        tasks.order(alone ? j : k, alone ? i : 0);
+        blas_policy::term(tasks, k, j, i);
         term<Kind>(tasks, alpha, a, i, k, b(k, j), beta, c(i, j), Site::Output);
       }
     }
@@ -58,12 +58,6 @@ void keep_a(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T bet
   }
 }
 
-Site choose(const Tasks& tasks, GemmAlgorithm asked, const MatrixBase& a, const MatrixBase& c) {
-  if (asked == GemmAlgorithm::Auto) return cheaper_site(tasks, a, c);
-  const bool apart = tasks.engine().machine().ranks > 1;
-  return apart && asked == GemmAlgorithm::KeepA ? Site::LeftFactor : Site::Output;
-}
-
 template <Symmetry Kind, Scalar T>
 void symm(Sequence& sequence, Side side, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> b, T beta,
           const Matrix<T>& c) {
@@ -82,7 +76,7 @@ void symm(Sequence& sequence, Side side, Uplo uplo, T alpha, Matrix<T> a, Matrix
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
   if (uplo == Uplo::Upper) a = mirror<Kind>(a);
 
-  const Site site = choose(tasks, asked, a, c);
+  const Site site = blas_policy::symm(tasks, asked, a, c);
   if (tasks.engine().communicator().rank() == 0) {
     remark("{} keeps {} in place", Symm<T, Kind>::name, site == Site::Output ? 'C' : 'A');
   }

@@ -2,6 +2,7 @@
 
 #include <anole/blas.hpp>
 
+#include "compute/blas/policy.hpp"
 #include "compute/blas/triangular.hpp"
 #include "compute/core/product.hpp"
 
@@ -10,17 +11,16 @@ namespace detail {
 namespace {
 
 // Each tile row of B is added to the rows that need it, and then overwritten: upwards for a lower
-// triangle, downwards for an upper one. A single rank finishes B column by column.
+// triangle, downwards for an upper one.
 template <Scalar T>
 void multiply_left(Tasks& tasks, Uplo uplo, Diag diag, T alpha, const Matrix<T>& a,
                    const Matrix<T>& b) {
   const Site site = cheaper_site(tasks, a, b);
-  const bool alone = tasks.engine().machine().ranks == 1;
   const auto at = [&](Index step) { return uplo == Uplo::Upper ? step : a.mt() - 1 - step; };
   for (Index step = 0; step < a.mt(); ++step) {
     const Index k = at(step);
     for (Index j = 0; j < b.nt(); ++j) {
-      tasks.order(alone ? j : step, alone ? step : 0);
+      blas_policy::term(tasks, step, j, step);
       for (Index earlier = 0; earlier < step; ++earlier) {
         const Index i = at(earlier);
         multiply(tasks, alpha, a(i, k), b(k, j), 1, b(i, j), site);

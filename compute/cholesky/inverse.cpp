@@ -1,6 +1,7 @@
 // trtri, lauum, potri and poinv. Their stages come after potrf's, and lauum's after trtri's, so
 // that in a chain each fills the gaps that the one before leaves.
 #include "compute/cholesky/inverse.hpp"
+#include "compute/blas/policy.hpp"
 
 #include <anole/cholesky.hpp>
 
@@ -46,16 +47,15 @@ void invert(Tasks& tasks, Uplo uplo, Diag diag, const Matrix<T>& a) {
   }
 }
 
-// L^H L. Step k adds the products of row k. A single rank finishes the result row by row. It need
+// L^H L. Step k adds the products of row k. It need
 // not flush: every tile that a step reads is written soon after, which drops its copies.
 template <Scalar T>
 void square_lower(Tasks& tasks, const Matrix<T>& a) {
   const Index nt = a.nt();
   tasks.expect<T>(1.0 / 6, a.rows(), a.rows(), a.rows());
-  const bool alone = tasks.engine().machine().ranks == 1;
   for (Index k = 0; k < nt; ++k) {
     for (Index i = 0; i < k; ++i) {
-      tasks.order(2 * nt + (alone ? i : k), alone ? k : 0);
+      blas_policy::term(tasks, k, i, k, 2 * nt);
       tile::rank_k<Symmetry::Hermitian>(tasks, Uplo::Lower, 1, adjoint(a(k, i)), 1, a(i, i));
       for (Index j = 0; j < i; ++j) multiply(tasks, 1, adjoint(a(k, i)), a(k, j), 1, a(i, j));
     }

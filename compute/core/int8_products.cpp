@@ -35,8 +35,7 @@ constexpr int fewest_strips = 4;  // that let one product be encoded while anoth
 
 Int8Products::Int8Products(Tasks& tasks, double bytes, Index longest)
     : tasks_(tasks),
-      budget_(std::min(0.9 * tasks.engine().machine().working_memory - bytes,
-                       std::max(2 * bytes, 0x1p33))),
+      budget_(std::min(0.9 * tasks.machine().working_memory - bytes, std::max(2 * bytes, 0x1p33))),
       longest_(longest) {}
 
 // A task holds its terms and their strips, and must fit on a GPU beside those of the other streams.
@@ -45,7 +44,7 @@ Index Int8Products::most_terms(const MatrixBase& a, const MatrixBase& b) const {
   const Index depth = tile_depth(a);
   const auto strip = static_cast<double>(strip_bytes<T>(std::max(a.rows(), b.cols()), depth));
   const auto tiles = static_cast<double>(operand(a).tile.bytes() + operand(b).tile.bytes());
-  const double task_limit = tasks_.engine().machine().gpu_task_limit;
+  const double task_limit = tasks_.machine().gpu_task_limit;
   const double fitting = std::min(
       {budget_ / fewest_strips / strip, 0x1.8p30 / strip, 0.75 * task_limit / (2 * strip + tiles)});
   return static_cast<Index>(

@@ -52,7 +52,7 @@ class SafeScaling {
     const auto new_number = [&](int rank) {
       return workspace_on<double>(tasks.sequence(), uncut(1), uncut(1), only_rank(rank));
     };
-    const Machine& machine = tasks.engine().machine();
+    const Machine& machine = tasks.machine();
     const Index workers = std::max((machine.cpus + machine.gpus) / machine.ranks, 1);
     const auto owner = [&](Index k) { return a.owner(k % a.mt(), k / a.mt()); };
     const auto parts = [&](Index tiles) { return std::min(tiles, workers); };

@@ -6,6 +6,7 @@
 #include "compute/blas/trmm.hpp"
 #include "compute/core/blocks.hpp"
 #include "compute/core/product.hpp"
+#include "compute/eigen/policy.hpp"
 #include "compute/eigen/reduction.hpp"
 #include "compute/eigen/tridiagonal.hpp"
 #include "compute/qr/householder.hpp"
@@ -13,10 +14,7 @@
 namespace anole::detail {
 namespace {
 
-// The factors here are thin, so it is they that travel.
-Site thin_site(const Tasks& tasks) {
-  return tasks.engine().machine().ranks > 1 ? Site::LeftFactor : Site::Output;
-}
+using eigen_policy::thin_site;
 
 // V^H X for two columns of tiles, in a new block.
 template <Scalar T>

@@ -6,6 +6,7 @@
 #include "compute/auxiliary/elementwise.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/eigen/divide.hpp"
+#include "compute/eigen/policy.hpp"
 #include "compute/eigen/rows.hpp"
 #include "compute/eigen/scaling.hpp"
 #include "compute/eigen/secular.hpp"
@@ -14,18 +15,6 @@
 namespace anole {
 namespace detail {
 namespace {
-
-// One stage spends its time in hemv, but leaves half the work for the vectors. It needs one worker
-// that holds the matrix: a core if that is a single tile, or a GPU.
-template <Scalar T>
-bool one_stage_wins(const Machine& machine, Index n, Index tile, bool vectors) {
-  const double bytes = sizeof(T) * static_cast<double>(n) * static_cast<double>(n + tile);
-  if (machine.ranks > 1) return false;
-  if (machine.gpus == 0) return n <= std::min<Index>(tile, 512);
-  constexpr Index short_columns = 8192;
-  return machine.gpus == 1 && (vectors || n < short_columns) &&
-         bytes / 2 < machine.gpu_task_limit && 5 * bytes < machine.working_memory;
-}
 
 // Gives all ranks the real parts of two rows.
 template <Scalar T>
@@ -53,12 +42,8 @@ class Tridiagonalization {
   Tridiagonalization(Sequence& sequence, Uplo uplo, const Matrix<T>& a, bool vectors)
       : factor(normalizer(lanhe(Norm::Max, uplo, a))), tile(square_tile(a)), sequence_(sequence) {
     const Index n = a.rows();
-    const Machine& machine = Internals::engine(sequence)->machine();
-    const bool one_stage = one_stage_wins<T>(machine, n, tile, vectors);
-    const Index band = one_stage ? 1 : Sweeps<T>::band_for(machine, n, tile);
-    // With a band's narrow panels, a GPU runs the products of usual tiles faster than they start.
-    const bool doubled = machine.gpus > 0 && tile <= 2048 && n >= 4 * tile * machine.gpus;
-    const Index side = (doubled && !one_stage ? 2 : 1) * tile / band * band;
+    const auto [one_stage, band, side] =
+        eigen_policy::Stages(Internals::engine(sequence)->machine(), n, tile, sizeof(T), vectors);
     const auto rows = [&](Index count) {
       return workspace_on<T>(sequence, uncut(count), uncut(n), only_rank(0));
     };

@@ -28,9 +28,6 @@ struct BandReflectors {
 template <Scalar T>
 class Sweeps {
  public:
-  /// The band that suits the workers and the matrix.
-  static Index band_for(const Machine& machine, Index order, Index tile);
-
   /// Reduces the band of A on rank 0, and returns its diagonal and the one below, as two rows. If
   /// asked to `keep` the reflectors, it deals them out to all ranks.
   Matrix<T> reduce(Tasks& tasks, const Matrix<T>& a, Index band, bool keep);

@@ -1,22 +1,15 @@
 // Eigenvectors are formed as rows, each of which stays on one rank.
 #pragma once
 
-#include "control/workspace.hpp"
+#include "compute/eigen/policy.hpp"
 
 namespace anole::detail {
 
-/// `count` rows, in tile rows that are dealt out to the ranks in turn. All workers get some. A
-/// core's stay in its cache, and a GPU's are as many as a task can take, to save launches.
+/// `count` rows, in tile rows that are dealt out to the ranks in turn.
 template <Scalar T>
 Matrix<T> dealt_rows(const Sequence& sequence, Index count, const Axis& cols, Index tile) {
   const Machine& machine = Internals::engine(sequence)->machine();
-  const Index workers = machine.gpus > 0 ? machine.gpus : machine.cpus;
-  const double fit =
-      machine.gpu_task_limit / 2 / sizeof(std::complex<double>) / static_cast<double>(cols.size);
-  const Index most = machine.gpus > 0 ? static_cast<Index>(std::clamp(fit, 256.0, 16384.0))
-                                      : std::min<Index>(tile, 256);
-  const Index tiles = (count + workers * most - 1) / (workers * most) * workers;
-  const Index rows = std::max((count + tiles - 1) / tiles, std::min<Index>({tile, count, 32}));
+  const Index rows = eigen_policy::vectors_per_tile(machine, count, cols.size, tile);
   return workspace_on<T>(
       sequence, {0, count, rows}, cols,
       [ranks = machine.ranks](Index i, Index /*j*/) { return static_cast<int>(i % ranks); });

@@ -2,6 +2,7 @@
 // share it as a pipeline of tasks, and a GPU runs that pipeline within one kernel.
 #include "compute/core/blocks.hpp"
 #include "compute/eigen/chase.hpp"
+#include "compute/eigen/policy.hpp"
 #include "compute/eigen/reduction.hpp"
 #include "compute/eigen/rows.hpp"
 
@@ -55,24 +56,14 @@ void chase(Tasks& tasks, Index first, const Matrix<T>& band, const Matrix<T>& re
 
 }  // namespace
 
-// A wider band speeds up the products of both stages, and slows down the chase.
-template <Scalar T>
-Index Sweeps<T>::band_for(const Machine& machine, Index order, Index tile) {
-  const Index best = machine.gpus > 0 ? cudablas::widest_band : order < 3000 ? 48 : 96;
-  return std::min(best, (tile + 1) / 2);
-}
-
 template <Scalar T>
 Matrix<T> Sweeps<T>::reduce(Tasks& tasks, const Matrix<T>& a, Index band, bool keep) {
   const Index n = a.rows();
-  const Machine& machine = tasks.engine().machine();
-  const bool on_gpu = machine.gpus > 0;
+  const auto [per_diamond, per_block, columns] =
+      eigen_policy::Chase(tasks.machine(), n, band, sizeof(T), sweeps_per_core_task);
   band_ = band;
-  per_diamond_ = on_gpu ? band : std::min<Index>(band, 32);
-  // A GPU's pipeline drains after each task.
-  const Index fit = (Index{1} << 28) / (n * Index{sizeof(T)});
-  const Index per_block = on_gpu ? std::clamp<Index>(fit / band, 1, 32) * band : per_diamond_;
-  const Axis side{0, n, on_gpu ? n : (sweeps_per_core_task + 1) * band};
+  per_diamond_ = per_diamond;
+  const Axis side{0, n, columns};
   const Matrix<T> stored = workspace_on<T>(tasks.sequence(), uncut(2 * band), side, only_rank(0));
   const Matrix<T> room = workspace_on<T>(tasks.sequence(), side, uncut(per_block), only_rank(0));
   copy_band(tasks, a, stored);
@@ -81,7 +72,7 @@ Matrix<T> Sweeps<T>::reduce(Tasks& tasks, const Matrix<T>& a, Index band, bool k
     const Index count = std::min(per_block, n - 1 - first);
     chase(tasks, first, stored, room.view(0, 0, n, count));
     if (!keep) continue;
-    const int rank = static_cast<int>(std::ssize(blocks_) % machine.ranks);
+    const int rank = static_cast<int>(std::ssize(blocks_) % tasks.machine().ranks);
     const Matrix<T> block =
         copy_to_block(tasks, 0, room.view(first + 1, 0, n - first - 1, count), room);
     blocks_.push_back(rank == 0 ? block : copy_to_block(tasks, rank, block, block));

@@ -6,6 +6,7 @@
 #include "compute/core/checks.hpp"
 #include "compute/core/zero_diagonal.hpp"
 #include "compute/lu/interchanges.hpp"
+#include "compute/lu/policy.hpp"
 
 namespace anole {
 namespace {
@@ -37,11 +38,10 @@ Index solve_unless_singular(const Matrix<T>& a, const Matrix<T>& b, CallOptions 
   require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
   factor(sequence);
-  if (Internals::engine(sequence)->machine().gpus == 0) {
+  if (!lu_policy::solves_before_waiting(Internals::engine(sequence)->machine())) {
     if (const Index info = sequence.wait()) return info;
     solve(sequence, b);
   } else {
-    // A wait would take the factors off the GPU, so the solve goes ahead on a copy.
     const Matrix<T> x = workspace<T>(rows_of(b), cols_of(b), b);
     async::lacpy(sequence, Uplo::General, b, x);
     solve(sequence, x);

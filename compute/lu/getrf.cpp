@@ -9,6 +9,7 @@
 #include "compute/core/product.hpp"
 #include "compute/lu/codelets.hpp"
 #include "compute/lu/interchanges.hpp"
+#include "compute/lu/policy.hpp"
 
 namespace anole {
 namespace detail {
@@ -52,19 +53,6 @@ Matrix<T> square_part(const Matrix<T>& a) {
   return a.view(0, 0, side, side);
 }
 
-// The most columns that one task factors.
-template <Scalar T>
-Index strip_width(const Machine& machine, const Matrix<T>& panel) {
-  constexpr Index most_bytes = Index{1} << 30;  // of the task's contiguous copy
-  // All cores wait for the one that has the panel. In strips, most of its work is in products,
-  // which they can share. A GPU is better at the whole panel.
-  constexpr Index for_a_core = 128;
-  Index most = std::max<Index>(most_bytes / Index{sizeof(T)} / panel.rows(), 1);
-  if (machine.gpus == 0) most = std::min(most, for_a_core);
-  const Index strips = (panel.cols() + most - 1) / most;
-  return (panel.cols() + strips - 1) / strips;
-}
-
 // Unlike `add`, this ends no step, which would use up the lookahead. One side is not transposed.
 template <Scalar T>
 void copy_pieces(Tasks& tasks, const Matrix<T>& pieces, const Matrix<T>& from,
@@ -85,7 +73,7 @@ void eliminate_panel(Tasks& tasks, const Matrix<T>& panel, const MatrixBase& dis
     tasks.submit_over(rank, Getrf<T>{offset + row}, getrf_flops<T>(tiles.rows(), tiles.cols()),
                       {{output, Write}, {tiles, Update}});
   };
-  const Index width = strip_width(tasks.engine().machine(), panel);
+  const Index width = lu_policy::strip_width(tasks.machine(), panel);
   bool in_place = width == panel.cols() && !panel.transposed();
   for (Index i = 1; i < panel.mt(); ++i) in_place = in_place && panel.owner(i, 0) == rank;
   if (in_place) return in_one_task(panel, distances, 0);

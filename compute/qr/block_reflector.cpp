@@ -4,6 +4,7 @@
 #include "compute/core/conform.hpp"
 #include "compute/core/product.hpp"
 #include "compute/qr/householder.hpp"
+#include "compute/qr/policy.hpp"
 
 namespace anole::detail {
 namespace {
@@ -35,17 +36,12 @@ BlockReflector<T>::BlockReflector(Tasks& tasks, Apply apply, const Matrix<T>& pa
   }
 }
 
-// V^H times the column. A sum is a chain of tasks, so it is split by rank, and further until the
-// `peers` columns that run together give each worker a chain.
+// V^H times the column. The sum is split by rank, and further. `peers` columns run together.
 template <Scalar T>
 Matrix<T> BlockReflector<T>::project(const Matrix<T>& column, Index peers) const {
-  constexpr Index chains_per_gpu = 4;
-  constexpr Index shortest = 4;
-  const Machine& machine = tasks_.engine().machine();
-  const Index workers = machine.gpus > 0 ? chains_per_gpu * machine.gpus : machine.cpus;
   const auto owner = [&](Index i) { return keep_v_ ? v_[i].owner(0, 0) : column.owner(i, 0); };
   const auto parts = [&](Index tiles) {
-    return std::max<Index>(std::min(workers * tiles / (c_.mt() * peers), tiles / shortest), 1);
+    return qr_policy::chains(tasks_.machine(), tiles, c_.mt(), peers);
   };
 
   std::vector<Matrix<T>> sums;

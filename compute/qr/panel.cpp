@@ -6,44 +6,16 @@
 #include "compute/core/blocks.hpp"
 #include "compute/qr/geqrt.hpp"
 #include "compute/qr/householder.hpp"
+#include "compute/qr/policy.hpp"
 
 namespace anole::detail {
 namespace {
 
-Index divided_up(Index n, Index divisor) { return (n + divisor - 1) / divisor; }
-
-// Counted in tiles. Up to `whole`, a tree takes longer than it saves, and longer than bringing the
-// panel to one rank.
-struct Shaping {
-  Index whole = 8, most = 64, arity = 2, cores = 1;
-
-  Shaping(const Engine& engine, const MatrixBase& panel) {
-    const Machine& machine = engine.machine();
-    if (machine.gpus > 0) {
-      arity = 32;  // a node's time is mostly latency, whatever its height
-    } else {
-      cores = std::max(machine.cpus / machine.ranks, 1);
-    }
-    // Every running task may hold a domain and a copy of it. Out of core, it has four tiles.
-    const Storage& storage = Internals::storage(panel);
-    const int tasks = machine.gpus > 0 ? 8 * machine.gpus : machine.cpus;
-    const double room = std::min(0x1p29, machine.memory / 8 / tasks);
-    const double fit = room / static_cast<double>(runtime::TileRef{&storage, 0, 0}.bytes());
-    most = storage.on_disk ? 2 : std::clamp<Index>(static_cast<Index>(fit), 2, most);
-    arity = std::min(arity, most);
-    const Settings& settings = engine.settings;
-    if (settings.tree_householder) most = std::min<Index>(most, settings.householder_size);
-    whole = std::min(whole, most);
-  }
-
-  [[nodiscard]] Index parts(Index tiles) const {
-    return std::max(divided_up(tiles, most), std::min(divided_up(tiles, whole), cores));
-  }
-};
+using qr_policy::divided_up;
 
 // Only the first tile of a domain is sure to hold a square, so the last of the panel may have to
 // join another rank's domain.
-std::vector<Domain> cut(const Shaping& shaping, const MatrixBase& panel) {
+std::vector<Domain> cut(const qr_policy::Tree& shaping, const MatrixBase& panel) {
   const Index last = panel.mt() - 1;
   const bool stub = panel.rows() - panel.row_start(last) < panel.cols();
   const Index count = stub ? last : last + 1;
@@ -165,7 +137,7 @@ template <Scalar T>
 using Borrowed = std::vector<std::pair<Matrix<T>, Matrix<T>>>;
 
 template <Scalar T>
-Node<T> factor_domains(Tasks& tasks, const Shaping& shaping, const Matrix<T>& panel,
+Node<T> factor_domains(Tasks& tasks, const qr_policy::Tree& shaping, const Matrix<T>& panel,
                        Borrowed<T>& borrowed) {
   std::vector<Node<T>> leaves;
   for (const auto& [rank, rows] : cut(shaping, panel)) {
@@ -184,7 +156,7 @@ Node<T> factor_domains(Tasks& tasks, const Shaping& shaping, const Matrix<T>& pa
 
 template <Scalar T>
 Matrix<T> factor_panel(Tasks& tasks, const Matrix<T>& panel, Index heavy) {
-  const Shaping shaping(tasks.engine(), panel);
+  const qr_policy::Tree shaping(tasks.engine(), panel);
   Borrowed<T> borrowed;
   std::vector<Node<T>> parts;
   const Index split = panel.mt() > shaping.whole ? heavy : 0;

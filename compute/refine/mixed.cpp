@@ -9,40 +9,20 @@
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
 #include "compute/refine/inverted_diagonal.hpp"
+#include "compute/refine/policy.hpp"
 #include "compute/refine/refinement.hpp"
 
 namespace anole {
 namespace detail {
 namespace {
 
-// Each column costs every step about 4 n^2 flops, and work on rank 0's host.
-constexpr Index most_columns = 128;
-constexpr Index most_elements = Index{1} << 26;  // of B, which becomes one tile
-
-// Every wait returns the tiles that have a home on the host, so each step would fetch them again.
-// A copy stays on the GPUs, if it fits there beside the factors.
-bool copy_would_stay(const Storage& a, double bytes) {
-  const Engine& engine = *a.engine;
-  double room = 0;
-  for (const auto& gpu : engine.topology().gpus) room += gpu.memory;
-  const bool fits = 1.5 * bytes / (a.grid.p * a.grid.q) < 0.8 * room / engine.share().ranks_per_gpu;
-  return engine.communicator().any(a.home != nullptr) && !engine.communicator().any(!fits);
-}
-
-// The tensor cores finish a smaller tile sooner than the next task can be started.
-Index factor_tile_size(const Engine& engine, Index order) {
-  constexpr Index large = 4096;
-  const int gpus = engine.machine().gpus;
-  const bool pays = gpus > 0 && static_cast<double>(order) >= 6 * large * std::sqrt(gpus);
-  return std::max(engine.tile_size(order), pays && engine.settings.tile_size == 0 ? large : 0);
-}
-
 // The `uplo` part of alpha A in single precision, with neither bit. Each of its tiles is a square
 // of A's tiles.
 template <DoublePrecision T>
 Matrix<Single<T>> demote(Tasks& tasks, Uplo uplo, double alpha, const Matrix<T>& a) {
   const Index tile = std::max(rows_of(a).tile, cols_of(a).tile);
-  const Index merged = std::max<Index>(factor_tile_size(tasks.engine(), a.rows()) / tile, 1);
+  const Index merged =
+      std::max<Index>(refine_policy::factor_tile_size(tasks.engine(), a.rows()) / tile, 1);
   // Counted from the first cut, since a short side's own tile size and offset may be anything.
   const Index lead = a.mt() > 1 ? tile - a.row_start(1) : 0;
   const Index side = lead + a.rows();
@@ -77,10 +57,9 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
 
   Engine& engine = *Internals::engine(sequence);
   const double bytes = bytes_of(uplo, a);
-  const bool copied =
-      !aligned(rows_of(a), cols_of(a)) || copy_would_stay(Internals::storage(a), bytes);
-  if (b.cols() > most_columns || b.rows() * b.cols() > most_elements ||
-      Internals::storage(a).on_disk || (copied ? 2.5 : 1.5) * bytes > engine.machine().memory) {
+  const bool copied = !aligned(rows_of(a), cols_of(a)) ||
+                      refine_policy::copy_would_stay(Internals::storage(a), bytes);
+  if (refine_policy::declines(Internals::storage(a), b, (copied ? 2.5 : 1.5) * bytes)) {
     return {.fallback = Fallback::Declined};
   }
   if (copied) {

@@ -2,6 +2,7 @@
 // is work on vectors, which is too little for tasks: rank 0 does it on the host, and decides for
 // all.
 #include "compute/refine/refinement.hpp"
+#include "compute/refine/policy.hpp"
 
 #include <anole/elementwise.hpp>
 
@@ -20,10 +21,10 @@ void solve_vectors(const FactoredSystem<T>& system, Tile<Single<T>> v) {
   Storage& model = Internals::storage(factors);
   const Matrix<Single<T>> host = on_first_rank(model.engine, v, model.tile_rows, v.cols);
   blocking(host, [&](Sequence& sequence) {
-    if (model.engine->machine().ranks == 1 && aligned(rows_of(host), rows_of(factors))) {
+    if (!refine_policy::spreads_vectors(model.engine->machine()) &&
+        aligned(rows_of(host), rows_of(factors))) {
       return system.solve(sequence, host);
     }
-    // Next to the diagonal tiles, so that those need not travel.
     const auto spread = workspace<Single<T>>(rows_of(factors), {0, v.cols, v.cols}, factors);
     Storage& storage = Internals::storage(spread);
     storage.set_owners(storage.tabulate([&](Index i, Index /*j*/) { return model.owner(i, i); }));

@@ -1,6 +1,7 @@
 // No tile of A moves: each rank multiplies by its own, and the ranks sum their shares of the result
 // after the wait.
 #include "compute/refine/thin_product.hpp"
+#include "compute/refine/policy.hpp"
 
 #include <anole/blas.hpp>
 
@@ -10,12 +11,9 @@
 namespace anole::detail {
 namespace {
 
-// The places along a side of A's tiles at which `wanted` holds, in runs that make a task each. A
-// task's tiles must be in memory together, and only a GPU needs long tasks.
+// The places along a side of A's tiles at which `wanted` holds, in runs that make a task each.
 std::vector<std::vector<Index>> runs(const Tasks& tasks, const MatrixBase& a, auto wanted) {
-  const Index bytes = Index{1} << (tasks.engine().machine().gpus > 0 ? 29 : 20);
-  const Index most =
-      std::clamp<Index>(bytes / runtime::TileRef{&Internals::storage(a), 0, 0}.bytes(), 1, 32);
+  const Index most = refine_policy::tiles_per_product(tasks.machine(), a);
   std::vector<std::vector<Index>> all;
   for (Index k = 0; k < a.mt(); ++k) {
     if (!wanted(k)) continue;

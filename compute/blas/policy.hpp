@@ -1,0 +1,79 @@
+// The choices of the BLAS routines that follow the hardware.
+#pragma once
+
+#include <cmath>
+
+#include "compute/core/product.hpp"
+
+namespace anole::detail::blas_policy {
+
+/// Orders a term that step `step` of a nest adds to piece `piece` of the output. Several ranks go
+/// step by step, so that each panel travels once and is then dropped. A single rank receives no
+/// panels, and finishes the output piece by piece: each is then on its way home as early as it can.
+inline Tasks& term(Tasks& tasks, Index step, Index piece, Index place, Index first_stage = 0) {
+  if (tasks.machine().ranks > 1) return tasks.order(first_stage + step);
+  return tasks.order(first_stage + piece, place);
+}
+
+/// Which operand of gemm stays where it is.
+inline GemmAlgorithm gemm(const Tasks& tasks, GemmAlgorithm asked, const MatrixBase& a,
+                          const MatrixBase& b_transposed, const MatrixBase& c,
+                          const MatrixBase& c_transposed) {
+  using enum GemmAlgorithm;
+  if (tasks.machine().ranks == 1) return KeepC;
+  if (asked != Auto) return asked;
+  if (c.rows() >= c.cols()) return cheaper_site(tasks, a, c) == Site::Output ? KeepC : KeepA;
+  return cheaper_site(tasks, b_transposed, c_transposed) == Site::Output ? KeepC : KeepB;
+}
+
+/// Likewise for symm and hemm.
+inline Site symm(const Tasks& tasks, GemmAlgorithm asked, const MatrixBase& a,
+                 const MatrixBase& c) {
+  if (asked == GemmAlgorithm::Auto) return cheaper_site(tasks, a, c);
+  const bool keeps_a = tasks.machine().ranks > 1 && asked == GemmAlgorithm::KeepA;
+  return keeps_a ? Site::LeftFactor : Site::Output;
+}
+
+/// How a gemm that keeps C cuts its work, counted in tiles. A single rank takes all panels in one
+/// step, for the reason that `term` gives. If memory is short, it keeps a square block of C in half
+/// of it, and streams panels through the rest.
+struct GemmBlocks {
+  Index rows, cols, depth;
+
+  GemmBlocks(const Tasks& tasks, const MatrixBase& a, const MatrixBase& c)
+      : rows(c.mt()), cols(c.nt()), depth(tasks.machine().ranks == 1 ? a.nt() : 1) {
+    const std::optional<Index> room = tasks.room_for(c);
+    if (!room) return;
+    cols = even_piece(c.nt(), static_cast<Index>(std::sqrt(*room / 2)));
+    rows = even_piece(c.mt(), *room / 2 / cols);
+    depth = 1;
+  }
+
+ private:
+  // The length of the fewest equal pieces, of at most `most`, that make up `total`.
+  static Index even_piece(Index total, Index most) {
+    const Index pieces = (total - 1) / std::max<Index>(most, 1) + 1;
+    return (total - 1) / pieces + 1;
+  }
+};
+
+/// A task of gemv or hemv takes a rank's tiles in a square of this side. One GPU is best served by
+/// one long task; several, and cores, need enough tasks to share.
+inline Index vector_square(const Tasks& tasks, const MatrixBase& a) {
+  const Machine& machine = tasks.machine();
+  if (machine.gpus == 0 || tasks.room_for(a)) return 1;
+  constexpr double most_tiles = 256;  // more would save no launch worth saving
+  const auto bytes = static_cast<double>(runtime::TileRef{&Internals::storage(a), 0, 0}.bytes());
+  const double fit = std::min(0.9 * machine.gpu_task_limit / bytes, most_tiles) * machine.ranks;
+  const Index gpus = machine.gpus / machine.ranks;
+  const Index shared = gpus > 1 ? a.mt() / (2 * gpus) : std::max(a.mt(), a.nt());
+  return std::max<Index>(std::min(shared, static_cast<Index>(std::sqrt(fit))), 1);
+}
+
+/// Whether y may be a single tile. Its tasks then run one after the other, which costs nothing on a
+/// lone GPU, and little if there are few.
+inline bool one_tile_of_y_will_do(const Tasks& tasks, const MatrixBase& a) {
+  return tasks.machine().ranks == 1 && (tasks.machine().gpus == 1 || a.mt() < 4);
+}
+
+}  // namespace anole::detail::blas_policy

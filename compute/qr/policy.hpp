@@ -1,0 +1,54 @@
+// The choices of QR that follow the hardware.
+#pragma once
+
+#include "compute/core/tasks.hpp"
+
+namespace anole::detail::qr_policy {
+
+inline Index divided_up(Index n, Index divisor) { return (n + divisor - 1) / divisor; }
+
+/// The shape of a panel's tree, counted in tiles.
+struct Tree {
+  /// Up to this height, a tree takes longer than it saves, and longer than bringing the panel to
+  /// one rank.
+  Index whole = 8;
+  Index most = 64;  ///< In one task.
+  Index arity = 2;
+  Index cores = 1;  ///< Of one rank, each of which should get a domain.
+
+  Tree(const Engine& engine, const MatrixBase& panel) {
+    const Machine& machine = engine.machine();
+    if (machine.gpus > 0) {
+      arity = 32;  // a node's time is mostly latency, whatever its height
+    } else {
+      cores = std::max(machine.cpus / machine.ranks, 1);
+    }
+    // Every running task may hold a domain and a copy of it. Out of core, it has four tiles.
+    const Storage& storage = Internals::storage(panel);
+    const int tasks = machine.gpus > 0 ? 8 * machine.gpus : machine.cpus;
+    const double room = std::min(0x1p29, machine.memory / 8 / tasks);
+    const double fit = room / static_cast<double>(runtime::TileRef{&storage, 0, 0}.bytes());
+    most = storage.on_disk ? 2 : std::clamp<Index>(static_cast<Index>(fit), 2, most);
+    arity = std::min(arity, most);
+    const Settings& settings = engine.settings;
+    if (settings.tree_householder) most = std::min<Index>(most, settings.householder_size);
+    whole = std::min(whole, most);
+  }
+
+  /// The domains that one rank's tiles make.
+  [[nodiscard]] Index parts(Index tiles) const {
+    return std::max(divided_up(tiles, most), std::min(divided_up(tiles, whole), cores));
+  }
+};
+
+/// Into how many chains one rank's `tiles` of a sum over `height` tiles are split. A sum is a chain
+/// of tasks, so the `peers` sums that run together must give each core, or a few streams of each
+/// GPU, one of their own. A shorter chain would not repay the addition that ends it.
+inline Index chains(const Machine& machine, Index tiles, Index height, Index peers) {
+  constexpr Index chains_per_gpu = 4;
+  constexpr Index shortest = 4;
+  const Index workers = machine.gpus > 0 ? chains_per_gpu * machine.gpus : machine.cpus;
+  return std::max<Index>(std::min(workers * tiles / (height * peers), tiles / shortest), 1);
+}
+
+}  // namespace anole::detail::qr_policy
