@@ -14,9 +14,6 @@ namespace detail {
 struct PivotTiles;
 }
 
-/// Whether a solve is with A, its transpose or its adjoint.
-enum class Trans { No = 111, Yes = 112, Conjugate = 113 };
-
 /// The order of a list of interchanges. Backward undoes Forward.
 enum class Direction { Forward = 391, Backward = 392 };
 

@@ -29,6 +29,7 @@ using Value = std::type_identity_t<T>;
 
 // The values are those of CBLAS and of the C interface.
 enum class Uplo { Upper = 121, Lower = 122, General = 123 };
+enum class Trans { No = 111, Yes = 112, Conjugate = 113 };
 enum class Diag { NonUnit = 131, Unit = 132 };
 enum class Side { Left = 141, Right = 142 };
 enum class Norm { One = 171, Frobenius = 174, Inf = 175, Max = 177 };
