@@ -20,6 +20,14 @@ struct Lacpy {
   static void run(auto& c) { async::lacpy(c.s, c.uplo(), c.a(), c.b()); }
 };
 
+struct Latro {
+  static Description describe(const Values& v) {
+    return {{uplo, trans, m, n, in("A", v.m, v.n, Part::Triangle),
+             out("B", v.m, v.n, Part::Triangle).op(v.trans)}};
+  }
+  static void run(auto& c) { async::latro(c.s, c.uplo(), c.trans(), c.a(), c.b()); }
+};
+
 struct Geadd {
   static Description describe(const Values& v) {
     return {{trans, m, n, alpha, in("A", v.m, v.n).op(v.trans), beta,
@@ -116,6 +124,7 @@ struct Print {
 #define ANOLE_AUXILIARY(X)             \
   X(Laset, sdcz, all, laset, laset)    \
   X(Lacpy, sdcz, all, lacpy, lacpy)    \
+  X(Latro, sdcz, all, latro, latro)    \
   X(Geadd, sdcz, all, geadd, geadd)    \
   X(Tradd, sdcz, all, tradd, tradd)    \
   X(Lascal, sdcz, all, lascal, lascal) \

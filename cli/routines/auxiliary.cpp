@@ -19,6 +19,13 @@ void lacpy(RunCase<T>& t) {
 }
 
 template <Scalar T>
+void latro(RunCase<T>& t) {
+  if (!t.run()) return;
+  const Uplo uplo = t.trans() == ChamNoTrans ? t.uplo() : flip(t.uplo());
+  t.verdict(norm(t.b.after - blend(uplo, op(t.trans(), t.a.before), t.b.before)), 0);
+}
+
+template <Scalar T>
 void add(RunCase<T>& t) {
   if (!t.run()) return;
   const Dense<T> term = op(t.trans(), t.a.before);
@@ -98,6 +105,7 @@ void print(RunCase<T>& t) {
 constexpr Recipe recipes[]{
     {"Laset", "uplo m n lda alpha beta seedA", "", ANOLE_BODIES(laset)},
     {"Lacpy", "uplo m n lda ldb seedA seedB", "", ANOLE_BODIES(lacpy)},
+    {"Latro", "uplo trans m n lda ldb seedA seedB", "", ANOLE_BODIES(latro)},
     {"Geadd", "trans m n lda ldb alpha beta seedA seedB", "", ANOLE_BODIES(add)},
     {"Tradd", "uplo trans m n lda ldb alpha beta seedA seedB", "", ANOLE_BODIES(add)},
     {"Lascal", "uplo m n lda alpha seedA", "", ANOLE_BODIES(lascal)},

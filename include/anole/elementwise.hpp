@@ -25,6 +25,13 @@ ANOLE_API void laset(Sequence& sequence, Uplo uplo, Value<T> off_diagonal, Value
 template <Scalar T>
 ANOLE_API void lacpy(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
 
+/// B = A, A^T or A^H, for the `uplo` part of A.
+template <Scalar T>
+void latro(Sequence& sequence, Uplo uplo, Trans trans, const Matrix<T>& a, const Matrix<T>& b) {
+  if (trans == Trans::No) return lacpy(sequence, uplo, a, b);
+  lacpy(sequence, flip(uplo), trans == Trans::Yes ? transpose(a) : adjoint(a), b);
+}
+
 /// B = alpha A + beta B.
 template <Scalar T>
 ANOLE_API void geadd(Sequence& sequence, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b);
@@ -74,6 +81,11 @@ void laset(Uplo uplo, Value<T> off_diagonal, Value<T> diagonal, const Matrix<T>&
 template <Scalar T>
 void lacpy(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
   detail::blocking(b, [&](Sequence& s) { async::lacpy(s, uplo, a, b); });
+}
+
+template <Scalar T>
+void latro(Uplo uplo, Trans trans, const Matrix<T>& a, const Matrix<T>& b) {
+  detail::blocking(b, [&](Sequence& s) { async::latro(s, uplo, trans, a, b); });
 }
 
 template <Scalar T>

@@ -52,6 +52,32 @@ int CHAMELEON_clacpy_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B
 int CHAMELEON_zlacpy_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, CHAM_desc_t* B,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
+/* B = op(A), for the `uplo` part of the M x N matrix A. The rest of B is left alone. */
+int CHAMELEON_slatro(cham_uplo_t uplo, cham_trans_t trans, int M, int N, float* A, int lda,
+                     float* B, int ldb);
+int CHAMELEON_dlatro(cham_uplo_t uplo, cham_trans_t trans, int M, int N, double* A, int lda,
+                     double* B, int ldb);
+int CHAMELEON_clatro(cham_uplo_t uplo, cham_trans_t trans, int M, int N, CHAMELEON_Complex32_t* A,
+                     int lda, CHAMELEON_Complex32_t* B, int ldb);
+int CHAMELEON_zlatro(cham_uplo_t uplo, cham_trans_t trans, int M, int N, CHAMELEON_Complex64_t* A,
+                     int lda, CHAMELEON_Complex64_t* B, int ldb);
+int CHAMELEON_slatro_Tile(cham_uplo_t uplo, cham_trans_t trans, CHAM_desc_t* A, CHAM_desc_t* B);
+int CHAMELEON_dlatro_Tile(cham_uplo_t uplo, cham_trans_t trans, CHAM_desc_t* A, CHAM_desc_t* B);
+int CHAMELEON_clatro_Tile(cham_uplo_t uplo, cham_trans_t trans, CHAM_desc_t* A, CHAM_desc_t* B);
+int CHAMELEON_zlatro_Tile(cham_uplo_t uplo, cham_trans_t trans, CHAM_desc_t* A, CHAM_desc_t* B);
+int CHAMELEON_slatro_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, CHAM_desc_t* A,
+                                CHAM_desc_t* B, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_dlatro_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, CHAM_desc_t* A,
+                                CHAM_desc_t* B, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_clatro_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, CHAM_desc_t* A,
+                                CHAM_desc_t* B, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_zlatro_Tile_Async(cham_uplo_t uplo, cham_trans_t trans, CHAM_desc_t* A,
+                                CHAM_desc_t* B, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+
 /* B = alpha op(A) + beta B. */
 int CHAMELEON_sgeadd(cham_trans_t trans, int M, int N, float alpha, float* A, int lda, float beta,
                      float* B, int ldb);
