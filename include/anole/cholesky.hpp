@@ -2,6 +2,8 @@
 //
 // `info` is LAPACK's, the same on every rank: 0, or the order of the first leading minor that is
 // not positive definite. Blocking forms return it; asynchronous ones leave it to Sequence::wait.
+//
+// <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once
 
 #include <anole/sequence.hpp>
@@ -11,31 +13,45 @@ namespace anole {
 namespace async {
 
 /// Factors A = L L^H (Lower) or A = U^H U (Upper), in place.
+///
+/// Updates A (n x n).
 template <Scalar T>
 ANOLE_API void potrf(Sequence& sequence, Uplo uplo, Matrix<T> a);
 
 /// Solves A X = B, given potrf's factor of A. X replaces B.
+///
+/// Reads A (n x n). Updates B (n x nrhs).
 template <Scalar T>
 ANOLE_API void potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
 
 /// potrf, then potrs. If the factorization fails, B is undefined.
+///
+/// Updates A (n x n) and B (n x nrhs).
 template <Scalar T>
 ANOLE_API void posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
 
 /// Inverts a triangular A, in place. `info` is the place of the first zero on its diagonal; A is
 /// then undefined.
+///
+/// Updates A (n x n).
 template <Scalar T>
 ANOLE_API void trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a);
 
 /// Replaces a triangle by that of L^H L (Lower) or U U^H (Upper).
+///
+/// Updates A (n x n).
 template <Scalar T>
 ANOLE_API void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a);
 
 /// Replaces potrf's factor of A by that triangle of A's inverse. `info` is as for trtri.
+///
+/// Updates A (n x n).
 template <Scalar T>
 ANOLE_API void potri(Sequence& sequence, Uplo uplo, Matrix<T> a);
 
 /// potrf, then potri. If the factorization fails, A is undefined.
+///
+/// Updates A (n x n).
 template <Scalar T>
 ANOLE_API void poinv(Sequence& sequence, Uplo uplo, Matrix<T> a);
 
@@ -100,6 +116,8 @@ Index poinv(const Matrix<T>& a, CallOptions options = {}) {
 }
 
 /// log det A, given potrf's factor of A. Blocks; every rank gets the value.
+///
+/// Reads the diagonal of `factor` (n x n).
 template <Scalar T>
 ANOLE_API double logdet(const Matrix<T>& factor);
 
@@ -107,6 +125,8 @@ ANOLE_API double logdet(const Matrix<T>& factor);
 /// as from lanhe. Rounding aside, it is never too small, and it is seldom more than 3 times too
 /// large. It is 0 for a singular factor, and NaN for one that holds a NaN. Blocks; every rank gets
 /// the value.
+///
+/// Reads `factor` (n x n).
 template <Scalar T>
 ANOLE_API Real<T> pocon(Uplo uplo, const Matrix<T>& factor, Real<T> anorm);
 

@@ -4,6 +4,8 @@
 // same ones; vectors stay distributed. Except in hegst, a matrix that holds Inf or NaN is refused
 // with an Error. A result other than 0 says that an iteration has not converged, unless the routine
 // gives it another meaning.
+//
+// <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once
 
 #include <anole/sequence.hpp>
@@ -16,6 +18,8 @@ enum class Job { Values = 301, Vectors = 302 };
 
 /// Sets `w` to the eigenvalues of A, in rising order, from its `uplo` triangle. With Job::Vectors,
 /// the orthonormal eigenvectors replace A; otherwise A is left as it is.
+///
+/// Reads or updates A (n x n). Writes n places of `w`.
 template <Scalar T>
 ANOLE_API Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w,
                       CallOptions options = {});
@@ -23,12 +27,16 @@ ANOLE_API Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w,
 /// As heevd, for as many eigenvalues as `w` has places, from place `first` on, counted from 0.
 /// Their vectors go to Z, unless that has no columns. A is left as it is, except where Z is a view
 /// of it.
+///
+/// Reads A (n x n). Writes `w`, and Z (n x the size of `w`).
 template <Scalar T>
 ANOLE_API Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T> z,
                        CallOptions options = {});
 
 /// A = Q T Q^H, where the real T has the diagonal `d`, and `e` beside it. Q is formed unless it has
 /// no columns, and may be A; otherwise A is left as it is.
+///
+/// Reads A (n x n). Writes n places of `d`, n - 1 of `e`, and Q (n x n).
 template <Scalar T>
 ANOLE_API void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e,
                      Matrix<T> q, CallOptions options = {});
@@ -45,6 +53,8 @@ enum class Given { Matrix, Factor };
 
 namespace async {
 /// Reduces the problem to a standard one, in A's `uplo` triangle. B holds potrf's factor.
+///
+/// Reads B (n x n). Updates A (n x n).
 template <Scalar T>
 ANOLE_API void hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, Matrix<T> b);
 }  // namespace async
@@ -60,12 +70,16 @@ void hegst(Pencil pencil, Uplo uplo, const Matrix<T>& a, const Matrix<T>& b,
 /// As heevd, for the generalized problem. The vectors are normalized as LAPACK's are; without them,
 /// A's triangle is destroyed. B's factor replaces B. If B is not positive definite, the result is n
 /// plus potrf's info, and A is left as it is.
+///
+/// Updates A (n x n), and B (n x n) unless it is given as a factor. Writes n places of `w`.
 template <Scalar T>
 ANOLE_API Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b,
                       std::span<Real<T>> w, Given given = Given::Matrix, CallOptions options = {});
 
 /// A = U S V^H for an m x n A, which is left as it is. `s` gets the min(m, n) singular values, in
 /// falling order. U has m columns, min(m, n), or none; V^H has n rows, min(m, n), or none.
+///
+/// Reads A. Writes `s`, U (which has m rows) and V^H (which has n columns).
 template <Scalar T>
 ANOLE_API Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh,
                       CallOptions options = {});

@@ -1,5 +1,7 @@
 // Filling, copying and adding matrices. `uplo` selects a triangle or trapezoid, diagonal included;
 // the rest of the output is left alone. Operands may have any two tilings and distributions.
+//
+// <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once
 
 #include <anole/sequence.hpp>
@@ -17,15 +19,21 @@ using TileFunction = std::function<void(Tile<T> tile, Index row, Index col)>;
 namespace async {
 
 /// Sets A to `off_diagonal`, and its diagonal to `diagonal`.
+///
+/// Writes A (m x n).
 template <Scalar T>
 ANOLE_API void laset(Sequence& sequence, Uplo uplo, Value<T> off_diagonal, Value<T> diagonal,
                      Matrix<T> a);
 
 /// B = A. This is also how to change a matrix's tiling or distribution.
+///
+/// Reads A (m x n). Writes B (m x n).
 template <Scalar T>
 ANOLE_API void lacpy(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
 
 /// B = A, A^T or A^H, for the `uplo` part of A.
+///
+/// Reads A (m x n). Writes B (m x n, or else n x m).
 template <Scalar T>
 void latro(Sequence& sequence, Uplo uplo, Trans trans, const Matrix<T>& a, const Matrix<T>& b) {
   if (trans == Trans::No) return lacpy(sequence, uplo, a, b);
@@ -33,20 +41,28 @@ void latro(Sequence& sequence, Uplo uplo, Trans trans, const Matrix<T>& a, const
 }
 
 /// B = alpha A + beta B.
+///
+/// Reads A (m x n). Updates B (m x n).
 template <Scalar T>
 ANOLE_API void geadd(Sequence& sequence, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b);
 
 /// B = alpha A + beta B, on the `uplo` part of both.
+///
+/// Reads A (m x n). Updates B (m x n).
 template <Scalar T>
 ANOLE_API void tradd(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta,
                      Matrix<T> b);
 
 /// A = alpha A. With alpha = 0, A is not read.
+///
+/// Updates A (m x n).
 template <Scalar T>
 ANOLE_API void lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a);
 
 /// Calls `function` on each tile that meets `uplo`, on the tile's rank, from several threads at
 /// once. An exception from it becomes an Error on every rank. A is not transposed or conjugated.
+///
+/// Updates A (m x n). The function may not call a routine.
 template <Scalar T>
 ANOLE_API void map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> function);
 
@@ -54,18 +70,26 @@ ANOLE_API void map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunctio
 // on tiles, grid or workers. A is not transposed or conjugated.
 
 /// A general matrix.
+///
+/// Writes A (m x n).
 template <Scalar T>
 ANOLE_API void plrnt(Sequence& sequence, Matrix<T> a, std::uint64_t seed);
 
 /// A symmetric matrix, with `bump` added to its diagonal. Tiles that meet `uplo` are set in full.
+///
+/// Writes A (n x n).
 template <Scalar T>
 ANOLE_API void plgsy(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed);
 
 /// As plgsy, but Hermitian. With its order for `bump`, it is positive definite.
+///
+/// Writes A (n x n).
 template <Scalar T>
 ANOLE_API void plghe(Sequence& sequence, Real<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed);
 
 /// As plgsy, but A need not be square.
+///
+/// Writes A (m x n).
 template <Scalar T>
 ANOLE_API void plgtr(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed);
 
@@ -131,6 +155,8 @@ void plgtr(Value<T> bump, Uplo uplo, const Matrix<T>& a, std::uint64_t seed) {
 /// Writes `header`, unless it is empty, and then A, a line each row, to rank 0's `file`. Numbers
 /// have the fewest digits that read back exactly; a complex one is "(re,im)", and an element
 /// outside `uplo` is ".". Blocks; all ranks call it.
+///
+/// Reads A (m x n). Throws Filesystem if the file cannot be written.
 template <Scalar T>
 ANOLE_API void print(std::FILE* file, std::string_view header, Uplo uplo, const Matrix<T>& a);
 

@@ -2,6 +2,8 @@
 //
 // `info` is LAPACK's, the same on every rank: 0, or the place, counted from 1, of the first zero on
 // U's diagonal. Blocking forms return it; asynchronous ones leave it to Sequence::wait.
+//
+// <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once
 
 #include <anole/sequence.hpp>
@@ -48,37 +50,53 @@ namespace async {
 /// Factors A = P L U in place, for an A of any shape; L has a unit diagonal, which is not stored.
 /// `pivots` is replaced at once, and later calls may use it without a wait. As in LAPACK, the
 /// factorization is complete even if `info` is not 0.
+///
+/// Updates A (m x n). Writes min(m, n) pivots.
 template <Scalar T>
 ANOLE_API void getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots);
 
 /// Solves A X = B, A^T X = B or A^H X = B, given getrf's factors of A. X replaces B.
+///
+/// Reads A (n x n) and n pivots. Updates B (n x nrhs).
 template <Scalar T>
 ANOLE_API void getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pivots,
                      Matrix<T> b);
 
 /// getrf, then getrs. If A is singular, B is undefined.
+///
+/// Updates A (n x n) and B (n x nrhs). Writes n pivots.
 template <Scalar T>
 ANOLE_API void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b);
 
 /// Replaces getrf's factors of A by A's inverse. If `info` is not 0, A is undefined.
+///
+/// Reads n pivots. Updates A (n x n).
 template <Scalar T>
 ANOLE_API void getri(Sequence& sequence, Matrix<T> a, const Pivots& pivots);
 
 /// Interchanges the rows (Left) or the columns (Right) of A.
+///
+/// Reads the pivots, which must name rows or columns that A has. Updates A (m x n).
 template <Scalar T>
 ANOLE_API void laswp(Sequence& sequence, Side side, Direction direction, Matrix<T> a,
                      const Pivots& pivots);
 
 /// Factors A = L U without interchanges, which is stable only for some matrices, such as diagonally
 /// dominant ones. If `info` is not 0, A is undefined, and need not be singular.
+///
+/// Updates A (m x n).
 template <Scalar T>
 ANOLE_API void getrf_nopiv(Sequence& sequence, Matrix<T> a);
 
 /// As getrs, given getrf_nopiv's factors.
+///
+/// Reads A (n x n). Updates B (n x nrhs).
 template <Scalar T>
 ANOLE_API void getrs_nopiv(Sequence& sequence, Trans trans, Matrix<T> a, Matrix<T> b);
 
 /// getrf_nopiv, then getrs_nopiv. If the factorization fails, B is undefined.
+///
+/// Updates A (n x n) and B (n x nrhs).
 template <Scalar T>
 ANOLE_API void gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b);
 
@@ -133,6 +151,8 @@ ANOLE_API Index gesv_nopiv(const Matrix<T>& a, const Matrix<T>& b, CallOptions o
 /// getrf or getrf_nopiv, and `anorm` = |A|, as from lange. Rounding aside, it is never too small,
 /// and it is seldom more than 3 times too large. It is 0 for singular factors, and NaN for those
 /// that hold a NaN. Blocks; every rank gets the value.
+///
+/// Reads `factors` (n x n).
 template <Scalar T>
 ANOLE_API Real<T> gecon(Norm norm, const Matrix<T>& factors, Real<T> anorm);
 

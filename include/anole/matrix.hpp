@@ -96,20 +96,21 @@ class ANOLE_API MatrixBase {
 template <Scalar T>
 class Matrix : public MatrixBase {
  public:
-  /// A matrix of zeros.
+  /// A matrix of zeros. Collective; throws if the layout does not fit the context, or memory.
   Matrix(const Context& context, Index rows, Index cols, const Layout& layout = {})
       : MatrixBase(context, rows, cols, sizeof(T), layout) {}
 
   /// Rank 0's column-major array, used in place. The other ranks' `array.data` is ignored.
   /// The array is the program's to read and write whenever no call on it is in flight. Several
   /// matrices may wrap the same memory; a call then waits for the tasks that use it through
-  /// another.
+  /// another. Collective.
   static Matrix wrap(const Context& context, Tile<T> array, Index tile = 0) {
     return Matrix(context, {reinterpret_cast<char*>(array.data), array.rows, array.cols, array.ld},
                   tile);
   }
 
-  /// The `rows` x `cols` block that starts at (row, col), which may be anywhere.
+  /// The `rows` x `cols` block that starts at (row, col), which may be anywhere within the
+  /// matrix, or it throws. Like all views, it is not collective, and touches no element.
   [[nodiscard]] Matrix view(Index row, Index col, Index rows, Index cols) const {
     Matrix block = *this;
     block.narrow(row, col, rows, cols);

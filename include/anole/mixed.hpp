@@ -1,6 +1,8 @@
 // Solvers that factor in single precision, on a GPU's tensor cores if there is one, and refine the
 // solution in double precision. They decide on the host, so they block; every rank gets the same
 // result. docs/mixed-precision.md says when they pay.
+//
+// <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once
 
 #include <anole/lu.hpp>
@@ -33,12 +35,16 @@ struct Refinement {
 /// dsposv and zcposv. Without a fallback, A is left alone, and each column meets
 /// |b - A x| <= sqrt(n) 2^-53 |A| |x| in the infinity norm. After one, A is as potrf leaves it.
 /// X may be B.
+///
+/// Reads B (n x nrhs). May update A (n x n). Writes X (n x nrhs).
 template <DoublePrecision T>
 ANOLE_API Refinement mixed_posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b,
                                 const Matrix<T>& x);
 
 /// Likewise for a general A: LAPACK's dsgesv and zcgesv. `pivots` gets those of the factorization
 /// that was used. After a fallback, A is as getrf leaves it.
+///
+/// Reads B (n x nrhs). May update A (n x n). Writes X (n x nrhs).
 template <DoublePrecision T>
 ANOLE_API Refinement mixed_gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b,
                                 const Matrix<T>& x);

@@ -2,6 +2,8 @@
 //
 // A factorization leaves R or L in A's triangle, and Householder vectors in the rest of A. Those
 // and a `Reflectors` object make up Q, which is square. LQ is QR on `adjoint(A)`.
+//
+// <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once
 
 #include <anole/sequence.hpp>
@@ -28,33 +30,45 @@ enum class Apply { Q, Adjoint };
 namespace async {
 
 /// Factors A = Q R, in place.
+///
+/// Updates A (m x n). Writes `t`.
 template <Scalar T>
 ANOLE_API void geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t);
 
 /// C = Q C (Left) or C Q (Right), or the same with Q^H. A is geqrf's result, or its first k columns
 /// for the Q of those columns alone. R is not used.
+///
+/// Reads A (m x k for Left, n x k for Right) and `t`. Updates C (m x n).
 template <Scalar T>
 ANOLE_API void unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a,
                      const Reflectors<T>& t, Matrix<T> c);
 
 /// Sets `q` to the first columns of Q: it has A's rows, and at most that many columns. A is as for
 /// unmqr.
+///
+/// Reads A (m x k) and `t`. Writes `q` (m x n, with n <= m).
 template <Scalar T>
 ANOLE_API void ungqr(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q);
 
 /// Minimizes the norm of each column of A X - B, given geqrf's result for an m x n A with m >= n.
 /// X replaces the first n rows of B; the rows below have the residuals' norms. `info` is the place
 /// of the first zero on R's diagonal; B is then undefined.
+///
+/// Reads A and `t`. Updates B (m x nrhs).
 template <Scalar T>
 ANOLE_API void geqrs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b);
 
 /// Factors A = L Q, in place.
+///
+/// Updates A (m x n). Writes `t`.
 template <Scalar T>
 void gelqf(Sequence& sequence, const Matrix<T>& a, Reflectors<T>& t) {
   geqrf(sequence, adjoint(a), t);
 }
 
 /// As unmqr, for gelqf's result or its first k rows.
+///
+/// Reads A (k x m for Left, k x n for Right) and `t`. Updates C (m x n).
 template <Scalar T>
 void unmlq(Sequence& sequence, Side side, Apply apply, const Matrix<T>& a, const Reflectors<T>& t,
            const Matrix<T>& c) {
@@ -62,16 +76,22 @@ void unmlq(Sequence& sequence, Side side, Apply apply, const Matrix<T>& a, const
 }
 
 /// Sets `q` to the first rows of gelqf's Q: it has A's columns, and at most that many rows.
+///
+/// Reads A (k x n) and `t`. Writes `q` (m x n, with m <= n).
 template <Scalar T>
 ANOLE_API void unglq(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q);
 
 /// The solution of A X = B with the least norm, given gelqf's result for an m x n A with m <= n.
 /// `b` has n rows: B is its first m, and X replaces all. `info` is as for geqrs.
+///
+/// Reads A and `t`. Updates B (n x nrhs).
 template <Scalar T>
 ANOLE_API void gelqs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b);
 
 /// geqrf and geqrs if A is tall, gelqf and gelqs if it is wide; `b` has max(m, n) rows. A square A
 /// is taken as tall, unless it is a transposed view. `info` is as for geqrs.
+///
+/// Updates A (m x n) and B (max(m, n) x nrhs). Writes `t`.
 template <Scalar T>
 ANOLE_API void gels(Sequence& sequence, Matrix<T> a, Reflectors<T>& t, Matrix<T> b);
 
