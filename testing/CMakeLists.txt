@@ -81,6 +81,8 @@ anole_test(install LIGHT LABELS packaging
            COMMAND ${here}/packaging/install.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 anole_test(fetch-content LABELS packaging long
            COMMAND ${here}/packaging/fetch_content.sh ${PROJECT_SOURCE_DIR})
+anole_test(separate-units LABELS packaging long
+           COMMAND ${here}/packaging/separate_units.sh ${PROJECT_SOURCE_DIR} ${ANOLE_STARPU_PREFIX})
 anole_test(sweep.levels LABELS long COMMAND ${here}/cli/levels.sh all)
 foreach(ranks 1 3 4)
   anole_test(sweep.np${ranks} RANKS ${ranks} LABELS long ENVIRONMENT ANOLE_TEST_CASES=500

@@ -50,6 +50,8 @@ if pkg-config --exists anole_magma; then
   nm -D --defined-only "$prefix/lib/libanole_magma.so" | grep -v ' magma' && fail "foreign symbols"
 fi
 
+"$source_dir/testing/packaging/released_examples.sh" "$prefix"
+
 # Each header stands alone, and ours mix with the usual others in any order.
 (cd "$prefix/include" && find . -name '*.h' -not -path './anole_magma/*' -print0 | xargs -0 cc -std=c99 -fsyntax-only -Wno-pedantic "${cflags[@]}" -Werror)
 (cd "$prefix/include" && find . -name '*.hpp' -print0 | xargs -0 c++ -std=c++20 -fsyntax-only "${cflags[@]}" -w)
