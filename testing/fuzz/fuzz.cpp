@@ -1,100 +1,34 @@
 #include "testing/fuzz/fuzz.hpp"
 
-#include <anole/mpi.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
+#include <fstream>
+#include <map>
 
 namespace anole::fuzz {
 namespace {
 
-using namespace std::string_literals;
-
 const std::string byte_order_mark = "\xEF\xBB\xBF";
 
-thread_local std::size_t largest_allocation = 0;
-std::string current_case;
-
-void name_the_case() {
-  [[maybe_unused]] const auto count = write(2, current_case.data(), current_case.size());
+std::map<std::string, const Target*>& targets() {
+  static std::map<std::string, const Target*> all;
+  return all;
 }
+const Target* chosen = nullptr;
 
-void die(int signal) {
-  name_the_case();
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
-void mutate(std::string& text, const Texts& samples, bool numbers_only, Dice& dice) {
-  static const Texts numbers = cut(
-      "0 1 1 2 2 3 4 5 6 8 16 -0 -1 +1 007 32 64 128 4096 8192 1048577 16777216 16777217 "
-      "1073741825 "
-      "2147483647 2147483648 -2147483648 4294967297 9223372036854775807 9223372036854775808 "
-      "-9223372036854775808 18446744073709551615 18446744073709551616 0.5 1e3 1e308 1e999 1e-999 "
-      "0x10 nan inf null true",
-      ' ');
-  static const Texts marks =
-      cut("\0|\n|\r|\r\n| |\t|#|=|,|;|:|(|)|[|]|{|}|\"|\\|-|.|%s|{}|\x1B|\xC2\xA0|\xF0|\xFF\xFE|"s +
-              byte_order_mark,
-          '|');
-  constexpr auto digits = "0123456789.";
-  const std::size_t at = dice.below(text.size() + 1);
-  const std::size_t length = 1 + dice.below(12);
-  switch (numbers_only ? 8 : dice.below(10)) {
-    case 0: text.replace(at, 1, 1, static_cast<char>(dice.below(256))); break;
-    case 1: text.erase(at, length); break;
-    case 2: text.resize(at); break;
-    case 3: text.replace(at, 1, dice.pick(marks)); break;
-    case 4:
-    case 5: text.insert(at, dice.pick(marks)); break;
-    case 6: {
-      const std::string& other = dice.pick(samples);
-      text.insert(at, other.substr(dice.below(other.size()), 5 * length));
-      break;
-    }
-    case 7: {
-      const std::string piece = text.substr(at, length);
-      for (int k = 1 << dice.below(9); k > 0; --k) text.insert(at, piece);
-      break;
-    }
-    default: {  // the number at or after this place
-      std::size_t start = std::min(text.find_first_of(digits, at), text.size());
-      while (start > 0 && std::isdigit(static_cast<unsigned char>(text[start - 1])) != 0) --start;
-      text.replace(start, text.find_first_not_of(digits, start) - start, dice.pick(numbers));
-    }
-  }
+bool offer(const std::string& text) {
+  Dice dice(std::hash<std::string>{}(text));
+  return chosen->accepts(text, dice);
 }
 
 }  // namespace
 
-void for_each_mutant(const Texts& samples, std::size_t most_bytes,
-                     const std::function<bool(const std::string&, Dice&)>& accepts) {
-  const char* count = std::getenv("ANOLE_TEST_CASES");
-  const std::size_t mutants = count == nullptr ? 2000 : std::stoul(count);
-  std::size_t accepted = 0;
-  for (std::size_t seed = 0; seed < samples.size() + mutants; ++seed) {
-    Dice dice(seed);
-    std::string text = samples[seed % samples.size()];
-    const bool intact = seed < samples.size();
-    const bool numbers_only = dice.below(3) == 0;  // which gets past the syntax, to the limits
-    for (int k = intact ? 0 : 1 << dice.below(3); k > 0; --k)
-      mutate(text, samples, numbers_only, dice);
-    current_case = fmt::format("seed {}: {}\n", seed, ::testing::PrintToString(text));
-    SCOPED_TRACE(current_case);
-    largest_allocation = 0;
-    alarm(20);  // ends a parser that hangs
-    bool sound = false;
-    EXPECT_NO_THROW(sound = accepts(text, dice));
-    alarm(0);
-    EXPECT_LE(largest_allocation, most_bytes);
-    EXPECT_TRUE(sound || !intact) << "a sample is refused";
-    if (::testing::Test::HasFailure()) return;
-    accepted += sound ? 1 : 0;
-  }
-  fmt::print("{} of {} accepted\n", accepted, samples.size() + mutants);
-  EXPECT_GE(accepted, mutants / 50) << "the mutants hardly test what is read";
+Target::Target(const char* name, Texts samples,
+               std::function<bool(const std::string&, Dice&)> accepts)
+    : samples(std::move(samples)), accepts(std::move(accepts)) {
+  targets()[name] = this;
 }
 
 const std::string& file_with(const std::string& text) {
@@ -162,34 +96,25 @@ std::string respelled(const std::string& text, Dice& dice) {
 
 }  // namespace anole::fuzz
 
-// The sanitizers call these before they report.
-extern "C" void __asan_on_error() { anole::fuzz::name_the_case(); }
-extern "C" void __ubsan_on_report() { anole::fuzz::name_the_case(); }
-
-void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  anole::fuzz::largest_allocation = std::max(anole::fuzz::largest_allocation, bytes);
-  return std::malloc(bytes);
+// Lists the targets, unless ANOLE_FUZZ_TARGET names one. Its samples then go into the corpus, which
+// is the last argument.
+extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
+  using namespace anole::fuzz;
+  const char* name = std::getenv("ANOLE_FUZZ_TARGET");
+  if (name == nullptr) {
+    for (const auto& target : targets()) fmt::print("{}\n", target.first);
+    std::exit(0);
+  }
+  GTEST_FLAG_SET(throw_on_failure, true);
+  chosen = targets().at(name);
+  for (std::size_t k = 0; k < chosen->samples.size(); ++k) {
+    EXPECT_TRUE(offer(chosen->samples[k])) << "sample " << k;
+    std::ofstream(fmt::format("{}/sample-{}", (*argv)[*argc - 1], k)) << chosen->samples[k];
+  }
+  return 0;
 }
-void* operator new(std::size_t bytes) {
-  if (void* memory = operator new(bytes, std::nothrow)) return memory;
-  throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
 
-int main(int argc, char** argv) {
-  ::testing::InitGoogleMock(&argc, argv);
-#ifdef ANOLE_USE_MPI
-  int provided = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
-#endif
-  for (const int signal : {SIGABRT, SIGALRM, SIGFPE}) std::signal(signal, anole::fuzz::die);
-#ifndef __SANITIZE_ADDRESS__  // whose own report says more
-  std::signal(SIGSEGV, anole::fuzz::die);
-#endif
-  const int status = RUN_ALL_TESTS();
-#ifdef ANOLE_USE_MPI
-  MPI_Finalize();
-#endif
-  return status;
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  anole::fuzz::offer({data, size});
+  return 0;
 }

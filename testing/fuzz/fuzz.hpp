@@ -1,4 +1,4 @@
-// Feeds parsers with damaged copies of valid inputs. A case depends on its number alone.
+// What the targets of libFuzzer are written with. Each compares a parser with a second reading.
 #pragma once
 
 #include <fmt/format.h>
@@ -14,6 +14,7 @@ namespace anole::fuzz {
 
 using Texts = std::vector<std::string>;
 
+/// Further choices, which follow from the input.
 class Dice {
  public:
   explicit Dice(std::uint64_t seed) : random_(seed) {}
@@ -25,10 +26,14 @@ class Dice {
   std::mt19937_64 random_;
 };
 
-/// Runs `accepts`, which says whether the parser did, on the samples and then on as many mutants as
-/// ANOLE_TEST_CASES says. No allocation may exceed `most_bytes`. Stops at the first failure.
-void for_each_mutant(const Texts& samples, std::size_t most_bytes,
-                     const std::function<bool(const std::string&, Dice&)>& accepts);
+/// Enters a target, as a static object. `accepts` says whether the parser did, and it must for the
+/// samples. An expectation that fails ends the program.
+struct Target {
+  Target(const char* name, Texts samples, std::function<bool(const std::string&, Dice&)> accepts);
+
+  Texts samples;
+  std::function<bool(const std::string&, Dice&)> accepts;
+};
 
 /// The path of a file that has this text until the next call.
 const std::string& file_with(const std::string& text);

@@ -44,32 +44,33 @@ TableReading second_reading_of_table(const std::string& text) {
   return {numbers, complete() ? 0 : last};
 }
 
-TEST(Fuzz, TablesOfRanks) {
-  const Plan plan(table_ranks);
-  const auto read = [&](const std::string& text) {
-    const Distribution table = Distribution::read(plan.context(), file_with(text));
-    std::vector<std::uint64_t> numbers(2);
-    numbers[0] = table.rows();
-    numbers[1] = table.cols();
-    for (int k = 0; k < table.rows() * table.cols(); ++k) {
-      numbers.push_back(table(k / table.cols(), k % table.cols()));
-    }
-    return numbers;
-  };
+std::vector<std::uint64_t> read_table(const std::string& text) {
+  static const Plan plan(table_ranks);
+  const Distribution table = Distribution::read(plan.context(), file_with(text));
+  std::vector<std::uint64_t> numbers(2);
+  numbers[0] = table.rows();
+  numbers[1] = table.cols();
+  for (int k = 0; k < table.rows() * table.cols(); ++k) {
+    numbers.push_back(table(k / table.cols(), k % table.cols()));
+  }
+  return numbers;
+}
+
+const Target tables_of_ranks = []() -> Target {
   const Texts samples{"2 3\n0 1 2\n3 4 5\n", "1 1 0", "# a column\r\n3\t1 # size\r\n5\r\n0#\r\n2",
                       "\xEF\xBB\xBF# \xC3\xA9\r1 4\r\r3 2 1 0\r"};
-  for_each_mutant(samples, 1 << 20, [&](const std::string& text, Dice& dice) {
-    const TableReading expected = second_reading_of_table(text);
-    if (expected.bad_line == 0) {
-      EXPECT_EQ(read(text), expected.numbers);
-      EXPECT_EQ(read(respelled(text, dice)), expected.numbers);
-      return true;
-    }
-    expect_message(refusal<Error>([&] { read(text); }).value_or("accepted"),
-                   fmt::format("{}:{}: ", file_with(text), expected.bad_line));
-    return false;
-  });
-}
+  return {"tables_of_ranks", samples, [](const std::string& text, Dice& dice) {
+            const TableReading expected = second_reading_of_table(text);
+            if (expected.bad_line == 0) {
+              EXPECT_EQ(read_table(text), expected.numbers);
+              EXPECT_EQ(read_table(respelled(text, dice)), expected.numbers);
+              return true;
+            }
+            expect_message(refusal<Error>([&] { read_table(text); }).value_or("accepted"),
+                           fmt::format("{}:{}: ", file_with(text), expected.bad_line));
+            return false;
+          }};
+}();
 
 // Expects the ranges of docs/tuning.md, and returns all values as text.
 std::string checked_tuning(const std::string& text) {
@@ -111,7 +112,7 @@ std::string checked_tuning(const std::string& text) {
   return all;
 }
 
-TEST(Fuzz, TuningFiles) {
+const Target tuning_files = []() -> Target {
   const std::string start = R"({"format": "anole-tuning", "version": 1, "hardware": "h",
 "cpu": {"workers": 4, "gflops": 41.5, "gbytes_per_second": 6.25,
 "tiles": [{"order": 1024, "tile": 100}, {"order": 2048, "tile": 200}]})";
@@ -121,20 +122,21 @@ TEST(Fuzz, TuningFiles) {
                       start + R"(, "opencl": {"device": "d", )" + device + R"(, "xgemm": {"s": {
 "MWG": 64, "NWG": 32, "KWG": 16, "KWI": 2, "MDIMC": 8, "NDIMC": 8, "MDIMA": 8, "NDIMB": 8,
 "VWM": 4, "VWN": 2, "SA": 1, "SB": 0, "STRM": 1, "STRN": 0}}}})"};
-  for_each_mutant(samples, 1 << 20, [](const std::string& text, Dice& dice) {
-    std::string values;
-    const auto message = refusal<Error>([&] { values = checked_tuning(text); });
-    if (message) {
-      expect_message(*message, "");
-      EXPECT_THAT(*message,
+  return {"tuning_files", samples, [](const std::string& text, Dice& dice) {
+            std::string values;
+            const auto message = refusal<Error>([&] { values = checked_tuning(text); });
+            if (message) {
+              expect_message(*message, "");
+              EXPECT_THAT(
+                  *message,
                   ::testing::ContainsRegex(
                       "'[a-zA-Z_]+'|line [0-9]+|version|hardware|tuning file|top level|overflow"));
-    } else {
-      EXPECT_EQ(checked_tuning(respelled(text, dice)), values);
-    }
-    return !message;
-  });
-}
+            } else {
+              EXPECT_EQ(checked_tuning(respelled(text, dice)), values);
+            }
+            return !message;
+          }};
+}();
 
 }  // namespace
 }  // namespace anole::fuzz

@@ -1,5 +1,6 @@
 // The parsers of the anole program: lists, input files, and reference figures.
 #include <climits>
+#include <mutex>
 
 #include "bench/reference.hpp"
 #include "cli/input.hpp"
@@ -22,8 +23,6 @@ using cli::Setting;
 using Settings = std::vector<Setting>;
 
 constexpr std::size_t most_values = 1'000'000;
-constexpr std::size_t list_bytes = 2 * most_values * sizeof(Setting);
-constexpr std::size_t text_bytes = 1 << 20;
 
 std::string in_capitals(std::string text) {
   for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
@@ -68,55 +67,55 @@ Settings second_reading_of_integers(const std::string& text, std::uint64_t most)
   }
 }
 
-TEST(Fuzz, Integers) {
+const Target integers = []() -> Target {
   const Texts samples{"1000", "1,20, 300", "0:9", "2:8:3", " 2147483645 : 2147483647 : 1"};
-  for_each_mutant(samples, list_bytes, [](const std::string& text, Dice& dice) {
-    const bool size = dice.below(2) == 0;
-    const Settings values = parsed(cli::parameter(size ? "n" : "seedA"), text);
-    EXPECT_EQ(values, second_reading_of_integers(text, size ? INT_MAX : UINT64_MAX));
-    return !values.empty();
-  });
-}
+  return {"integers", samples, [](const std::string& text, Dice& dice) {
+            const bool size = dice.below(2) == 0;
+            const Settings values = parsed(cli::parameter(size ? "n" : "seedA"), text);
+            EXPECT_EQ(values, second_reading_of_integers(text, size ? INT_MAX : UINT64_MAX));
+            return !values.empty();
+          }};
+}();
 
-TEST(Fuzz, Scalars) {
+const Target scalars = []() -> Target {
   const Texts samples{"1.5", "-2e-3,4, .5", "(1,-2)", "(0.25, 1e2),7,(3)"};
-  for_each_mutant(samples, text_bytes, [](const std::string& text, Dice& /*dice*/) {
-    const Settings values = parsed(cli::parameter("alpha"), text);
-    if (values.empty()) return false;
-    // Each number of the text is a part of a value; zeros may be implied.
-    std::vector<double> parts;
-    std::vector<double> expected;
-    for (const Setting& value : values) {
-      const auto z = std::get<std::complex<double>>(value);
-      EXPECT_TRUE(std::isfinite(z.real()) && std::isfinite(z.imag()));
-      parts.insert(parts.end(), {z.real(), z.imag()});
-    }
-    for (const std::string& piece : cut(text, ',')) {
-      const std::string number = stripped(piece, "() \t\r\n\v\f");
-      char* end = nullptr;
-      expected.push_back(std::strtod(number.c_str(), &end));
-      EXPECT_TRUE(!number.empty() && end == number.c_str() + number.size()) << piece;
-    }
-    std::erase(parts, 0);
-    std::erase(expected, 0);
-    EXPECT_EQ(parts, expected);
-    return true;
-  });
-}
+  return {"scalars", samples, [](const std::string& text, Dice& /*dice*/) {
+            const Settings values = parsed(cli::parameter("alpha"), text);
+            if (values.empty()) return false;
+            // Each number of the text is a part of a value; zeros may be implied.
+            std::vector<double> parts;
+            std::vector<double> expected;
+            for (const Setting& value : values) {
+              const auto z = std::get<std::complex<double>>(value);
+              EXPECT_TRUE(std::isfinite(z.real()) && std::isfinite(z.imag()));
+              parts.insert(parts.end(), {z.real(), z.imag()});
+            }
+            for (const std::string& piece : cut(text, ',')) {
+              const std::string number = stripped(piece, "() \t\r\n\v\f");
+              char* end = nullptr;
+              expected.push_back(std::strtod(number.c_str(), &end));
+              EXPECT_TRUE(!number.empty() && end == number.c_str() + number.size()) << piece;
+            }
+            std::erase(parts, 0);
+            std::erase(expected, 0);
+            EXPECT_EQ(parts, expected);
+            return true;
+          }};
+}();
 
-TEST(Fuzz, Enumerators) {
+const Target enumerators = []() -> Target {
   const Texts samples{"One", "ChamFrobeniusNorm, inf,177", "0,3", "one:max", "171:177:2"};
-  const Parameter& norm = cli::parameter("norm");
-  for_each_mutant(samples, text_bytes, [&](const std::string& text, Dice& /*dice*/) {
-    const Settings values = parsed(norm, text);
-    for (const Setting& value : values) {
-      const std::string word = norm.format(value, false, true);
-      EXPECT_THAT(word, ::testing::AnyOf("One", "Frb", "Inf", "Max"));
-      EXPECT_EQ(norm.parse(word), Settings{value});
-    }
-    return !values.empty();
-  });
-}
+  return {"enumerators", samples, [](const std::string& text, Dice& /*dice*/) {
+            const Parameter& norm = cli::parameter("norm");
+            const Settings values = parsed(norm, text);
+            for (const Setting& value : values) {
+              const std::string word = norm.format(value, false, true);
+              EXPECT_THAT(word, ::testing::AnyOf("One", "Frb", "Inf", "Max"));
+              EXPECT_EQ(norm.parse(word), Settings{value});
+            }
+            return !values.empty();
+          }};
+}();
 
 // The names and values before the first bad line, and its number or 0.
 std::pair<Texts, std::size_t> second_reading_of_input(const std::string& text) {
@@ -157,34 +156,7 @@ void check_sweep(const Texts& words) {
   if (message) expect_message(cut(*message, '\n')[0], "--");
 }
 
-TEST(Fuzz, InputFiles) {
-  const Texts samples{"# Cholesky\nop = potrf\nn = 2:4\nuplo = Upper, Lower\ncheck = 1\n",
-                      "\xEF\xBB\xBFop\t=\tDpotrf\r\n\r\n n=7 # \xC3\xA9\r\nn = 8,9\rcustom = a=b"};
-  for_each_mutant(samples, list_bytes, [](const std::string& text, Dice& dice) {
-    const auto [expected, bad_line] = second_reading_of_input(text);
-    const auto read = [&expected = expected](const std::string& spelling) {
-      Texts words;
-      const auto message = refusal<std::invalid_argument>([&] {
-        cli::read_input(file_with(spelling), [&](const auto& name, const auto& value) {
-          words.insert(words.end(), {name, value});
-          return true;
-        });
-      });
-      EXPECT_EQ(words, expected);
-      return message.value_or("accepted");
-    };
-    if (bad_line != 0) {
-      expect_message(read(text), fmt::format("{}:{}: ", file_with(text), bad_line));
-      return false;
-    }
-    EXPECT_EQ(read(text), "accepted");
-    EXPECT_EQ(read(respelled(text, dice)), "accepted");
-    check_sweep(expected);
-    return true;
-  });
-}
-
-TEST(Fuzz, FilesAndRangesHaveLimits) {
+void check_limits() {
   EXPECT_EQ(cli::contents(file_with(std::string(1 << 20, '#'))).size(), 1U << 20);
   const std::string& path = file_with(std::string((1 << 20) + 1, '#'));
   EXPECT_EQ(refusal<std::invalid_argument>([&] { cli::contents(path); }),
@@ -199,6 +171,35 @@ TEST(Fuzz, FilesAndRangesHaveLimits) {
   EXPECT_EQ(refusal<std::invalid_argument>([&] { cli::Sweep{options}; }),
             "--n has more than 1000000 values");
 }
+
+const Target input_files = []() -> Target {
+  const Texts samples{"# Cholesky\nop = potrf\nn = 2:4\nuplo = Upper, Lower\ncheck = 1\n",
+                      "\xEF\xBB\xBFop\t=\tDpotrf\r\n\r\n n=7 # \xC3\xA9\r\nn = 8,9\rcustom = a=b"};
+  return {"input_files", samples, [](const std::string& text, Dice& dice) {
+            static std::once_flag once;
+            std::call_once(once, check_limits);
+            const auto [expected, bad_line] = second_reading_of_input(text);
+            const auto read = [&expected = expected](const std::string& spelling) {
+              Texts words;
+              const auto message = refusal<std::invalid_argument>([&] {
+                cli::read_input(file_with(spelling), [&](const auto& name, const auto& value) {
+                  words.insert(words.end(), {name, value});
+                  return true;
+                });
+              });
+              EXPECT_EQ(words, expected);
+              return message.value_or("accepted");
+            };
+            if (bad_line != 0) {
+              expect_message(read(text), fmt::format("{}:{}: ", file_with(text), bad_line));
+              return false;
+            }
+            EXPECT_EQ(read(text), "accepted");
+            EXPECT_EQ(read(respelled(text, dice)), "accepted");
+            check_sweep(expected);
+            return true;
+          }};
+}();
 
 Texts figures_in(const std::string& text) {
   Texts figures;
@@ -232,29 +233,30 @@ Texts second_reading_of_figures(const std::string& text) {
   return figures;
 }
 
-TEST(Fuzz, ReferenceFigures) {
+const Target reference_figures = []() -> Target {
   const Texts samples{
       "machine,case,n,nb,peer,peer_s,anole_s,gflops,ratio,check\n"
       "a b,zgemm-cpu,8192,384,OpenBLAS,7.0685,6.8550,642,1.031,SUCCESS\n"
       "a b,zgemm-gpu,16384,,cuBLAS,,,,,skipped: no GPU\n",
       "c,dpotrf,100,96,x,1,2,0,0.5,FAILED,\r\n\r\nc,dgemm,1,1,x,1,2,5e3,1000,SUCCESS"};
-  for_each_mutant(samples, text_bytes, [](const std::string& text, Dice& dice) {
-    Texts figures;
-    if (const auto message = refusal<std::invalid_argument>([&] { figures = figures_in(text); })) {
-      expect_message(*message, file_with(text));
-      EXPECT_THAT(*message, ::testing::ContainsRegex("^[^ ]*(:[0-9]+: | has no figures)"));
-      return false;
-    }
-    EXPECT_EQ(figures, second_reading_of_figures(text));
-    std::string quoted;
-    for (const std::string& line : lines_of(text)) {
-      quoted += fmt::format("\"{}\"\n", fmt::join(cut(line, ','), "\", \""));
-    }
-    EXPECT_EQ(figures_in(respelled(text, dice)), figures);
-    EXPECT_EQ(figures_in(quoted), figures);
-    return true;
-  });
-}
+  return {"reference_figures", samples, [](const std::string& text, Dice& dice) {
+            Texts figures;
+            if (const auto message =
+                    refusal<std::invalid_argument>([&] { figures = figures_in(text); })) {
+              expect_message(*message, file_with(text));
+              EXPECT_THAT(*message, ::testing::ContainsRegex("^[^ ]*(:[0-9]+: | has no figures)"));
+              return false;
+            }
+            EXPECT_EQ(figures, second_reading_of_figures(text));
+            std::string quoted;
+            for (const std::string& line : lines_of(text)) {
+              quoted += fmt::format("\"{}\"\n", fmt::join(cut(line, ','), "\", \""));
+            }
+            EXPECT_EQ(figures_in(respelled(text, dice)), figures);
+            EXPECT_EQ(figures_in(quoted), figures);
+            return true;
+          }};
+}();
 
 }  // namespace
 }  // namespace anole::fuzz
