@@ -97,9 +97,12 @@ std::vector<Routine<T>> routines() {
        [](Y y) { return LAPACK(gesv, y.n, y.nrhs, y.a, y.n, y.ipiv, y.b, y.n); }},
       {"getri", General, square, M::inverse,
        [](X x) { return THEN(getrf(x.a, x.pivots), getri(x.a, x.pivots)); },
-       [](Y y) {
+       [](Y y) {  // an infinite pivot would leave no trace in the inverse, whose row is then zero
+         const auto overflowed = [&] {
+           return !std::isfinite(LAPACK(lange, 'M', y.n, y.n, y.a, y.n));
+         };
          return THEN(LAPACK(getrf, y.n, y.n, y.a, y.n, y.ipiv),
-                     LAPACK(getri, y.n, y.a, y.n, y.ipiv));
+                     overflowed() ? -1 : LAPACK(getri, y.n, y.a, y.n, y.ipiv));
        }},
       {"gecon", General, square, M::condition,
        [](X x) {
