@@ -142,8 +142,8 @@ int CHAMELEON_zunmlq_Tile_Async(cham_side_t side, cham_trans_t trans, CHAM_desc_
                                 CHAM_desc_t* T, CHAM_desc_t* C, RUNTIME_sequence_t* sequence,
                                 RUNTIME_request_t* request);
 
-/* Sets Q to the first N columns of geqrf's Q, whose order is M >= N. A is as for unmqr. The arrays
- * A and Q must not overlap; descriptors may. */
+/* Sets Q to the first N columns of geqrf's Q, whose order is M >= N. A is as for unmqr. Q may
+ * take the place of A. */
 int CHAMELEON_sorgqr(int M, int N, int K, float* A, int lda, CHAM_desc_t* T, float* Q, int ldq);
 int CHAMELEON_dorgqr(int M, int N, int K, double* A, int lda, CHAM_desc_t* T, double* Q, int ldq);
 int CHAMELEON_cungqr(int M, int N, int K, CHAMELEON_Complex32_t* A, int lda, CHAM_desc_t* T,

@@ -72,10 +72,13 @@ TEST_F(QrWorkspace, BadArguments) {
   expect_status(-2, "at least 19", [&] { return CHAMELEON_dgelqs(m, n, 1, a, m, t_, c, m); });
   expect_status(-5, "at most 7",
                 [&] { return CHAMELEON_dormqr(ChamRight, ChamTrans, m, n, 8, a, m, t_, c, m); });
-  expect_status(-7, "must not be the array A",
-                [&] { return CHAMELEON_dorgqr(m, n, n, c, m, t_, c, m); });
   expect_status(illegal, "LQ", [&] { return CHAMELEON_dorglq(n, m, n, a, n, t_, c, n); });
   EXPECT_TRUE(matches(output, values_));
+
+  // As in LAPACK, Q may take A's place.
+  EXPECT_EQ(CHAMELEON_dorgqr(m, n, n, a, m, t_, c, m), 0);
+  EXPECT_EQ(CHAMELEON_dorgqr(m, n, n, a, m, t_, a, m), 0);
+  EXPECT_TRUE(matches(factors, output, 1e-14));
 }
 
 }  // namespace
