@@ -18,8 +18,11 @@ Part off_diagonal(Uplo uplo) { return {uplo, uplo == Uplo::Lower ? -1 : 1}; }
 template <Scalar T>
 void apply(Queue& queue, Side side, Op op, T alpha, Block<const T> a, Block<const T> b, T beta,
            Block<T> c) {
-  side == Side::Left ? gemm(queue, op, Op::NoTrans, alpha, a, b, beta, c)
-                     : gemm(queue, Op::NoTrans, op, alpha, b, a, beta, c);
+  if (side == Side::Left) {
+    gemm(queue, op, Op::NoTrans, alpha, a, b, beta, c);
+  } else {
+    gemm(queue, Op::NoTrans, op, alpha, b, a, beta, c);
+  }
 }
 
 // Runs a kernel that knows only a lower triangle on the left. On the right, it gets the transposes,

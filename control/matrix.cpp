@@ -37,8 +37,12 @@ std::shared_ptr<Storage> make_storage(const std::shared_ptr<detail::Engine>& eng
   const auto make = [&] {
     storage = std::make_shared<Storage>(engine, rows, cols, element, layout);
   };
-  static_cast<void>(engine->backend());                // throws if the context has ended
-  layout.owner ? engine->on_all_ranks(make) : make();  // the function may fail on one rank alone
+  static_cast<void>(engine->backend());  // throws if the context has ended
+  if (layout.owner) {
+    engine->on_all_ranks(make);  // the function may fail on one rank alone
+  } else {
+    make();
+  }
   return storage;
 }
 

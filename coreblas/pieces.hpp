@@ -43,8 +43,11 @@ void solve_by_halves(Side side, Uplo uplo, Op op, T alpha, Triangle a, Block b, 
     std::swap(early, late);
   }
   solve_by_halves(side, uplo, op, alpha, first, early, leaf, solve, gemm);
-  left ? gemm(op, Op::NoTrans, T{-1}, coupling, early.as_const(), alpha, late)
-       : gemm(Op::NoTrans, op, T{-1}, early.as_const(), coupling, alpha, late);
+  if (left) {
+    gemm(op, Op::NoTrans, T{-1}, coupling, early.as_const(), alpha, late);
+  } else {
+    gemm(Op::NoTrans, op, T{-1}, early.as_const(), coupling, alpha, late);
+  }
   solve_by_halves(side, uplo, op, T{1}, last, late, leaf, solve, gemm);
 }
 

@@ -38,7 +38,7 @@ double Rates::seconds(Unit unit, const Work& work) const {
   return worker.latency + std::max(work.flops / worker.flops, work.bytes / worker.bandwidth);
 }
 
-bool Rates::straggles(Unit slow, Unit fast, const Work& work) const {
+bool Rates::holds_up(Unit slow, Unit fast, const Work& work) const {
   // The guess decides, not the measurements: those of a GPU include its occasional long waits.
   constexpr double tolerated = 8;
   constexpr double link = 10e9;  // bytes per second, to fetch the operands and return them

@@ -27,7 +27,7 @@ class Rates {
 
   /// Whether a `slow` worker would hold up the `fast` ones by taking this task. On a large tile, a
   /// core can need longer than a GPU needs for the whole routine.
-  [[nodiscard]] bool straggles(Unit slow, Unit fast, const Work& work) const;
+  [[nodiscard]] bool holds_up(Unit slow, Unit fast, const Work& work) const;
 
   /// Of all workers together, per second.
   [[nodiscard]] double total_flops() const { return total_flops_; }

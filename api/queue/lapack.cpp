@@ -54,10 +54,13 @@ void larfb(Queue& queue, Side side, Trans trans, Direction direction, Stored sto
   cudablas::geadd<T>(queue, {}, {rows, rows}, 1, v, 0, full);
   cudablas::laset<T>(queue, forward ? Part{Uplo::Upper} : Part{Uplo::Lower, k - order}, 0, 1, full);
   const auto product = [&](Op op_v, T alpha, Tile<T> other, T beta, Tile<T> result) {
-    left ? cudablas::gemm<T>(queue, op_v, Op::NoTrans, alpha, full.as_const(), other.as_const(),
-                             beta, result)
-         : cudablas::gemm<T>(queue, Op::NoTrans, op_v, alpha, other.as_const(), full.as_const(),
-                             beta, result);
+    if (left) {
+      cudablas::gemm<T>(queue, op_v, Op::NoTrans, alpha, full.as_const(), other.as_const(), beta,
+                        result);
+    } else {
+      cudablas::gemm<T>(queue, Op::NoTrans, op_v, alpha, other.as_const(), full.as_const(), beta,
+                        result);
+    }
   };
   product(left ? adjoint_op<T> : Op::NoTrans, 1, c, 0, w);
   cudablas::trmm<T>(queue, side, forward ? Uplo::Upper : Uplo::Lower, op, Diag::NonUnit, 1, t, w);

@@ -27,7 +27,11 @@ Distributed::Distributed(detail::DropInContext& shared, const Problem& problem,
                 return d.rows.block == block && d.cols.block == block && d.rows.starts_whole() &&
                        d.cols.starts_whole();
               });
-  in_place_ ? alias() : allocate(tile);
+  if (in_place_) {
+    alias();
+  } else {
+    allocate(tile);
+  }
   if (shared.context->rank() == 0) {
     remark("{} works {} tiles of {}", problem.call.name,
            in_place_ ? "in place, on" : "on copies, in", in_place_ ? block : tile);

@@ -47,7 +47,7 @@ class Interchanges {
   Index first_, count_;
   Index first_tile_;  // the rows above it stay
   MatrixBase moves_;
-  Matrix<T> parcels_;  // tile (i, j) is on the same rank as A's
+  Matrix<T> buffers_;  // tile (i, j) is on the same rank as A's
 };
 
 }  // namespace anole::detail

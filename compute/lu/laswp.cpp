@@ -17,7 +17,7 @@ Interchanges<T>::Interchanges(Tasks& tasks, const PivotTiles& pivots, Index firs
       first_tile_(pivots.downward ? rows_of(a).tile_of(first) : 0),
       moves_(workspace_on<int>(tasks.sequence(), uncut(count), uncut(2),
                                only_rank(pivots.at(first, count).owner(0, 0)))),
-      parcels_(workspace_on<T>(tasks.sequence(), {0, a.mt() * count, count}, cols_of(a),
+      buffers_(workspace_on<T>(tasks.sequence(), {0, a.mt() * count, count}, cols_of(a),
                                [a](Index i, Index j) { return a.owner(i, j); })) {
   // Comparisons, really. Counting them keeps a long block off the cores, where a GPU would wait.
   const double work = 4 * static_cast<double>(count * count);
@@ -69,7 +69,7 @@ void Interchanges<T>::apply(Index j) const {
                         first_ - side.start(top)};
   for (const auto& [rank, tiles] : holdings) {
     if (rank == home) continue;
-    const Matrix<T> buffer = parcels_(tiles.front(), j);
+    const Matrix<T> buffer = buffers_(tiles.front(), j);
     RankResources share = share_of(rank);
     share.codelet.block = {share.add(column.view(first_, 0, count_, column.cols()), Read), first_};
     share.codelet.buffer = {.operand = share.add(buffer, Write), .packed = true};

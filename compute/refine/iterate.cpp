@@ -88,7 +88,11 @@ template <DoublePrecision T>
 void Iterate<T>::after_product(std::span<T> product) {
   if (phase_ == Phase::Solved || phase_ == Phase::Failed) return;
   shift(product, -a_exponent_ / 2, product);
-  phase_ == Phase::Krylov ? extend(product) : judge(product);
+  if (phase_ == Phase::Krylov) {
+    extend(product);
+  } else {
+    judge(product);
+  }
   const bool needs_solve = phase_ == Phase::Plain || phase_ == Phase::Krylov;
   if (needs_solve && steps() == most_steps) phase_ = Phase::Failed;
 }

@@ -226,10 +226,10 @@ Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
   OpenclWorkers& opencl = workers_->opencl();
   place.opencl =
       kernel.opencl != nullptr && work.footprint <= opencl.task_limit() &&
-      !(place.cuda && (reproducible_ || rates_->straggles(Unit::Opencl, Unit::Gpu, work))) &&
+      !(place.cuda && (reproducible_ || rates_->holds_up(Unit::Opencl, Unit::Gpu, work))) &&
       !opencl.able(kernel.precision).empty();
   if (!place.cuda && !place.opencl) return host();
-  if (rates_->straggles(Unit::Cpu, place.cuda ? Unit::Gpu : Unit::Opencl, work)) place.cpu = false;
+  if (rates_->holds_up(Unit::Cpu, place.cuda ? Unit::Gpu : Unit::Opencl, work)) place.cpu = false;
   // `where` cannot tell two devices apart, so such a task is tied to one, or kept from all.
   if (place.opencl && choosy(kernel)) place.opencl = !place.cpu && !place.cuda;
   return place;

@@ -142,8 +142,11 @@ void Registry::unregister(Slots& slots) {
   for (auto& [id, slot] : slots.by_id) {
     set_undefined(slot);
     --footprint_.handles;
-    slot.has_home ? starpu_data_unregister(slot.handle)
-                  : starpu_data_unregister_submit(slot.handle);
+    if (slot.has_home) {
+      starpu_data_unregister(slot.handle);
+    } else {
+      starpu_data_unregister_submit(slot.handle);
+    }
   }
 }
 

@@ -50,8 +50,11 @@ void configure_swap(environment::Overrides& variables) {
   const auto backend = environment::choice("STARPU_DISK_SWAP_BACKEND", backends).value_or(0);
   variables.set("STARPU_DISK_SWAP_BACKEND", std::string(backends[backend]));
   const auto size = environment::integer("STARPU_DISK_SWAP_SIZE", STARPU_DISK_SIZE_MIN >> 20);
-  size ? variables.set("STARPU_DISK_SWAP_SIZE", std::to_string(*size))
-       : hide(variables, "STARPU_DISK_SWAP_SIZE");
+  if (size) {
+    variables.set("STARPU_DISK_SWAP_SIZE", std::to_string(*size));
+  } else {
+    hide(variables, "STARPU_DISK_SWAP_SIZE");
+  }
 
   move_tiles_on_demand(variables);
 

@@ -160,8 +160,11 @@ void Workers::start_messages() {
   if (level < MPI_THREAD_SERIALIZED && !user_tasks_) return;
   has_messages_ = true;
   owns_messages_ = !adopted_ || !messages_started();
-  owns_messages_ ? starpu_mpi_init_comm(nullptr, nullptr, 0, native(*communicator_))
-                 : starpu_mpi_comm_register(native(*communicator_));
+  if (owns_messages_) {
+    starpu_mpi_init_comm(nullptr, nullptr, 0, native(*communicator_));
+  } else {
+    starpu_mpi_comm_register(native(*communicator_));
+  }
 #endif
 }
 
