@@ -31,8 +31,8 @@ void potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
 template <Scalar T>
 void posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
   const detail::Caller caller(__func__);
-  detail::require_separate(uplo, a, b);
   check_system(sequence, uplo, a, b);
+  detail::require_separate(uplo, a, b);
   potrf(sequence, uplo, a);
   potrs(sequence, uplo, a, b);
 }
@@ -46,8 +46,8 @@ template <Scalar T>
 Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, CallOptions options) {
   const detail::Caller caller(__func__);
   Sequence sequence(a, options);
-  detail::require_separate(uplo, a, b);
   check_system(sequence, uplo, a, b);
+  detail::require_separate(uplo, a, b);
   const Index info = potrf(uplo, a, options);
   if (info == 0) potrs(uplo, a, b, options);
   return info;

@@ -35,8 +35,8 @@ template <Scalar T>
 Index solve_unless_singular(const Matrix<T>& a, const Matrix<T>& b, CallOptions options,
                             auto factor, auto solve) {
   Sequence sequence(a, options);
-  require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
+  require_separate(Uplo::General, a, b);
   factor(sequence);
   if (!lu_policy::solves_before_waiting(Internals::engine(sequence)->machine())) {
     if (const Index info = sequence.wait()) return info;
@@ -78,8 +78,8 @@ void getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pivots, M
 template <Scalar T>
 void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
   const detail::Caller caller(__func__);
-  require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
+  require_separate(Uplo::General, a, b);
   getrf(sequence, a, pivots);
   getrs(sequence, Trans::No, a, pivots, b);
 }
@@ -87,8 +87,8 @@ void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
 template <Scalar T>
 void gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b) {
   const detail::Caller caller(__func__);
-  require_separate(Uplo::General, a, b);
   check_system(sequence, a, b);
+  require_separate(Uplo::General, a, b);
   getrf_nopiv(sequence, a);
   getrs_nopiv(sequence, Trans::No, a, b);
 }

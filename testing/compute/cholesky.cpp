@@ -235,7 +235,7 @@ TEST(CholeskyCases, TheCFormsNameABadArgument) {
                 [&] { return CHAMELEON_dpocon(ChamLower, 3, x, 3, -2, &value); });
   expect_status(-6, "NULL", [&] { return CHAMELEON_dpocon(ChamLower, 3, x, 3, 1, nullptr); });
   expect_status(-3, "at least 3", [&] { return CHAMELEON_dlogdet(3, x, 2, &value); });
-  expect_status(-2, "diag must be",
+  expect_status(-2, "diag is 0",
                 [&] { return CHAMELEON_dtrtri(ChamLower, static_cast<cham_diag_t>(0), 3, x, 3); });
   EXPECT_EQ(value, 7);
   EXPECT_TRUE(matches(a, identity<double>(3)));

@@ -236,7 +236,7 @@ TEST(Spectra, InfAndNanAreRefusedAndNothingChanges) {
     expect_illegal(in_a, [&] { heevdx(Uplo::Lower, a, 0, w, b); });
     expect_illegal(in_a, [&] { hetrd(Uplo::Upper, a, w, w, b); });
     expect_illegal(in_a, [&] { singular_values(a, w); });
-    expect_illegal(in_a, [&] { gesvd(a, w, b, b); });
+    expect_illegal(in_a, [&] { gesvd(a, w, b, b.view(0, 0, 0, 0)); });
     expect_illegal(in_a, [&] { hegvd(Pencil::ABx, Job::Values, Uplo::Lower, a, b, w); });
     for (const Given given : {Given::Matrix, Given::Factor}) {
       expect_illegal("B holds Inf or NaN",
