@@ -36,11 +36,8 @@ if(ANOLE_USE_MPI)
 endif()
 
 # <chameleon_lapack.h> replaces no symbol of the system, so it is part of libanole too.
-foreach(precision s d c z)
-  anole_layer(chameleon_${precision} api SOURCES lapack/chameleon_lapack.cpp BELOW compute)
-  target_compile_definitions(anole_chameleon_${precision} PRIVATE ANOLE_PRECISION=${precision})
-  target_include_directories(anole_chameleon_${precision} SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DIRS})
-endforeach()
+target_sources(anole_chameleon PRIVATE api/lapack/chameleon_lapack.cpp)
+target_include_directories(anole_chameleon SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DIRS})
 add_library(CHAMELEON::chameleon_lapack ALIAS anole_with_starpu)
 anole_install_link(libchameleon_lapack.so libanole.so lib)
 install(FILES ${PROJECT_BINARY_DIR}/chameleon.pc DESTINATION lib/pkgconfig

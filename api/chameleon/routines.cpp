@@ -1,8 +1,6 @@
 // The symbols of <chameleon/routines.h>, for every routine, precision and level.
-//
-// C++ can define a function only by spelling its parameters again. So each symbol is an indirect
-// function (GNU ifunc), which the loader binds to a template that takes them from the prototype.
 #include "api/chameleon/invocation.hpp"
+#include "api/indirect.hpp"
 #include "api/routines/all.hpp"
 
 namespace anole::c_api {
@@ -28,11 +26,7 @@ using namespace anole;
   constexpr c_api::EntryPoint<T> entry_##function{#function, routines::Level::level,    \
                                                   routines::Routine::describe,          \
                                                   routines::run<routines::Routine, T>}; \
-  extern "C" __attribute__((                                                            \
-      no_sanitize("address", "undefined"))) decltype(function)* resolve_##function() {  \
-    return c_api::Function<entry_##function, decltype(function)>::call;                 \
-  }                                                                                     \
-  decltype(function) function __attribute__((ifunc("resolve_" #function)));
+  ANOLE_DEFINE_AS(function, c_api::Function<entry_##function, decltype(function)>::call)
 #define ANOLE_PRECISION(letter, T, name, Routine, levels) \
   ANOLE_AT_##levels(ANOLE_FUNCTION, CHAMELEON_##letter##name, Routine, T)
 #define ANOLE_ROUTINE(Routine, precisions, levels, real_name, complex_name) \

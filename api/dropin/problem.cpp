@@ -43,21 +43,16 @@ bool is_zero(const Call& call, const void* scalar) {
   return with_scalar(call, [&]<class T>(T zero) { return value_of<T>(call, scalar) == zero; });
 }
 
-// An unknown letter becomes 0, which no parameter allows.
-Index meaning(char letter, std::string_view letters, std::span<const routines::Enumerator> among) {
-  const std::size_t place = letters.find(letter);
-  return place == std::string_view::npos ? 0 : among[place].value;
-}
-
 routines::Values values_of(const Call& call) {
+  using namespace routines;
   return {.complex = call.precision == 'c' || call.precision == 'z',
           .beta_is_zero = is_zero(call, call.beta),
-          .trans = meaning(call.transa, "NTC", routines::any_trans),
-          .transb = meaning(call.transb, "NTC", routines::any_trans),
-          .side = meaning(call.side, "LR", routines::sides),
-          .uplo = meaning(call.uplo, "UL", routines::parts),
-          .diag = meaning(call.diag, "NU", routines::diagonals),
-          .job = meaning(call.job, "NV", routines::eigen_jobs),
+          .trans = from_letter(call.transa, any_trans),
+          .transb = from_letter(call.transb, any_trans),
+          .side = from_letter(call.side, sides),
+          .uplo = from_letter(call.uplo, parts),
+          .diag = from_letter(call.diag, diagonals),
+          .job = from_letter(call.job, eigen_jobs),
           .m = call.m,
           .n = call.n,
           .k = call.k,

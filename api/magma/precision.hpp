@@ -2,7 +2,20 @@
 #pragma once
 
 #include "api/magma/entry.hpp"
-#include "api/precision.hpp"
+
+#define ANOLE_JOIN_(a, b, c) a##b##c
+#define ANOLE_JOIN(a, b, c) ANOLE_JOIN_(a, b, c)
+
+#define ANOLE_TYPE_s float
+#define ANOLE_TYPE_d double
+#define ANOLE_TYPE_c std::complex<float>
+#define ANOLE_TYPE_z std::complex<double>
+#define ANOLE_COMPLEX_c 1
+#define ANOLE_COMPLEX_z 1
+#define IS_COMPLEX ANOLE_JOIN(ANOLE_COMPLEX_, ANOLE_PRECISION, )
+
+using T = ANOLE_JOIN(ANOLE_TYPE_, ANOLE_PRECISION, );
+using R = anole::Real<T>;
 
 /// NAME(gemm) is magma_zgemm, and KERNEL(laset) is magmablas_zlaset. HE(NAME, mv) is magma_zhemv,
 /// or magma_dsymv.

@@ -164,6 +164,14 @@ inline constexpr Enumerator any_trans[]{ANOLE_NAMED(ChamNoTrans), ANOLE_NAMED(Ch
     svd_jobs[]{ANOLE_NAMED(ChamNoVec), ANOLE_NAMED(ChamSVec), ANOLE_NAMED(ChamAllVec)};
 #undef ANOLE_NAMED
 
+/// The enumerator that LAPACK's letter, in either case, stands for. No parameter allows 0.
+inline int from_letter(char letter, std::span<const Enumerator> among, int otherwise = 0) {
+  const int capital = letter == '1' ? 'O' : (letter | ' ') == 'e' ? 'F' : letter & ~' ';
+  const auto initial = [](const Enumerator& e) { return e.name[sizeof "Cham" - 1]; };
+  const auto found = std::ranges::find(among, capital, initial);
+  return found == among.end() ? otherwise : found->value;
+}
+
 inline constexpr Parameter trans{Kind::Choice, "trans", &Values::trans, any_trans},
     uplo{Kind::Choice, "uplo", &Values::uplo, parts},
     triangle{Kind::Choice, "uplo", &Values::uplo, {parts, 2}},
