@@ -17,6 +17,14 @@
 #define ANOLE_INSTANTIATE_DOUBLE(function)              \
   template decltype(function<double>) function<double>; \
   template decltype(function<std::complex<double>>) function<std::complex<double>>
+/// For a class template, and for an overloaded function, with an alias template of its type.
+#define ANOLE_INSTANTIATE_CLASS(name) ANOLE_EACH_SCALAR(template class name, )
+#define ANOLE_INSTANTIATE_OVERLOAD(Type, function) ANOLE_EACH_SCALAR(template Type, function)
+#define ANOLE_EACH_SCALAR(before, after) \
+  before<float> after;                   \
+  before<double> after;                  \
+  before<std::complex<float>> after;     \
+  before<std::complex<double>> after
 
 namespace anole {
 

@@ -164,9 +164,6 @@ void Staging<T>::copy_back() {
   }
 }
 
-template class Staging<float>;
-template class Staging<double>;
-template class Staging<std::complex<float>>;
-template class Staging<std::complex<double>>;
+ANOLE_INSTANTIATE_CLASS(Staging);
 
 }  // namespace anole::c_api

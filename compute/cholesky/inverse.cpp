@@ -146,10 +146,8 @@ Index potri(Uplo uplo, const Matrix<T>& a, CallOptions options) {
 }
 
 ANOLE_INSTANTIATE(trtri);
-// The overload without `uplo` keeps ANOLE_INSTANTIATE from naming this one.
-template Index potri(Uplo, const Matrix<float>&, CallOptions);
-template Index potri(Uplo, const Matrix<double>&, CallOptions);
-template Index potri(Uplo, const Matrix<std::complex<float>>&, CallOptions);
-template Index potri(Uplo, const Matrix<std::complex<double>>&, CallOptions);
+template <Scalar T>
+using Potri = Index(Uplo, const Matrix<T>&, CallOptions);
+ANOLE_INSTANTIATE_OVERLOAD(Potri, potri);
 
 }  // namespace anole

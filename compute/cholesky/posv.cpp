@@ -53,12 +53,8 @@ Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, CallOptions option
   return info;
 }
 
-// The overload without `uplo` keeps ANOLE_INSTANTIATE from naming this one.
 template <Scalar T>
 using Posv = Index(Uplo, const Matrix<T>&, const Matrix<T>&, CallOptions);
-template Posv<float> posv;
-template Posv<double> posv;
-template Posv<std::complex<float>> posv;
-template Posv<std::complex<double>> posv;
+ANOLE_INSTANTIATE_OVERLOAD(Posv, posv);
 
 }  // namespace anole

@@ -110,9 +110,6 @@ void PinnedStaging<T>::copy_all(bool in) {
   }
 }
 
-template class PinnedStaging<float>;
-template class PinnedStaging<double>;
-template class PinnedStaging<std::complex<float>>;
-template class PinnedStaging<std::complex<double>>;
+ANOLE_INSTANTIATE_CLASS(PinnedStaging);
 
 }  // namespace anole::detail

@@ -115,9 +115,6 @@ void Sweeps<T>::apply(Tasks& tasks, const Matrix<T>& x) const {
   }
 }
 
-template class Sweeps<float>;
-template class Sweeps<double>;
-template class Sweeps<std::complex<float>>;
-template class Sweeps<std::complex<double>>;
+ANOLE_INSTANTIATE_CLASS(Sweeps);
 
 }  // namespace anole::detail

@@ -80,10 +80,7 @@ void Interchanges<T>::apply(Index j) const {
   submit(home, last);
 }
 
-template class Interchanges<float>;
-template class Interchanges<double>;
-template class Interchanges<std::complex<float>>;
-template class Interchanges<std::complex<double>>;
+ANOLE_INSTANTIATE_CLASS(Interchanges);
 
 }  // namespace detail
 

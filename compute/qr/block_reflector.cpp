@@ -73,9 +73,6 @@ void BlockReflector<T>::flush() const {
   tasks_.flush(t_);
 }
 
-template class BlockReflector<float>;
-template class BlockReflector<double>;
-template class BlockReflector<std::complex<float>>;
-template class BlockReflector<std::complex<double>>;
+ANOLE_INSTANTIATE_CLASS(BlockReflector);
 
 }  // namespace anole::detail

@@ -130,12 +130,8 @@ Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b, CallOptions
   return 0;
 }
 
-// The overload without T keeps ANOLE_INSTANTIATE from naming this one.
 template <Scalar T>
 using Gels = Index(const Matrix<T>&, Reflectors<T>&, const Matrix<T>&, CallOptions);
-template Gels<float> gels;
-template Gels<double> gels;
-template Gels<std::complex<float>> gels;
-template Gels<std::complex<double>> gels;
+ANOLE_INSTANTIATE_OVERLOAD(Gels, gels);
 
 }  // namespace anole
