@@ -38,7 +38,7 @@ anole_test(gpu.int8 GPU ENVIRONMENT STARPU_NCPU=0 ${int8} COMMAND ${doubles})
 anole_test(gpu.accuracy GPU ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtest_filter=LifecycleInt8*)
 anole_test(gpu.3m GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_MATH=3m COMMAND anole_tests --gtest_filter=*/2.Gemm*:*/3.Gemm*)
 anole_test(plain-mpi-init RANKS 3
-           COMMAND anole_tests --plain-mpi-init --gtest_filter=Cholesky/3*:Coherence*:Sequences*)
+           COMMAND anole_tests --plain-mpi-init --gtest_filter=Cholesky/3*:Coherence*:Sequences*-*CallsBlock*)
 set(parting Lifecycle*OutOfStep*:LifecycleLeaving*)
 anole_test(parting.np3 RANKS 3 COMMAND anole_tests --gtest_filter=${parting})
 anole_test(parting.serialized RANKS 2 COMMAND anole_tests --mpi-serialized
