@@ -204,6 +204,27 @@ TYPED_TEST(EndsOfTheRange, GelsLeavesTheFactorsOfAItself) {
   }
 }
 
+// Without scaling, B's large rows times L^-1 A overflow, though no eigenvalue does.
+TYPED_TEST(EndsOfTheRange, APencilAtTheTopHasItsEigenvalues) {
+  using T = TypeParam;
+  constexpr Index n = 12;
+  const Dense<T> a = random_symmetric<T>(true, 0, n, 1);
+  const Dense<T> s = random_symmetric<T>(true, n, n, 2);
+  const auto b = Dense<T>::of(n, n, [&](Index i, Index j) {
+    return s(i, j) * std::ldexp(Real<T>{1}, static_cast<int>(2 * (i + j) - 4 * n));
+  });
+  const auto values = [&](int exponent) {
+    Values<T> w(n);
+    EXPECT_EQ(hegvd(Pencil::AxBx, Job::Values, Uplo::Lower, distribute(scaled<T>(a, exponent), 5),
+                    distribute(scaled<T>(b, exponent), 5), std::span(w)),
+              0);
+    return w;
+  };
+  const Values<T> usual = values(0);
+  const double largest = std::max(-usual.front(), usual.back());
+  EXPECT_LE(distance(values(this->top / 2 * 2 - 2), usual, largest, n), 1);
+}
+
 // What is left of each column is a rounding error of the one before, so it soon underflows.
 TYPED_TEST(EndsOfTheRange, QOfATallRankOneMatrixIsUnitary) {
   using T = TypeParam;
