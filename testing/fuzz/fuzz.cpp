@@ -1,5 +1,6 @@
 #include "testing/fuzz/fuzz.hpp"
 
+#include <anole/mpi.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -105,6 +106,9 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
     for (const auto& target : targets()) fmt::print("{}\n", target.first);
     std::exit(0);
   }
+#ifdef ANOLE_USE_MPI
+  MPI_Init(nullptr, nullptr);  // rank 0 reads the files for all
+#endif
   GTEST_FLAG_SET(throw_on_failure, true);
   chosen = targets().at(name);
   for (std::size_t k = 0; k < chosen->samples.size(); ++k) {

@@ -8,6 +8,6 @@ targets=$(anole_fuzz)
 for target in $targets; do
   mkdir "$scratch/$target"
   # The longest list of values takes 48 MB.
-  ANOLE_FUZZ_TARGET=$target anole_fuzz -timeout=20 -malloc_limit_mb=64 -verbosity=0 \
+  ANOLE_FUZZ_TARGET=$target anole_fuzz -timeout=20 -malloc_limit_mb=64 -verbosity=0 -print_funcs=0 \
     -dict="$(dirname "$0")/words.dict" "$@" "$scratch/$target" || fail "$target"
 done

@@ -12,7 +12,7 @@ for copies in none emulated; do
     dropin_grids compare "$scratch"
   # Rank 0 is on 8 of the grids.
   for line in pz{hemm,symm,herk,syrk,trmm,trsm,potrs,getrf,getrs}' served 16 forwarded 0' \
-    pz{potrf,potri}' served 16 forwarded 1' 'pzposv served 32 forwarded 1' \
+    'pzpotrf served 16 forwarded 1' 'pzpotri served 17 forwarded 0' 'pzposv served 32 forwarded 1' \
     pz{gemm,gesv}' served 32 forwarded 0' 'pzheevd served 8 forwarded 0' \
     'pzgesv works in place' 'pzgesv works on copies'; do
     grep -q "$line" "$scratch/output" || fail "no '$line' in $(grep served "$scratch/output")"
