@@ -119,7 +119,7 @@ int compare(const Routine<T>& routine, const Problem<Wide<T>>& p, const std::vec
     if (ours.info != 0 || theirs.info != 0) continue;
     // Where LAPACK's solution is noise, it is by chance that it has stayed in range.
     const bool noise = std::string_view(routine.name).starts_with("mixed")
-                           ? p.numerically_singular()
+                           ? p.numerically_singular() || !std::isfinite(norm(theirs.a, 'M'))
                            : bounds->contains(forward_error) && bounds->at(forward_error) > 0.1;
     for (const auto& [name, error] : routine.measure(p, ours)) {
       if (noise && !std::isfinite(error)) continue;
