@@ -19,8 +19,8 @@ void require_allowed(const Parameter& p, Index value) {
   std::string rule =
       value < p.least ? fmt::format("at least {}", p.least) : fmt::format("at most {}", p.most);
   for (std::size_t k = 0; k < p.choices.size(); ++k) {
-    rule = k == 0 ? "" : rule + (k + 1 < p.choices.size() ? ", " : " or ");
-    rule += p.choices[k].name;
+    const char* separator = k + 1 < p.choices.size() ? ", " : " or ";
+    rule = k == 0 ? p.choices[k].name : fmt::format("{}{}{}", rule, separator, p.choices[k].name);
   }
   fail(Code::IllegalValue, "{} is {}, but must be {}", p.name, value, rule);
 }

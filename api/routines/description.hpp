@@ -102,32 +102,28 @@ struct Parameter {
     return transposed ? flip(static_cast<Uplo>(v.uplo)) : static_cast<Uplo>(v.uplo);
   }
 
+  template <class Field>
+  [[nodiscard]] constexpr Parameter with(Field Parameter::*field, Field changed) const {
+    Parameter p = *this;
+    p.*field = changed;
+    return p;
+  }
   /// The matrix whose op has this shape and this triangle.
   [[nodiscard]] constexpr Parameter op(Index trans) const {
-    return with([=](Parameter& p) {
-      p.transposed = trans != ChamNoTrans;
-      if (p.transposed) std::swap(p.rows, p.cols);
-    });
+    Parameter p = *this;
+    p.transposed = trans != ChamNoTrans;
+    if (p.transposed) std::swap(p.rows, p.cols);
+    return p;
   }
   [[nodiscard]] constexpr Parameter between(Index from, Index to = INT_MAX) const {
-    return with([=](Parameter& p) { p.least = from, p.most = to; });
+    return with(&Parameter::least, from).with(&Parameter::most, to);
   }
   [[nodiscard]] constexpr Parameter writing(Part part) const {
-    return with([=](Parameter& p) { p.written = part; });
+    return with(&Parameter::written, part);
   }
-  [[nodiscard]] constexpr Parameter as(Kind other) const {
-    return with([=](Parameter& p) { p.kind = other; });
-  }
+  [[nodiscard]] constexpr Parameter as(Kind other) const { return with(&Parameter::kind, other); }
   [[nodiscard]] constexpr Parameter only_if(bool is_wanted) const {
-    return with([=](Parameter& p) {
-      p.wanted = is_wanted;
-      if (!is_wanted) p.rows = p.cols = 0;
-    });
-  }
-  [[nodiscard]] constexpr Parameter with(auto change) const {
-    Parameter copy = *this;
-    change(copy);
-    return copy;
+    return is_wanted ? *this : Parameter{.kind = kind, .name = name, .wanted = false};
   }
 };
 

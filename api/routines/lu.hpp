@@ -84,7 +84,7 @@ struct GetrfNopiv {
 
 struct GetrsNopiv {
   static Description describe(const Values& v) {
-    const Parameter array_trans = trans.with([](Parameter& p) { p.only_arrays = true; });
+    const Parameter array_trans = trans.with(&Parameter::only_arrays, true);
     return {{array_trans, n, nrhs, in("A", v.n, v.n), inout("B", v.n, v.nrhs)},
             ANOLE_COUNT(getrs)(v.n, v.nrhs)};
   }

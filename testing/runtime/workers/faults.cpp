@@ -190,6 +190,7 @@ TEST_F(Faults, TheAddressSpaceIsCapped) {
 }
 
 TEST_F(Faults, TheBookkeepingOfSmallTilesDoesNotFit) {
+  if (host_memory("VmSize:") > 1 << 20) GTEST_SKIP() << "a sanitizer has reserved its heap already";
   const Context context({.gpus = 0});
   expect_works(context);
   rlimit former{};
