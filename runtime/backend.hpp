@@ -68,7 +68,7 @@ class Backend {
 
   /// Says that the tile will not be needed soon: its partial tiles are summed, its copies on other
   /// ranks are dropped, and it is sent home if it has one.
-  virtual void flush(TileRef tile) = 0;
+  virtual void flush(TileRef /*tile*/) {}
 
   /// Copies a tile to the host once its tasks have ended, so that a GPU can drop it at no cost.
   virtual void spill(TileRef /*tile*/) {}
@@ -78,7 +78,7 @@ class Backend {
 
   /// Ends a step of an algorithm. Buffers for remote tiles are allocated at submission, so this
   /// waits while more than `steps` steps hold a notable amount of them.
-  virtual void limit_lookahead(int steps) = 0;
+  virtual void limit_lookahead(int /*steps*/) {}
 
   /// Follows a call's last task. Waits for its messages, if they cannot move in the background.
   virtual void end_call() {}
@@ -89,14 +89,14 @@ class Backend {
 
   /// Flushes all tiles and waits for all tasks. A tile's home is then its only copy, so the
   /// program may change it. Every rank waits at the same point of the task stream.
-  virtual void wait() = 0;
+  virtual void wait() {}
 
   /// For a process that exits in the middle of a call, on any thread: waits for the tasks that
   /// other threads are running, and lets no further one start.
   virtual void halt() {}
 
   /// While paused, tasks are only queued; `wait` still runs them.
-  virtual void pause(bool paused) = 0;
+  virtual void pause(bool /*paused*/) {}
   [[nodiscard]] virtual bool paused() const { return false; }
 
   /// Whether later tasks use all cores of their worker's group, as they do at first.

@@ -92,8 +92,6 @@ void async::gemm(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> b, V
   }
 }
 
-namespace async {
-ANOLE_INSTANTIATE(gemm);
-}
+ANOLE_INSTANTIATE(async::gemm);
 
 }  // namespace anole

@@ -44,8 +44,6 @@ void async::trmm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> a
                                 detail::multiply_left<T>);
 }
 
-namespace async {
-ANOLE_INSTANTIATE(trmm);
-}
+ANOLE_INSTANTIATE(async::trmm);
 
 }  // namespace anole

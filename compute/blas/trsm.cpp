@@ -29,8 +29,6 @@ void async::trsm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> a
                                 detail::solve_left<T>);
 }
 
-namespace async {
-ANOLE_INSTANTIATE(trsm);
-}
+ANOLE_INSTANTIATE(async::trsm);
 
 }  // namespace anole

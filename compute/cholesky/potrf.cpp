@@ -62,8 +62,6 @@ void async::potrf(Sequence& sequence, Uplo uplo, Matrix<T> a) {
                     [&](const Matrix<T>& lower) { factor_lower(tasks, lower); });
 }
 
-namespace async {
-ANOLE_INSTANTIATE(potrf);
-}
+ANOLE_INSTANTIATE(async::potrf);
 
 }  // namespace anole

@@ -95,9 +95,7 @@ Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b, std::sp
   return 0;
 }
 
-namespace async {
-ANOLE_INSTANTIATE(hegst);
-}
+ANOLE_INSTANTIATE(async::hegst);
 ANOLE_INSTANTIATE(hegvd);
 
 }  // namespace anole

@@ -116,8 +116,6 @@ void async::laswp(Sequence& sequence, Side side, Direction direction, Matrix<T> 
   }
 }
 
-namespace async {
-ANOLE_INSTANTIATE(laswp);
-}
+ANOLE_INSTANTIATE(async::laswp);
 
 }  // namespace anole

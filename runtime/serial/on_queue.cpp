@@ -42,10 +42,7 @@ class SerialOnQueue final : public Backend {
     }
   }
 
-  void flush(TileRef /*tile*/) override {}
-  void limit_lookahead(int /*steps*/) override {}
   void release(const Array& array) override { allocated_.erase(&array); }
-  void pause(bool /*paused*/) override {}
 
  private:
   // A task whose info is yet to be read.

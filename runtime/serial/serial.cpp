@@ -26,11 +26,7 @@ class Serial final : public Backend {
     recorder_->close(ticket, 0, start, now(), task.flops);
   }
 
-  void flush(TileRef /*tile*/) override {}
-  void limit_lookahead(int /*steps*/) override {}
   void release(const Array& array) override { allocated_.erase(&array); }
-  void wait() override {}
-  void pause(bool /*paused*/) override {}
 
   std::vector<HostLocation> pin(std::span<const Operand> tiles, const Origin& /*origin*/) override {
     std::vector<HostLocation> homes;
