@@ -1,11 +1,11 @@
 // gemv, hemv and symv. A's tiles stay where they are: pieces of x travel to them, and partial sums
 // of y travel back.
 #include "compute/blas/hemv.hpp"
-#include "compute/blas/policy.hpp"
 
 #include <anole/blas.hpp>
 #include <cmath>
 
+#include "compute/blas/policy.hpp"
 #include "compute/core/blocks.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"

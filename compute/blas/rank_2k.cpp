@@ -1,9 +1,9 @@
 // her2k and syr2k.
 #include "compute/blas/rank_2k.hpp"
-#include "compute/blas/policy.hpp"
 
 #include <anole/blas.hpp>
 
+#include "compute/blas/policy.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
 #include "compute/core/product.hpp"

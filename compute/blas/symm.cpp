@@ -1,9 +1,9 @@
 // hemm and symm.
 #include "compute/blas/symm.hpp"
-#include "compute/blas/policy.hpp"
 
 #include <anole/blas.hpp>
 
+#include "compute/blas/policy.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
 #include "compute/core/product.hpp"

@@ -1,10 +1,10 @@
 // trtri, lauum, potri and poinv. Their stages come after potrf's, and lauum's after trtri's, so
 // that in a chain each fills the gaps that the one before leaves.
 #include "compute/cholesky/inverse.hpp"
-#include "compute/blas/policy.hpp"
 
 #include <anole/cholesky.hpp>
 
+#include "compute/blas/policy.hpp"
 #include "compute/blas/rank_k.hpp"
 #include "compute/blas/trmm.hpp"
 #include "compute/blas/trsm.hpp"

@@ -2,11 +2,11 @@
 // is work on vectors, which is too little for tasks: rank 0 does it on the host, and decides for
 // all.
 #include "compute/refine/refinement.hpp"
-#include "compute/refine/policy.hpp"
 
 #include <anole/elementwise.hpp>
 
 #include "compute/refine/iterate.hpp"
+#include "compute/refine/policy.hpp"
 #include "compute/refine/thin_product.hpp"
 #include "control/workspace.hpp"
 #include "coreblas/blas.hpp"

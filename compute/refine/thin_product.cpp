@@ -1,11 +1,11 @@
 // No tile of A moves: each rank multiplies by its own, and the ranks sum their shares of the result
 // after the wait.
 #include "compute/refine/thin_product.hpp"
-#include "compute/refine/policy.hpp"
 
 #include <anole/blas.hpp>
 
 #include "compute/core/tasks.hpp"
+#include "compute/refine/policy.hpp"
 #include "compute/refine/row_product.hpp"
 
 namespace anole::detail {

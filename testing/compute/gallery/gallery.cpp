@@ -4,8 +4,6 @@
 // ANOLE_TEST_CASES takes a sample of so many matrices for each routine and precision, which
 // ANOLE_TEST_SEED chooses. ANOLE_TEST_ORDER is the length of their shorter side, and
 // ANOLE_TEST_TILINGS=2 leaves out the smallest tiles.
-#include <ranges>
-
 #include "testing/compute/gallery/routines.hpp"
 
 namespace anole::testing {
@@ -95,10 +93,10 @@ Results<Wide<T>> by_anole(const Routine<T>& routine, const Problem<Wide<T>>& p, 
 template <Scalar W>
 std::optional<Errors> bounds_from(auto measure, const Problem<W>& p, const Results<W>& theirs) {
   const Errors errors = theirs.info == 0 ? measure(p, theirs) : Errors{};
-  const bool finite = theirs.info == 0
-                          ? std::ranges::all_of(errors | std::views::values,
-                                                [](double e) { return std::isfinite(e); })
-                          : std::isfinite(norm(theirs.a, 'M'));
+  const bool finite =
+      theirs.info == 0
+          ? std::ranges::all_of(errors, [](auto& e) { return std::isfinite(e.second); })
+          : std::isfinite(norm(theirs.a, 'M'));
   return theirs.info >= 0 && finite ? std::optional(errors) : std::nullopt;
 }
 
