@@ -63,11 +63,14 @@ else()
   anole_layer(clblas clblas SOURCES no_device.cpp BELOW coreblas)
 endif()
 
-set(unused communicator.cpp)
-if(ANOLE_USE_MPI)
-  set(unused no_communicator.cpp)
+set(optional "")
+if(ANOLE_USE_CUDA)
+  list(APPEND optional serial/on_queue.cpp)
 endif()
-anole_layer(runtime runtime SOURCES *.cpp serial/*.cpp EXCEPT ${unused}
+if(ANOLE_USE_MPI)
+  list(APPEND optional mpi/*.cpp EXCEPT no_communicator.cpp)
+endif()
+anole_layer(runtime runtime SOURCES *.cpp serial/serial.cpp ${optional}
             BELOW cudablas clblas USES PkgConfig::ANOLE_HWLOC ${CMAKE_DL_LIBS})
 anole_layer(starpu runtime SOURCES starpu/*.cpp
             BELOW runtime USES PkgConfig::ANOLE_STARPU Threads::Threads)

@@ -1,4 +1,4 @@
-// Stands in for communicator.cpp in a build without MPI.
+// Stands in for the folder mpi/ in a build without MPI.
 #include "runtime/communicator.hpp"
 
 namespace anole::runtime {

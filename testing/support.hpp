@@ -85,6 +85,10 @@ Matrix<T> distribute(const Dense<T>& values, Index tile, Grid grid = full_grid()
 template <Scalar T>
 ::testing::AssertionResult matches(const Dense<T>& actual, const Dense<T>& expected,
                                    double tolerance = 0) {
+  if (actual.rows != expected.rows || actual.cols != expected.cols) {
+    return ::testing::AssertionFailure() << "it is " << actual.rows << " x " << actual.cols
+                                         << ", not " << expected.rows << " x " << expected.cols;
+  }
   for (Index j = 0; j < expected.cols; ++j) {
     for (Index i = 0; i < expected.rows; ++i) {
       const T x = actual(i, j);

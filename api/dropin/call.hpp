@@ -5,25 +5,13 @@
 
 namespace anole::dropin {
 
-/// By the names of their descriptions in api/routines.
-enum class Routine {
-  Gemm,
-  Symm,
-  Hemm,
-  Syrk,
-  Herk,
-  Trmm,
-  Trsm,
-  Potrf,
-  Potrs,
-  Posv,
-  Potri,
-  Getrf,
-  Getrs,
-  Gesv,
-  Heevd,
-  Heevdx,
-};
+/// `X(name)` for each routine that is served, by the name of its description in api/routines.
+// clang-format off
+#define ANOLE_SERVED(X) X(Gemm) X(Symm) X(Hemm) X(Syrk) X(Herk) X(Trmm) X(Trsm) X(Potrf) X(Potrs) \
+  X(Posv) X(Potri) X(Getrf) X(Getrs) X(Gesv) X(Heevd) X(Heevdx)
+// clang-format on
+#define ANOLE_ENUMERATOR(name) name,
+enum class Routine { ANOLE_SERVED(ANOLE_ENUMERATOR) };
 
 /// A matrix argument: this process's array, and ScaLAPACK's description of the whole, if any.
 struct Argument {

@@ -1,5 +1,7 @@
 #include "api/dropin/problem.hpp"
 
+#include <cstdlib>
+
 #include "api/routines/all.hpp"
 #include "control/storage.hpp"
 
@@ -12,24 +14,10 @@ using routines::Part;
 
 // `visit(description)`, for the call's routine.
 auto with_routine(const Call& call, auto visit) {
-  switch (call.routine) {
-    case Routine::Gemm: return visit(routines::Gemm{});
-    case Routine::Symm: return visit(routines::Symm{});
-    case Routine::Hemm: return visit(routines::Hemm{});
-    case Routine::Syrk: return visit(routines::Syrk{});
-    case Routine::Herk: return visit(routines::Herk{});
-    case Routine::Trmm: return visit(routines::Trmm{});
-    case Routine::Trsm: return visit(routines::Trsm{});
-    case Routine::Potrf: return visit(routines::Potrf{});
-    case Routine::Potrs: return visit(routines::Potrs{});
-    case Routine::Posv: return visit(routines::Posv{});
-    case Routine::Potri: return visit(routines::Potri{});
-    case Routine::Getrf: return visit(routines::Getrf{});
-    case Routine::Getrs: return visit(routines::Getrs{});
-    case Routine::Gesv: return visit(routines::Gesv{});
-    case Routine::Heevd: return visit(routines::Heevd{});
-    default: return visit(routines::Heevdx{});
-  }
+#define ANOLE_VISIT(name) \
+  if (call.routine == Routine::name) return visit(routines::name{});
+  ANOLE_SERVED(ANOLE_VISIT)
+  std::abort();  // libraries of different versions refuse each other
 }
 
 // 1 for a scalar that the routine lacks.

@@ -11,7 +11,7 @@
 #include <future>
 
 #include "runtime/environment.hpp"
-#include "runtime/mpi.hpp"
+#include "runtime/mpi/library.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::dropin {

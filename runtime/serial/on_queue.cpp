@@ -1,7 +1,5 @@
 #include "runtime/serial/on_queue.hpp"
 
-#ifdef ANOLE_USE_CUDA
-
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -93,5 +91,3 @@ std::unique_ptr<Backend> make_serial(Queue& queue) {
 }
 
 }  // namespace anole::runtime
-
-#endif

@@ -3,8 +3,6 @@
 
 #include <anole/mpi.h>
 
-#ifdef ANOLE_USE_MPI
-
 namespace anole::runtime::mpi {
 
 /// Throws unless `code`, which `function` returned, is MPI_SUCCESS.
@@ -28,5 +26,3 @@ void keep_until_exit();
 void meet_at_exit(MPI_Comm comm);
 
 }  // namespace anole::runtime::mpi
-
-#endif

@@ -1,6 +1,4 @@
-#include "runtime/mpi.hpp"
-
-#ifdef ANOLE_USE_MPI
+#include "runtime/mpi/library.hpp"
 
 #include <unistd.h>
 
@@ -97,5 +95,3 @@ void meet_at_exit(MPI_Comm comm) {
 }
 
 }  // namespace anole::runtime::mpi
-
-#endif

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "runtime/mpi.hpp"
+#include "runtime/mpi/library.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::runtime {

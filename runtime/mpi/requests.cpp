@@ -1,6 +1,4 @@
-#include "runtime/requests.hpp"
-
-#ifdef ANOLE_USE_MPI
+#include "runtime/mpi/requests.hpp"
 
 #include <algorithm>
 #include <string_view>
@@ -109,5 +107,3 @@ void Requests::wind_down() {
 }
 
 }  // namespace anole::runtime
-
-#endif

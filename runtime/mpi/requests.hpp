@@ -1,10 +1,6 @@
 // The sends and receives that MPI has been given, and how they end after a failure.
 #pragma once
 
-#include "runtime/mpi.hpp"
-
-#ifdef ANOLE_USE_MPI
-
 #include <anole/error.hpp>
 #include <array>
 #include <memory>
@@ -12,6 +8,7 @@
 #include <vector>
 
 #include "runtime/message.hpp"
+#include "runtime/mpi/library.hpp"
 
 namespace anole::runtime {
 
@@ -64,5 +61,3 @@ class Requests {
 };
 
 }  // namespace anole::runtime
-
-#endif

@@ -1,8 +1,5 @@
 // The channel of several ranks: who calls MPI, and when.
 #include "runtime/channel.hpp"
-#include "runtime/mpi.hpp"
-
-#ifdef ANOLE_USE_MPI
 
 #include <pthread.h>
 
@@ -11,10 +8,10 @@
 #include <thread>
 #include <utility>
 
+#include "runtime/mpi/requests.hpp"
+#include "runtime/mpi/step_queue.hpp"
 #include "runtime/placement.hpp"
 #include "runtime/report.hpp"
-#include "runtime/requests.hpp"
-#include "runtime/step_queue.hpp"
 
 namespace anole::runtime {
 namespace {
@@ -336,5 +333,3 @@ std::unique_ptr<Channel> make_mpi_channel(const void* comm) {
 }
 
 }  // namespace anole::runtime
-
-#endif

@@ -1,15 +1,13 @@
 // The steps that this rank has announced, compared with the other ranks' by MPI_Iallreduce.
 #pragma once
 
-#include "runtime/mpi.hpp"
-
-#ifdef ANOLE_USE_MPI
-
 #include <anole/types.hpp>
 #include <array>
 #include <list>
 #include <optional>
 #include <string>
+
+#include "runtime/mpi/library.hpp"
 
 namespace anole::runtime {
 
@@ -65,5 +63,3 @@ class StepQueue {
 };
 
 }  // namespace anole::runtime
-
-#endif

@@ -1,6 +1,4 @@
-#include "runtime/step_queue.hpp"
-
-#ifdef ANOLE_USE_MPI
+#include "runtime/mpi/step_queue.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -59,5 +57,3 @@ std::optional<std::string> StepQueue::progress() {
 }
 
 }  // namespace anole::runtime
-
-#endif
