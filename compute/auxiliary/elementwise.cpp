@@ -78,45 +78,44 @@ void checked_add(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, co
 }  // namespace
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void laset(Sequence& sequence, Uplo uplo, Value<T> off_diagonal, Value<T> diagonal, Matrix<T> a) {
+void async::laset(Sequence& sequence, Uplo uplo, Value<T> off_diagonal, Value<T> diagonal,
+                  Matrix<T> a) {
   const detail::Caller caller(__func__);
   detail::Tasks tasks(sequence, {"laset", off_diagonal, diagonal}, {{a, uplo}});
   detail::set(tasks, uplo, off_diagonal, diagonal, a);
 }
 
 template <Scalar T>
-void lacpy(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+void async::lacpy(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
   const detail::Caller caller(__func__);
   detail::checked_add(sequence, uplo, T{1}, a, T{0}, b);
 }
 
 template <Scalar T>
-void geadd(Sequence& sequence, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b) {
+void async::geadd(Sequence& sequence, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b) {
   const detail::Caller caller(__func__);
   detail::checked_add(sequence, Uplo::General, alpha, a, beta, b);
 }
 
 template <Scalar T>
-void tradd(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> b) {
+void async::tradd(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta,
+                  Matrix<T> b) {
   const detail::Caller caller(__func__);
   detail::checked_add(sequence, uplo, alpha, a, beta, b);
 }
 
 template <Scalar T>
-void lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a) {
+void async::lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a) {
   const detail::Caller caller(__func__);
   detail::Tasks tasks(sequence, {"lascal", alpha}, {{a, uplo}});
   detail::scale(tasks, uplo, alpha, a);
 }
 
-ANOLE_INSTANTIATE(laset);
-ANOLE_INSTANTIATE(lacpy);
-ANOLE_INSTANTIATE(geadd);
-ANOLE_INSTANTIATE(tradd);
-ANOLE_INSTANTIATE(lascal);
+ANOLE_INSTANTIATE(async::laset);
+ANOLE_INSTANTIATE(async::lacpy);
+ANOLE_INSTANTIATE(async::geadd);
+ANOLE_INSTANTIATE(async::tradd);
+ANOLE_INSTANTIATE(async::lascal);
 
-}  // namespace async
 }  // namespace anole

@@ -41,36 +41,34 @@ void call_back(const TileFunction<T>& function, const Axis& rows, const Axis& co
 }  // namespace
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void plrnt(Sequence& sequence, Matrix<T> a, std::uint64_t seed) {
+void async::plrnt(Sequence& sequence, Matrix<T> a, std::uint64_t seed) {
   const detail::Caller caller(__func__);
   detail::generate<T>(sequence, Symmetry::None, 0, Uplo::General, a, seed);
 }
 
 template <Scalar T>
-void plgsy(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
+void async::plgsy(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
   const detail::Caller caller(__func__);
   detail::require_size("A", a, a.rows(), a.rows());
   detail::generate<T>(sequence, Symmetry::Symmetric, bump, uplo, a, seed);
 }
 
 template <Scalar T>
-void plghe(Sequence& sequence, Real<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
+void async::plghe(Sequence& sequence, Real<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
   const detail::Caller caller(__func__);
   detail::require_size("A", a, a.rows(), a.rows());
   detail::generate<T>(sequence, Symmetry::Hermitian, bump, uplo, a, seed);
 }
 
 template <Scalar T>
-void plgtr(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
+void async::plgtr(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std::uint64_t seed) {
   const detail::Caller caller(__func__);
   detail::generate<T>(sequence, Symmetry::Symmetric, bump, uplo, a, seed);
 }
 
 template <Scalar T>
-void map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> function) {
+void async::map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> function) {
   const detail::Caller caller(__func__);
   using namespace detail;
   require_plain(a);
@@ -87,11 +85,10 @@ void map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> func
   });
 }
 
-ANOLE_INSTANTIATE(plrnt);
-ANOLE_INSTANTIATE(plgsy);
-ANOLE_INSTANTIATE(plghe);
-ANOLE_INSTANTIATE(plgtr);
-ANOLE_INSTANTIATE(map);
+ANOLE_INSTANTIATE(async::plrnt);
+ANOLE_INSTANTIATE(async::plgsy);
+ANOLE_INSTANTIATE(async::plghe);
+ANOLE_INSTANTIATE(async::plgtr);
+ANOLE_INSTANTIATE(async::map);
 
-}  // namespace async
 }  // namespace anole

@@ -143,33 +143,30 @@ void checked_matvec(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, const M
 }  // namespace
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void gemv(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> x, Value<T> beta,
-          Matrix<T> y) {
+void async::gemv(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> x, Value<T> beta,
+                 Matrix<T> y) {
   const detail::Caller caller(__func__);
   detail::checked_matvec<Symmetry::None, T>(sequence, Uplo::General, alpha, a, x, beta, y);
 }
 
 template <Scalar T>
-void hemv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x, Value<T> beta,
-          Matrix<T> y) {
+void async::hemv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x,
+                 Value<T> beta, Matrix<T> y) {
   const detail::Caller caller(__func__);
   constexpr Symmetry kind = Complex<T> ? Symmetry::Hermitian : Symmetry::Symmetric;
   detail::checked_matvec<kind, T>(sequence, uplo, alpha, a, x, beta, y);
 }
 
 template <Scalar T>
-void symv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x, Value<T> beta,
-          Matrix<T> y) {
+void async::symv(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> x,
+                 Value<T> beta, Matrix<T> y) {
   const detail::Caller caller(__func__);
   detail::checked_matvec<Symmetry::Symmetric, T>(sequence, uplo, alpha, a, x, beta, y);
 }
 
-ANOLE_INSTANTIATE(gemv);
-ANOLE_INSTANTIATE(hemv);
-ANOLE_INSTANTIATE(symv);
+ANOLE_INSTANTIATE(async::gemv);
+ANOLE_INSTANTIATE(async::hemv);
+ANOLE_INSTANTIATE(async::symv);
 
-}  // namespace async
 }  // namespace anole

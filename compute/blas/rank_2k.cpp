@@ -56,24 +56,21 @@ void rank_2k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> b, T
 }  // namespace
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void her2k(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b, Real<T> beta,
-           Matrix<T> c) {
+void async::her2k(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
+                  Real<T> beta, Matrix<T> c) {
   const detail::Caller caller(__func__);
   detail::rank_2k<Symmetry::Hermitian, T>(sequence, uplo, alpha, a, b, beta, c);
 }
 
 template <Scalar T>
-void syr2k(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b, Value<T> beta,
-           Matrix<T> c) {
+void async::syr2k(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
+                  Value<T> beta, Matrix<T> c) {
   const detail::Caller caller(__func__);
   detail::rank_2k<Symmetry::Symmetric, T>(sequence, uplo, alpha, a, b, beta, c);
 }
 
-ANOLE_INSTANTIATE(her2k);
-ANOLE_INSTANTIATE(syr2k);
+ANOLE_INSTANTIATE(async::her2k);
+ANOLE_INSTANTIATE(async::syr2k);
 
-}  // namespace async
 }  // namespace anole

@@ -47,22 +47,21 @@ void rank_k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, Matrix<
 }  // namespace
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void herk(Sequence& sequence, Uplo uplo, Real<T> alpha, Matrix<T> a, Real<T> beta, Matrix<T> c) {
+void async::herk(Sequence& sequence, Uplo uplo, Real<T> alpha, Matrix<T> a, Real<T> beta,
+                 Matrix<T> c) {
   const detail::Caller caller(__func__);
   detail::rank_k<Symmetry::Hermitian, T>(sequence, uplo, alpha, a, beta, c);
 }
 
 template <Scalar T>
-void syrk(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta, Matrix<T> c) {
+void async::syrk(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta,
+                 Matrix<T> c) {
   const detail::Caller caller(__func__);
   detail::rank_k<Symmetry::Symmetric, T>(sequence, uplo, alpha, a, beta, c);
 }
 
-ANOLE_INSTANTIATE(herk);
-ANOLE_INSTANTIATE(syrk);
+ANOLE_INSTANTIATE(async::herk);
+ANOLE_INSTANTIATE(async::syrk);
 
-}  // namespace async
 }  // namespace anole

@@ -90,24 +90,21 @@ void symm(Sequence& sequence, Side side, Uplo uplo, T alpha, Matrix<T> a, Matrix
 }  // namespace
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void hemm(Sequence& sequence, Side side, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
-          Value<T> beta, Matrix<T> c) {
+void async::hemm(Sequence& sequence, Side side, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
+                 Value<T> beta, Matrix<T> c) {
   const detail::Caller caller(__func__);
   detail::symm<Symmetry::Hermitian, T>(sequence, side, uplo, alpha, a, b, beta, c);
 }
 
 template <Scalar T>
-void symm(Sequence& sequence, Side side, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
-          Value<T> beta, Matrix<T> c) {
+void async::symm(Sequence& sequence, Side side, Uplo uplo, Value<T> alpha, Matrix<T> a, Matrix<T> b,
+                 Value<T> beta, Matrix<T> c) {
   const detail::Caller caller(__func__);
   detail::symm<Symmetry::Symmetric, T>(sequence, side, uplo, alpha, a, b, beta, c);
 }
 
-ANOLE_INSTANTIATE(hemm);
-ANOLE_INSTANTIATE(symm);
+ANOLE_INSTANTIATE(async::hemm);
+ANOLE_INSTANTIATE(async::symm);
 
-}  // namespace async
 }  // namespace anole

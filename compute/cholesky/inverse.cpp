@@ -80,10 +80,8 @@ void on_triangle(Sequence& sequence, const Signature& call, Uplo uplo, const Mat
 }  // namespace
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a) {
+void async::trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a) {
   const detail::Caller caller(__func__);
   using namespace detail;
   on_triangle(sequence, {"trtri", diag}, uplo, a,
@@ -91,7 +89,7 @@ void trtri(Sequence& sequence, Uplo uplo, Diag diag, Matrix<T> a) {
 }
 
 template <Scalar T>
-void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a) {
+void async::lauum(Sequence& sequence, Uplo uplo, Matrix<T> a) {
   const detail::Caller caller(__func__);
   using namespace detail;
   on_triangle(sequence, "lauum", uplo, a, [=](Tasks& tasks, const Matrix<T>& a) {
@@ -100,7 +98,7 @@ void lauum(Sequence& sequence, Uplo uplo, Matrix<T> a) {
 }
 
 template <Scalar T>
-void potri(Sequence& sequence, Uplo uplo, Matrix<T> a) {
+void async::potri(Sequence& sequence, Uplo uplo, Matrix<T> a) {
   const detail::Caller caller(__func__);
   using namespace detail;
   on_triangle(sequence, "potri", uplo, a, [=](Tasks& tasks, const Matrix<T>& a) {
@@ -113,18 +111,16 @@ void potri(Sequence& sequence, Uplo uplo, Matrix<T> a) {
 }
 
 template <Scalar T>
-void poinv(Sequence& sequence, Uplo uplo, Matrix<T> a) {
+void async::poinv(Sequence& sequence, Uplo uplo, Matrix<T> a) {
   const detail::Caller caller(__func__);
   potrf(sequence, uplo, a);
   potri(sequence, uplo, a);
 }
 
-ANOLE_INSTANTIATE(trtri);
-ANOLE_INSTANTIATE(lauum);
-ANOLE_INSTANTIATE(potri);
-ANOLE_INSTANTIATE(poinv);
-
-}  // namespace async
+ANOLE_INSTANTIATE(async::trtri);
+ANOLE_INSTANTIATE(async::lauum);
+ANOLE_INSTANTIATE(async::potri);
+ANOLE_INSTANTIATE(async::poinv);
 
 template <Scalar T>
 Index trtri(Uplo uplo, Diag diag, const Matrix<T>& a, CallOptions options) {

@@ -17,10 +17,8 @@ void check_system(Sequence& sequence, Uplo uplo, const MatrixBase& a, const Matr
 
 }  // namespace
 
-namespace async {
-
 template <Scalar T>
-void potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+void async::potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
   const detail::Caller caller(__func__);
   check_system(sequence, uplo, a, b);
   const Matrix<T> lower = uplo == Uplo::Lower ? a : adjoint(a);
@@ -29,7 +27,7 @@ void potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
 }
 
 template <Scalar T>
-void posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
+void async::posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
   const detail::Caller caller(__func__);
   check_system(sequence, uplo, a, b);
   detail::require_separate(uplo, a, b);
@@ -37,10 +35,8 @@ void posv(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
   potrs(sequence, uplo, a, b);
 }
 
-ANOLE_INSTANTIATE(potrs);
-ANOLE_INSTANTIATE(posv);
-
-}  // namespace async
+ANOLE_INSTANTIATE(async::potrs);
+ANOLE_INSTANTIATE(async::posv);
 
 template <Scalar T>
 Index posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, CallOptions options) {

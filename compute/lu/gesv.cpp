@@ -53,10 +53,8 @@ Index solve_unless_singular(const Matrix<T>& a, const Matrix<T>& b, CallOptions 
 
 }  // namespace
 
-namespace async {
-
 template <Scalar T>
-void getrs_nopiv(Sequence& sequence, Trans trans, Matrix<T> a, Matrix<T> b) {
+void async::getrs_nopiv(Sequence& sequence, Trans trans, Matrix<T> a, Matrix<T> b) {
   const detail::Caller caller(__func__);
   check_system(sequence, a, b, trans);
   const bool plain = trans == Trans::No;
@@ -66,7 +64,7 @@ void getrs_nopiv(Sequence& sequence, Trans trans, Matrix<T> a, Matrix<T> b) {
 }
 
 template <Scalar T>
-void getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pivots, Matrix<T> b) {
+void async::getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pivots, Matrix<T> b) {
   const detail::Caller caller(__func__);
   check_system(sequence, a, b, trans);
   check_pivots(sequence, a, pivots);
@@ -76,7 +74,7 @@ void getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pivots, M
 }
 
 template <Scalar T>
-void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
+void async::gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
   const detail::Caller caller(__func__);
   check_system(sequence, a, b);
   require_separate(Uplo::General, a, b);
@@ -85,7 +83,7 @@ void gesv(Sequence& sequence, Matrix<T> a, Pivots& pivots, Matrix<T> b) {
 }
 
 template <Scalar T>
-void gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b) {
+void async::gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b) {
   const detail::Caller caller(__func__);
   check_system(sequence, a, b);
   require_separate(Uplo::General, a, b);
@@ -95,7 +93,7 @@ void gesv_nopiv(Sequence& sequence, Matrix<T> a, Matrix<T> b) {
 
 // Solves X L = U^-1, and interchanges the columns of X.
 template <Scalar T>
-void getri(Sequence& sequence, Matrix<T> a, const Pivots& pivots) {
+void async::getri(Sequence& sequence, Matrix<T> a, const Pivots& pivots) {
   const detail::Caller caller(__func__);
   check_system(sequence, a, a);
   check_pivots(sequence, a, pivots);
@@ -109,13 +107,11 @@ void getri(Sequence& sequence, Matrix<T> a, const Pivots& pivots) {
   laswp(sequence, Side::Right, Direction::Backward, a, pivots);
 }
 
-ANOLE_INSTANTIATE(getrs_nopiv);
-ANOLE_INSTANTIATE(getrs);
-ANOLE_INSTANTIATE(gesv);
-ANOLE_INSTANTIATE(gesv_nopiv);
-ANOLE_INSTANTIATE(getri);
-
-}  // namespace async
+ANOLE_INSTANTIATE(async::getrs_nopiv);
+ANOLE_INSTANTIATE(async::getrs);
+ANOLE_INSTANTIATE(async::gesv);
+ANOLE_INSTANTIATE(async::gesv_nopiv);
+ANOLE_INSTANTIATE(async::getri);
 
 template <Scalar T>
 Index gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b, CallOptions options) {

@@ -175,10 +175,8 @@ void with_diagonal_tiles(Tasks& tasks, Matrix<T> a, auto update) {
 }  // namespace
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
+void async::getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
   const detail::Caller caller(__func__);
   using namespace detail;
   if (a.rows() > INT_MAX) {
@@ -190,7 +188,7 @@ void getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
 }
 
 template <Scalar T>
-void getrf_nopiv(Sequence& sequence, Matrix<T> a) {
+void async::getrf_nopiv(Sequence& sequence, Matrix<T> a) {
   const detail::Caller caller(__func__);
   using namespace detail;
   Tasks tasks(sequence, "getrf_nopiv", {a});
@@ -198,8 +196,7 @@ void getrf_nopiv(Sequence& sequence, Matrix<T> a) {
                       [&](const Matrix<T>& tiled) { factor_without_pivots(tasks, tiled); });
 }
 
-ANOLE_INSTANTIATE(getrf);
-ANOLE_INSTANTIATE(getrf_nopiv);
+ANOLE_INSTANTIATE(async::getrf);
+ANOLE_INSTANTIATE(async::getrf_nopiv);
 
-}  // namespace async
 }  // namespace anole

@@ -85,22 +85,20 @@ class System {
 }  // namespace
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void geqrs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b) {
+void async::geqrs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b) {
   const detail::Caller caller(__func__);
   detail::System<T>(sequence, a, b, true).check_and_solve(t);
 }
 
 template <Scalar T>
-void gelqs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b) {
+void async::gelqs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b) {
   const detail::Caller caller(__func__);
   detail::System<T>(sequence, a, b, false).check_and_solve(t);
 }
 
 template <Scalar T>
-void gels(Sequence& sequence, Matrix<T> a, Reflectors<T>& t, Matrix<T> b) {
+void async::gels(Sequence& sequence, Matrix<T> a, Reflectors<T>& t, Matrix<T> b) {
   const detail::Caller caller(__func__);
   detail::System<T> system(sequence, a, b);
   system.factor(t);
@@ -108,11 +106,9 @@ void gels(Sequence& sequence, Matrix<T> a, Reflectors<T>& t, Matrix<T> b) {
   system.unscale_r();
 }
 
-ANOLE_INSTANTIATE(geqrs);
-ANOLE_INSTANTIATE(gelqs);
-ANOLE_INSTANTIATE(gels);
-
-}  // namespace async
+ANOLE_INSTANTIATE(async::geqrs);
+ANOLE_INSTANTIATE(async::gelqs);
+ANOLE_INSTANTIATE(async::gels);
 
 template <Scalar T>
 Index gels(const Matrix<T>& a, Reflectors<T>& t, const Matrix<T>& b, CallOptions options) {

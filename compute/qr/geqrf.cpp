@@ -102,18 +102,16 @@ ANOLE_INSTANTIATE(factor_qr);
 
 }  // namespace detail
 
-namespace async {
-
 template <Scalar T>
-void geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t) {
+void async::geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t) {
   const detail::Caller caller(__func__);
   detail::Tasks tasks(sequence, "geqrf", {a});
   detail::factor_qr(tasks, a).store_in(t);
 }
 
 template <Scalar T>
-void unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a, const Reflectors<T>& t,
-           Matrix<T> c) {
+void async::unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a, const Reflectors<T>& t,
+                  Matrix<T> c) {
   const detail::Caller caller(__func__);
   using namespace detail;
   const Panels<T>& panels = Panels<T>::of(t, a);
@@ -126,21 +124,20 @@ void unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a, const Reflec
 }
 
 template <Scalar T>
-void ungqr(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q) {
+void async::ungqr(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q) {
   const detail::Caller caller(__func__);
   detail::form(sequence, a, t, q, "columns");
 }
 
 template <Scalar T>
-void unglq(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q) {
+void async::unglq(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q) {
   const detail::Caller caller(__func__);
   detail::form(sequence, adjoint(a), t, adjoint(q), "rows");
 }
 
-ANOLE_INSTANTIATE(geqrf);
-ANOLE_INSTANTIATE(unmqr);
-ANOLE_INSTANTIATE(ungqr);
-ANOLE_INSTANTIATE(unglq);
+ANOLE_INSTANTIATE(async::geqrf);
+ANOLE_INSTANTIATE(async::unmqr);
+ANOLE_INSTANTIATE(async::ungqr);
+ANOLE_INSTANTIATE(async::unglq);
 
-}  // namespace async
 }  // namespace anole
