@@ -12,6 +12,7 @@ namespace {
 
 using detail::Internals;
 using detail::most_ranks;
+using runtime::Communicator;
 
 runtime::Counter& counter_of(const Context& context) {
   return static_cast<runtime::Counter&>(Internals::engine(context)->backend());
@@ -38,8 +39,10 @@ Plan::Plan(int ranks, Options workers) {
                                 .cpus = total(cpus),
                                 .gpus = total(gpus),
                                 .memory = std::numeric_limits<double>::infinity()};
-  context_ = Internals::context(std::make_shared<detail::Engine>(
-      detail::Platform::plan(std::make_unique<runtime::Counter>(ranks, cpus), machine)));
+  const auto settings = detail::Settings::from_environment();
+  context_ = Internals::context(std::make_shared<detail::Engine>(detail::Platform{
+      detail::Platform::Kind::Plan, std::make_unique<Communicator>(&Communicator::world_if_any),
+      std::make_unique<runtime::Counter>(ranks, cpus), machine, settings}));
 }
 
 void Plan::restart() { counter_of(*context_).restart(); }

@@ -79,12 +79,6 @@ Platform Platform::start(const void* comm, Options options) {
   return platform;
 }
 
-Platform Platform::plan(std::unique_ptr<runtime::Backend> counter, const Machine& machine) {
-  const Settings settings = Settings::from_environment();
-  return {Kind::Plan, std::make_unique<Communicator>(&Communicator::world_if_any),
-          std::move(counter), machine, settings};
-}
-
 Platform Platform::calling_thread(std::unique_ptr<runtime::Backend> serial, const Machine& machine,
                                   const Settings& settings) {
   return {Kind::CallingThread, std::make_unique<Communicator>(&Communicator::without_mpi),

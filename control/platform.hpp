@@ -18,7 +18,6 @@ struct Platform {
 
   /// Collective. `comm` is as for runtime::Communicator. A failure is thrown on all ranks.
   static Platform start(const void* comm, Options options);
-  static Platform plan(std::unique_ptr<runtime::Backend> counter, const Machine& machine);
   static Platform calling_thread(std::unique_ptr<runtime::Backend> serial, const Machine& machine,
                                  const Settings& settings = {});
 
