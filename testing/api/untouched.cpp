@@ -18,7 +18,7 @@ TEST(Untouched, TheOtherTriangleOfAGenerator) {
       EXPECT_EQ(CHAMELEON_dplgtr(3, part, n, n / 2, tall.values.data(), n, 1), 0);
       if (world_rank() != 0) continue;
       EXPECT_TRUE(matches(square, expected));
-      EXPECT_TRUE(matches(tall, expected.view(0, 0, n, n / 2)));
+      EXPECT_TRUE(matches(tall.view(0, 0, n, n / 2), expected.view(0, 0, n, n / 2)));
     }
   }
 }
