@@ -21,7 +21,7 @@ std::vector<Domain> cut(const qr_policy::Tree& shaping, const MatrixBase& panel)
   const Index count = stub ? last : last + 1;
   const bool whole = count <= shaping.whole;
   std::vector<Domain> all = domains(
-      count, [&](Index i) { return panel.owner(whole ? 0 : i, 0); },
+      count, [&](Index i) { return holder(panel, whole ? 0 : i, 0); },
       [&](Index tiles) { return shaping.parts(tiles); });
   if (stub) {
     const auto own =
@@ -37,6 +37,7 @@ struct Node {
   std::vector<Matrix<T>> blocks;
   Matrix<T> t;
   std::vector<Node> children{};
+  Index first_tile = 0;  // of the panel, among those under it
 
   [[nodiscard]] int rank() const { return t.owner(0, 0); }
   [[nodiscard]] Matrix<T> top() const { return blocks[0].view(0, 0, t.cols(), t.cols()); }
@@ -61,6 +62,7 @@ Node<T> join(Tasks& tasks, std::vector<Node<T>> children) {
     tile::add(tasks, Uplo::Upper, child.top(), 0, triangles.back());
   }
   Node<T> node = factor_stack(tasks, std::move(triangles));
+  node.first_tile = children[0].first_tile;
   node.children = std::move(children);
   return node;
 }
@@ -76,6 +78,8 @@ Node<T> factor_tree(Tasks& tasks, std::span<Node<T>> leaves, Index arity) {
     const Index first = k * n / p;
     children.push_back(factor_tree(tasks, leaves.subspan(first, (k + 1) * n / p - first), arity));
   }
+  // Heavy rows above light ones must stay above them, or the light ones lose their digits.
+  std::ranges::sort(children, {}, &Node<T>::first_tile);
   return join(tasks, std::move(children));
 }
 
@@ -148,6 +152,7 @@ Node<T> factor_domains(Tasks& tasks, const qr_policy::Tree& shaping, const Matri
       if (!own) borrowed.emplace_back(blocks.back(), panel(i, 0));
     }
     leaves.push_back(factor_stack(tasks, std::move(blocks)));
+    leaves.back().first_tile = rows[0];
   }
   return factor_tree<T>(tasks, leaves, shaping.arity);
 }

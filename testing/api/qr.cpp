@@ -40,8 +40,8 @@ TEST_F(QrWorkspace, GelsKeepsItsFactorsAndReportsRank) {
   EXPECT_EQ(CHAMELEON_dgels(ChamTrans, m, n, 1, a.values.data(), m, t_, b.values.data(), m), 0);
   b = values_.view(0, 2, m, 1);
   EXPECT_EQ(CHAMELEON_dgeqrs(m, n, 1, a.values.data(), m, t_, b.values.data(), m), 0);
-  EXPECT_TRUE(world_rank() != 0 ||
-              matches(b, identity<double>(n).view(0, 2, n, 1), 30 * epsilon<double>));
+  EXPECT_TRUE(world_rank() != 0 || matches(b.view(0, 0, n, 1), identity<double>(n).view(0, 2, n, 1),
+                                           30 * epsilon<double>));
 
   a = Dense<double>::of(m, n, [&](Index i, Index j) { return j == 4 ? 0 : values_(i, j); });
   b = Dense<double>(m, 1, 1);

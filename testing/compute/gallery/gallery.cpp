@@ -147,8 +147,8 @@ struct Gallery : ::testing::Test {
     const Index wanted = number_in("ANOLE_TEST_CASES", std::ssize(cases));
 
     // A sample goes on until it has compared something.
-    int compared = 0;
-    for (Index done = 0; done < std::ssize(cases) && (done < wanted || compared == 0); ++done) {
+    bool compared = false;
+    for (Index done = 0; done < std::ssize(cases) && (done < wanted || !compared); ++done) {
       const Index k = cases[done];
       const auto& family = all[k / scales / shapes];
       const auto p = pose<T>(family, routine.form, routine.shapes[k / scales % shapes],
@@ -157,10 +157,10 @@ struct Gallery : ::testing::Test {
                                p.uplo == Uplo::Lower ? "lower" : "upper", scale_names[k % scales]));
       std::vector<Index> tiles{std::max(p.a.rows, p.a.cols), (order + 2) / 3, order / 10};
       tiles.resize(number_in("ANOLE_TEST_TILINGS", 3));
-      compared += compare(routine, p, tiles);
+      compared = compare(routine, p, tiles) > 0 || compared;
       combine(&compared, sizeof compared);
     }
-    EXPECT_GT(compared, 0);
+    EXPECT_TRUE(compared);
   }
 
   Routine<T> routine;

@@ -103,6 +103,17 @@ TEST(HardCases, LeastSquaresKeepsTheLightRows) {
   }
 }
 
+// On two rows of ranks, the first has two domains and the second has one, with some heavy rows.
+TEST(HardCases, LightRowsSurviveATreeOverRanks) {
+  constexpr Index tile = 4;
+  const D values = random_matrix<double>(129 * tile, 2 * tile, 1);
+  const D a = D::of(values.rows, values.cols,
+                    [&](Index i, Index j) { return values(i, j) * (i < 6 ? 1e12 : 1); });
+  const Matrix<double> b = distribute(row_sums(a), tile);
+  EXPECT_EQ(gels(distribute(a, tile), b), 0);
+  EXPECT_TRUE(matches(load(b).view(0, 0, a.cols, 1), D(a.cols, 1, 1), 1e-13));
+}
+
 // In double precision: a float sum over so many rows would be the larger error.
 template <Scalar T>
 double departure_of_q(const Dense<T>& a, Index tile) {
