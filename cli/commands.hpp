@@ -1,6 +1,7 @@
 // The subcommands. Each returns the exit status, and throws an exception that names a bad option.
 #pragma once
 
+#include <anole/plan.hpp>
 #include <map>
 #include <string>
 #include <vector>
@@ -25,6 +26,7 @@ struct PlanOptions {
   int ranks = 0;
   std::string grids = "best";  ///< Which others to show: none, best or all.
   bool per_rank = false;
+  Cluster cluster;
 };
 int plan(const RunOptions& run_options, const PlanOptions& options);
 
@@ -45,6 +47,7 @@ struct TuneOptions {
 int tune(const TuneOptions& options);
 
 int info(int threads, int gpus);
+int doctor(int threads, int gpus);
 
 /// Throws if the program was started on several ranks.
 void require_one_rank(const std::string& command);

@@ -10,19 +10,12 @@
 #include <stdexcept>
 
 #include "cli/parameters.hpp"
+#include "cli/world.hpp"
 
 namespace anole::cli {
 namespace {
 
 constexpr int most_bytes = 1 << 20;
-
-int world_rank() {
-  int rank = 0;
-#ifdef ANOLE_USE_MPI
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-#endif
-  return rank;
-}
 
 void read_line(const std::string& place, std::string_view whole, const Assign& assign) {
   const std::string_view line = trimmed(whole.substr(0, whole.find('#')));

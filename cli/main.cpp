@@ -73,6 +73,19 @@ void add_plan_options(CLI::App& app, PlanOptions& o) {
   app.add_option("--grids", o.grids, "Which other distributions to show")
       ->transform(CLI::IsMember({"none", "best", "all"}, CLI::ignore_case));
   app.add_flag("--per-rank", o.per_rank, "Add a line for each rank");
+  app.add_option("--rank", o.cluster.only_rank, "Follow this rank alone, and time its submission")
+      ->transform(decimal(0));
+  app.add_option("--per-host", o.cluster.ranks_per_host, "Ranks on each host (4)")
+      ->transform(decimal(1));
+  const auto add_figure = [&](const char* name, double& figure, double unit, const char* meaning) {
+    app.add_option_function<double>(
+        name, [&figure, unit](double x) { figure = x * unit; }, meaning);
+  };
+  add_figure("--gflops", o.cluster.flops, 1e9,
+             "Gflop/s of one GPU (50000), or else of one core (30)");
+  add_figure("--bandwidth", o.cluster.bandwidth, 1e9, "GB/s out of a host, and into it (50)");
+  add_figure("--latency", o.cluster.latency, 1e-6, "Microseconds between hosts (5)");
+  app.add_flag("--tcp", o.cluster.tcp, "Handshakes wait behind the data that goes their way");
 }
 
 // A line of an input file acts as its option does, after the command line. `plan` may be null.
@@ -178,7 +191,7 @@ int dispatch(int argc, char** argv) {
     app.require_subcommand(1);
     add_options(app.add_subcommand("run", "Check and time a routine"));
     add_plan_options(*add_options(app.add_subcommand(
-                         "plan", "Count a run's work, messages and memory, without running it")),
+                         "plan", "Predict a run's time, messages and memory, without running it")),
                      plan_options);
     add_bench_options(*app.add_subcommand("bench", "Time named cases beside their peers"),
                       bench_options);
@@ -187,6 +200,9 @@ int dispatch(int argc, char** argv) {
         tune_options);
     add_workers(*app.add_subcommand("info", "Show the build, the workers and their binding"),
                 run_options.threads, run_options.gpus);
+    add_workers(
+        *app.add_subcommand("doctor", "Check a launch on this site, and say what to change"),
+        run_options.threads, run_options.gpus);
   }
   try {
     app.parse(argc, argv);
@@ -208,6 +224,7 @@ int dispatch(int argc, char** argv) {
     if (command == "run") return run(run_options);
     if (command == "plan") return plan(run_options, plan_options);
     if (command == "tune") return tune(tune_options);
+    if (command == "doctor") return doctor(run_options.threads, run_options.gpus);
     return command == "bench" ? bench(bench_options) : info(run_options.threads, run_options.gpus);
   });
 }

@@ -12,8 +12,6 @@
 namespace anole::cli {
 namespace {
 
-// The flops that a rank does while it moves a byte at 10 GB/s: 2 Tflop/s on cores, 20 with GPUs.
-constexpr double cpu_flops_per_byte = 200, gpu_flops_per_byte = 2000;
 // Above this many tasks for all candidates together, they are compared on larger tiles.
 constexpr double affordable_tasks = 1e7;
 constexpr long long largest_tile = 8192;  // 1 GiB in double complex
@@ -21,9 +19,11 @@ constexpr long long largest_tile = 8192;  // 1 GiB in double complex
 // The C interface, over a plan.
 class Session {
  public:
-  Session(const RunOptions& options, int ranks)
-      : plan_(ranks, options.force_gpu ? Options{0, std::max(options.gpus, 1)}
-                                       : Options{options.threads, options.gpus}) {
+  Session(const RunOptions& options, const PlanOptions& plan)
+      : plan_(plan.ranks,
+              options.force_gpu ? Options{0, std::max(options.gpus, 1)}
+                                : Options{options.threads, options.gpus},
+              plan.cluster) {
     plan_.start_c_interface();
     if (options.generic) CHAMELEON_Enable(CHAMELEON_GENERIC);
   }
@@ -37,28 +37,26 @@ class Session {
   Plan plan_;
 };
 
-// The sum over the ranks, but the memory of the fullest.
+// The sum over the ranks, but the most memory and the widest fan-out of any.
 Load total(const Point& point) {
   Load sum;
   for (const Load& load : point.loads) {
-    sum = {sum.tasks + load.tasks, sum.flops + load.flops, sum.sent + load.sent,
-           sum.received + load.received, std::max(sum.memory, load.memory)};
+    sum = {sum.tasks + load.tasks,
+           sum.flops + load.flops,
+           sum.sent + load.sent,
+           sum.received + load.received,
+           std::max(sum.memory, load.memory),
+           sum.from_other_hosts + load.from_other_hosts,
+           std::max(sum.fanout, load.fanout)};
   }
   return sum;
 }
 
-// The time of the slowest rank, in flops. Tiles that are `coarseness` times too large exaggerate
-// the imbalance by as much, so bytes then weigh more as well.
-double cost(const Point& point, double coarseness = 1) {
-  if (point.status != 0) return HUGE_VAL;
-  const bool gpus = point.options.gpus > 0 || point.options.force_gpu;
-  const double flops_per_byte = coarseness * (gpus ? gpu_flops_per_byte : cpu_flops_per_byte);
-  double most = 0;
-  for (const Load& load : point.loads) {
-    const auto bytes = static_cast<double>(std::max(load.sent, load.received));
-    most = std::max(most, load.flops + flops_per_byte * bytes);
-  }
-  return most;
+// Whether A ends sooner than B, or else ends about as soon and sends less.
+bool better(const Point& a, const Point& b) {
+  constexpr double about = 1.01;
+  const double ratio = a.prediction.seconds / b.prediction.seconds;
+  return a.status == 0 && (ratio < 1 / about || (ratio < about && total(a).sent < total(b).sent));
 }
 
 bool same_distribution(const Point& a, const Point& b) {
@@ -85,7 +83,7 @@ class Planner {
   int run() {
     std::optional<RankTable> given;
     {
-      const Session session(run_options_, options_.ranks);
+      const Session session(run_options_, options_);
       prints_ = CHAMELEON_Comm_rank() == 0;
       given = rank_table(run_options_.custom, run_options_.symmetric ? options_.ranks : 0);
     }
@@ -110,7 +108,7 @@ class Planner {
       return;
     }
     print("given", given);
-    if (options_.grids == "none") return;
+    if (options_.grids == "none" || options_.cluster.only_rank) return;
 
     std::vector<Point> others = candidates(start);
     if (options_.grids == "best") others = shortlist(std::move(others), given);
@@ -119,14 +117,14 @@ class Planner {
       if (same_distribution(other, given)) continue;
       const Point counted = count(other);
       if (options_.grids == "all" && counted.status == 0) print("other", counted);
-      if (cost(counted) < cost(*best)) best.emplace(counted);
+      if (better(counted, *best)) best.emplace(counted);
     }
     print("suggested", *best);
   }
 
   // Each count has a context of its own, so that none inherits another's tile size.
   [[nodiscard]] Point count(Point point) const {
-    Session session(run_options_, options_.ranks);
+    Session session(run_options_, options_);
     point.plan = &session.plan();
     return sweep_.attempt(point);
   }
@@ -152,13 +150,12 @@ class Planner {
         std::min(std::llround(std::cbrt(tasks / affordable_tasks) * static_cast<double>(tile)),
                  largest_tile);
     if (larger <= tile || all.size() <= 2) return all;
-    const double coarseness = static_cast<double>(larger) / static_cast<double>(tile);
     std::vector<double> costs;
     std::vector<Index> bytes;
     for (Point coarse : all) {
       coarse.settings["nb"] = larger;
       const Point counted = count(coarse);
-      costs.push_back(cost(counted, coarseness));
+      costs.push_back(counted.status == 0 ? counted.prediction.seconds : HUGE_VAL);
       bytes.push_back(total(counted).sent);
     }
     const auto fastest = std::ranges::min_element(costs) - costs.begin();
@@ -170,6 +167,7 @@ class Planner {
   void print(const char* role, const Point& point) {
     if (!prints_) return;
     const Load sum = total(point);
+    const double mean = (options_.cluster.only_rank ? point.flops : sum.flops) / options_.ranks;
     const auto line = [&](const std::string& rank, const Load& load, double flops) {
       table_.cell("Id", 3, std::to_string(id_));
       table_.cell("Function", 12, sweep_.function());
@@ -182,17 +180,33 @@ class Planner {
       table_.cell("rank", 4, rank);
       table_.cell("tasks", 9, std::to_string(load.tasks));
       table_.cell("flops", load.flops);
-      table_.cell("imbalance", 6,
-                  fmt::format("{:.3f}", sum.flops > 0 ? flops * options_.ranks / sum.flops : 1));
+      table_.cell("imbalance", 6, fmt::format("{:.3f}", mean > 0 ? flops / mean : 1));
       bytes_cell("sent", load.sent);
       bytes_cell("received", load.received);
       bytes_cell("memory", load.memory);
+      bytes_cell("network", load.from_other_hosts);
+      table_.cell("fanout", 6, std::to_string(load.fanout));
+      print_times(point);
       table_.end_line();
     };
+    if (const std::optional<int> only = options_.cluster.only_rank) {
+      return line(std::to_string(*only), point.loads[*only], point.loads[*only].flops);
+    }
     line("all", sum, std::ranges::max(point.loads, {}, &Load::flops).flops);
     for (int rank = 0; options_.per_rank && rank < options_.ranks; ++rank) {
       line(std::to_string(rank), point.loads[rank], point.loads[rank].flops);
     }
+  }
+
+  void print_times(const Point& point) {
+    if (options_.cluster.only_rank) return table_.cell("tsub", point.time);
+    constexpr std::array bottlenecks{"workers", "network", "critical-path"};
+    const Prediction& predicted = point.prediction;
+    table_.cell("time", predicted.seconds);
+    table_.cell("efficiency", 5, fmt::format("{:.3f}", predicted.efficiency));
+    table_.cell("worker_load", 5, fmt::format("{:.3f}", predicted.worker_load));
+    table_.cell("link_load", 5, fmt::format("{:.3f}", predicted.link_load));
+    table_.cell("bottleneck", 13, bottlenecks.at(static_cast<int>(predicted.bottleneck)));
   }
 
   void bytes_cell(std::string_view name, Index bytes) {

@@ -27,6 +27,7 @@ struct Point {
   std::vector<double> figures{};  ///< For the routine's check columns; on rank 0.
   bool passed = true;             ///< On rank 0.
   std::vector<Load> loads{};      ///< Of the call, under a plan.
+  Prediction prediction{};        ///< Likewise.
 };
 
 struct Routine {

@@ -173,7 +173,10 @@ bool RunCase<T>::run() {
   }
   point_.flops = description.flops;
   must(call(level, description.blocks));
-  if (planned()) point_.loads = point_.plan->loads();
+  if (planned()) {
+    point_.loads = point_.plan->loads();
+    point_.prediction = point_.plan->prediction();
+  }
   if (!checked()) return false;
 
   if (result == 0) result = narrow_result_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "control/engine.hpp"
+#include "runtime/memory.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
@@ -25,12 +26,16 @@ HostBlock::HostBlock(const Engine& engine, std::size_t bytes)
   madvise(memory_, bytes_, MADV_HUGEPAGE);
   const auto& gpus = engine.topology().gpus;
   if (gpus.empty() || bytes == 0) return;
-  pinned_ = cudablas::pin(gpus.front().index, memory_, bytes_);
-  if (!pinned_) warn("{} bytes could not be pinned; their copies to the GPU will be slow", bytes);
+  if (gpus.front().numa_node == gpus.back().numa_node) {
+    runtime::prefer_numa_node(gpus.front().numa_node, memory_, bytes_);
+  }
+  if (cudablas::pin(gpus.front().index, memory_, bytes_)) pinned_for_ = gpus.front().index;
+  if (!pinned_for_)
+    warn("{} bytes could not be pinned; their copies to the GPU will be slow", bytes);
 }
 
 HostBlock::~HostBlock() {
-  if (pinned_) cudablas::unpin(memory_);
+  if (pinned_for_) cudablas::unpin(*pinned_for_, memory_);
   munmap(memory_, bytes_);
 }
 

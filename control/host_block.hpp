@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 namespace anole::detail {
 
@@ -23,7 +24,7 @@ class HostBlock {
  private:
   std::size_t bytes_;
   void* memory_;
-  bool pinned_ = false;
+  std::optional<int> pinned_for_;  // the GPU
 };
 
 }  // namespace anole::detail

@@ -43,7 +43,7 @@ MachineSurvey survey_machine(const runtime::Communicator& communicator,
                              bool show_groups) {
   using Threads = runtime::Communicator::Threads;
   struct Rank {
-    int cpus, gpus, opencl;
+    int cpus, gpus, opencl, tile_owners;
     double flops, flops_alone, memory;
     Threads threads;
     double working_memory, gpu_task_limit;
@@ -57,7 +57,7 @@ MachineSurvey survey_machine(const runtime::Communicator& communicator,
   const int opencl = static_cast<int>(topology.opencl.size());
   const auto ranks = communicator.gather(
       Rank{topology.cpus > 0 ? topology.cpus : opencl, static_cast<int>(topology.gpus.size()),
-           opencl, runtime::Rates(topology, share).total_flops(),
+           opencl, topology.tile_owners(), runtime::Rates(topology, share).total_flops(),
            runtime::Rates(topology, {.measured = share.measured}).total_flops(),
            share.memory + gpu_memory / share.ranks_per_gpu + opencl_memory / share.ranks_per_opencl,
            communicator.threads(), topology.working_memory, topology.gpu_task_limit,
@@ -66,11 +66,13 @@ MachineSurvey survey_machine(const runtime::Communicator& communicator,
   Threads threads = Threads::Concurrent;
   Machine machine{.ranks = communicator.size(),
                   .first_rank_flops = ranks[0].flops_alone,
-                  .integer_cores = true};
+                  .integer_cores = true,
+                  .grid = default_grid(share.hosts)};
   for (const Rank& rank : ranks) {
     machine.cpus += rank.cpus;
     machine.gpus += rank.gpus;
     machine.opencl += rank.opencl;
+    machine.devices_per_rank = std::max(machine.devices_per_rank, rank.tile_owners);
     machine.flops += rank.flops;
     machine.memory += rank.memory;
     machine.working_memory = std::min(machine.working_memory, rank.working_memory);

@@ -54,14 +54,17 @@ Platform Platform::start(const void* comm, Options options) {
   Collectives ranks(communicator);
   runtime::OpenclRequest opencl;
   runtime::Grouping grouping;
+  std::vector<cudablas::Device> gpus;
   ranks.on_all([&] {
     settings = Settings::from_environment();
     check_request(options, settings, communicator.size());
     grouping = runtime::Grouping(options.cores_per_worker);
-    if (!settings.serial) opencl = runtime::OpenclRequest(options);
+    if (settings.serial) return;
+    gpus = runtime::candidate_gpus();
+    opencl = runtime::OpenclRequest(options);
   });
   require_same_variables(communicator);
-  platform.share = runtime::share_host(communicator, !settings.serial, opencl.candidates());
+  platform.share = runtime::share_host(communicator, gpus, opencl.candidates());
   ranks.on_all([&] { opencl.settle(platform.share.opencl); });
   const Tuning tuning = load_tuning(communicator, platform.share);
   platform.share.measured = tuning.measured;

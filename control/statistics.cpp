@@ -103,9 +103,10 @@ void Statistics::end_period() {
   start_.reset();
   sent_ += static_cast<double>(communicator_.bytes_sent() - sent_before_);
   for (int k = 0; k < ProductCounts::routes; ++k) routed_[k] += products_.by_route[k];
-  const auto [to_gpus, from_gpus] = recorder_.transfers();
+  const auto [to_gpus, from_gpus, between_gpus] = recorder_.transfers();
   transfers_.to_gpus += to_gpus;
   transfers_.from_gpus += from_gpus;
+  transfers_.between_gpus += between_gpus;
 }
 
 void Statistics::print() const {
@@ -114,12 +115,13 @@ void Statistics::print() const {
   std::string gpus = idle_line(communicator_, recorder_, Unit::Gpu, seconds_);
   gpus += idle_line(communicator_, recorder_, Unit::Opencl, seconds_);
   const std::string products = products_line(communicator_, routed_);
-  std::array bytes{sent_, transfers_.to_gpus, transfers_.from_gpus};
+  std::array bytes{sent_, transfers_.to_gpus, transfers_.from_gpus, transfers_.between_gpus};
   communicator_.sum(bytes);
   if (communicator_.rank() != 0) return;
 
   std::string moved = fmt::format("{:.0f} between ranks", bytes[0]);
   if (!gpus.empty()) moved += fmt::format(", {:.0f} to GPUs, {:.0f} from GPUs", bytes[1], bytes[2]);
+  if (bytes[3] > 0) moved += fmt::format(", {:.0f} between GPUs", bytes[3]);
   const std::string text = fmt::format(
       "anole: statistics of {:.6f} s in calls, on {} rank{}\n{}{}{}{}  bytes moved: {}\n", seconds_,
       communicator_.size(), communicator_.size() == 1 ? "" : "s", kernels, cpus, gpus, products,

@@ -10,14 +10,13 @@ constexpr Index most_rows = Index{1} << 40;
 constexpr Index most_tiles = Index{1} << 26;
 constexpr Index most_tile_bytes = (Index{1} << 31) - 1;  // MPI and StarPU count in 32 bits
 
-Grid checked(Grid grid, int ranks) {
-  if (grid.p == 0 && grid.q == 0) return default_grid(ranks);
+Grid checked(Grid grid, const Machine& machine) {
+  if (grid.p == 0 && grid.q == 0) return machine.grid;
   require(grid.p > 0 && grid.q > 0, "the grid is {} x {}; both sides must be positive", grid.p,
           grid.q);
-  require(Index{grid.p} * grid.q <= ranks,
-          "the {} x {} grid is larger than the communicator, "
-          "which has {} ranks",
-          grid.p, grid.q, ranks);
+  require(Index{grid.p} * grid.q <= machine.ranks,
+          "the {} x {} grid is larger than the communicator, which has {} ranks", grid.p, grid.q,
+          machine.ranks);
   return grid;
 }
 
@@ -33,13 +32,24 @@ void check_limits(const runtime::Array& array) {
   }
 }
 
+// A rank's tiles are dealt to its devices as all tiles are to the ranks: over the squarest grid
+// that a thin matrix still fills.
+auto cycle_of_devices(const Storage& storage, int devices) {
+  const Grid ranks = storage.grid;
+  const Grid squarest = squarest_grid(devices);
+  runtime::Cycle cycle{squarest.p, squarest.q};
+  if (storage.nt() < Index{ranks.q} * cycle.q) cycle = {devices, 1};
+  if (storage.mt() < Index{ranks.p} * cycle.p && storage.mt() < storage.nt()) cycle = {1, devices};
+  return [=](Index i, Index j) { return cycle(i / ranks.p, j / ranks.q); };
+}
+
 }  // namespace
 
 Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index element,
                  const Layout& layout)
     : runtime::Array{rows, cols, layout.tile, layout.tile_cols, element, {}},
       engine(std::move(engine)),
-      grid(checked(layout.grid, this->engine->machine().ranks)) {
+      grid(checked(layout.grid, this->engine->machine())) {
   require(rows >= 0 && cols >= 0, "the matrix is {} x {}; sizes must not be negative", rows, cols);
   require(tile_rows >= 0 && tile_cols >= 0, "the tile size {} is negative",
           std::min(tile_rows, tile_cols));
@@ -53,8 +63,10 @@ Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index e
   if (layout.owner) {
     set_owners(tabulate(layout.owner));
   } else {
-    owner = [g = grid](Index i, Index j) { return static_cast<int>(i % g.p * g.q + j % g.q); };
+    owner = runtime::Cycle{grid.p, grid.q};
   }
+  const int devices = this->engine->machine().devices_per_rank;
+  if (devices > 1 && mt() * nt() > 1) device = cycle_of_devices(*this, devices);
   this->engine->enrol(*this);
 }
 

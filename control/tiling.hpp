@@ -18,6 +18,30 @@ Matrix<T> as_stored(Matrix<T> a) {
   return a.conjugated() ? conjugate(a) : a;
 }
 
+/// After how many tile rows, and tile columns, the owners of a view's tiles repeat.
+inline std::pair<Index, Index> owner_period(const MatrixBase& a) {
+  const auto* cycle = Internals::storage(a).owner.target<runtime::Cycle>();
+  if (cycle == nullptr) return {a.mt(), a.nt()};
+  return a.transposed() ? std::pair(cycle->q, cycle->p) : std::pair(cycle->p, cycle->q);
+}
+
+/// A rank, and one of its devices.
+struct Holder {
+  int rank, device;
+
+  auto operator<=>(const Holder&) const = default;
+};
+
+/// Where tile (i, j) of a view lives. The device is 0 for a tile that follows its tasks.
+inline Holder holder(const MatrixBase& a, Index i, Index j) {
+  const int rank = a.owner(i, j);
+  const auto& device = Internals::storage(a).device;
+  if (!device) return {rank, 0};
+  i += rows_of(a).offset / rows_of(a).tile;
+  j += cols_of(a).offset / cols_of(a).tile;
+  return {rank, a.transposed() ? device(j, i) : device(i, j)};
+}
+
 /// Whether two sides of equal length are cut at the same places.
 inline bool aligned(const Axis& a, const Axis& b) {
   return a.start(1) == b.start(1) && a.start(2) == b.start(2);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace anole::detail {
 namespace {
@@ -36,10 +37,29 @@ Index default_tile_size(const Machine& machine, Index order) {
   return nearest.tile;
 }
 
-Grid default_grid(int ranks) {
+Grid squarest_grid(int ranks) {
   int p = static_cast<int>(std::sqrt(ranks));
   while (ranks % p != 0) --p;
   return {p, ranks / p};
+}
+
+// A panel's tile goes along a row of the grid and along a column, and enters each host once.
+Grid default_grid(const std::vector<int>& hosts) {
+  const int ranks = static_cast<int>(hosts.size());
+  const auto cost = [&](Grid grid) {
+    constexpr int network_cost = 8;  // of a byte, beside one that stays within its host
+    const std::set<int> row(hosts.begin(), hosts.begin() + grid.q);
+    std::set<int> column;
+    for (int rank = 0; rank < ranks; rank += grid.q) column.insert(hosts[rank]);
+    return network_cost * (std::ssize(row) + std::ssize(column)) + grid.p + grid.q;
+  };
+  const Grid squarest = squarest_grid(ranks);
+  Grid best = squarest;
+  // A flatter grid leaves the panels to too few ranks.
+  for (int p = std::max(squarest.p / 2, 1); p <= std::min(2 * squarest.q, ranks); ++p) {
+    if (ranks % p == 0 && cost({p, ranks / p}) < cost(best)) best = {p, ranks / p};
+  }
+  return best;
 }
 
 bool overflows(const Machine& machine, double bytes) {

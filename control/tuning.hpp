@@ -31,14 +31,21 @@ struct Machine {
   /// OpenCL devices, unless there are `gpus`. They set the tile size, but panels are shaped for
   /// `cpus`, which then counts the threads that stand in for a rank's missing CPU workers.
   int opencl = 0;
+  int devices_per_rank = 1;  ///< That own tiles, on the rank with the most.
+  Grid grid{1, 1};           ///< The default.
 
   [[nodiscard]] int devices() const { return gpus + opencl; }
+  /// Whether tiles travel between owners: ranks, or the devices of one.
+  [[nodiscard]] bool distributed() const { return ranks > 1 || devices_per_rank > 1; }
 };
 
 Index default_tile_size(const Machine& machine, Index order);
 
 /// The squarest grid, with p <= q.
-Grid default_grid(int ranks);
+Grid squarest_grid(int ranks);
+
+/// The grid of all ranks that sends least, given each rank's host. On one host, it is the squarest.
+Grid default_grid(const std::vector<int>& hosts);
 
 /// Whether one rank's matrices of so many bytes cannot all stay next to its workers.
 bool overflows(const Machine& machine, double bytes);

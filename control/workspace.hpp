@@ -31,12 +31,22 @@ auto new_matrix(const std::shared_ptr<Engine>& engine, const Axis& rows, const A
   }
 }
 
-/// The same, with tile (i, j) on rank `owner(i, j)`.
+/// The same, with tile (i, j) on rank `owner(i, j)`. Without a `device` for it, it lives on that of
+/// the first task to write it.
 template <class Element>
-auto workspace_on(const Sequence& sequence, const Axis& rows, const Axis& cols, Owner owner) {
+auto workspace_on(const Sequence& sequence, const Axis& rows, const Axis& cols, Owner owner,
+                  Owner device = {}) {
   auto w = new_matrix<Element>(Internals::engine(sequence), rows, cols, {});
   Internals::storage(w).owner = std::move(owner);
+  Internals::storage(w).device = std::move(device);
   return w;
+}
+
+/// The same, with each tile beside that of `model`, which is a whole matrix.
+template <class Element>
+auto workspace_beside(const Sequence& sequence, const MatrixBase& model, const Axis& cols) {
+  const Storage& storage = Internals::storage(model);
+  return workspace_on<Element>(sequence, rows_of(model), cols, storage.owner, storage.device);
 }
 
 /// The same, with the grid and the two bits of `like`.

@@ -1,11 +1,13 @@
 #include "cudablas/device.hpp"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <fstream>
 #include <future>
 
 #include "cudablas/check.hpp"
+#include "cudablas/substitution.hpp"
 
 namespace anole::cudablas {
 namespace {
@@ -22,10 +24,15 @@ Device describe(int index) {
   // (half of that) double it again on their tensor cores.
   const double ratio = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
   const double flops_per_cycle = 2 * 128 / (ratio <= 2 ? 1 : ratio);
+  const std::string bus = fmt::format("{:04x}:{:02x}:{:02x}", properties.pciDomainID,
+                                      properties.pciBusID, properties.pciDeviceID);
+  const auto* uuid = reinterpret_cast<const unsigned char*>(properties.uuid.bytes);
+  int numa_node = -1;
+  std::ifstream("/sys/bus/pci/devices/" + bus + ".0/numa_node") >> numa_node;
   return {
       .index = index,
-      .bus = fmt::format("{:04x}:{:02x}:{:02x}", properties.pciDomainID, properties.pciBusID,
-                         properties.pciDeviceID),
+      .uuid = fmt::format("{:02x}", fmt::join(uuid, uuid + sizeof properties.uuid, "")),
+      .bus = bus,
       .name = properties.name,
       .multiprocessors = properties.multiProcessorCount,
       .integer_cores = properties.major >= 8,
@@ -33,6 +40,8 @@ Device describe(int index) {
       .flops =
           properties.multiProcessorCount * flops_per_cycle * 1e3 * attribute(cudaDevAttrClockRate),
       .bandwidth = properties.memoryBusWidth / 4.0 * 1e3 * attribute(cudaDevAttrMemoryClockRate),
+      .single_speedup = ratio <= 2 ? 1 : ratio,
+      .numa_node = numa_node,
   };
 }
 
@@ -75,6 +84,11 @@ double free_memory(int device) {
   return known ? static_cast<double>(free) : 0;
 }
 
+bool has_kernels(int device) {
+  cudaFuncAttributes attributes{};
+  return succeeds_on(device, [&] { return cudaFuncGetAttributes(&attributes, any_kernel()); });
+}
+
 int KeepDevice::current() {
   int device = 0;
   succeeded(cudaGetDevice(&device));
@@ -94,6 +108,18 @@ bool is_pinned(int device, const void* memory) {
          attributes.type != cudaMemoryTypeUnregistered;
 }
 
-void unpin(void* memory) { succeeded(cudaHostUnregister(memory)); }
+void unpin(int device, void* memory) {
+  succeeds_on(device, [&] { return cudaHostUnregister(memory); });
+}
+
+void* allocate_pinned(int device, std::size_t bytes) {
+  void* memory = nullptr;
+  const auto allocate = [&] { return cudaHostAlloc(&memory, bytes, cudaHostAllocPortable); };
+  return succeeds_on(device, allocate) ? memory : nullptr;
+}
+
+void free_pinned(int device, void* memory) {
+  succeeds_on(device, [&] { return cudaFreeHost(memory); });
+}
 
 }  // namespace anole::cudablas

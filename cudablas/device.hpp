@@ -8,14 +8,17 @@
 namespace anole::cudablas {
 
 struct Device {
-  int index;        ///< CUDA's number for it in this process.
-  std::string bus;  ///< The PCI address, the same in every process.
+  int index;         ///< CUDA's number for it in this process.
+  std::string uuid;  ///< The same in every process. MIG instances differ in this alone.
+  std::string bus;   ///< The PCI address.
   std::string name;
   int multiprocessors;
-  bool integer_cores;  ///< Tensor cores that multiply 8-bit integers fast.
-  double memory;       ///< Bytes.
-  double flops;        ///< Per second, in double precision: an estimate from the data sheet.
-  double bandwidth;    ///< Bytes per second, likewise.
+  bool integer_cores;     ///< Tensor cores that multiply 8-bit integers fast.
+  double memory;          ///< Bytes.
+  double flops;           ///< Per second, in double precision: an estimate from the data sheet.
+  double bandwidth;       ///< Bytes per second, likewise.
+  double single_speedup;  ///< Over `flops`, on a card with few double-precision units; else 1.
+  int numa_node;          ///< Of the host, that it is attached to; -1 if that is not known.
 };
 
 /// Empty if there is no GPU or no driver.
@@ -25,6 +28,9 @@ std::vector<Device> devices();
 double free_memory();
 /// The same on `device`, once this process has a context there; 0 if it cannot have one.
 double free_memory(int device);
+
+/// Whether this build has code for the device.
+bool has_kernels(int device);
 
 /// Gives the thread its current device back, if another library has changed it meanwhile.
 class KeepDevice {
@@ -44,7 +50,10 @@ class KeepDevice {
 
 /// Page-locks host memory, so that copies run at the link's speed. False if the driver refuses.
 bool pin(int device, void* memory, std::size_t bytes);
-void unpin(void* memory);
+void unpin(int device, void* memory);
 bool is_pinned(int device, const void* memory);
+/// New page-locked memory, or null. Like the last three, these use no GPU but `device`.
+void* allocate_pinned(int device, std::size_t bytes);
+void free_pinned(int device, void* memory);
 
 }  // namespace anole::cudablas

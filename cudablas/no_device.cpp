@@ -6,10 +6,13 @@ namespace anole::cudablas {
 std::vector<Device> devices() { return {}; }
 double free_memory() { return 0; }
 double free_memory(int /*device*/) { return 0; }
+bool has_kernels(int /*device*/) { return false; }
 int KeepDevice::current() { return 0; }
 void KeepDevice::select(int /*device*/) {}
 bool pin(int /*device*/, void* /*memory*/, std::size_t /*bytes*/) { return false; }
 bool is_pinned(int /*device*/, const void* /*memory*/) { return false; }
-void unpin(void* /*memory*/) {}
+void unpin(int /*device*/, void* /*memory*/) {}
+void* allocate_pinned(int /*device*/, std::size_t /*bytes*/) { return nullptr; }
+void free_pinned(int /*device*/, void* /*memory*/) {}
 
 }  // namespace anole::cudablas

@@ -9,7 +9,10 @@ namespace anole::cudablas {
 
 inline constexpr Index substitution_order = 256;
 
-/// Whether the current device has the double-precision matrix instruction.
+/// The address of a kernel, for asking CUDA what code it has for a device.
+const void* any_kernel();
+
+/// Whether the current device has the double-precision matrix instruction, at the full rate.
 bool can_substitute();
 
 /// trsm, for an A of at most that order. The arithmetic is in double precision, whatever R is.

@@ -13,6 +13,13 @@ struct HostLocation {
   Index ld = 0;
 };
 
+/// The block-cyclic distribution over a row-major p x q grid.
+struct Cycle {
+  int p, q;
+
+  int operator()(Index i, Index j) const { return static_cast<int>(i % p * q + j % q); }
+};
+
 struct Array {
   Index rows, cols;
   Index tile_rows, tile_cols;
@@ -21,6 +28,8 @@ struct Array {
   std::function<HostLocation(Index, Index)>
       home{};          ///< Asked for this rank's tiles only; may be empty.
   Index first_id = 0;  ///< Tiles are numbered alike on all ranks, and no number is used twice.
+  /// Which of its owner's devices a tile belongs to. If empty, that of the first task to write it.
+  std::function<int(Index, Index)> device{};
 
   [[nodiscard]] Index mt() const { return (rows + tile_rows - 1) / tile_rows; }
   [[nodiscard]] Index nt() const { return (cols + tile_cols - 1) / tile_cols; }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ class Recorder;
 
 /// Submission is not paced while a rank holds fewer bytes than this of other ranks' tiles.
 inline constexpr Index notable_bytes = Index{16} << 20;
+
+/// Submission pauses when a rank has more.
+inline constexpr int most_tasks_in_flight = 16384;
 
 /// What StarPU keeps on the host for each tile that a rank has dealt with, beside its elements.
 inline constexpr Index bookkeeping_bytes = Index{23} << 10;
@@ -40,6 +44,15 @@ struct Topology {
 
   /// Each has a thread that drives it.
   [[nodiscard]] int devices() const { return static_cast<int>(gpus.size() + opencl.size()); }
+  /// How many devices own tiles: the GPUs, or without any the OpenCL devices. Unless they are all
+  /// alike it is 1, and the scheduler shares out the work.
+  [[nodiscard]] int tile_owners() const {
+    const auto alike = [](const auto& list) {
+      const auto like_first = [&](const auto& device) { return device.name == list[0].name; };
+      return std::ranges::all_of(list, like_first) ? static_cast<int>(list.size()) : 1;
+    };
+    return std::max(gpus.empty() ? alike(opencl) : alike(gpus), 1);
+  }
   /// Of the CPU workers.
   [[nodiscard]] int cores() const {
     int count = cpus;
@@ -66,8 +79,17 @@ class Backend {
   /// Returns at once, unless too many tasks are in flight.
   virtual void submit(const Task& task) = 0;
 
+  /// Sends a tile to these ranks, ahead of the tasks that read it there.
+  virtual void broadcast(const Operand& /*tile*/, std::span<const int> /*ranks*/, int /*priority*/,
+                         const Origin& /*origin*/) {}
+
+  /// Leaves an array's tiles on their owners alone. Tasks that write them, and otherwise only read
+  /// broadcast tiles, then concern no rank but their own. Returns the one rank whose such tasks
+  /// this process must submit, or nothing if it must submit all.
+  virtual std::optional<int> isolate(const Array& /*array*/) { return std::nullopt; }
+
   /// Says that the tile will not be needed soon: its partial tiles are summed, its copies on other
-  /// ranks are dropped, and it is sent home if it has one.
+  /// ranks and devices are dropped, and it is sent home if it has one.
   virtual void flush(TileRef /*tile*/) {}
 
   /// Copies a tile to the host once its tasks have ended, so that a GPU can drop it at no cost.

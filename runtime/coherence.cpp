@@ -37,9 +37,10 @@ void Coherence::submit(const Task& task) {
   for (const Operand& operand : task.operands) {
     if (operand.access == Access::Accumulate) {
       contribute(operand, task);
-    } else {
+    } else if (operand.access == Access::Write) {
       finish_sum(operand.tile);
-      if (operand.access != Access::Write) bring(operand, task.rank, task.priority, *task.origin);
+    } else {
+      broadcast(operand, {&task.rank, 1}, task.priority, *task.origin);
     }
   }
   if (acts_for(task.rank)) executor_.run(task);
@@ -55,7 +56,9 @@ void Coherence::flush(TileRef tile) {
   drop_copies(tile);
 }
 
-void Coherence::drop_copies(const Array& array) {
+void Coherence::flush(const Array& array) {
+  auto sum = sums_.lower_bound(array.first_id);
+  while (sum != sums_.end() && sum->first < end_id(array)) finish_sum(sum++->second.target.tile);
   auto entry = copies_.lower_bound(array.first_id);
   while (entry != copies_.end() && entry->first < end_id(array)) drop_copies(entry++->second.tile);
 }
@@ -65,25 +68,32 @@ void Coherence::drop_all_copies() {
 }
 
 void Coherence::hand_over(const Operand& tile, int to, const Origin& origin) {
-  finish_sum(tile.tile);
-  bring(tile, to, 0, origin);
+  broadcast(tile, {&to, 1}, 0, origin);
   copies_.erase(tile.tile.id());
 }
 
 void Coherence::forget(const Array& array) {
   copies_.erase(copies_.lower_bound(array.first_id), copies_.lower_bound(end_id(array)));
-  std::erase_if(sums_, [&](const auto& sum) { return sum.second.target.tile.array == &array; });
+  sums_.erase(sums_.lower_bound(array.first_id), sums_.lower_bound(end_id(array)));
 }
 
-// Gives `rank` the operand's current value.
-void Coherence::bring(const Operand& operand, int rank, int priority, const Origin& origin) {
-  const int owner = operand.owner;
-  if (acts_for(owner)) executor_.define(operand, priority, origin);
-  if (rank == owner || !(acts_for(owner) || acts_for(rank))) return;
-  Copies& copies = copies_.try_emplace(operand.tile.id(), Copies{operand.tile}).first->second;
-  if (!insert_in_order(copies.ranks, rank)) return;
-  if (acts_for(owner)) executor_.send(owner, rank, operand, priority);
-  if (acts_for(rank)) executor_.receive(rank, owner, operand, priority);
+void Coherence::broadcast(const Operand& tile, std::span<const int> ranks, int priority,
+                          const Origin& origin) {
+  finish_sum(tile.tile);
+  if (acts_for(tile.owner)) executor_.define(tile, priority, origin);
+  if (ranks.size() == 1 && ranks[0] == tile.owner) return;
+  BroadcastTree& tree =
+      copies_.try_emplace(tile.tile.id(), tile.tile, tile.owner).first->second.tree;
+  bool concerned = rank_ == every_rank || tree.reaches(rank_);
+  for (const int to : ranks) {
+    if (tree.reaches(to)) continue;
+    tree.add(to);
+    concerned = concerned || to == rank_;
+    if (!concerned) continue;
+    const int from = tree.sender(hosts_);
+    if (acts_for(from)) executor_.send(from, to, tile, priority);
+    if (acts_for(to)) executor_.receive(to, from, tile, priority);
+  }
 }
 
 void Coherence::contribute(const Operand& operand, const Task& task) {
@@ -111,7 +121,7 @@ void Coherence::finish_sum(TileRef tile) {
 
 void Coherence::drop_copies(TileRef tile) {
   const auto node = copies_.extract(tile.id());
-  executor_.discard(node ? node.mapped().ranks : std::span<const int>(), tile);
+  executor_.discard(node ? node.mapped().tree.receivers() : std::span<const int>(), tile);
 }
 
 }  // namespace anole::runtime

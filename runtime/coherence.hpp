@@ -3,9 +3,9 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
 #include <vector>
 
+#include "runtime/broadcast_tree.hpp"
 #include "runtime/task.hpp"
 
 namespace anole::runtime {
@@ -32,18 +32,24 @@ class Executor {
   virtual void discard(std::span<const int> ranks, TileRef tile) = 0;
 };
 
-/// Every rank gives it every task, in the same order. A tile's owner has its current value, and
-/// sends it to each rank that needs a copy. A copy serves until the tile is written or flushed.
+/// Every rank gives it every task, in the same order. A tile's owner has its current value, which
+/// goes over a tree to the ranks that need a copy. A copy serves until the tile is written or
+/// flushed. A rank may leave out another's task that moves no tile and makes no copy stale.
 class Coherence {
  public:
   static constexpr int every_rank = -1;
-  /// The executor acts for `rank` alone, or for `every_rank`.
-  Coherence(Executor& executor, int rank) : executor_(executor), rank_(rank) {}
+  /// The executor acts for `rank` alone, or for `every_rank`. `hosts` has a number for each rank.
+  Coherence(Executor& executor, int rank, std::vector<int> hosts)
+      : executor_(executor), rank_(rank), hosts_(std::move(hosts)) {}
 
   void submit(const Task& task);
+  /// Gives these ranks a copy, ahead of the tasks that read it.
+  void broadcast(const Operand& tile, std::span<const int> ranks, int priority,
+                 const Origin& origin);
   /// Sums the tile's partial tiles, and drops its copies.
   void flush(TileRef tile);
-  void drop_copies(const Array& array);
+  /// The same for all its tiles.
+  void flush(const Array& array);
   void drop_all_copies();
   /// Brings a tile to its next owner. The caller frees what the other ranks hold of it.
   void hand_over(const Operand& tile, int to, const Origin& origin);
@@ -52,8 +58,9 @@ class Coherence {
 
  private:
   struct Copies {
+    Copies(TileRef tile, int owner) : tile(tile), tree(owner) {}
     TileRef tile;
-    std::vector<int> ranks{};  // in order. The owner knows all, and any other rank only itself
+    BroadcastTree tree;  // every rank knows it
   };
   // A tile whose partial tiles have not been summed yet. Every rank knows all its contributors.
   struct Sum {
@@ -64,15 +71,15 @@ class Coherence {
   };
 
   [[nodiscard]] bool acts_for(int rank) const { return rank_ == every_rank || rank == rank_; }
-  void bring(const Operand& operand, int rank, int priority, const Origin& origin);
   void contribute(const Operand& operand, const Task& task);
   void finish_sum(TileRef tile);
   void drop_copies(TileRef tile);
 
   Executor& executor_;
   int rank_;
+  std::vector<int> hosts_;
   std::map<Index, Copies> copies_;  // by tile number, like the sums
-  std::unordered_map<Index, Sum> sums_;
+  std::map<Index, Sum> sums_;
 };
 
 }  // namespace anole::runtime

@@ -5,6 +5,13 @@
 
 namespace anole::runtime {
 
+Work::Work(const Task& task) : flops(task.flops), single(task.operands.back().reduction->single) {
+  for (const auto& [tile, window, access, owner, reduction] : task.operands) {
+    bytes += static_cast<double>(window.rows * window.cols * tile.array->element);
+    footprint += static_cast<double>(tile.bytes());
+  }
+}
+
 Rates::Rates(const Topology& topology, const RankResources& share) {
   using Speed = Measured::Speed;
   const auto known_or = [](Speed known, Speed guess) { return known.flops > 0 ? known : guess; };
@@ -18,8 +25,10 @@ Rates::Rates(const Topology& topology, const RankResources& share) {
     const Speed gpu =
         known_or(share.measured.gpu, {sustained * device.flops, sustained * device.bandwidth});
     const int streams = topology.streams * share.ranks_per_gpu;
-    workers_[1] = {
-        .latency = 20e-6, .flops = gpu.flops / streams, .bandwidth = gpu.bandwidth / streams};
+    workers_[1] = {.latency = 20e-6,
+                   .flops = gpu.flops / streams,
+                   .bandwidth = gpu.bandwidth / streams,
+                   .single_speedup = device.single_speedup};
     total_flops_ += gpu.flops / share.ranks_per_gpu;
   }
   for (const clblas::Device& device : topology.opencl) {
@@ -35,7 +44,8 @@ Rates::Rates(const Topology& topology, const RankResources& share) {
 
 double Rates::seconds(Unit unit, const Work& work) const {
   const Worker& worker = workers_[static_cast<int>(unit)];
-  return worker.latency + std::max(work.flops / worker.flops, work.bytes / worker.bandwidth);
+  const double rate = worker.flops * (work.single ? worker.single_speedup : 1);
+  return worker.latency + std::max(work.flops / rate, work.bytes / worker.bandwidth);
 }
 
 bool Rates::holds_up(Unit slow, Unit fast, const Work& work) const {

@@ -12,9 +12,12 @@ enum class Unit { Cpu, Gpu, Opencl };
 inline constexpr std::size_t units = 3;
 
 struct Work {
+  explicit Work(const Task& task);
+
   double flops;
-  double bytes;      ///< Of the operands' windows.
-  double footprint;  ///< Bytes of their whole tiles, which is what has to be moved and held.
+  double bytes = 0;      ///< Of the operands' windows.
+  double footprint = 0;  ///< Bytes of their whole tiles, which is what has to be moved and held.
+  bool single;           ///< Whether it computes in single precision.
 };
 
 /// A first guess from the hardware or its tuning, so that the very first task is placed well.
@@ -35,6 +38,7 @@ class Rates {
  private:
   struct Worker {
     double latency, flops, bandwidth;
+    double single_speedup = 1;  // only where it is large enough to change a decision
   };
   std::array<Worker, units> workers_{};
   double total_flops_ = 0;

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
+#include <sstream>
 
 #include "runtime/report.hpp"
 
@@ -37,6 +38,19 @@ std::optional<int> integer(const char* name, int least, int most) {
   require(error == std::errc{} && end == last && least <= value && value <= most,
           "{}={} is not an integer from {} to {}", name, std::getenv(name), least, most);
   return value;
+}
+
+std::vector<int> integers(const char* name) {
+  const std::string value = text(name).value_or("");
+  std::string spaced = value;
+  std::ranges::replace(spaced, ',', ' ');
+  std::istringstream words(spaced);
+  std::vector<int> numbers;
+  while (!(words >> std::ws).eof()) {
+    require(static_cast<bool>(words >> numbers.emplace_back()), "{}={} is not a list of numbers",
+            name, value);
+  }
+  return numbers;
 }
 
 std::optional<bool> flag(const char* name) {

@@ -19,6 +19,9 @@ std::optional<std::string> word(const char* name);
 
 std::optional<int> integer(const char* name, int least, int most = std::numeric_limits<int>::max());
 
+/// Numbers with blanks or commas between them.
+std::vector<int> integers(const char* name);
+
 std::optional<bool> flag(const char* name);
 
 /// The value's position among `choices`.

@@ -1,8 +1,10 @@
 #include "runtime/memory.hpp"
 
+#include <linux/mempolicy.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -57,6 +59,19 @@ MemoryCap memory_cap() {
     }
   }
   return lowest;
+}
+
+bool on_numa_node(int thread, int node) {
+  const std::string path =
+      "/sys/devices/system/cpu/cpu" + std::to_string(thread) + "/node" + std::to_string(node);
+  return access(path.c_str(), F_OK) == 0;
+}
+
+void prefer_numa_node(int node, void* memory, std::size_t bytes) {
+  constexpr int nodes = std::numeric_limits<unsigned long>::digits;
+  if (node < 0 || node >= nodes) return;
+  const unsigned long mask = 1UL << node;
+  syscall(SYS_mbind, memory, bytes, MPOL_PREFERRED, &mask, nodes + 1, 0);
 }
 
 }  // namespace anole::runtime

@@ -23,4 +23,10 @@ struct MemoryCap {
 /// The lowest, of this process's cgroup and those above it.
 MemoryCap memory_cap();
 
+/// Whether a hardware thread belongs to that node.
+bool on_numa_node(int thread, int node);
+
+/// Asks that pages which have not been touched yet be placed on that node, unless it is -1.
+void prefer_numa_node(int node, void* memory, std::size_t bytes);
+
 }  // namespace anole::runtime

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
 #include "cudablas/device.hpp"
 #include "runtime/environment.hpp"
@@ -32,19 +31,6 @@ bool known_to_cuda(const clblas::Device& device) {
   });
 }
 
-std::vector<int> named_devices() {
-  const std::string text = environment::text("STARPU_WORKERS_OPENCLID").value_or("");
-  std::string spaced = text;
-  std::ranges::replace(spaced, ',', ' ');
-  std::istringstream words(spaced);
-  std::vector<int> numbers;
-  while (!(words >> std::ws).eof()) {
-    require(static_cast<bool>(words >> numbers.emplace_back()),
-            "STARPU_WORKERS_OPENCLID={} is not a list of numbers", text);
-  }
-  return numbers;
-}
-
 }  // namespace
 
 std::vector<clblas::Device> numbered_opencl_devices() {
@@ -61,7 +47,7 @@ OpenclRequest::OpenclRequest(const Options& options) {
           options.opencl);
   const int count = environment::integer("STARPU_NOPENCL", -1).value_or(options.opencl);
   const int gpus = environment::integer("STARPU_NCUDA", -1).value_or(options.gpus);
-  const std::vector<int> named = named_devices();
+  const std::vector<int> named = environment::integers("STARPU_WORKERS_OPENCLID");
   const bool asked = count > 0 || !named.empty();
   if (count == 0 || !(asked || (gpus != 0 && (cpu_devices() || may_have_gpu())))) return;
   with_cuda_ = gpus != 0 && !cudablas::devices().empty();

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <sstream>
 
@@ -26,16 +27,32 @@ int launchers_count(const char* name) {
   return static_cast<int>(std::strtol(environment::word(name).value_or("").c_str(), nullptr, 10));
 }
 
+// Whether Open MPI may have bound this process, and nothing shows that the user has asked for it.
+// Version 5 passes no such option on to the ranks, so its own command line must tell.
+bool bound_by_default() {
+  const auto set = [](const char* name) { return environment::word(name).has_value(); };
+  constexpr std::array wishes{
+      "OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_rmaps_base_mapping_policy",
+      "OMPI_MCA_hwloc_base_cpu_set",        "OMPI_MCA_hwloc_base_cpu_list",
+      "OMPI_MCA_rmaps_rank_file_path",      "PRTE_MCA_hwloc_default_binding_policy",
+      "PRTE_MCA_hwloc_default_cpu_list"};
+  if (std::ranges::any_of(wishes, set)) return false;
+  if (!set("PRTE_LAUNCHED")) return set("OMPI_MCA_orte_bound_at_launch");
+  std::ifstream command(fmt::format("/proc/{}/cmdline", getppid()));
+  for (std::string word; std::getline(command, word, '\0');) {
+    for (const char* option : {"-bind-to", "-map-by", "-cpu-", "-rankfile"}) {
+      if (word.starts_with('-') && word.find(option) != std::string::npos) return false;
+    }
+  }
+  return launchers_count("OMPI_COMM_WORLD_SIZE") <= 2;
+}
+
 // Unless told otherwise, Open MPI binds each of up to two ranks to one core, which suits programs
 // without threads. That is not the user's wish, so the launcher's own binding stands in for it.
 Bitmap usable_threads(hwloc_topology_t host, int core_depth) {
   Bitmap mine = new_bitmap();
   hwloc_get_cpubind(host, mine.get(), HWLOC_CPUBIND_THREAD);
-  const auto set = [](const char* name) { return environment::word(name).has_value(); };
-  constexpr std::array wishes{"OMPI_MCA_hwloc_base_binding_policy",
-                              "OMPI_MCA_rmaps_base_mapping_policy", "OMPI_MCA_hwloc_base_cpu_set",
-                              "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_rank_file_path"};
-  if (!set("OMPI_MCA_orte_bound_at_launch") || std::ranges::any_of(wishes, set)) return mine;
+  if (!bound_by_default()) return mine;
   const int rank = launchers_count("OMPI_COMM_WORLD_LOCAL_RANK");
   const hwloc_obj* by_default = hwloc_get_obj_by_depth(host, core_depth, rank);
   if (by_default != nullptr && hwloc_bitmap_isequal(by_default->cpuset, mine.get()) != 0) {
@@ -105,9 +122,34 @@ Portion deal(const Communicator& communicator, const std::vector<std::string>& u
 
 // Ranks of the same job that are outside our communicator, and so take no part in the deal.
 int strangers(int ours) {
+  const std::string slurm_tasks = environment::text("SLURM_GTIDS").value_or("");
   return std::max({ours, launchers_count("OMPI_COMM_WORLD_LOCAL_SIZE"),
-                   launchers_count("MPI_LOCALNRANKS")}) -
+                   launchers_count("MPI_LOCALNRANKS"),
+                   static_cast<int>(std::ranges::count(slurm_tasks, ',')) + 1}) -
          ours;
+}
+
+// Those of them that may use this rank's GPUs: none, if srun has given each task its own.
+int strangers_on_gpus(int ours) {
+  const bool dealt = environment::text("SLURM_GPUS_PER_TASK") &&
+                     environment::text("SLURM_GTIDS").value_or("").find(',') != std::string::npos;
+  return dealt ? 0 : strangers(ours);
+}
+
+// The k-th core is for the thread that drives the k-th GPU, so it should be near that.
+void put_near_gpus(std::vector<int>& cores, const std::vector<cudablas::Device>& gpus) {
+  for (auto next = cores.begin(); const cudablas::Device& gpu : gpus) {
+    const auto near = std::find_if(next, cores.end(),
+                                   [&](int core) { return on_numa_node(core, gpu.numa_node); });
+    if (near != cores.end()) std::rotate(next, near, near + 1);
+    if (next != cores.end()) ++next;
+  }
+}
+
+std::vector<int> first_ranks_of_hosts(const Communicator& communicator) {
+  const auto neighbours =
+      communicator.gather_bytes(std::to_string(communicator.rank()), Communicator::Among::Host);
+  return communicator.gather(std::stoi(neighbours.bytes.front()));
 }
 
 // A device that is the host's cores belongs to each process alone.
@@ -123,12 +165,27 @@ void share_opencl(const Communicator& communicator, const std::vector<clblas::De
   const Portion mine = deal(communicator, names);
   for (const std::size_t k : mine.positions) share.opencl.push_back(devices[k]);
   std::ranges::sort(share.opencl, {}, &clblas::Device::index);
-  share.ranks_per_opencl = mine.sharers + strangers(mine.ranks);
+  share.ranks_per_opencl = mine.sharers + strangers_on_gpus(mine.ranks);
 }
 
 }  // namespace
 
-RankResources share_host(const Communicator& communicator, bool with_gpus,
+std::vector<cudablas::Device> candidate_gpus() {
+  const std::vector<cudablas::Device> all = cudablas::devices();
+  const std::vector<int> named = environment::integers("STARPU_WORKERS_CUDAID");
+  std::vector<cudablas::Device> chosen;
+  for (const int index : named) {
+    require(all.empty() || (0 <= index && index < std::ssize(all)),
+            "STARPU_WORKERS_CUDAID names GPU {}, but this process sees {}", index, all.size());
+  }
+  std::ranges::copy_if(all, std::back_inserter(chosen), [&](const cudablas::Device& gpu) {
+    return named.empty() || std::ranges::count(named, gpu.index) > 0;
+  });
+  return chosen;
+}
+
+RankResources share_host(const Communicator& communicator,
+                         const std::vector<cudablas::Device>& gpus,
                          const std::vector<clblas::Device>& opencl) {
   RankResources share;
   const Cores cores = usable_cores();
@@ -143,56 +200,63 @@ RankResources share_host(const Communicator& communicator, bool with_gpus,
     share.cores = cores.threads;
     share.capacity = std::clamp(cores.on_host / (mine.ranks + others), 1, usable);
   }
-  share.confined = others == 0 && mine.visible < cores.on_host;
-  if (share.confined && mine.first && 2 * mine.visible < cores.on_host) {
+  share.unused_cores = others == 0 ? cores.on_host - mine.visible : 0;
+  if (mine.first && 2 * share.unused_cores > cores.on_host) {
     warn(
         "the binding leaves {} of this host's {} cores unused; to use them, launch with "
         "'mpirun --bind-to none' or 'srun --cpus-per-task'",
-        cores.on_host - mine.visible, cores.on_host);
+        share.unused_cores, cores.on_host);
   }
   share.ranks_on_host = mine.ranks;
+  share.hosts = first_ranks_of_hosts(communicator);
 
   const MemoryCap cap = memory_cap();
   share.host_memory = std::min(physical_memory(), cap.bytes);
   share.memory =
       std::min(physical_memory() / mine.ranks, cap.bytes / deal(communicator, {cap.group}).sharers);
 
-  const auto gpus = with_gpus ? cudablas::devices() : std::vector<cudablas::Device>{};
-  std::vector<std::string> buses;
-  buses.reserve(gpus.size());
-  for (const auto& gpu : gpus) buses.push_back(gpu.bus);
-  const Portion my_gpus = deal(communicator, buses);
+  std::vector<std::string> uuids;
+  uuids.reserve(gpus.size());
+  for (const auto& gpu : gpus) uuids.push_back(gpu.uuid);
+  const Portion my_gpus = deal(communicator, uuids);
   for (const std::size_t k : my_gpus.positions) share.gpus.push_back(gpus[k]);
-  share.ranks_per_gpu = my_gpus.sharers + others;
+  share.ranks_per_gpu = my_gpus.sharers + strangers_on_gpus(mine.ranks);
+  put_near_gpus(share.cores, share.gpus);
   share_opencl(communicator, opencl, share);
   return share;
 }
 
-std::set<int> full_gpus(const Communicator& communicator, const std::vector<cudablas::Device>& gpus,
-                        int ranks_per_gpu) {
+std::set<int> unfit_gpus(const Communicator& communicator,
+                         const std::vector<cudablas::Device>& gpus, int ranks_per_gpu) {
+  std::set<int> unfit;
+  const auto leave_out = [&](const std::string& which, auto fails) {
+    std::string mine;
+    for (const cudablas::Device& gpu : gpus) {
+      if (unfit.contains(gpu.index) || !fails(gpu)) continue;
+      mine += fmt::format("{} {}/{} ", gpu.uuid, host_name(), gpu.bus);
+    }
+    std::set<std::string> uuids;
+    std::set<std::string> names;
+    for (const std::string& theirs : communicator.gather_bytes(mine).bytes) {
+      std::istringstream list(theirs);
+      for (std::string uuid, name; list >> uuid >> name; names.insert(name)) uuids.insert(uuid);
+    }
+    if (communicator.rank() == 0 && !names.empty()) {
+      warn("GPUs {} are not used, and the other workers take their tasks: {}", which,
+           fmt::join(names, ", "));
+    }
+    for (const cudablas::Device& gpu : gpus) {
+      if (uuids.contains(gpu.uuid)) unfit.insert(gpu.index);
+    }
+  };
   constexpr int least_mebibytes = 1024;  // for a rank's kernels, handles and workspaces
-  const auto name = [](const cudablas::Device& gpu) { return host_name() + '/' + gpu.bus; };
-  std::string mine;
-  for (const cudablas::Device& gpu : gpus) {
-    const double mebibytes = cudablas::free_memory(gpu.index) / ranks_per_gpu / 0x1p20;
-    if (mebibytes < least_mebibytes) mine += name(gpu) + ' ';
-  }
-  std::set<std::string> names;
-  for (const std::string& theirs : communicator.gather_bytes(mine).bytes) {
-    std::istringstream list(theirs);
-    for (std::string item; list >> item;) names.insert(item);
-  }
-  if (communicator.rank() == 0 && !names.empty()) {
-    warn(
-        "GPUs with less than {} MiB free for each of their ranks are not used, and the other "
-        "workers take their tasks: {}",
-        least_mebibytes, fmt::join(names, ", "));
-  }
-  std::set<int> full;
-  for (const cudablas::Device& gpu : gpus) {
-    if (names.contains(name(gpu))) full.insert(gpu.index);
-  }
-  return full;
+  leave_out(fmt::format("with less than {} MiB free for each of their ranks", least_mebibytes),
+            [&](const cudablas::Device& gpu) {
+              return cudablas::free_memory(gpu.index) / ranks_per_gpu / 0x1p20 < least_mebibytes;
+            });
+  leave_out("for which this build has no code (see CMAKE_CUDA_ARCHITECTURES)",
+            [](const cudablas::Device& gpu) { return !cudablas::has_kernels(gpu.index); });
+  return unfit;
 }
 
 std::string host_name() {

@@ -30,25 +30,31 @@ struct RankResources {
   /// How many of those cores this rank can count on; fewer if other ranks run on them too.
   int capacity = 1;
   bool exclusive = true;  ///< No other rank runs on `cores`.
-  bool confined = false;  ///< The binding leaves cores of the host unused.
+  int unused_cores = 0;   ///< Of the host, that the binding leaves to no rank.
   std::vector<cudablas::Device> gpus{};
   int ranks_per_gpu = 1;
   std::vector<clblas::Device> opencl{};
   int ranks_per_opencl = 1;
   int ranks_on_host = 1;
-  double host_memory = 0;  ///< Bytes, or a cgroup's limit if that is lower.
-  double memory = 0;       ///< An even share of them, among the ranks that draw on them.
+  std::vector<int> hosts{};  ///< For each rank, the first rank of its host.
+  double host_memory = 0;    ///< Bytes, or a cgroup's limit if that is lower.
+  double memory = 0;         ///< An even share of them, among the ranks that draw on them.
   Measured measured{};
 };
 
-/// Collective. Of the OpenCL devices, only those in `opencl` are shared out.
-RankResources share_host(const Communicator& communicator, bool with_gpus,
+/// The GPUs that this process may use: those that STARPU_WORKERS_CUDAID names, or all that it sees.
+std::vector<cudablas::Device> candidate_gpus();
+
+/// Collective. Of the devices, only those in `gpus` and `opencl` are shared out.
+RankResources share_host(const Communicator& communicator,
+                         const std::vector<cudablas::Device>& gpus,
                          const std::vector<clblas::Device>& opencl = {});
 
-/// The numbers of those of this rank's `gpus` that have too little free memory to start on.
+/// The numbers of those of this rank's `gpus` that have too little free memory to start on, or for
+/// which this build has no code.
 /// Collective: the ranks that share a GPU get the same answer, and rank 0 warns for all.
-std::set<int> full_gpus(const Communicator& communicator, const std::vector<cudablas::Device>& gpus,
-                        int ranks_per_gpu);
+std::set<int> unfit_gpus(const Communicator& communicator,
+                         const std::vector<cudablas::Device>& gpus, int ranks_per_gpu);
 
 std::string host_name();
 

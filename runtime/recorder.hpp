@@ -41,7 +41,7 @@ class Recorder {
     std::vector<Total> totals{};  ///< By kernel; may be shorter than `kernels()`.
   };
   struct Transfers {
-    double to_gpus = 0, from_gpus = 0;  ///< Bytes.
+    double to_gpus = 0, from_gpus = 0, between_gpus = 0;  ///< Bytes.
   };
 
   /// The workers are the streams of each GPU, the OpenCL devices, and the CPU workers.

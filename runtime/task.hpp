@@ -37,8 +37,9 @@ struct Kernel {
 
 /// Two codelets without fields, which start and combine partial tiles of one type of element.
 struct Reduction {
-  const Kernel* zero;  ///< (Write). Also makes a tile that was never written read as zeros.
-  const Kernel* add;   ///< (Update, Read).
+  const Kernel* zero;   ///< (Write). Also makes a tile that was never written read as zeros.
+  const Kernel* add;    ///< (Update, Read).
+  bool single = false;  ///< Whether that type has single precision.
 };
 
 struct Operand {
@@ -73,6 +74,11 @@ struct Task {
   int rank;      ///< Where it runs. This rank owns every operand in Write or Update mode.
   int priority;  ///< Higher runs sooner.
   const Origin* origin;
+
+  /// Whether it computes on tiles that it all writes, as the factorization of a panel does.
+  [[nodiscard]] bool is_panel() const {
+    return flops > 0 && std::ranges::count(operands, Access::Read, &Operand::access) == 0;
+  }
 };
 
 }  // namespace anole::runtime

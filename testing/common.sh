@@ -41,3 +41,23 @@ expect() {
     fail "'$*' ended with $status; expected $wanted and /$pattern/"
   fi
 }
+
+# Whether the launcher is that of Open MPI, in this major version if one is given.
+is_open_mpi() {
+  [[ -n ${MPIRUN:-} && $("$MPIRUN" --version 2>&1) =~ \((Open\ MPI|OpenRTE)\)\ ${1:-} ]]
+}
+
+# planned_bytes RANKS OPTIONS...: what each rank sends by the plan, on one line.
+planned_bytes() {
+  anole plan -N "$1" --grids none --per-rank "${@:2}" |
+    awk -F';' 'NR == 1 { for (k = 1; k <= NF; ++k) if ($k == "sent") sent = k } NR > 2 { print $sent }' | xargs
+}
+
+# sent_bytes RANKS COMMAND...: the same for a job, by Open MPI's own count.
+sent_bytes() {
+  rm -f "$scratch"/sent.*
+  OMPI_MCA_pml=ob1,monitoring OMPI_MCA_pml_monitoring_enable=2 OMPI_MCA_pml_monitoring_enable_output=3 \
+    OMPI_MCA_pml_monitoring_filename=$scratch/sent "${@:2}" >/dev/null
+  cat "$scratch"/sent.* | awk -v ranks="$1" '$1 == "E" { sent[$2] += $4 }
+    END { for (r = 0; r < ranks; ++r) printf "%d\n", sent[r] }' | xargs
+}

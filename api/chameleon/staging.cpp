@@ -126,7 +126,7 @@ Staging<T>::Staging(const Context& context, const std::vector<Array<T>>& arrays,
     say("pinned in place");
   } else {
     if (!in_place) spread_on_ = Grid{1, 1};
-    if (spreading_pays(machine, flops, bytes)) spread_on_ = detail::default_grid(machine.ranks);
+    if (spreading_pays(machine, flops, bytes)) spread_on_ = machine.grid;
     say(spread_on_ ? fmt::format("copied to a {} x {} grid", spread_on_->p, spread_on_->q)
                    : "in place on a 1 x 1 grid");
   }

@@ -3,6 +3,7 @@
 #include "compute/blas/policy.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
+#include "compute/core/outer_product.hpp"
 #include "compute/core/product.hpp"
 
 namespace anole {
@@ -16,14 +17,15 @@ Index keep_block(Tasks& tasks, Index stage, Index depth, T alpha, const Matrix<T
   for (Index k = 0; k < a.nt(); k += depth, ++stage) {
     const Matrix<T> left = tile_cols(a, k, k + depth);
     const Matrix<T> right = tile_rows(b, k, k + depth);
-    for (Index j = 0; j < c.nt(); ++j) {
-      for (Index i = 0; i < c.mt(); ++i) {
-        tasks.order(depth == 1 ? stage : j, depth == 1 ? 0 : i);
-        multiply(tasks, alpha, tile_rows(left, i, i + 1), tile_cols(right, j, j + 1),
-                 k == 0 ? beta : 1, c(i, j));
-        if (k + depth >= a.nt()) tasks.flush(c(i, j));
-      }
-    }
+    const auto update = [&](Index j, Index i) {
+      tasks.order(depth == 1 ? stage : j, depth == 1 ? 0 : i);
+      multiply(tasks, alpha, tile_rows(left, i, i + 1), tile_cols(right, j, j + 1),
+               k == 0 ? beta : 1, c(i, j));
+      if (k + depth >= a.nt()) tasks.flush(c(i, j));
+    };
+    // Of the transposes, so as to go column by column.
+    for_each_update(tasks.order(stage), Uplo::General, transpose(right), transpose(left),
+                    transpose(c), update);
     tasks.flush(left);
     tasks.flush(right);
     tasks.end_step();

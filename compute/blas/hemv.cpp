@@ -79,7 +79,7 @@ struct VectorProduct {
         if (Part{uplo}.holds(i, j)) all.emplace_back(i, j);
       }
     }
-    const auto owner = [&](Index k) { return a.owner(all[k].first, all[k].second); };
+    const auto owner = [&](Index k) { return holder(a, all[k].first, all[k].second); };
     for (const Domain& domain : domains(std::ssize(all), owner, [](Index /*n*/) { return 1; })) {
       std::vector<std::pair<Index, Index>> places;
       for (const Index k : domain.rows) places.push_back(all[k]);

@@ -7,11 +7,12 @@
 
 namespace anole::detail::blas_policy {
 
-/// Orders a term that step `step` of a nest adds to piece `piece` of the output. Several ranks go
-/// step by step, so that each panel travels once and is then dropped. A single rank receives no
-/// panels, and finishes the output piece by piece: each is then on its way home as early as it can.
+/// Orders a term that step `step` of a nest adds to piece `piece` of the output. Several ranks or
+/// devices go step by step, so that each panel travels once and is then dropped. A single one
+/// receives no panels, and finishes the output piece by piece: each is then on its way home as
+/// early as it can.
 inline Tasks& term(Tasks& tasks, Index step, Index piece, Index place, Index first_stage = 0) {
-  if (tasks.machine().ranks > 1) return tasks.order(first_stage + step);
+  if (tasks.machine().distributed()) return tasks.order(first_stage + step);
   return tasks.order(first_stage + piece, place);
 }
 
@@ -34,14 +35,14 @@ inline Site symm(const Tasks& tasks, GemmAlgorithm asked, const MatrixBase& a,
   return keeps_a ? Site::LeftFactor : Site::Output;
 }
 
-/// How a gemm that keeps C cuts its work, counted in tiles. A single rank takes all panels in one
+/// How a gemm that keeps C cuts its work, counted in tiles. A single owner takes all panels in one
 /// step, for the reason that `term` gives. If memory is short, it keeps a square block of C in half
 /// of it, and streams panels through the rest.
 struct GemmBlocks {
   Index rows, cols, depth;
 
   GemmBlocks(const Tasks& tasks, const MatrixBase& a, const MatrixBase& c)
-      : rows(c.mt()), cols(c.nt()), depth(tasks.machine().ranks == 1 ? a.nt() : 1) {
+      : rows(c.mt()), cols(c.nt()), depth(tasks.machine().distributed() ? 1 : a.nt()) {
     const std::optional<Index> room = tasks.room_for(c);
     if (!room) return;
     cols = even_piece(c.nt(), static_cast<Index>(std::sqrt(*room / 2)));

@@ -5,6 +5,7 @@
 
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
+#include "compute/core/outer_product.hpp"
 #include "compute/core/product.hpp"
 
 namespace anole {
@@ -14,14 +15,14 @@ namespace {
 template <Symmetry Kind, Scalar T>
 void update_lower(Tasks& tasks, T alpha, const Matrix<T>& a, T beta, const Matrix<T>& c) {
   for (Index k = 0; k < a.nt(); ++k, beta = 1) {
-    for (Index j = 0; j < c.nt(); ++j) {
-      tasks.order(k);
-      tile::rank_k<Kind>(tasks, Uplo::Lower, alpha, a(j, k), beta, c(j, j));
-      for (Index i = j + 1; i < c.mt(); ++i) {
-        multiply(tasks, alpha, a(i, k), mirror<Kind>(a(j, k)), beta, c(i, j));
-      }
-    }
-    tasks.flush(tile_cols(a, k, k + 1));
+    const Matrix<T> panel = tile_cols(a, k, k + 1);
+    const auto update = [&](Index j, Index i) {
+      if (i == j) return tile::rank_k<Kind>(tasks, Uplo::Lower, alpha, a(j, k), beta, c(j, j));
+      multiply(tasks, alpha, a(i, k), mirror<Kind>(a(j, k)), beta, c(i, j));
+    };
+    // Of the transpose, so as to go column by column.
+    for_each_update(tasks.order(k), Uplo::Upper, panel, transpose(panel), transpose(c), update);
+    tasks.flush(panel);
     tasks.end_step();
   }
 }

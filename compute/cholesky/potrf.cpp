@@ -7,6 +7,7 @@
 #include "compute/cholesky/policy.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
+#include "compute/core/outer_product.hpp"
 #include "compute/core/product.hpp"
 
 namespace anole {
@@ -18,13 +19,14 @@ using cholesky_policy::Priorities;
 // Subtracts panel k's products from the tile columns `first` to `end` - 1.
 template <Scalar T>
 void subtract_panel(const Priorities& in, const Matrix<T>& a, Index k, Index first, Index end) {
-  for (Index i = first; i < a.nt(); ++i) {
-    for (Index j = first; j < std::min(i, end); ++j) {
-      multiply(in.update(k, i, j), -1, a(i, k), adjoint(a(j, k)), 1, a(i, j));
-    }
-    if (i >= end) continue;
-    tile::rank_k<Symmetry::Hermitian>(in.update(k, i, i), Uplo::Lower, -1, a(i, k), 1, a(i, i));
-  }
+  const Matrix<T> rows = tile_rows(a, first, a.nt());
+  const Matrix<T> panel = tile_cols(rows, k, k + 1);
+  const Matrix<T> rest = tile_cols(rows, first, end);
+  for_each_update(in.panel(k, k), Uplo::Lower, panel, adjoint(panel), rest, [&](Index i, Index j) {
+    Tasks& tasks = in.update(k, first + i, first + j);
+    if (i > j) return multiply(tasks, -1, panel(i, 0), adjoint(panel(j, 0)), 1, rest(i, j));
+    tile::rank_k<Symmetry::Hermitian>(tasks, Uplo::Lower, -1, panel(i, 0), 1, rest(i, i));
+  });
   in.tasks.flush(tile_cols(a, k, k + 1));
   in.tasks.end_step();
 }

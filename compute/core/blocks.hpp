@@ -37,26 +37,32 @@ Matrix<T> copy_to_block(Tasks& tasks, int rank, const Matrix<T>& a, const Matrix
   return copy;
 }
 
-/// Some tiles of a column, by their rows, that one rank works on.
+/// Some tiles of a column, by their rows, that one rank, or one of its devices, works on.
 struct Domain {
   int rank;
   std::vector<Index> rows;
 };
 
-/// Divides the tiles 0 to `count` - 1 by `owner(i)`, and then each rank's n tiles evenly into
+/// Divides the tiles 0 to `count` - 1 by `holder(i)`, and then each one's n tiles evenly into
 /// `parts(n)` domains. A rank's domains are neighbours, and tile 0 is the first of the first.
-std::vector<Domain> domains(Index count, auto owner, auto parts) {
-  std::vector<Domain> by_rank;
+std::vector<Domain> domains(Index count, auto holder, auto parts) {
+  using Holding = std::pair<Holder, std::vector<Index>>;
+  std::vector<Holding> holdings;
   for (Index i = 0; i < count; ++i) {
-    const int rank = owner(i);
-    const auto known = std::ranges::find(by_rank, rank, &Domain::rank);
-    (known == by_rank.end() ? by_rank.emplace_back(Domain{rank, {}}) : *known).rows.push_back(i);
+    const Holder place = holder(i);
+    auto known = std::ranges::find(holdings, place, &Holding::first);
+    if (known == holdings.end()) {
+      const auto same_rank = [&](const Holding& other) { return other.first.rank == place.rank; };
+      const auto last = std::find_if(holdings.rbegin(), holdings.rend(), same_rank);
+      known = holdings.insert(last == holdings.rend() ? holdings.end() : last.base(), {place, {}});
+    }
+    known->second.push_back(i);
   }
   std::vector<Domain> all;
-  for (const auto& [rank, rows] : by_rank) {
+  for (const auto& [place, rows] : holdings) {
     const Index n = std::ssize(rows);
     for (Index k = 0, p = parts(n); k < p; ++k) {
-      all.push_back({rank, {rows.begin() + k * n / p, rows.begin() + (k + 1) * n / p}});
+      all.push_back({place.rank, {rows.begin() + k * n / p, rows.begin() + (k + 1) * n / p}});
     }
   }
   return all;

@@ -30,6 +30,7 @@ struct Gersum {
 
 template <Scalar T>
 inline constexpr runtime::Reduction reduction{&runtime::kernel_of<GersumInit<T>>,
-                                              &runtime::kernel_of<Gersum<T>>};
+                                              &runtime::kernel_of<Gersum<T>>,
+                                              std::same_as<Real<T>, float>};
 
 }  // namespace anole::detail

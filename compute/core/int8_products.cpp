@@ -35,7 +35,8 @@ constexpr int fewest_strips = 4;  // that let one product be encoded while anoth
 
 Int8Products::Int8Products(Tasks& tasks, double bytes, Index longest)
     : tasks_(tasks),
-      budget_(std::min(0.9 * tasks.machine().working_memory - bytes, std::max(2 * bytes, 0x1p33))),
+      budget_(std::min(0.9 * tasks.machine().working_memory - bytes, std::max(2 * bytes, 0x1p33)) /
+              tasks.machine().devices_per_rank),
       longest_(longest) {}
 
 // A task holds its terms and their strips, and must fit on a GPU beside those of the other streams.
@@ -145,7 +146,8 @@ void Int8Products::submit(const Sum& sum) {
   const auto typed = Internals::typed<T>;
   const T alpha = narrow(sum.alpha);
   const T beta = narrow(sum.beta);
-  const int rank = sum.c.owner(0, 0);
+  const Holder place = holder(sum.c, 0, 0);
+  const int rank = place.rank;
   const auto terms = std::ssize(sum.left);
   const Index most = most_terms<T>(sum.left[0], sum.right[0]);
   Index depth = 0;
@@ -164,8 +166,8 @@ void Int8Products::submit(const Sum& sum) {
 
   // Each strip has room for the deepest, so that any can take the place of another.
   const Index deepest = std::min(most * tile_depth(sum.left[0]), modular::padded(longest_));
-  const Strip a = strip<T>(sum.left, !sum.left[0].transposed(), deepest, rank);
-  const Strip b = strip<T>(sum.right, sum.right[0].transposed(), deepest, rank);
+  const Strip a = strip<T>(sum.left, !sum.left[0].transposed(), deepest, place);
+  const Strip b = strip<T>(sum.right, sum.right[0].transposed(), deepest, place);
   std::vector<Tasks::Group> groups{
       {a.bytes, Read}, {b.bytes, Read}, {sum.c, beta == T{0} ? Write : Update}};
   for (Index k = 0; k < terms; ++k) {
@@ -182,7 +184,7 @@ void Int8Products::submit(const Sum& sum) {
 // The strip of the rows, or the columns, of these tiles as they are stored.
 template <modular::Double T>
 Int8Products::Strip Int8Products::strip(const std::vector<MatrixBase>& tiles, bool rows,
-                                        Index deepest, int rank) {
+                                        Index deepest, Holder place) {
   std::vector<Index> key{rows ? 1 : 0};
   Index vectors = 0;
   Index depth = 0;
@@ -192,13 +194,13 @@ Int8Products::Strip Int8Products::strip(const std::vector<MatrixBase>& tiles, bo
     vectors = rows ? height : width;
     depth += modular::padded(rows ? width : height);
   }
-  std::list<Strip>& strips = strips_[rank];
+  std::list<Strip>& strips = strips_[place];
   if (const auto known = std::ranges::find(strips, key, &Strip::key); known != strips.end()) {
     strips.splice(strips.end(), strips, known);
     return strips.back();
   }
 
-  const Strip fresh{key, allocate(strip_bytes<T>(vectors, std::max(depth, deepest)), rank),
+  const Strip fresh{key, allocate(strip_bytes<T>(vectors, std::max(depth, deepest)), place),
                     std::make_shared<Encoding>()};
   fresh.encoding->vectors = modular::padded(vectors);
   fresh.encoding->depth = depth;
@@ -206,13 +208,13 @@ Int8Products::Strip Int8Products::strip(const std::vector<MatrixBase>& tiles, bo
   for (const MatrixBase& source : tiles) groups.push_back({source, Read});
   // Not floating-point work, but it takes about as long.
   const double flops = 128 * flops_per_fma<T> * static_cast<double>(vectors * depth);
-  tasks_.submit_over(rank, Encode<T>{fresh.encoding, rows, !normwise}, flops, groups);
+  tasks_.submit_over(place.rank, Encode<T>{fresh.encoding, rows, !normwise}, flops, groups);
   return strips.emplace_back(fresh);
 }
 
 // Past the budget, the oldest strip is overwritten, which also keeps encoding from running ahead.
-MatrixBase Int8Products::allocate(Index bytes, int rank) {
-  std::list<Strip>& strips = strips_[rank];
+MatrixBase Int8Products::allocate(Index bytes, Holder place) {
+  std::list<Strip>& strips = strips_[place];
   double total = static_cast<double>(bytes);
   for (const Strip& strip : strips) total += static_cast<double>(strip.bytes.rows());
   while (total > budget_ && strips.size() > 1) {
@@ -221,10 +223,8 @@ MatrixBase Int8Products::allocate(Index bytes, int rank) {
     if (oldest.rows() >= bytes) return oldest;
     total -= static_cast<double>(oldest.rows());
   }
-  const Layout layout{
-      .tile = bytes, .tile_cols = 1, .owner = [rank](Index, Index) { return rank; }};
-  return Internals::untyped(
-      std::make_shared<Storage>(Internals::engine(tasks_.sequence()), bytes, 1, 1, layout));
+  return workspace_on<std::int8_t>(tasks_.sequence(), uncut(bytes), uncut(1), only_rank(place.rank),
+                                   [place](Index /*i*/, Index /*j*/) { return place.device; });
 }
 
 template bool Int8Products::take(double, const Matrix<double>&, const Matrix<double>&, double,

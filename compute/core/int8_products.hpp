@@ -64,15 +64,15 @@ class Int8Products {
   template <modular::Double T>
   void submit(const Sum& sum);
   template <modular::Double T>
-  Strip strip(const std::vector<MatrixBase>& tiles, bool rows, Index deepest, int rank);
-  MatrixBase allocate(Index bytes, int rank);
+  Strip strip(const std::vector<MatrixBase>& tiles, bool rows, Index deepest, Holder place);
+  MatrixBase allocate(Index bytes, Holder place);
 
   Tasks& tasks_;
-  double budget_;  // bytes of strips on each rank
+  double budget_;  // bytes of strips on each device
   Index longest_;
   std::map<Index, Sum> sums_;  // by tile number, like the inputs
   std::map<Index, Input> inputs_;
-  std::map<int, std::list<Strip>> strips_;  // by rank; the least recently used comes first
+  std::map<Holder, std::list<Strip>> strips_;  // the least recently used comes first
 };
 
 }  // namespace anole::detail

@@ -54,7 +54,7 @@ class SafeScaling {
     };
     const Machine& machine = tasks.machine();
     const Index workers = std::max((machine.cpus + machine.gpus) / machine.ranks, 1);
-    const auto owner = [&](Index k) { return a.owner(k % a.mt(), k / a.mt()); };
+    const auto owner = [&](Index k) { return holder(a, k % a.mt(), k / a.mt()); };
     const auto parts = [&](Index tiles) { return std::min(tiles, workers); };
 
     std::vector<Matrix<double>> found;

@@ -148,7 +148,7 @@ Tasks& Tasks::order(Index stage, Index place) {
 }
 
 Index Tasks::due(Index step, Index needed) const {
-  if (engine_.machine().ranks == 1) return needed;
+  if (!machine().distributed()) return needed;
   return std::min(needed, step + lookahead + 1);
 }
 

@@ -90,6 +90,11 @@ class Tasks {
   /// All of a stored tile, likewise.
   static runtime::Operand untyped(runtime::TileRef tile, runtime::Access access);
 
+  /// Sends a tile to these ranks, ahead of the tasks that read it there.
+  void broadcast(const runtime::Operand& tile, std::span<const int> ranks) {
+    backend_.broadcast(tile, ranks, priority_, origin_);
+  }
+
   /// Sends a tile that has no home to a new owner, which the caller then enters in its storage.
   void migrate(runtime::TileRef tile, int to) {
     backend_.migrate(untyped(tile, Read), to, origin_);
@@ -118,7 +123,7 @@ class Tasks {
   [[nodiscard]] Int8Products* int8() const { return int8_.get(); }
 
   /// The stage of an update that is submitted at `step` and not needed before step `needed`.
-  /// Across ranks it must not be put off for long, or its panel would stay in memory.
+  /// Across ranks or devices it must not be put off for long, or its panel would stay in memory.
   [[nodiscard]] Index due(Index step, Index needed) const;
 
   /// Says that this call is done with these tiles.

@@ -99,8 +99,7 @@ class Tridiagonalization {
 template <Scalar T>
 Matrix<T> as_precision(Sequence& sequence, Matrix<Real<T>> real) {
   if constexpr (Complex<T>) {
-    Matrix<T> x =
-        workspace_on<T>(sequence, rows_of(real), cols_of(real), Internals::storage(real).owner);
+    Matrix<T> x = workspace_beside<T>(sequence, real, cols_of(real));
     Tasks tasks(sequence, "promote", {x});
     for (Index j = 0; j < x.nt(); ++j) {
       for (Index i = 0; i < x.mt(); ++i) tasks.submit(Promote<T>{}, real(i, j), x(i, j));

@@ -5,14 +5,15 @@
 
 namespace anole::detail {
 
-/// `count` rows, in tile rows that are dealt out to the ranks in turn.
+/// `count` rows, in tile rows that are dealt out to the ranks, and their devices, in turn.
 template <Scalar T>
 Matrix<T> dealt_rows(const Sequence& sequence, Index count, const Axis& cols, Index tile) {
   const Machine& machine = Internals::engine(sequence)->machine();
   const Index rows = eigen_policy::vectors_per_tile(machine, count, cols.size, tile);
-  return workspace_on<T>(
-      sequence, {0, count, rows}, cols,
-      [ranks = machine.ranks](Index i, Index /*j*/) { return static_cast<int>(i % ranks); });
+  const auto device = [ranks = machine.ranks, devices = machine.devices_per_rank](
+                          Index i, Index /*j*/) { return static_cast<int>(i / ranks % devices); };
+  return workspace_on<T>(sequence, {0, count, rows}, cols, runtime::Cycle{machine.ranks, 1},
+                         device);
 }
 
 /// A few blocks on each rank, which are used in turn. Tasks that make operands out of little would

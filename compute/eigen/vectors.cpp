@@ -15,8 +15,7 @@ Matrix<R> MergeTree::vectors(Sequence& sequence, Index first, Index count, Index
   const Matrix<R> x = dealt_rows<R>(sequence, count, {0, n, width}, tile);
   const Index half =
       levels.empty() ? n : leaf << (levels.size() - 1);  // the largest node below the root
-  const Matrix<R> y =
-      workspace_on<R>(sequence, rows_of(x), {0, half, width}, Internals::storage(x).owner);
+  const Matrix<R> y = workspace_beside<R>(sequence, x, {0, half, width});
   const Replica bottom = replica_of(sequence, leaves, leaf + 1, leaf);
   std::vector<Replica<double>> tables;
   for (const std::vector<secular::Line>& lines : levels) {

@@ -25,19 +25,19 @@ Interchanges<T>::Interchanges(Tasks& tasks, const PivotTiles& pivots, Index firs
                     {{pivots.at(first, count), Read}, {moves_, Write}});
 }
 
-// Each other rank receives the block, trades rows with it, and sends back a buffer of its own rows.
-// No rank knows the pivots as it submits, so a buffer has room for all rows of the block.
+// Each other rank or device receives the block, trades rows with it, and sends back a buffer of its
+// own rows. No rank knows the pivots as it submits, so a buffer has room for all rows of the block.
 template <Scalar T>
 void Interchanges<T>::apply(Index j) const {
   using Place = typename Laswp<T>::Place;
   const Axis& side = rows_of(a_);
   const Matrix<T> column = tile_cols(a_, j, j + 1);
   const Index top = side.tile_of(first_);
-  const int home = column.owner(top, 0);
-  std::map<int, std::vector<Index>> holdings;
-  for (Index i = first_tile_; i < column.mt(); ++i) holdings[column.owner(i, 0)].push_back(i);
+  const Holder home = holder(column, top, 0);
+  std::map<Holder, std::vector<Index>> holdings;
+  for (Index i = first_tile_; i < column.mt(); ++i) holdings[holder(column, i, 0)].push_back(i);
 
-  struct RankResources {
+  struct Swaps {
     Laswp<T> codelet;
     std::vector<runtime::Operand> operands;
 
@@ -46,38 +46,38 @@ void Interchanges<T>::apply(Index j) const {
       return static_cast<int>(operands.size()) - 2;  // `moves` is not counted
     }
   };
-  const auto share_of = [&](int rank) {
-    RankResources share{{.block{},
-                         .buffer{},
-                         .tiles = std::vector<Place>(column.mt() - first_tile_),
-                         .cols = column.cols(),
-                         .shift = side.offset % side.tile - first_tile_ * side.tile,
-                         .height = side.tile,
-                         .transposed = column.transposed()},
-                        {Tasks::untyped(moves_, 0, 0, Read)}};
-    for (const Index i : holdings[rank]) {
+  const auto share_of = [&](Holder place) {
+    Swaps share{{.block{},
+                 .buffer{},
+                 .tiles = std::vector<Place>(column.mt() - first_tile_),
+                 .cols = column.cols(),
+                 .shift = side.offset % side.tile - first_tile_ * side.tile,
+                 .height = side.tile,
+                 .transposed = column.transposed()},
+                {Tasks::untyped(moves_, 0, 0, Read)}};
+    for (const Index i : holdings[place]) {
       share.codelet.tiles[i - first_tile_] = {share.add(column(i, 0), Update), side.start(i)};
     }
     return share;
   };
-  const auto submit = [&](int rank, const RankResources& share) {
+  const auto submit = [&](int rank, const Swaps& share) {
     tasks_.submit_untyped(rank, runtime::kernel_of<Laswp<T>>, &share.codelet, share.operands, 0);
   };
 
-  RankResources last = share_of(home);
+  Swaps last = share_of(home);
   last.codelet.block = {last.codelet.tiles[top - first_tile_].operand, first_,
                         first_ - side.start(top)};
-  for (const auto& [rank, tiles] : holdings) {
-    if (rank == home) continue;
+  for (const auto& [place, tiles] : holdings) {
+    if (place == home) continue;
     const Matrix<T> buffer = buffers_(tiles.front(), j);
-    RankResources share = share_of(rank);
+    Swaps share = share_of(place);
     share.codelet.block = {share.add(column.view(first_, 0, count_, column.cols()), Read), first_};
     share.codelet.buffer = {.operand = share.add(buffer, Write), .packed = true};
-    submit(rank, share);
+    submit(place.rank, share);
     const Place arrived{.operand = last.add(buffer, Read), .packed = true};
     for (const Index i : tiles) last.codelet.tiles[i - first_tile_] = arrived;
   }
-  submit(home, last);
+  submit(home.rank, last);
 }
 
 ANOLE_INSTANTIATE_CLASS(Interchanges);

@@ -36,10 +36,11 @@ BlockReflector<T>::BlockReflector(Tasks& tasks, Apply apply, const Matrix<T>& pa
   }
 }
 
-// V^H times the column. The sum is split by rank, and further. `peers` columns run together.
+// V^H times the column. The sum is split by rank and device, and further. `peers` columns run
+// together.
 template <Scalar T>
 Matrix<T> BlockReflector<T>::project(const Matrix<T>& column, Index peers) const {
-  const auto owner = [&](Index i) { return keep_v_ ? v_[i].owner(0, 0) : column.owner(i, 0); };
+  const auto owner = [&](Index i) { return keep_v_ ? holder(v_[i], 0, 0) : holder(column, i, 0); };
   const auto parts = [&](Index tiles) {
     return qr_policy::chains(tasks_.machine(), tiles, c_.mt(), peers);
   };

@@ -8,9 +8,8 @@
 // - An operand is read, written (its former values do not matter) or updated. Sizes are those of
 //   the views that are passed. An input may overlap an output; two outputs may not.
 // - It throws an Error on every rank: IllegalValue for a size or an option that does not fit,
-// before
-//   it touches anything; NotInitialized once the context has ended; OutOfResources if memory or
-//   disk runs out; Unexpected if a device, a callback or another rank fails.
+//   before it touches anything; NotInitialized once the context has ended; OutOfResources if memory
+//   or disk runs out; Unexpected if a device, a callback or another rank fails.
 // - A numerical failure is not an Error, but LAPACK's `info`.
 #pragma once
 
@@ -27,6 +26,7 @@
 #include <anole/mixed.hpp>
 #include <anole/norms.hpp>
 #include <anole/opencl.hpp>
+#include <anole/placement.hpp>
 #include <anole/plan.hpp>
 #include <anole/qr.hpp>
 #include <anole/sequence.hpp>

@@ -27,7 +27,7 @@ struct Axis {
 }  // namespace detail
 
 /// A p x q grid of ranks, row-major: tile (i, j) lives on rank (i mod p) q + (j mod q).
-/// The default is the squarest grid of all ranks.
+/// The default is the grid of all ranks that sends least: on one host, the squarest.
 struct Grid {
   int p = 0, q = 0;
 };

@@ -3,6 +3,7 @@
 
 #include <anole/context.hpp>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace anole {
@@ -15,6 +16,36 @@ struct Load {
   /// The most bytes that it holds at once: the tiles of its own that tasks have touched, and copies
   /// of other ranks' tiles, when submission runs as far ahead of the tasks as it may.
   Index memory = 0;
+  Index from_other_hosts = 0;  ///< Those of the bytes received that have crossed the network.
+  Index fanout = 0;            ///< The most times that it has sent one value of a tile.
+};
+
+/// The machine that a Plan is for. `anole doctor` measures these figures.
+struct Cluster {
+  int ranks_per_host = 4;  ///< Consecutive ranks share a host.
+  /// Per second, of one GPU, or of one core if there are no GPUs. 0 means 5e13 or 3e10.
+  double flops = 0;
+  double bandwidth = 5e10;  ///< Bytes per second out of a host, and as many into it.
+  double latency = 5e-6;    ///< Seconds, of a message between hosts.
+  /// Whether two ranks share one ordered stream each way, as over TCP. A receiver's answer to the
+  /// offer of a tile then waits behind the tiles that it is sending back.
+  bool tcp = false;
+  /// Follows this rank alone, as its own process would. That is far faster, but leaves the other
+  /// ranks' loads at zero, and predicts nothing.
+  std::optional<int> only_rank{};
+};
+
+/// What limits a run: the busier resource, if it is in use for half the time; or else chains of
+/// dependent tasks.
+enum class Bottleneck { Workers, Network, CriticalPath };
+
+/// The outcome of replaying the tasks and messages on a model of the cluster.
+struct Prediction {
+  double seconds = 0;
+  double efficiency = 0;   ///< The flops, over those that all workers could do in that time.
+  double worker_load = 0;  ///< The share of the time for which the busiest rank's workers are busy.
+  double link_load = 0;    ///< Likewise for the busiest link.
+  Bottleneck bottleneck = Bottleneck::Workers;
 };
 
 /// A context whose routines submit their usual tasks, which are counted and not run. Its matrices
@@ -25,9 +56,9 @@ struct Load {
 /// exit.
 class ANOLE_API Plan {
  public:
-  /// For 1 to 2^20 ranks. Their workers only affect the default tile size; -1 means this host's
-  /// hardware threads, and no GPU.
-  explicit Plan(int ranks, Options workers = {});
+  /// For 1 to 2^20 ranks with these workers; -1 means this host's hardware threads, and no GPU.
+  /// Throws if a figure is out of range.
+  explicit Plan(int ranks, Options workers = {}, Cluster cluster = {});
 
   /// For the matrices of the calls that are to be counted.
   [[nodiscard]] Context& context() const { return *context_; }
@@ -39,6 +70,8 @@ class ANOLE_API Plan {
   void restart();
   /// Of each rank, since the start or the last `restart`.
   [[nodiscard]] std::vector<Load> loads() const;
+  /// For the same calls, up to the last wait.
+  [[nodiscard]] Prediction prediction() const;
 
  private:
   std::unique_ptr<Context> context_;

@@ -15,6 +15,7 @@ namespace anole::runtime::mpi {
 namespace {
 
 bool started_here = false;
+int world_size = 0;                            // at the time that the end was put off
 pid_t ends_at_exit_of = 0;                     // a child of fork must leave MPI alone
 auto& abandoned = *new std::vector<MPI_Comm>;  // outlives the exit handlers
 
@@ -42,7 +43,9 @@ bool others_exit_too(bool wait_forever) {
 }
 
 void end_at_exit(int status, void* /*none*/) {
-  if (getpid() != ends_at_exit_of || finalized() || (status == 0 && !started_here)) return;
+  // A lone process has no one to wait for, and MPICH's MPI_Abort may be what has called exit.
+  if (getpid() != ends_at_exit_of || (status != 0 && world_size == 1)) return;
+  if (finalized() || (status == 0 && !started_here)) return;
   std::fflush(nullptr);
   if (others_exit_too(status == 0) && started_here) MPI_Finalize();
 }
@@ -86,6 +89,7 @@ void end() {
 }
 
 void keep_until_exit() {
+  MPI_Comm_size(MPI_COMM_WORLD, &world_size);
   if (std::exchange(ends_at_exit_of, getpid()) == 0) on_exit(end_at_exit, nullptr);
 }
 

@@ -13,9 +13,6 @@
 namespace anole::runtime::starpu {
 namespace {
 
-// Submission pauses at the first number of tasks in flight, until the second is left.
-constexpr int window_full = 16384, window_open = 12288;
-
 class Starpu final : public Backend {
  public:
   Starpu(const Communicator& communicator, const Request& request)
@@ -27,7 +24,9 @@ class Starpu final : public Backend {
         swap_(me_, workers_.topology(), request.share),
         headroom_(me_, registry_, swap_),
         notable_bytes_(static_cast<Index>(std::min<double>(notable_bytes, swap_.memory() / 16))),
-        executor_(communicator, *jobs_, registry_, swap_.present()) {
+        devices_(workers_.topology()),
+        executor_(communicator, request.share.hosts, *jobs_, registry_, devices_, swap_.present()),
+        coherence_(executor_, me_, request.share.hosts) {
     jobs_->attach(workers_, request, channel_);
     channel_.start_thread(request.share.cores);
     if (workers_.adopted()) {
@@ -47,23 +46,21 @@ class Starpu final : public Backend {
   std::shared_ptr<Recorder> recorder() const override { return jobs_->recorder(); }
 
   void submit(const Task& task) override {
-    if (channel_.broken()) return;
-    workers_.set_awake(!paused());
-    constexpr int tasks_per_poll = 64;
-    if (++submitted_ % tasks_per_poll == 0) channel_.progress_until([] { return true; });
-    try {
-      find_memory(task);
-      coherence_.submit(task);
-    } catch (...) {
-      // The other ranks would wait forever for the rest of this one's messages.
-      const detail::Failure failure = detail::Failure::caught(0);
-      if (!alone_) {
-        channel_.leave({static_cast<Code>(failure.code),
-                        fmt::format("rank {} cannot submit its tasks: {}", me_, failure.cause)});
-      }
-      throw;
-    }
-    if (starpu_task_nsubmitted() > window_full) throttle(window_open);
+    submit_part(task, [&] { coherence_.submit(task); });
+    if (starpu_task_nsubmitted() > most_tasks_in_flight) throttle(most_tasks_in_flight / 4 * 3);
+  }
+
+  void broadcast(const Operand& tile, std::span<const int> ranks, int priority,
+                 const Origin& origin) override {
+    const int reader = std::ranges::count(ranks, me_) > 0 ? me_ : tile.owner;
+    submit_part({nullptr, nullptr, {&tile, 1}, 0, reader, priority, &origin},
+                [&] { coherence_.broadcast(tile, ranks, priority, origin); });
+  }
+
+  // StarPU-MPI has copies of its own for the program's tasks, which every write makes stale.
+  std::optional<int> isolate(const Array& array) override {
+    coherence_.flush(array);
+    return user_tasks_ ? std::nullopt : std::optional(me_);
   }
 
   void flush(TileRef tile) override {
@@ -217,6 +214,26 @@ class Starpu final : public Backend {
     workers_.set_awake(awake);
   }
 
+  // Finds memory for this rank's part in a task, which `action` then submits.
+  void submit_part(const Task& task, auto action) {
+    if (channel_.broken()) return;
+    workers_.set_awake(!paused());
+    constexpr int tasks_per_poll = 64;
+    if (++submitted_ % tasks_per_poll == 0) channel_.progress_until([] { return true; });
+    try {
+      find_memory(task);
+      action();
+    } catch (...) {
+      // The other ranks would wait forever for the rest of this one's messages.
+      const detail::Failure failure = detail::Failure::caught(0);
+      if (!alone_) {
+        channel_.leave({static_cast<Code>(failure.code),
+                        fmt::format("rank {} cannot submit its tasks: {}", me_, failure.cause)});
+      }
+      throw;
+    }
+  }
+
   // Waits for the tasks and messages so far.
   void drain() {
     channel_.flush();
@@ -240,6 +257,7 @@ class Starpu final : public Backend {
 
   void flush(Slot& slot) {
     registry_.suspect(slot);
+    devices_.drop_copies(slot);
     Registry::send_home(slot);
   }
 
@@ -252,8 +270,9 @@ class Starpu final : public Backend {
   Swap swap_;
   Headroom headroom_;
   Index notable_bytes_;
+  DeviceOwners devices_;
   RankExecutor executor_;
-  Coherence coherence_{executor_, me_};
+  Coherence coherence_;
   Index submitted_ = 0;
   bool user_tasks_ = false;
 };

@@ -29,7 +29,7 @@ int choose_cpus(int wanted, int gpus, const RankResources& share, int ranks) {
     warn("no worker was asked for that this rank has; it starts one CPU worker");
     return 1;
   }
-  if (wanted > share.capacity && share.confined) {
+  if (wanted > share.capacity && share.unused_cores > 0) {
     warn("{} CPU workers were asked for, but this rank is bound to {} cores; it starts {}", wanted,
          share.capacity, share.capacity);
     return share.capacity;
@@ -99,7 +99,14 @@ std::vector<cudablas::Device> choose_gpus(const Request& request) {
   const int wanted = count_in("STARPU_NCUDA", request.workers.gpus);
   const RankResources& share = request.share;
   std::vector<cudablas::Device> gpus = share.gpus;
-  const int present = std::min(static_cast<int>(gpus.size()), STARPU_MAXCUDADEVS);
+  if (std::erase_if(gpus, [](const auto& gpu) { return gpu.index >= STARPU_MAXCUDADEVS; }) > 0 &&
+      wanted != 0) {
+    warn(
+        "StarPU was built for GPUs numbered below {}, so this rank leaves out the others; "
+        "CUDA_VISIBLE_DEVICES can renumber them",
+        STARPU_MAXCUDADEVS);
+  }
+  const int present = static_cast<int>(gpus.size());
   std::string names;
   for (const cudablas::Device& gpu : gpus)
     names += fmt::format("; GPU {} ({})", gpu.index, gpu.name);
@@ -114,8 +121,8 @@ std::vector<cudablas::Device> choose_gpus(const Request& request) {
 }
 
 Topology choose_workers(const Request& request, std::vector<cudablas::Device> chosen,
-                        const std::set<int>& full, int ranks) {
-  std::erase_if(chosen, [&](const auto& gpu) { return full.contains(gpu.index); });
+                        const std::set<int>& unfit, int ranks) {
+  std::erase_if(chosen, [&](const auto& gpu) { return unfit.contains(gpu.index); });
   const int gpus = static_cast<int>(chosen.size());
   Topology topology;
   topology.gpus = std::move(chosen);
@@ -123,7 +130,7 @@ Topology choose_workers(const Request& request, std::vector<cudablas::Device> ch
   std::erase_if(topology.opencl,
                 [](const auto& device) { return device.index >= STARPU_MAXOPENCLDEVS; });
   int cpus = count_in("STARPU_NCPU", count_in("STARPU_NCPUS", request.workers.cpus));
-  if (cpus == 0 && topology.devices() == 0 && !full.empty()) cpus = -1;  // all cores stand in
+  if (cpus == 0 && topology.devices() == 0 && !unfit.empty()) cpus = -1;  // all cores stand in
   topology.cpus = choose_cpus(cpus, topology.devices(), request.share, ranks);
   // While there is a core, this policy offers a GPU nothing but gemm, and the rest would never run.
   if (topology.devices() > 0 && environment::word("STARPU_SCHED") == "modular-gemm")

@@ -20,10 +20,10 @@ std::string choose_scheduler(bool with_gpus);
 /// This rank's GPUs that were asked for.
 std::vector<cudablas::Device> choose_gpus(const Request& request);
 
-/// Counts the workers, with those of the GPUs that are not `full`. Throws if a variable is
+/// Counts the workers, with those of the GPUs that are not `unfit`. Throws if a variable is
 /// malformed, where StarPU would abort.
 Topology choose_workers(const Request& request, std::vector<cudablas::Device> chosen,
-                        const std::set<int>& full, int ranks);
+                        const std::set<int>& unfit, int ranks);
 
 /// Whether the user has told StarPU where to put its threads.
 bool user_binds_workers();

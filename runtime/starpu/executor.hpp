@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "runtime/coherence.hpp"
+#include "runtime/starpu/device_owners.hpp"
 #include "runtime/starpu/jobs.hpp"
 #include "runtime/starpu/messages.hpp"
 #include "runtime/starpu/registry.hpp"
@@ -13,16 +14,16 @@ namespace anole::runtime::starpu {
 
 class RankExecutor final : public Executor {
  public:
-  /// With a swap folder, sends count as borrowed: a tile that awaits its receiver cannot go to
-  /// disk.
-  RankExecutor(const Communicator& communicator, Jobs& jobs, Registry& registry, bool swaps)
+  RankExecutor(const Communicator& communicator, const std::vector<int>& hosts, Jobs& jobs,
+               Registry& registry, DeviceOwners& devices, bool swaps)
       : me_(communicator.rank()),
         alone_(communicator.size() == 1),
         swaps_(swaps),
         channel_(communicator.channel()),
         jobs_(jobs),
         registry_(registry),
-        messages_(communicator) {
+        devices_(devices),
+        messages_(communicator, hosts) {
     begin_step();
   }
 
@@ -37,9 +38,10 @@ class RankExecutor final : public Executor {
   void send(int /*from*/, int to, const Operand& tile, int priority) override {
     if (channel_.broken()) return;
     if (shortage) return messages_.stand_in(tile.tile, to, true);
+    // Until its receiver has it, a tile cannot go to disk, and a copy cannot be freed.
     if (swaps_) steps.back()->borrowed_bytes += tile.tile.bytes();
     messages_.send(registry_.use(tile.tile, tile.owner).handle, to, priority,
-                   swaps_ ? steps.back() : nullptr);
+                   swaps_ || tile.owner != me_ ? steps.back() : nullptr);
   }
 
   void receive(int /*to*/, int from, const Operand& tile, int priority) override {
@@ -69,19 +71,17 @@ class RankExecutor final : public Executor {
     messages_.receive(term, from, priority);
     const std::array operands{Operand::whole(tile.tile, Access::Update, tile.reduction),
                               Operand::whole(tile.tile, Access::Read, tile.reduction)};
-    const Place place =
-        jobs_.submit({tile.reduction->add, nullptr, operands, 0, me_, priority, &origin},
-                     std::array{slot.handle, term}, false, steps.back());
+    Slot arrived{.handle = term, .has_home = false, .defined = true};
+    slots_ = {&slot, &arrived};
+    start_on_slots({tile.reduction->add, nullptr, operands, 0, me_, priority, &origin}, false);
     starpu_data_unregister_submit(term);
-    slot.away |= place.cuda || place.opencl;
-    slot.dirty = true;
   }
 
   void discard(std::span<const int> ranks, TileRef tile) override {
     Slot* const slot = alone_ ? nullptr : registry_.find(tile);
     if (slot == nullptr) return;
     registry_.suspect(*slot);
-    if (std::ranges::binary_search(ranks, me_)) registry_.invalidate(*slot);
+    if (std::ranges::count(ranks, me_) > 0) registry_.invalidate(*slot);
   }
 
   /// The slot of a tile of this rank, which holds zeros if it was never written.
@@ -105,15 +105,23 @@ class RankExecutor final : public Executor {
  private:
   void start(const Task& task) {
     slots_.clear();
-    handles_.clear();
     bool on_host = true;
     for (const Operand& operand : task.operands) {
       Slot& slot = registry_.use(operand.tile, operand.owner);
       on_host = on_host && slot.defined && !slot.away;
       slots_.push_back(&slot);
-      handles_.push_back(slot.handle);
     }
-    const Place place = jobs_.submit(task, handles_, on_host, alone_ ? nullptr : steps.back());
+    start_on_slots(task, on_host);
+  }
+
+  void start_on_slots(const Task& task, bool on_host) {
+    handles_.clear();
+    for (const Slot* slot : slots_) handles_.push_back(slot->handle);
+    const Place place = jobs_.place(task, on_host);
+    const int device = devices_.choose(place, task.operands, slots_);
+    jobs_.submit(task, handles_, place, devices_.next_worker(device, task),
+                 alone_ ? nullptr : steps.back());
+    if (place.cuda || place.opencl) devices_.follow(device, task.operands, slots_);
     for (std::size_t k = 0; k < slots_.size(); ++k) {
       slots_[k]->away |= place.cuda || place.opencl;
       if (task.operands[k].access == Access::Read) continue;
@@ -132,6 +140,7 @@ class RankExecutor final : public Executor {
   const Channel& channel_;
   Jobs& jobs_;
   Registry& registry_;
+  DeviceOwners& devices_;
   Messages messages_;
   std::vector<Slot*> slots_;  // of the task at hand
   std::vector<starpu_data_handle_t> handles_;

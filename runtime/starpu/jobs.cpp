@@ -39,11 +39,14 @@ Recorder::Transfers take_transfers() {
   Recorder::Transfers transfers;
   for (int bus = 0; bus < starpu_bus_get_count(); ++bus) {
     const bool to_gpu = on_device(starpu_bus_get_dst(bus));
-    if (!to_gpu && !on_device(starpu_bus_get_src(bus))) continue;
+    const bool from_gpu = on_device(starpu_bus_get_src(bus));
+    if (!to_gpu && !from_gpu) continue;
     starpu_profiling_bus_info info{};
     starpu_bus_get_profiling_info(bus, &info);
-    (to_gpu ? transfers.to_gpus : transfers.from_gpus) +=
-        static_cast<double>(info.transferred_bytes);
+    double& way = !from_gpu ? transfers.to_gpus
+                  : to_gpu  ? transfers.between_gpus
+                            : transfers.from_gpus;
+    way += static_cast<double>(info.transferred_bytes);
   }
   return transfers;
 }
@@ -216,9 +219,11 @@ double Jobs::started(int worker, double taken, double end) {
   return std::max(taken, std::exchange(last_end_[worker], end));
 }
 
-Place Jobs::place(const Kernel& kernel, const Work& work, bool on_host) const {
+Place Jobs::place(const Task& task, bool on_host) const {
   const Topology& topology = workers_->topology();
   if (topology.devices() == 0) return host();
+  const Kernel& kernel = *task.kernel;
+  const Work work(task);
   Place place{.cpu = topology.cpus > 0 && kernel.cpu != nullptr && !reproducible_};
   if (place.cpu && on_host && work.flops == 0) return place;  // the trip would outlast the task
   place.cuda =
@@ -281,17 +286,11 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, std::size_t oper
   return codelet;
 }
 
-Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handles, bool on_host,
-                   const std::shared_ptr<Step>& step) {
-  Work work{task.flops, 0, 0};
+void Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handles, Place where,
+                  std::optional<int> worker, const std::shared_ptr<Step>& step) {
   std::vector<Window> windows;
   windows.reserve(handles.size());
-  for (const auto& [tile, window, access, owner, reduction] : task.operands) {
-    windows.push_back(window);
-    work.bytes += static_cast<double>(window.rows * window.cols * tile.array->element);
-    work.footprint += static_cast<double>(tile.bytes());
-  }
-  const Place where = place(*task.kernel, work, on_host);
+  for (const Operand& operand : task.operands) windows.push_back(operand.window);
   Codelet& chosen = codelet(*task.kernel, where, handles.size());
 
   starpu_task* submitted = starpu_task_create();
@@ -311,15 +310,18 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
       std::clamp(task.priority, starpu_sched_get_min_priority(), starpu_sched_get_max_priority());
   if (where.opencl && choosy(*task.kernel)) {
     const std::vector<int>& able = workers_->opencl().able(task.kernel->precision);
-    submitted->execute_on_a_specific_worker = 1;
-    submitted->workerid = able[task.operands.back().tile.id() % able.size()];
+    if (!worker || std::ranges::count(able, *worker) == 0) {
+      worker = able[task.operands.back().tile.id() % able.size()];
+    }
   }
+  submitted->execute_on_a_specific_worker = worker ? 1 : 0;
+  submitted->workerid = worker.value_or(0);
   submitted->flops = task.flops;
   submitted->cl_arg = submitted->callback_arg =
       new Job{chosen,
               task.kernel->keep(task.arguments),
               std::move(windows),
-              work,
+              Work(task),
               *task.origin,
               step,
               recorder_->open(task.kernel->name, task.flops),
@@ -334,7 +336,6 @@ Place Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handl
   if (starpu_task_submit(submitted) != 0) {
     fail(Code::Unexpected, "no worker can run {}", task.kernel->name);
   }
-  return where;
 }
 
 void Jobs::order(starpu_data_handle_t earlier, starpu_data_handle_t later) {

@@ -45,9 +45,11 @@ class Jobs {
 
   [[nodiscard]] const std::shared_ptr<Recorder>& recorder() const { return recorder_; }
 
-  /// `on_host` says that all operands are in host memory. Returns where the task may run.
-  Place submit(const Task& task, std::span<const starpu_data_handle_t> handles, bool on_host,
-               const std::shared_ptr<Step>& step);
+  /// Where a task may run. `on_host` says that all its operands are in host memory.
+  [[nodiscard]] Place place(const Task& task, bool on_host) const;
+  /// With a `worker`, the scheduler has no say.
+  void submit(const Task& task, std::span<const starpu_data_handle_t> handles, Place where,
+              std::optional<int> worker, const std::shared_ptr<Step>& step);
 
   /// Makes the next use of `later` wait for the tasks so far that write `earlier`.
   void order(starpu_data_handle_t earlier, starpu_data_handle_t later);
@@ -61,7 +63,6 @@ class Jobs {
   struct Codelet;
   struct Job;
 
-  [[nodiscard]] Place place(const Kernel& kernel, const Work& work, bool on_host) const;
   [[nodiscard]] Place host() const { return {.cpu = workers_->topology().cpus > 0}; }
   /// Whether some OpenCL workers cannot run the kernel.
   [[nodiscard]] bool choosy(const Kernel& kernel) const;

@@ -1,17 +1,9 @@
 #include "runtime/starpu/messages.hpp"
 
-#include <dlfcn.h>
-
-#include "runtime/environment.hpp"
+#include "runtime/cuda_aware.hpp"
 
 namespace anole::runtime::starpu {
 namespace {
-
-bool mpi_is_cuda_aware() {
-  void* const query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
-  return query != nullptr && environment::word("STARPU_MPI_GPUDIRECT") != "0" &&
-         reinterpret_cast<int (*)()>(query)() != 0;
-}
 
 // Holds its tile from the end of the tasks before it until its own end.
 struct TileMessage : Message {
@@ -71,17 +63,19 @@ struct StandIn : Message {
 
 }  // namespace
 
-Messages::Messages(const Communicator& communicator)
+Messages::Messages(const Communicator& communicator, std::vector<int> hosts)
     : communicator_(communicator),
+      hosts_(std::move(hosts)),
       from_gpus_(communicator.size() > 1 && starpu_cuda_worker_get_count() > 0 &&
-                 mpi_is_cuda_aware()) {}
+                 mpi_takes_gpu_memory()) {}
 
 void Messages::send(starpu_data_handle_t handle, int to, int priority, std::shared_ptr<Step> step) {
   communicator_.count_sent(static_cast<Index>(starpu_data_get_size(handle)));
   auto message = std::make_unique<TileMessage>(to, true, priority);
   message->channel = &communicator_.channel();
   message->handle = handle;
-  message->from_gpu = from_gpus_;
+  // Within a host, MPI would have the receiver open this GPU, which its launcher may have hidden.
+  message->from_gpu = from_gpus_ && hosts_[to] != hosts_[communicator_.rank()];
   if (step) ++step->unfinished;
   message->paced = std::move(step);
   TileMessage::submit(std::move(message));

@@ -10,7 +10,8 @@ namespace anole::runtime::starpu {
 
 class Messages {
  public:
-  explicit Messages(const Communicator& communicator);
+  /// `hosts` has a number for each rank.
+  Messages(const Communicator& communicator, std::vector<int> hosts);
 
   /// If there is a `step`, the send counts among its unfinished tasks.
   void send(starpu_data_handle_t handle, int to, int priority, std::shared_ptr<Step> step);
@@ -21,6 +22,7 @@ class Messages {
 
  private:
   const Communicator& communicator_;
+  std::vector<int> hosts_;
   bool from_gpus_;  // MPI can send device memory
   int stand_ins_ = 0;
 };

@@ -27,7 +27,9 @@ Slot& Registry::use(TileRef tile, int owner) {
   const auto [entry, fresh] = slots.by_id.try_emplace(tile.id());
   Slot& slot = entry->second;
   if (fresh) {
-    const HostLocation home = owner == communicator_.rank() ? tile.home() : HostLocation{};
+    const bool mine = owner == communicator_.rank();
+    const HostLocation home = mine ? tile.home() : HostLocation{};
+    if (mine && tile.array->device) slot.device = tile.array->device(tile.i, tile.j);
     slot.has_home = slot.defined = home.address != nullptr;
     starpu_matrix_data_register(&slot.handle, slot.has_home ? STARPU_MAIN_RAM : -1,
                                 reinterpret_cast<uintptr_t>(home.address),
@@ -52,7 +54,9 @@ void Registry::set_undefined(Slot& slot) {
 void Registry::invalidate(Slot& slot) {
   if (!slot.defined) return;
   set_undefined(slot);
-  slot.dirty = slot.away = false;
+  slot.dirty = slot.away = slot.displaced = false;
+  slot.device = -1;
+  slot.copies = 0;
   starpu_data_invalidate_submit(slot.handle);
 }
 
@@ -98,7 +102,7 @@ HostLocation Registry::pin(Slot& slot) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
   const HostLocation home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
   starpu_data_release_on_node(slot.handle, STARPU_MAIN_RAM);
-  slot.away = slot.dirty = false;
+  slot.away = slot.dirty = slot.displaced = false;
   return home;
 }
 
@@ -120,7 +124,7 @@ void Registry::reclaim() {
   for_each_in_use([](Slot& slot) {
     slot.in_use = slot.exported;
     if (!may_wander(slot)) return;
-    slot.away = false;
+    slot.away = slot.displaced = false;
     starpu_data_acquire(slot.handle, STARPU_RW);
     starpu_data_release(slot.handle);
   });

@@ -19,6 +19,10 @@ struct Slot {
   /// The program has the handle, so it may have been written or copied at any time. It is always
   /// in use.
   bool exported = false;
+  // For DeviceOwners.
+  bool displaced = false;  ///< It was last written on a device that is not its own.
+  int device = -1;         ///< The one that it belongs to, if it has one yet.
+  unsigned copies = 0;     ///< A bit for each other device that has used it.
 };
 
 /// A tile gets its handle on first use, so a rank pays only for the tiles that concern it.

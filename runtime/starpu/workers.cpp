@@ -16,6 +16,7 @@
 #include "runtime/starpu/api.hpp"
 #include "runtime/starpu/configuration.hpp"
 #include "runtime/starpu/device_reset.hpp"
+#include "runtime/starpu/pinned_memory.hpp"
 #include "runtime/starpu/start_lock.hpp"
 
 namespace anole::runtime::starpu {
@@ -95,7 +96,7 @@ Workers::Workers(const Communicator& communicator, const Request& request)
   }
   std::vector<cudablas::Device> gpus;
   if (!adopted_ && !in_service) gpus = choose_gpus(request);
-  const std::set<int> full = full_gpus(communicator, gpus, request.share.ranks_per_gpu);
+  const std::set<int> unfit = unfit_gpus(communicator, gpus, request.share.ranks_per_gpu);
   if (in_service) fail(Code::Reinitialized, "a context is already running in this process");
   if (adopted_) {
     topology_ = adopted_workers();
@@ -105,7 +106,7 @@ Workers::Workers(const Communicator& communicator, const Request& request)
     user_tasks_ = true;
     start_messages();
   } else {
-    topology_ = choose_workers(request, std::move(gpus), full, communicator.size());
+    topology_ = choose_workers(request, std::move(gpus), unfit, communicator.size());
     start(request);
   }
   in_service = true;
@@ -141,6 +142,8 @@ void Workers::start(const Request& request) {
   conf.nopencl = static_cast<int>(topology_.opencl.size());
   conf.use_explicit_workers_opencl_gpuid = 1;
   for (int k = 0; k < conf.nopencl; ++k) conf.workers_opencl_gpuid[k] = topology_.opencl[k].index;
+
+  pin_through(topology_.gpus);
 
   // StarPU's threads inherit this binding.
   const std::vector<int> callers = bind_thread(request.share.cores);
@@ -251,7 +254,10 @@ void Workers::stop() {
   if (user_tasks_ && communicator_->size() > 1) stop_listening_to_world();
   if (owns_messages_) starpu_mpi_shutdown_comm(native(*communicator_));
 #endif
-  if (!adopted_) starpu_shutdown();
+  if (!adopted_) {
+    starpu_shutdown();
+    pin_through({});
+  }
   in_service = false;
 }
 

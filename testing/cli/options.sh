@@ -93,10 +93,15 @@ expect 1 'give --ranks' anole plan -o potrf
 expect 1 'not for 2000000' anole plan -o potrf -N 2000000
 expect 1 'does not divide the 6' anole plan -o potrf -N 6 -P 4
 expect 1 'not --api 1' anole plan -o potrf -N 6 --api 1
-expect 0 ';suggested;4x4;' anole plan -o gemm -N 16 -n 16000 -b 1000
-expect 0 ';suggested;4x4;1000;' anole plan -o gemm -N 16 -n 140000 -b 1000 # found on larger tiles
-expect 0 ';suggested;16x1;' anole plan -o gemm -N 16 -m 160000 -n 1000 -k 1000 -b 1000
-expect 0 ';suggested;symmetric;' anole plan -o potrf -N 28 -n 56000 -b 500 --uplo Lower --grids all
+expect 1 'a link cannot carry 0 bytes' anole plan -o potrf -N 6 --bandwidth 0
+expect 1 'cannot do nan flops' anole plan -o potrf -N 6 --gflops nan
+expect 1 'no rank 6 among 6' anole plan -o potrf -N 6 --rank 6
+expect 0 ';fanout;tsub$' anole plan -o potrf -N 6 --rank 5
+on_gpus=(-g 1 --per-host 1 --bandwidth 5)
+expect 0 ';suggested;4x4;.*;network$' anole plan -o gemm -N 16 -n 16000 -b 1000 "${on_gpus[@]}"
+expect 0 ';suggested;4x4;1000;' anole plan -o gemm -N 16 -n 100000 -b 1000 "${on_gpus[@]}" # found on larger tiles
+expect 0 ';suggested;16x1;' anole plan -o gemm -N 16 -m 160000 -n 1000 -k 1000 -b 1000 "${on_gpus[@]}"
+expect 0 ';suggested;symmetric;' anole plan -o potrf -N 28 -n 56000 -b 500 --uplo Lower --grids all "${on_gpus[@]}"
 awk -F';' '$3 == "other" && $4 == "symmetric" { symmetric = $14 }
   $4 ~ /x/ && (!grid || $14 < grid) { grid = $14 }
   END { exit !(symmetric > 0 && grid / symmetric >= 1.4) }' "$scratch/output" ||
@@ -106,17 +111,12 @@ awk -F';' '$3 == "other" && $4 == "symmetric" { symmetric = $14 }
 sends_as_planned() {
   local ranks=$1 planned real
   shift
-  planned=$(anole plan -N "$ranks" --grids none --per-rank "$@" |
-    awk -F';' 'NR > 2 { print $(NF - 6), $(NF - 2) }' | xargs)
-  rm -f "$scratch"/sent.*
-  OMPI_MCA_pml=ob1,monitoring OMPI_MCA_pml_monitoring_enable=2 OMPI_MCA_pml_monitoring_enable_output=3 \
-    OMPI_MCA_pml_monitoring_filename=$scratch/sent on "$ranks" anole run -w -t 1 -g 0 "$@" >/dev/null
-  real=$(cat "$scratch"/sent.* | awk -v ranks="$ranks" '$1 == "E" { sent[$2] += $4 }
-    END { for (r = 0; r < ranks; ++r) printf "%d %d\n", r, sent[r] }' | xargs)
+  planned=$(planned_bytes "$ranks" "$@")
+  real=$(sent_bytes "$ranks" on "$ranks" anole run -w -t 1 -g 0 "$@")
   [[ $planned == "$real" && $real == *000* ]] || fail "$*: planned '$planned', but sent '$real'"
 }
-if [[ -n ${MPIRUN:-} ]]; then
-  expect 0 'SUCCESS' on 4 anole run -o zposv -n 70 -r 9 -b 8 -t 1 -c --custom "$table"
+[[ -z ${MPIRUN:-} ]] || expect 0 'SUCCESS' on 4 anole run -o zposv -n 70 -r 9 -b 8 -t 1 -c --custom "$table"
+if is_open_mpi; then
   sends_as_planned 4 -o dpotrf -n 730 -b 100 -P 2
   sends_as_planned 4 -o zpotrf -n 730 -b 100 --uplo Lower --custom "$table"
   sends_as_planned 3 -o dpotrf -n 730 -b 100 --symmetric

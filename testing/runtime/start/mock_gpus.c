@@ -1,5 +1,5 @@
-/* Two GPUs, each with MOCK_FREE_MIB of free memory. They can be timed, but run no kernel. At exit,
- * this prints what has happened to them. */
+/* Two GPUs, each with MOCK_FREE_MIB of free memory. They can be timed, but run no kernel. With
+ * MOCK_MIG, they are parts of one card. At exit, this prints what has happened to them. */
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +17,8 @@ cudaError_t cudaGetDeviceCount(int* count) {
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* properties, int device) {
   *properties = (struct cudaDeviceProp){
       .name = "Mock", .totalGlobalMem = (size_t)16 << 30, .pciBusID = device};
+  properties->uuid.bytes[0] = (char)device;
+  if (getenv("MOCK_MIG") != NULL) properties->pciBusID = 0;
   return cudaSuccess;
 }
 

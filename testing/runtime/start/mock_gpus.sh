@@ -31,5 +31,24 @@ warns_once
   first_start 4 "$1" 1500
   warns_once
 }
+# The cores stand in for a card that has no code in this build.
+first_start 1 "$1" 16000
+grep -q 'WARNING.* no code .*/0000:00:00,.*/0000:01:00$' "$scratch/output" || fail "$(cat "$scratch/output")"
+STARPU_WORKERS_CUDAID=1 first_start 1 "$1" 800
+grep -q 'MiB free.*tasks: [^,]*/0000:01:00$' "$scratch/output" || fail "$(cat "$scratch/output")"
+expect 1 'STARPU_WORKERS_CUDAID names GPU 2, but this process sees 2' \
+  env LD_PRELOAD="$1" MOCK_FREE_MIB=800 STARPU_WORKERS_CUDAID=0,2 "${solve[@]}"
+
+# With 1500 MiB, a GPU is too full if it is thought to be shared.
+not_shared() { ! grep 'MiB free' "$scratch/output" || fail "$1"; }
+[[ -z ${MPIRUN:-} ]] || {
+  MOCK_MIG=1 first_start 2 "$1" 1500
+  not_shared "the parts of a card count as one GPU"
+}
+SLURM_GTIDS=0,1,2,3 first_start 1 "$1" 1500
+warns_once
+SLURM_GTIDS=0,1,2,3 SLURM_GPUS_PER_TASK=2 first_start 1 "$1" 1500
+not_shared "a task's own GPUs count as shared"
+
 # The patched StarPU does not even need room to time them.
 ! ldd "$(type -P anole)" | grep -q /anole/starpu- || first_start 1 "$1" 16

@@ -1,5 +1,6 @@
-// The environment names the devices: two of PoCL's, or a real one. Between the libraries and OpenCL
-// stand a few functions that count what each device does, and can make the first one defective.
+// The environment names the devices: several of PoCL's, or a real one. Between the libraries and
+// OpenCL stand a few functions that count what each device does, and can make the first one
+// defective.
 #include <CL/cl.h>
 
 #include <anole/opencl.hpp>
@@ -7,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <mutex>
+#include <numeric>
 
 #include <clblast.h>
 
@@ -19,6 +21,7 @@ struct Activity {
   int products = 0;  // launches of CLBlast's gemm
   int builds = 0;
   double bytes_in = 0;
+  int tiles = 0, most_tiles = 0;  // buffers of `tile_bytes`
 };
 
 std::mutex ledger_mutex;
@@ -26,6 +29,8 @@ std::map<cl_device_id, Activity> ledger;
 cl_device_id without_doubles = nullptr, without_compiler = nullptr;
 std::string idle_kernel;  // those whose name starts so do nothing on `miscompiling`
 cl_device_id miscompiling = nullptr;
+std::size_t tile_bytes = 0;
+std::map<cl_mem, cl_device_id> tile_buffers;
 
 cl_device_id device_of(cl_command_queue queue) {
   cl_device_id device = nullptr;
@@ -66,6 +71,23 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
                                               host_pitch, host_slice, host, waits, events, done);
 }
 
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
+                      cl_int* status) {
+  cl_mem buffer = ANOLE_REAL(clCreateBuffer)(context, flags, size, host, status);
+  if (size != tile_bytes) return buffer;
+  const std::lock_guard lock(ledger_mutex);
+  clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(void*), &tile_buffers[buffer], nullptr);
+  Activity& device = ledger[tile_buffers[buffer]];
+  device.most_tiles = std::max(device.most_tiles, ++device.tiles);
+  return buffer;
+}
+
+cl_int clReleaseMemObject(cl_mem buffer) {
+  const std::lock_guard lock(ledger_mutex);
+  if (const auto freed = tile_buffers.extract(buffer)) --ledger[freed.mapped()].tiles;
+  return ANOLE_REAL(clReleaseMemObject)(buffer);
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info which, size_t room, void* value,
                        size_t* size) {
   if (device != without_doubles || which != CL_DEVICE_DOUBLE_FP_CONFIG) {
@@ -87,7 +109,11 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
 namespace anole::testing {
 namespace {
 
+using ::testing::AllOf;
+using ::testing::Each;
+using ::testing::Ge;
 using ::testing::HasSubstr;
+using ::testing::Le;
 
 class Opencl : public ::testing::Test {
  protected:
@@ -140,6 +166,68 @@ TEST_F(Opencl, EveryDeviceWorksWithNoCpuWorker) {
     EXPECT_EQ(potrf(uplo, spread(context, a, 200)), 271);
   }
 }
+
+// Four devices hold 12 x 12 tiles on a 2 x 2 grid. A device's memory is too small for one matrix.
+class FourDevices : public Opencl {
+ protected:
+  static constexpr Index tile = 64, nt = 12, n = nt * tile, share = nt * nt / 4;
+
+  void SetUp() override {
+    Opencl::SetUp();
+    tile_bytes = sizeof(double) * tile * tile;
+  }
+
+  [[nodiscard]] std::vector<double> of_each(auto Activity::*figure, double unit = 1) const {
+    std::vector<double> figures;
+    for (cl_device_id device : devices) figures.push_back(ledger[device].*figure / unit);
+    return figures;
+  }
+
+  const Variable one_buffer_a_tile_{"STARPU_SUBALLOCATOR", "0"};
+  const Variable mebibytes_{"STARPU_LIMIT_OPENCL_MEM", "4"};
+};
+
+TEST_F(FourDevices, ProductsRunAtTheirOutputUnderAnyScheduler) {
+  const Variable room("STARPU_LIMIT_OPENCL_MEM", "100");
+  for (const char* scheduler : {"dmdas", "eager", "lws", "random", "modular-heft"}) {
+    const Variable policy("STARPU_SCHED", scheduler);
+    ledger.clear();
+    const Context context(devices_alone);
+    const Dense<double> values = random_matrix<double>(n, n, 1);
+    const auto [a, b] = std::pair(spread(context, values, tile), spread(context, values, tile));
+    const Matrix<double> c(context, n, n, {.tile = tile});
+    gemm(1, a, b, 0, c);
+    // Each needs half of A and half of B, and keeps only its own quarters for long.
+    EXPECT_THAT(of_each(&Activity::bytes_in, tile_bytes), Each(4 * share)) << scheduler;
+    EXPECT_THAT(of_each(&Activity::products), Each(ledger[devices[0]].products)) << scheduler;
+    EXPECT_THAT(of_each(&Activity::most_tiles), Each(AllOf(Ge(3 * share), Le(4 * share))))
+        << scheduler;
+    EXPECT_LE(in_ulps(load(c) - values * values, norm(values) * norm(values)), 1);
+  }
+}
+
+TEST_F(FourDevices, FactorizationsStayResidentAndMoveWhatRanksWould) {
+  for (const bool cholesky : {true, false}) {
+    const auto factor = [&](const Matrix<double>& a) {
+      Pivots pivots;
+      return cholesky ? potrf(Uplo::Lower, a) : getrf(a, pivots);
+    };
+    const Plan plan(4, {.cpus = 1});
+    factor(Matrix<double>(plan.context(), n, n, {.tile = tile}));
+    double planned = sizeof(double) * n * (cholesky ? (n + tile) / 2 : n);  // from the host
+    for (const Load& load : plan.loads()) planned += static_cast<double>(load.received);
+
+    ledger.clear();
+    const Context context(devices_alone);
+    EXPECT_EQ(factor(spread(context, random_symmetric<double>(true, n, n, 1), tile)), 0);
+    const std::vector<double> bytes = of_each(&Activity::bytes_in);
+    EXPECT_LE(std::accumulate(bytes.begin(), bytes.end(), 0.0), 1.33 * planned) << cholesky;
+    EXPECT_THAT(of_each(&Activity::most_tiles), Each(Le(2.2 * share * (cholesky ? 0.5 : 1))))
+        << cholesky;
+  }
+}
+
+TEST_F(FourDevices, SolversAreRight) { expect_all_solve(Context(devices_alone), 330, 40); }
 
 TEST_F(Opencl, DevicesWorkBesideACore) {
   const Variable blind("STARPU_SCHED", "random");  // or a core would rightly take all from PoCL
