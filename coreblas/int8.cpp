@@ -14,7 +14,7 @@ template <Double T>
 bool encode(const Source<T>& source, bool must_be_even, Strip<std::int8_t> strip) {
   for (Index v = 0; v < strip.vectors; ++v) {
     std::vector<Parts> vector(strip.depth);
-    MachineSurvey survey;
+    VectorNorms survey;
     for (Index s = 0, start = 0; s < source.size && v < source.vectors; ++s) {
       const auto [data, vector_stride, stride, length] = source.segments[s];
       for (Index k = 0; k < length; ++k) {
@@ -27,7 +27,7 @@ bool encode(const Source<T>& source, bool must_be_even, Strip<std::int8_t> strip
     const Index faint =
         std::ranges::count_if(vector, [&](Parts x) { return survey.faint(x, source.length); });
     if (!survey.in_range() ||
-        (must_be_even && !MachineSurvey::even(faint - padding, source.length))) {
+        (must_be_even && !VectorNorms::even(faint - padding, source.length))) {
       return false;
     }
     strip.unit(v) = 1 / survey.scale();

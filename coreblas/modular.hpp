@@ -136,13 +136,13 @@ static_assert(2.01 * largest_norm * largest_norm < total<double>.high &&
 }  // namespace constants
 
 /// What a first pass over a vector finds.
-struct MachineSurvey {
+struct VectorNorms {
   double squares = 0, largest = 0;
 
   ANOLE_PORTABLE void add(Parts x) {
-    add(MachineSurvey{x.real * x.real + x.imag * x.imag, fmax(fabs(x.real), fabs(x.imag))});
+    add(VectorNorms{x.real * x.real + x.imag * x.imag, fmax(fabs(x.real), fabs(x.imag))});
   }
-  ANOLE_PORTABLE void add(MachineSurvey other) {
+  ANOLE_PORTABLE void add(VectorNorms other) {
     squares += other.squares;
     largest = fmax(largest, other.largest);
   }

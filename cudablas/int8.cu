@@ -47,16 +47,16 @@ __global__ void __launch_bounds__(encoders)
   const unsigned lane = threadIdx.x % vectors_per_block;
   const Index vector = Index{blockIdx.x} * vectors_per_block + lane;
 
-  MachineSurvey mine;
+  VectorNorms mine;
   for_my_runs(source, vector, [&](const Parts(&x)[run], Index /*real*/, Index /*k*/) {
     for (const Parts element : x) mine.add(element);
   });
   squares[threadIdx.x] = mine.squares;
   largest[threadIdx.x] = mine.largest;
   __syncthreads();
-  MachineSurvey survey;
+  VectorNorms survey;
   for (unsigned t = lane; t < encoders; t += vectors_per_block) {
-    survey.add(MachineSurvey{squares[t], largest[t]});
+    survey.add(VectorNorms{squares[t], largest[t]});
   }
 
   const double scale = survey.in_range() ? survey.scale() : 0;
@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(encoders)
   for (unsigned t = lane + vectors_per_block; t < encoders; t += vectors_per_block)
     count += faint[t];
   strip.unit(vector) = 1 / scale;
-  if (scale == 0 || (must_be_even && !MachineSurvey::even(count, source.length))) *info = 1;
+  if (scale == 0 || (must_be_even && !VectorNorms::even(count, source.length))) *info = 1;
 }
 
 constexpr int decoders = 256;

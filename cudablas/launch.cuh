@@ -120,9 +120,6 @@ inline unsigned blocks(Index count, Index per_block) {
 template <class... Parameters>
 void launch(Queue& queue, dim3 grid, dim3 block, void (*kernel)(Parameters...),
             std::type_identity_t<Parameters>... arguments) {
-#if __has_builtin(__builtin_clear_padding)
-  (__builtin_clear_padding(&arguments), ...);  // or tools would find stale addresses in it
-#endif
   void* addresses[] = {&arguments...};
   check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid, block, addresses, 0,
                          queue.stream()));

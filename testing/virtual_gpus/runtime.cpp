@@ -21,12 +21,21 @@ cudaError_t entered(cudaError_t status, Object** made, std::size_t bytes = 0) {
   return status;
 }
 
-void require_own_addresses(const void* words, std::size_t bytes) {
+// Finds the words of a kernel's argument that are addresses on another device, and clears their
+// upper halves. Such a word may be a small field and stale padding, which that leaves intact. If it
+// is a pointer, the kernel faults. Returns one of the addresses, or null.
+const void* spoil_foreign_addresses(void* argument, std::size_t bytes) {
+  const void* found = nullptr;
   for (std::size_t k = 0; k + sizeof(void*) <= bytes; k += sizeof(void*)) {
+    char* const word = static_cast<char*>(argument) + k;
     const void* address = nullptr;
-    std::memcpy(&address, static_cast<const char*>(words) + k, sizeof address);
-    ledger().require_on(current, address, "a kernel");
+    std::memcpy(&address, word, sizeof address);
+    if (const int owner = ledger().owner(address); owner == Ledger::host || owner == current)
+      continue;
+    std::memset(word + sizeof(int), 0, sizeof(int));
+    found = address;
   }
+  return found;
 }
 
 cudaMemcpy3DPeerParms on_the_real_gpu(cudaMemcpy3DPeerParms copy) {
@@ -166,14 +175,22 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared, cudaStream_t stream) {
-  ledger().require_on(current, stream, "a kernel");
+  const char* name = "a kernel";
+  cudaFuncGetName(&name, kernel);
+  ledger().require_on(current, stream, name);
   std::size_t offset = 0;
   std::size_t bytes = 0;
+  const void* suspect = nullptr;
   for (int k = 0; cudaFuncGetParamInfo(kernel, k, &offset, &bytes) == cudaSuccess; ++k) {
-    require_own_addresses(arguments[k], bytes);
+    if (const void* found = spoil_foreign_addresses(arguments[k], bytes)) suspect = found;
   }
   cudaGetLastError();  // from asking past the last parameter
-  return ANOLE_NEXT(cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream);
+  const cudaError_t status =
+      ANOLE_NEXT(cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream);
+  if (suspect != nullptr && cudaStreamSynchronize(stream) != cudaSuccess) {
+    ledger().require_on(current, suspect, name);
+  }
+  return status;
 }
 
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
