@@ -100,7 +100,7 @@ expect 0 ';fanout;tsub$' anole plan -o potrf -N 6 --rank 5
 on_gpus=(-g 1 --per-host 1 --bandwidth 5)
 expect 0 ';suggested;4x4;.*;network$' anole plan -o gemm -N 16 -n 16000 -b 1000 "${on_gpus[@]}"
 expect 0 ';suggested;4x4;1000;' anole plan -o gemm -N 16 -n 100000 -b 1000 "${on_gpus[@]}" # found on larger tiles
-expect 0 ';suggested;16x1;' anole plan -o gemm -N 16 -m 160000 -n 1000 -k 1000 -b 1000 "${on_gpus[@]}"
+expect 0 ';suggested;16x1;' anole plan -o gemm -N 16 -m 160000 -n 1000 -k 1000 -b 1000 -t 2
 expect 0 ';suggested;symmetric;' anole plan -o potrf -N 28 -n 56000 -b 500 --uplo Lower --grids all "${on_gpus[@]}"
 awk -F';' '$3 == "other" && $4 == "symmetric" { symmetric = $14 }
   $4 ~ /x/ && (!grid || $14 < grid) { grid = $14 }
