@@ -38,10 +38,6 @@ struct Array : Tile<T> {
 template <Scalar T>
 void require_separate_outputs(const std::vector<Array<T>>& arrays);
 
-/// On rank 0, throws if the last array is an output that overlaps an earlier one.
-template <Scalar T>
-void require_separate_outputs(const std::vector<Array<T>>& arrays);
-
 /// Points each input that overlaps an output at a copy, and returns the copies. Tasks are ordered
 /// by their tiles, and would not know that two arrays are the same memory.
 template <Scalar T>
