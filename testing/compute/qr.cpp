@@ -121,7 +121,8 @@ TYPED_TEST(Qr, SolversMatchLapack) {
     t = {};
     EXPECT_EQ(form == 2 ? gels(in.matrix, out.matrix) : sequence.wait(), 0);
     const Dense<T> x = out.values();
-    EXPECT_TRUE(matches(x.view(0, 0, a.cols, b.cols), expected.view(0, 0, a.cols, b.cols), threshold * epsilon<T>));
+    EXPECT_TRUE(matches(x.view(0, 0, a.cols, b.cols), expected.view(0, 0, a.cols, b.cols),
+                        threshold * epsilon<T>));
     if (least == 0) return;
     const auto residual = [&](const Dense<T>& y) {
       return norm(y.view(a.cols, 0, most - a.cols, y.cols), 'F');
