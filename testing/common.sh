@@ -42,9 +42,9 @@ expect() {
   fi
 }
 
-# Whether the launcher is that of Open MPI, in this major version if one is given.
+# Whether the launcher is that of Open MPI, in a major version that matches the pattern.
 is_open_mpi() {
-  [[ -n ${MPIRUN:-} && $("$MPIRUN" --version 2>&1) =~ \((Open\ MPI|OpenRTE)\)\ ${1:-} ]]
+  [[ -n ${MPIRUN:-} && $("$MPIRUN" --version 2>&1) =~ \((Open\ MPI|OpenRTE)\)\ $1 ]]
 }
 
 # planned_bytes RANKS OPTIONS...: what each rank sends by the plan, on one line.

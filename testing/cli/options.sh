@@ -116,7 +116,7 @@ sends_as_planned() {
   [[ $planned == "$real" && $real == *000* ]] || fail "$*: planned '$planned', but sent '$real'"
 }
 [[ -z ${MPIRUN:-} ]] || expect 0 'SUCCESS' on 4 anole run -o zposv -n 70 -r 9 -b 8 -t 1 -c --custom "$table"
-if is_open_mpi; then
+if is_open_mpi '[0-9]'; then
   sends_as_planned 4 -o dpotrf -n 730 -b 100 -P 2
   sends_as_planned 4 -o zpotrf -n 730 -b 100 --uplo Lower --custom "$table"
   sends_as_planned 3 -o dpotrf -n 730 -b 100 --symmetric
