@@ -15,7 +15,7 @@ void send(Tasks& tasks, const MatrixBase& panel, Index i, Index j, std::vector<i
   if (ranks.empty()) return;
   const runtime::Operand tile = Tasks::untyped(panel, i, j, Read);
   const std::uint64_t hash = static_cast<std::uint64_t>(tile.tile.id()) * 0x9e3779b97f4a7c15 >> 40;
-  std::ranges::rotate(ranks, ranks.begin() + static_cast<Index>(hash % ranks.size()));
+  std::rotate(ranks.begin(), ranks.begin() + static_cast<Index>(hash % ranks.size()), ranks.end());
   tasks.broadcast(tile, ranks);
 }
 

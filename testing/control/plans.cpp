@@ -75,7 +75,9 @@ TEST(Plans, ATileEntersAHostOnceAndNoRankSendsItOften) {
     };
 
     constexpr Index n = 40;
-    const auto [a, b, c] = std::tuple(matrix(n, 3), matrix(3, n), matrix(n, n));
+    const auto a = matrix(n, 3);
+    const auto b = matrix(3, n);
+    const auto c = matrix(n, n);
     const auto owners = [&](Index first_row, Index end_row, Index first_col, Index end_col) {
       std::vector<int> all;
       for (Index i = first_row; i < end_row; ++i) {
@@ -161,7 +163,7 @@ TEST(Plans, PredictionsWhereOneResourceDecides) {
 
   // Each rank sends its half of A.
   const Prediction slow = predict(1e6, 1000, product);
-  EXPECT_NEAR(slow.seconds, sizeof(double) * n * n / 2 / 1e6, 0.4 * slow.seconds);
+  EXPECT_NEAR(slow.seconds, 0.5 * sizeof(double) * n * n / 1e6, 0.4 * slow.seconds);
   EXPECT_EQ(slow.bottleneck, Bottleneck::Network);
 
   // On 2 x 2 tiles, potrf, trsm, syrk and potrf follow each other.
