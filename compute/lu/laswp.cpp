@@ -27,57 +27,53 @@ Interchanges<T>::Interchanges(Tasks& tasks, const PivotTiles& pivots, Index firs
 
 // Each other rank or device receives the block, trades rows with it, and sends back a buffer of its
 // own rows. No rank knows the pivots as it submits, so a buffer has room for all rows of the block.
+// Buffers therefore merge on their way, over a binary tree, and no holder receives more than two.
 template <Scalar T>
 void Interchanges<T>::apply(Index j) const {
   using Place = typename Laswp<T>::Place;
   const Axis& side = rows_of(a_);
   const Matrix<T> column = tile_cols(a_, j, j + 1);
   const Index top = side.tile_of(first_);
-  const Holder home = holder(column, top, 0);
-  std::map<Holder, std::vector<Index>> holdings;
-  for (Index i = first_tile_; i < column.mt(); ++i) holdings[holder(column, i, 0)].push_back(i);
 
-  struct Swaps {
-    Laswp<T> codelet;
-    std::vector<runtime::Operand> operands;
+  // The tile rows of each holder, as a heap whose root has the block.
+  std::map<Holder, std::size_t> numbers{{holder(column, top, 0), 0}};
+  std::vector<std::vector<Index>> held;
+  for (Index i = first_tile_; i < column.mt(); ++i) {
+    const std::size_t k = numbers.emplace(holder(column, i, 0), numbers.size()).first->second;
+    held.resize(numbers.size());
+    held[k].push_back(i);
+  }
 
-    int add(const Matrix<T>& tile, Access access) {
+  for (std::size_t k = held.size(); k-- > 0;) {
+    Laswp<T> swaps{.block{},
+                   .buffer{},
+                   .tiles = std::vector<Place>(column.mt() - first_tile_),
+                   .cols = column.cols(),
+                   .shift = side.offset % side.tile - first_tile_ * side.tile,
+                   .height = side.tile,
+                   .transposed = column.transposed()};
+    std::vector operands{Tasks::untyped(moves_, 0, 0, Read)};
+    const auto add = [&](const Matrix<T>& tile, Access access) {
       operands.push_back(Tasks::untyped(tile, 0, 0, access));
       return static_cast<int>(operands.size()) - 2;  // `moves` is not counted
-    }
-  };
-  const auto share_of = [&](Holder place) {
-    Swaps share{{.block{},
-                 .buffer{},
-                 .tiles = std::vector<Place>(column.mt() - first_tile_),
-                 .cols = column.cols(),
-                 .shift = side.offset % side.tile - first_tile_ * side.tile,
-                 .height = side.tile,
-                 .transposed = column.transposed()},
-                {Tasks::untyped(moves_, 0, 0, Read)}};
-    for (const Index i : holdings[place]) {
-      share.codelet.tiles[i - first_tile_] = {share.add(column(i, 0), Update), side.start(i)};
-    }
-    return share;
-  };
-  const auto submit = [&](int rank, const Swaps& share) {
-    tasks_.submit_untyped(rank, runtime::kernel_of<Laswp<T>>, &share.codelet, share.operands, 0);
-  };
+    };
+    const auto place = [&](Index i) -> Place& { return swaps.tiles[i - first_tile_]; };
 
-  Swaps last = share_of(home);
-  last.codelet.block = {last.codelet.tiles[top - first_tile_].operand, first_,
-                        first_ - side.start(top)};
-  for (const auto& [place, tiles] : holdings) {
-    if (place == home) continue;
-    const Matrix<T> buffer = buffers_(tiles.front(), j);
-    Swaps share = share_of(place);
-    share.codelet.block = {share.add(column.view(first_, 0, count_, column.cols()), Read), first_};
-    share.codelet.buffer = {.operand = share.add(buffer, Write), .packed = true};
-    submit(place.rank, share);
-    const Place arrived{.operand = last.add(buffer, Read), .packed = true};
-    for (const Index i : tiles) last.codelet.tiles[i - first_tile_] = arrived;
+    for (const Index i : held[k]) place(i) = {add(column(i, 0), Update), side.start(i)};
+    for (std::size_t child = 2 * k + 1; child < std::min(2 * k + 3, held.size()); ++child) {
+      const Place merged{.operand = add(buffers_(held[child].front(), j), Read), .packed = true};
+      for (const Index i : held[child]) place(i) = merged;
+      held[k].insert(held[k].end(), held[child].begin(), held[child].end());
+    }
+    if (k == 0) {
+      swaps.block = {place(top).operand, first_, first_ - side.start(top)};
+    } else {
+      swaps.block = {add(column.view(first_, 0, count_, column.cols()), Read), first_};
+      swaps.buffer = {.operand = add(buffers_(held[k].front(), j), Write), .packed = true};
+    }
+    tasks_.submit_untyped(column.owner(held[k].front(), 0), runtime::kernel_of<Laswp<T>>, &swaps,
+                          operands, 0);
   }
-  submit(home.rank, last);
 }
 
 ANOLE_INSTANTIATE_CLASS(Interchanges);

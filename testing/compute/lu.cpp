@@ -214,10 +214,10 @@ TEST(LuCases, AnInterchangeAtEveryStep) {
 }
 
 TEST(LuCases, ReversingRowsOnEveryGrid) {
-  const Dense<double> values = random_matrix<double>(7, 11, 5);
+  const Dense<double> values = random_matrix<double>(19, 11, 5);
   const auto reversed =
-      Dense<double>::of(7, 11, [&](Index i, Index j) { return values(6 - i, j); });
-  const Pivots pivots(context(), std::vector{7, 6, 5});
+      Dense<double>::of(19, 11, [&](Index i, Index j) { return values(18 - i, j); });
+  const Pivots pivots(context(), std::vector{19, 18, 17, 16, 15, 14, 13, 12, 11});
   for (const Grid grid : grids()) {
     const Matrix<double> a = distribute(values, 3, grid);
     laswp(Side::Left, Direction::Forward, a, pivots);
@@ -234,6 +234,15 @@ TEST(LuCases, InterchangesSendRowsAndNotColumns) {
   constexpr Index block = sizeof(double) * 10 * 10;
   EXPECT_EQ(plan.loads()[0].sent, block + sizeof(int) * 2 * 10);
   EXPECT_EQ(plan.loads()[1].sent, block);
+}
+
+TEST(LuCases, InterchangedRowsMergeOnTheirWay) {
+  const Plan plan(32);
+  const Matrix<double> a(plan.context(), 1000, 10, {.tile = 10, .grid = {32, 1}});
+  laswp(Side::Left, Direction::Forward, a, Pivots(plan.context(), std::vector<int>(10, 1000)));
+  constexpr Index block = sizeof(double) * 10 * 10;
+  EXPECT_EQ(plan.loads()[0].received, 2 * block);
+  for (const Load& load : plan.loads()) EXPECT_LT(load.received, 4 * block);
 }
 
 TEST(LuCases, BadArguments) {
