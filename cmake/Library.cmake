@@ -72,6 +72,7 @@ if(ANOLE_USE_MPI)
 endif()
 anole_layer(runtime runtime SOURCES *.cpp serial/serial.cpp ${optional}
             BELOW cudablas clblas USES PkgConfig::ANOLE_HWLOC ${CMAKE_DL_LIBS})
+target_compile_definitions(anole_runtime PUBLIC $<$<BOOL:${ANOLE_OWN_STARPU}>:ANOLE_PATCHED_STARPU>)
 anole_layer(starpu runtime SOURCES starpu/*.cpp
             BELOW runtime USES PkgConfig::ANOLE_STARPU Threads::Threads)
 

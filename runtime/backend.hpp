@@ -26,7 +26,11 @@ inline constexpr Index notable_bytes = Index{16} << 20;
 inline constexpr int most_tasks_in_flight = 16384;
 
 /// What StarPU keeps on the host for each tile that a rank has dealt with, beside its elements.
+#ifdef ANOLE_PATCHED_STARPU
+inline constexpr Index bookkeeping_bytes = Index{7} << 10;
+#else
 inline constexpr Index bookkeeping_bytes = Index{23} << 10;
+#endif
 
 /// The workers of this rank.
 struct Topology {

@@ -7,7 +7,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp api/*.cpp compute/*.cpp compute/chains
 add_executable(anole_tests ${sources})
 target_link_libraries(anole_tests PRIVATE anole_entry_points CHAMELEON::chameleon GTest::gmock
                       nlohmann_json::nlohmann_json)
-target_compile_definitions(anole_tests PRIVATE ANOLE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(anole_tests PRIVATE ANOLE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
+                           ANOLE_OWN_STARPU=$<BOOL:${ANOLE_OWN_STARPU}>)
 # The sanitizers watch the library. On the tests' own dense arithmetic, they would only cost time.
 target_compile_options(anole_tests PRIVATE -O0 -fno-sanitize=all)
 if(ANOLE_USE_CUDA)

@@ -81,6 +81,7 @@ TEST(Resources, MemoryPerTileStaysFlat) {
   per_tile(8);  // the libraries' own buffers
   const double usual = per_tile(32);
   EXPECT_LT(per_tile(102), 1.25 * usual);
+  EXPECT_LT(usual / 2, ANOLE_OWN_STARPU ? 7 << 10 : 23 << 10) << "what the budget allows a tile";
 }
 
 TEST(Resources, MemoryStaysFlat) {
