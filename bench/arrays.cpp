@@ -47,7 +47,7 @@ std::vector<Route<T>> peers_routes(const Problem& problem) {
   if (problem.gpus > 0) return cuda_routes<T>(problem.operation, problem.n);
 #endif
   return {{"OpenBLAS", [operation = problem.operation](int n, const std::vector<T*>& m) {
-             threaded_openblas<T>()->run(operation, Uplo::Lower, n, n, m[1 % m.size()], m.back(),
+             threaded_openblas<T>()->run(operation, Uplo::Lower, {n, n}, m[1 % m.size()], m.back(),
                                          m[0]);
            }}};
 }

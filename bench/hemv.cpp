@@ -13,7 +13,7 @@ struct HemvOperands {
   }
   void reset() const { vendor->fill(indefinite<T>(n, 1), {a.get(), n, n, n}); }
   void run(Operation operation) const {
-    vendor->run(operation, Uplo::Lower, n, hemv_products, a.get(), x.get(), y.get());
+    vendor->run(operation, Uplo::Lower, {n, hemv_products}, a.get(), x.get(), y.get());
   }
   [[nodiscard]] Dense<T> fetch(const std::shared_ptr<T>& array, Index cols = hemv_products) const {
     Dense<T> values(n, cols);
@@ -91,7 +91,7 @@ Outcome hetrd_on_queue(const Problem& problem, const Rules& rules) {
   for (int k = 0; k < rules.runs; ++k) {
     both.reset();
     outcome.peers.push_back(seconds([&] {
-      both.vendor->run(Operation::Hetrd, Uplo::Lower, both.n, both.n, nullptr, both.x.get(),
+      both.vendor->run(Operation::Hetrd, Uplo::Lower, {both.n, both.n}, nullptr, both.x.get(),
                        both.a.get());
     }));
     both.reset();

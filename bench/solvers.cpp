@@ -126,8 +126,9 @@ Outcome duel(const Problem& problem, const Rules& rules) {
     // Cholesky's work does not depend on the condition, so any dense definite matrix serves.
     vendor->generate(problem.operation == Operation::Posv, 1, {a.get(), n, cols, n});
     vendor->generate(false, 2, {b.get(), n, 1, n});
-    outcome.peers.push_back(seconds(
-        [&] { vendor->run(problem.operation, Uplo::Lower, n, cols, nullptr, b.get(), a.get()); }));
+    outcome.peers.push_back(seconds([&] {
+      vendor->run(problem.operation, Uplo::Lower, {n, cols}, nullptr, b.get(), a.get());
+    }));
     ours.reset();
     outcome.ours.push_back(seconds([&] { ours.run(); }));
   }

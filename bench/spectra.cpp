@@ -45,7 +45,7 @@ Outcome spectral_duel(const Problem& problem, const Rules& rules) {
   for (int k = 0; k < rules.runs; ++k) {
     vendor->fill(svd ? generator<T>(false, n, 1) : indefinite<T>(n, 1), {input.get(), n, n, n});
     outcome.peers.push_back(seconds([&] {
-      vendor->run(problem.operation, Uplo::Lower, n, n, nullptr, outputs.get(), input.get());
+      vendor->run(problem.operation, Uplo::Lower, {n, n}, nullptr, outputs.get(), input.get());
     }));
     reset(svd ? a : u);
     outcome.ours.push_back(seconds([&] {

@@ -97,7 +97,7 @@ class Peer {
   }
 
   void run(Operation operation) const {
-    vendor_->run(operation, problem_.uplo, n_, n_, a_.get(), b_.get(), output_.get());
+    vendor_->run(operation, problem_.uplo, {n_, n_}, a_.get(), b_.get(), output_.get());
   }
 
   [[nodiscard]] Dense<T> probe(Dense<T> x) const {
@@ -107,7 +107,7 @@ class Peer {
     vendor_->copy(x.values.data(), both[0].get(), count);
     if (part == Uplo::General) x = Dense<T>(x.rows, x.cols);
     vendor_->copy(x.values.data(), both[1].get(), count);
-    vendor_->run(part == Uplo::General ? Gemm : Trmm, part, n_, probes, output_.get(),
+    vendor_->run(part == Uplo::General ? Gemm : Trmm, part, {n_, probes}, output_.get(),
                  both[0].get(), both[1].get());
     vendor_->copy(both[1].get(), x.values.data(), count);
     return x;

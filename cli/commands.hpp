@@ -35,11 +35,14 @@ struct BenchOptions {
   int repeats = 5;
   int n = 0, tile = 0, threads = -1;
   bool csv = false, list = false;
+  bool sweep = false;
+  int from = 0, gpus = -1;  ///< Of the sweep, whose largest order is `n`.
   bool compare = false;
   std::string reference;  ///< The file to compare with, or empty for the built-in figures.
   std::string machine;    ///< Whose figures; or empty for the first that has each case.
 };
 int bench(const BenchOptions& options);
+int bench_sweep(const BenchOptions& options);
 
 struct TuneOptions {
   int seconds = 120, threads = -1;

@@ -118,7 +118,7 @@ bool apply_line(const std::string& name, const std::string& value, RunOptions& r
 
 void add_bench_options(CLI::App& app, BenchOptions& o) {
   app.add_option("cases", o.cases, "Names of cases; by default, all that this machine can run");
-  app.add_flag("--list", o.list, "List the cases");
+  CLI::Option* list = app.add_flag("--list", o.list, "List the cases");
   app.add_flag("--csv", o.csv, "CSV, in place of a table");
   CLI::Option* compare = app.add_option("--compare", o.reference,
                                         "Compare with reference figures: built in, or a file's")
@@ -127,8 +127,18 @@ void add_bench_options(CLI::App& app, BenchOptions& o) {
   app.add_option("--machine", o.machine, "Whose reference figures")->needs(compare);
   app.add_option("-l,--niter", o.repeats, "Timed runs of each contender")->transform(decimal(1));
   app.add_option("-n,--n", o.n, "The order, in place of each case's own")->transform(decimal(1));
-  app.add_option("-b,--nb", o.tile, "The tile size, in place of the default")
-      ->transform(decimal(1));
+  CLI::Option* tile = app.add_option("-b,--nb", o.tile, "The tile size, in place of the default")
+                          ->transform(decimal(1));
+  CLI::Option* sweep =
+      app.add_flag("--sweep", o.sweep,
+                   "Time the common routines, or those named, at all shapes and at orders up to n")
+          ->excludes(list, compare, tile);
+  app.add_option("--from", o.from, "The sweep's smallest order")
+      ->transform(decimal(1))
+      ->needs(sweep);
+  app.add_option("-g,--gpus", o.gpus, "0 for a sweep on the cores")
+      ->transform(decimal(0, 1))
+      ->needs(sweep);
   app.add_option("-t,--threads", o.threads, "CPU workers; -1 for all")->transform(decimal(-1));
 }
 
@@ -225,7 +235,9 @@ int dispatch(int argc, char** argv) {
     if (command == "plan") return plan(run_options, plan_options);
     if (command == "tune") return tune(tune_options);
     if (command == "doctor") return doctor(run_options.threads, run_options.gpus);
-    return command == "bench" ? bench(bench_options) : info(run_options.threads, run_options.gpus);
+    if (command == "bench")
+      return bench_options.sweep ? bench_sweep(bench_options) : bench(bench_options);
+    return info(run_options.threads, run_options.gpus);
   });
 }
 

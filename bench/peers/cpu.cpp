@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <stdexcept>
@@ -28,60 +29,77 @@ class OpenBlas final : public Vendor<T> {
     for_each_column(a.cols, [&](Index j) { random.fill(parts(a), 0, j, 1, 0, a.rows); });
   }
 
-  void run(Operation operation, Uplo uplo, int n, int cols, const T* a, T* b, T* c) override {
-    if (operation == Operation::Gemm) {
-      for_precision<T>(0, cblas_dgemm, 0, cblas_zgemm)(CblasColMajor, CblasNoTrans, CblasNoTrans, n,
-                                                       cols, n, one<T>(), a, n, b, n, one<T>(), c,
-                                                       n);
-    } else if (operation == Operation::Trmm) {
-      for_precision<T>(0, cblas_dtrmm, 0, cblas_ztrmm)(CblasColMajor, CblasLeft,
-                                                       static_cast<CBLAS_UPLO>(uplo), CblasNoTrans,
-                                                       CblasNonUnit, n, cols, one<T>(), a, n, c, n);
-    } else if (operation == Operation::Hemv) {
-      const T none = 0;
-      for (Index j = 0; j < cols; ++j) {
-        for_precision<T>(0, cblas_dsymv, 0, cblas_zhemv)(
-            CblasColMajor, static_cast<CBLAS_UPLO>(uplo), n, one<T>(), a, n, b + j * n, 1,
-            for_precision<T>(0, none, 0, &none), c + j * n, 1);
-      }
-    } else {
-      check_peer(lapack(operation, uplo == Uplo::Lower ? 'L' : 'U', n, cols, b, c), "routine");
+  void run(Operation operation, Uplo uplo, Sides sides, const T* a, T* b, T* c) override {
+    constexpr auto layout = CblasColMajor;
+    constexpr auto plain = CblasNoTrans;
+    const auto triangle = static_cast<CBLAS_UPLO>(uplo);
+    const auto [n, cols, inner] = sides;
+    const T none = 0;
+    switch (operation) {
+      case Operation::Gemm:
+        return TWINS(cblas_, gemm, gemm)(layout, plain, plain, n, cols, inner, one<T>(), a, n, b,
+                                         inner, one<T>(), c, n);
+      case Operation::Syrk:
+        return TWINS(cblas_, syrk, syrk)(layout, triangle, plain, n, inner, one<T>(), a, n,
+                                         one<T>(), c, n);
+      case Operation::Trmm:
+      case Operation::Trsm:
+        return (operation == Operation::Trmm ? TWINS(cblas_, trmm, trmm)
+                                             : TWINS(cblas_, trsm, trsm))(
+            layout, CblasLeft, triangle, plain, CblasNonUnit, n, cols, one<T>(), a, n, c, n);
+      case Operation::Hemv:
+        for (Index j = 0; j < cols; ++j) {
+          TWINS(cblas_, symv, hemv)
+          (layout, triangle, n, one<T>(), a, n, b + j * n, 1,
+           for_precision<T>(none, none, &none, &none), c + j * n, 1);
+        }
+        return;
+      default:
+        check_peer(lapack(operation, uplo == Uplo::Lower ? 'L' : 'U', n, cols, a, b, c), "routine");
     }
   }
 
+  [[nodiscard]] std::string version() const override {
+    return fmt::format("{}, on {} threads", openblas_get_config(), openblas_get_num_threads());
+  }
+
  private:
-  static int lapack(Operation operation, char uplo, int n, int cols, T* b, T* c) {
+  int lapack(Operation operation, char uplo, int n, int cols, const T* a, T* b, T* c) {
     constexpr int layout = LAPACK_COL_MAJOR;
-    const auto pick = [](auto real, auto complex) { return for_precision<T>(0, real, 0, complex); };
-    std::vector<int> pivots(cols);
+    pivots_.resize(std::max<std::size_t>(pivots_.size(), cols));
+    int* const pivots = pivots_.data();
     switch (operation) {
-      case Operation::Potrf:
-        return pick(LAPACKE_dpotrf_work, LAPACKE_zpotrf_work)(layout, uplo, n, c, n);
+      case Operation::Potrf: return TWINS(LAPACKE_, potrf_work, potrf_work)(layout, uplo, n, c, n);
+      case Operation::Potrs:
+        return TWINS(LAPACKE_, potrs_work, potrs_work)(layout, uplo, n, cols, a, n, c, n);
       case Operation::Posv:
-        return pick(LAPACKE_dposv_work, LAPACKE_zposv_work)(layout, uplo, n, 1, c, n, b, n);
+        return TWINS(LAPACKE_, posv_work, posv_work)(layout, uplo, n, 1, c, n, b, n);
       case Operation::Getrf:
-        return pick(LAPACKE_dgetrf_work, LAPACKE_zgetrf_work)(layout, n, cols, c, n, pivots.data());
+        return TWINS(LAPACKE_, getrf_work, getrf_work)(layout, n, cols, c, n, pivots);
+      case Operation::Getrs:
+        return TWINS(LAPACKE_, getrs_work, getrs_work)(layout, 'N', n, cols, a, n, pivots, c, n);
       case Operation::Gesv:
-        return pick(LAPACKE_dgesv_work, LAPACKE_zgesv_work)(layout, n, 1, c, n, pivots.data(), b,
-                                                            n);
+        return TWINS(LAPACKE_, gesv_work, gesv_work)(layout, n, 1, c, n, pivots, b, n);
       case Operation::Geqrf: {  // geqrf is tied to blocks of 32 columns
         const int block = std::min(cols, 128);
         std::vector<T> work(std::size_t{2} * block * cols);
-        return pick(LAPACKE_dgeqrt_work, LAPACKE_zgeqrt_work)(
-            layout, n, cols, block, c, n, work.data(), block, work.data() + work.size() / 2);
+        return TWINS(LAPACKE_, geqrt_work, geqrt_work)(layout, n, cols, block, c, n, work.data(),
+                                                       block, work.data() + work.size() / 2);
       }
       case Operation::Eigenvalues:
       case Operation::Eigenvectors:
-        return pick(LAPACKE_dsyevd, LAPACKE_zheevd)(layout,
-                                                    operation == Operation::Eigenvalues ? 'N' : 'V',
-                                                    uplo, n, c, n, reinterpret_cast<double*>(b));
+        return TWINS(LAPACKE_, syevd, heevd)(layout,
+                                             operation == Operation::Eigenvalues ? 'N' : 'V', uplo,
+                                             n, c, n, reinterpret_cast<Real<T>*>(b));
       case Operation::Gesvd:  // by divide and conquer, the faster of LAPACK's two
-        return pick(LAPACKE_dgesdd, LAPACKE_zgesdd)(layout, 'A', n, n, c, n,
-                                                    reinterpret_cast<double*>(b + Index{2} * n * n),
-                                                    b, n, b + Index{n} * n, n);
+        return TWINS(LAPACKE_, gesdd, gesdd)(layout, 'A', n, n, c, n,
+                                             reinterpret_cast<Real<T>*>(b + Index{2} * n * n), b, n,
+                                             b + Index{n} * n, n);
       default: throw std::logic_error("no case has this routine on the CPU");
     }
   }
+
+  std::vector<int> pivots_;
 };
 
 }  // namespace
@@ -90,6 +108,7 @@ template <Scalar T>
 std::unique_ptr<Vendor<T>> threaded_openblas() {
   return std::make_unique<OpenBlas<T>>();
 }
+template std::unique_ptr<Vendor<float>> threaded_openblas();
 template std::unique_ptr<Vendor<double>> threaded_openblas();
 template std::unique_ptr<Vendor<std::complex<double>>> threaded_openblas();
 

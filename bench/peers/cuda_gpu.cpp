@@ -1,7 +1,9 @@
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
 #include <cusolverDn.h>
+#include <fmt/core.h>
 
+#include <array>
 #include <stdexcept>
 
 #include "bench/peers/peer.hpp"
@@ -60,19 +62,34 @@ class Cuda final : public Vendor<T> {
     finish(generate_on_gpu(random, parts(a)), "generator");
   }
 
-  void run(Operation operation, Uplo uplo, int n, int cols, const T* a, T* b, T* c) override {
-    finish(enqueue(operation, fill_mode(uplo), n, cols, cast(a), cast(b), cast(c)), "routine");
-    if (operation < Operation::Getrf || operation == Operation::Hemv ||
-        operation == Operation::AtomicHemv)
-      return;  // the others' results are compared with ours
+  void run(Operation operation, Uplo uplo, Sides sides, const T* a, T* b, T* c) override {
+    finish(enqueue(operation, fill_mode(uplo), sides, cast(a), cast(b), cast(c)), "routine");
+    using enum Operation;
+    if (operation < Getrf || operation == Getrs || operation == Potrs || operation == Hemv ||
+        operation == AtomicHemv) {
+      return;  // these factor nothing, or their results are compared with ours
+    }
     int status = 0;
     check_peer(cudaMemcpy(&status, info(), sizeof status, cudaMemcpyDefault), "copy");
     check_peer(status, "factorization");
   }
 
+  [[nodiscard]] std::string version() const override {
+    const auto dotted = [](auto property) {
+      std::array<int, 3> parts{};
+      for (const auto part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL})
+        property(part, &parts[part]);
+      return fmt::format("{}.{}.{}", parts[0], parts[1], parts[2]);
+    };
+    return fmt::format("cuBLAS {} and cuSOLVER {}", dotted(cublasGetProperty),
+                       dotted(cusolverGetProperty));
+  }
+
  private:
-  using Number = std::conditional_t<Complex<T>, cuDoubleComplex, double>;
-  static constexpr auto type = Complex<T> ? CUDA_C_64F : CUDA_R_64F;
+  static constexpr auto pick(auto s, auto d, auto z) { return for_precision<T>(s, d, 0, z); }
+  using Number = std::conditional_t<Complex<T>, cuDoubleComplex, T>;
+  static constexpr auto type = for_precision<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
+  static constexpr auto real_type = for_precision<Real<T>>(CUDA_R_32F, CUDA_R_64F, 0, 0);
   static Number* cast(const T* data) { return reinterpret_cast<Number*>(const_cast<T*>(data)); }
   static cublasFillMode_t fill_mode(Uplo uplo) {
     return uplo == Uplo::Lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
@@ -82,53 +99,61 @@ class Cuda final : public Vendor<T> {
     check_peer(cudaStreamSynchronize(nullptr), call);
   }
 
-  int enqueue(Operation operation, cublasFillMode_t uplo, int n, int cols, const Number* a,
-              Number* b, Number* c) {
+  int enqueue(Operation operation, cublasFillMode_t uplo, Sides sides, const Number* a, Number* b,
+              Number* c) {
     constexpr auto left = CUBLAS_SIDE_LEFT;
     constexpr auto plain = CUBLAS_OP_N;
     constexpr auto diag = CUBLAS_DIAG_NON_UNIT;
-    const Number one = for_precision<T>(0, 1.0, 0, cuDoubleComplex{1, 0});
-    const double real_one = 1;
-    const auto pick = [](auto real, auto complex) { return for_precision<T>(0, real, 0, complex); };
+    const Number one = pick(1.0F, 1.0, cuDoubleComplex{1, 0});
+    const Real<T> real_one = 1;
+    const auto [n, cols, inner] = sides;
     switch (operation) {
       case Operation::Gemm:
-        return pick(cublasDgemm, cublasZgemm)(blas_, plain, plain, n, cols, n, &one, a, n, b, n,
-                                              &one, c, n);
+        return pick(cublasSgemm, cublasDgemm, cublasZgemm)(blas_, plain, plain, n, cols, inner,
+                                                           &one, a, n, b, inner, &one, c, n);
       case Operation::Gemm3m:
-        return pick(cublasDgemm, cublasZgemm3m)(blas_, plain, plain, n, cols, n, &one, a, n, b, n,
-                                                &one, c, n);
+        return pick(cublasSgemm, cublasDgemm, cublasZgemm3m)(blas_, plain, plain, n, cols, n, &one,
+                                                             a, n, b, n, &one, c, n);
       case Operation::Hemm:
-        return pick(cublasDsymm, cublasZhemm)(blas_, left, uplo, n, cols, &one, a, n, b, n, &one, c,
-                                              n);
+        return pick(cublasSsymm, cublasDsymm, cublasZhemm)(blas_, left, uplo, n, cols, &one, a, n,
+                                                           b, n, &one, c, n);
       case Operation::Her2k:
-        return pick(cublasDsyr2k, cublasZher2k)(blas_, uplo, plain, n, n, &one, a, n, b, n,
-                                                &real_one, c, n);
+        return pick(cublasSsyr2k, cublasDsyr2k, cublasZher2k)(blas_, uplo, plain, n, n, &one, a, n,
+                                                              b, n, &real_one, c, n);
+      case Operation::Syrk:
+        return pick(cublasSsyrk, cublasDsyrk, cublasZsyrk)(blas_, uplo, plain, n, inner, &one, a, n,
+                                                           &one, c, n);
       case Operation::Trmm:  // out of place, which is cuBLAS's faster form
-        return pick(cublasDtrmm, cublasZtrmm)(blas_, left, uplo, plain, diag, n, cols, &one, a, n,
-                                              b, n, c, n);
+        return pick(cublasStrmm, cublasDtrmm, cublasZtrmm)(blas_, left, uplo, plain, diag, n, cols,
+                                                           &one, a, n, b, n, c, n);
       case Operation::Trsm:
-        return pick(cublasDtrsm, cublasZtrsm)(blas_, left, uplo, plain, diag, n, cols, &one, a, n,
-                                              c, n);
+        return pick(cublasStrsm, cublasDtrsm, cublasZtrsm)(blas_, left, uplo, plain, diag, n, cols,
+                                                           &one, a, n, c, n);
       case Operation::Potrf: return potrf(uplo, n, c);
       case Operation::Poinv: {
         check_peer(potrf(uplo, n, c), "potrf");
         int length = 0;
-        check_peer(pick(cusolverDnDpotri_bufferSize, cusolverDnZpotri_bufferSize)(solver_, uplo, n,
-                                                                                  c, n, &length),
+        check_peer(pick(cusolverDnSpotri_bufferSize, cusolverDnDpotri_bufferSize,
+                        cusolverDnZpotri_bufferSize)(solver_, uplo, n, c, n, &length),
                    "potri");
-        return pick(cusolverDnDpotri, cusolverDnZpotri)(
+        return pick(cusolverDnSpotri, cusolverDnDpotri, cusolverDnZpotri)(
             solver_, uplo, n, c, n, static_cast<Number*>(work_.at_least(length * sizeof(T))),
             length, info());
       }
       case Operation::Getrf: return getrf(n, c);
       case Operation::Geqrf: return geqrf(n, cols, c);
+      case Operation::Getrs:
+        return cusolverDnXgetrs(solver_, params_, plain, n, cols, type, a, n, list<std::int64_t>(n),
+                                type, c, n, info() + 1);
+      case Operation::Potrs:
+        return cusolverDnXpotrs(solver_, params_, uplo, n, cols, type, a, n, type, c, n,
+                                info() + 1);
       case Operation::Gesv:
         check_peer(getrf(n, c), "getrf");
-        return cusolverDnXgetrs(solver_, params_, plain, n, 1, type, c, n, list<std::int64_t>(n),
-                                type, b, n, info() + 1);
+        return enqueue(Operation::Getrs, uplo, {n, 1}, c, nullptr, b);
       case Operation::Posv:
         check_peer(potrf(uplo, n, c), "potrf");
-        return cusolverDnXpotrs(solver_, params_, uplo, n, 1, type, c, n, type, b, n, info() + 1);
+        return enqueue(Operation::Potrs, uplo, {n, 1}, c, nullptr, b);
       case Operation::Hemv:
       case Operation::AtomicHemv: {
         const Number zero{};
@@ -136,17 +161,18 @@ class Cuda final : public Vendor<T> {
             cublasSetAtomicsMode(blas_, operation == Operation::Hemv ? CUBLAS_ATOMICS_NOT_ALLOWED
                                                                      : CUBLAS_ATOMICS_ALLOWED);
         for (Index j = 0; j < cols && status == 0; ++j) {
-          status = pick(cublasDsymv, cublasZhemv)(blas_, uplo, n, &one, a, n, b + j * n, 1, &zero,
-                                                  c + j * n, 1);
+          status = pick(cublasSsymv, cublasDsymv, cublasZhemv)(blas_, uplo, n, &one, a, n,
+                                                               b + j * n, 1, &zero, c + j * n, 1);
         }
         return status;
       }
       case Operation::Hetrd: {
         int length = 0;
-        check_peer(pick(cusolverDnDsytrd_bufferSize, cusolverDnZhetrd_bufferSize)(
-                       solver_, uplo, n, c, n, reals(b), reals(b) + n, list<Number>(n), &length),
+        check_peer(pick(cusolverDnSsytrd_bufferSize, cusolverDnDsytrd_bufferSize,
+                        cusolverDnZhetrd_bufferSize)(solver_, uplo, n, c, n, reals(b), reals(b) + n,
+                                                     list<Number>(n), &length),
                    "hetrd");
-        return pick(cusolverDnDsytrd, cusolverDnZhetrd)(
+        return pick(cusolverDnSsytrd, cusolverDnDsytrd, cusolverDnZhetrd)(
             solver_, uplo, n, c, n, reals(b), reals(b) + n, list<Number>(n),
             static_cast<Number*>(work_.at_least(length * sizeof(T))), length, info());
       }
@@ -155,7 +181,7 @@ class Cuda final : public Vendor<T> {
         return factor(cusolverDnXsyevd_bufferSize, cusolverDnXsyevd,
                       operation == Operation::Eigenvalues ? CUSOLVER_EIG_MODE_NOVECTOR
                                                           : CUSOLVER_EIG_MODE_VECTOR,
-                      uplo, n, type, c, n, CUDA_R_64F, b, type);
+                      uplo, n, type, c, n, real_type, b, type);
       case Operation::Gesvd:
       case Operation::Gesvdp: return gesvd(operation == Operation::Gesvdp, n, c, b);
     }
@@ -184,14 +210,14 @@ class Cuda final : public Vendor<T> {
     Number* s = v + Index{n} * n;
     if (!polar) {
       return factor(cusolverDnXgesvd_bufferSize, cusolverDnXgesvd, 'A', 'A', n, n, type, a, n,
-                    CUDA_R_64F, s, type, u, n, type, v, n, type);
+                    real_type, s, type, u, n, type, v, n, type);
     }
     double perturbation = 0;
     const auto call = [&](auto... all) { return cusolverDnXgesvdp(all..., &perturbation); };
     return factor(cusolverDnXgesvdp_bufferSize, call, CUSOLVER_EIG_MODE_VECTOR, 0, n, n, type, a, n,
-                  CUDA_R_64F, s, type, u, n, type, v, n, type);
+                  real_type, s, type, u, n, type, v, n, type);
   }
-  static double* reals(Number* memory) { return reinterpret_cast<double*>(memory); }
+  static Real<T>* reals(Number* memory) { return reinterpret_cast<Real<T>*>(memory); }
 
   // Calls a routine with the workspaces that its query asks for.
   int factor(auto query, auto routine, auto... arguments) {
@@ -236,6 +262,7 @@ template <Scalar T>
 std::unique_ptr<Vendor<T>> cuda_libraries() {
   return std::make_unique<Cuda<T>>();
 }
+template std::unique_ptr<Vendor<float>> cuda_libraries();
 template std::unique_ptr<Vendor<double>> cuda_libraries();
 template std::unique_ptr<Vendor<std::complex<double>>> cuda_libraries();
 

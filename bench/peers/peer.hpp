@@ -19,12 +19,15 @@ enum class Operation {
   Gemm3m,        ///< The same, from three real products
   Hemm,          ///< C += A B, with a Hermitian A
   Her2k,         ///< C += A B^H + B A^H
+  Syrk,          ///< C += A A^T
   Trmm,          ///< C = A B, where C starts as a copy of B
   Trsm,          ///< C = A^-1 C
   Potrf,         ///< Of C
   Poinv,         ///< Likewise
-  Getrf,         ///< Likewise; the pivots are dropped
+  Getrf,         ///< Likewise; the vendor keeps the pivots
   Geqrf,         ///< Likewise; the reflectors' scalars are dropped
+  Getrs,         ///< C = A^-1 C, from the factors in A and those pivots
+  Potrs,         ///< The same, from a Cholesky factor
   Gesv,          ///< B = C^-1 B for one column; C's factors replace it
   Posv,          ///< The same, with a positive definite C
   Hemv,          ///< C = A B, by a call for each column
@@ -36,7 +39,13 @@ enum class Operation {
   Gesvdp,        ///< The same, by cuSOLVER's polar decomposition
 };
 
-/// Matrices are column-major with n rows. Every call blocks, and throws if it fails.
+/// The size of C, and the columns of A.
+struct Sides {
+  int rows, cols;
+  int inner = rows;
+};
+
+/// Matrices are column-major, with no gaps. Every call blocks, and throws if it fails.
 template <Scalar T>
 class Vendor {
  public:
@@ -54,11 +63,13 @@ class Vendor {
     fill(generator<T>(definite, a.rows, seed), a);
   }
 
-  /// Reads A and B as far as the routine has them, and writes C. B and C have `cols` columns.
-  virtual void run(Operation operation, Uplo uplo, int n, int cols, const T* a, T* b, T* c) = 0;
+  /// Reads A and B as far as the routine has them, and writes C.
+  virtual void run(Operation operation, Uplo uplo, Sides sides, const T* a, T* b, T* c) = 0;
+
+  [[nodiscard]] virtual std::string version() const = 0;
 };
 
-/// For double and std::complex<double>.
+/// For every precision but c.
 template <Scalar T>
 std::unique_ptr<Vendor<T>> threaded_openblas();
 template <Scalar T>

@@ -24,6 +24,7 @@ int generate_on_gpu(RandomTile<R, Parts> random, Tile<R> a) {
   return cudaLaunchKernel(reinterpret_cast<const void*>(&fill<R, Parts>), dim3(a.cols),
                           dim3(threads), arguments, 0, nullptr);
 }
+template int generate_on_gpu(RandomTile<float, 1>, Tile<float>);
 template int generate_on_gpu(RandomTile<double, 1>, Tile<double>);
 template int generate_on_gpu(RandomTile<double, 2>, Tile<double>);
 

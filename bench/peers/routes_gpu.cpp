@@ -20,7 +20,7 @@ Route<T> copying(Operation operation, Index order) {
             for (std::size_t k = 0; k < arrays.size(); ++k) {
               vendor->copy(arrays[k], copies[k].get(), sizes[k]);
             }
-            vendor->run(operation, Uplo::Lower, n, n, copies[1 % copies.size()].get(),
+            vendor->run(operation, Uplo::Lower, {n, n}, copies[1 % copies.size()].get(),
                         copies.back().get(), copies[0].get());
             vendor->copy(copies[0].get(), arrays[0], sizes[0]);
             if (operation == Operation::Gesv) vendor->copy(copies[1].get(), arrays[1], sizes[1]);

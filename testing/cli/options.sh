@@ -35,6 +35,10 @@ expect 2 '-1\.000000e\+00;FAILED' anole run -o dpotrf -n 8,9 --uplo General -c
 expect 0 '^zgemm-cpu,300,[0-9]+,OpenBLAS,.*,SUCCESS$' anole bench --csv -n 300 -l 1 zgemm-cpu
 expect 0 'dpotrf-upper-cpu .* SUCCESS' anole bench -n 600 -l 1
 expect 0 '^dpotrf-malloc-cpu,300,.*,SUCCESS$' anole bench --csv -n 300 -l 1 dpotrf-malloc-cpu
+expect 0 '^zgetrs,rhs-16,256,.*,SUCCESS$' anole bench --sweep --csv -g 0 -n 256 -l 1
+expect 0 '^worst ratio: dpotrf square at n = 512, [0-9.]+$' anole bench --sweep -g 0 --from 512 -n 512 dpotrf
+expect 1 "the sweep has no 'cgemm'" anole bench --sweep cgemm
+expect 1 'no order from 0 to 100' anole bench --sweep -g 0 -n 100
 expect 0 'zpotrf-upper-host' anole bench --list
 expect 1 "no case 'dgetrf'" anole bench dgetrf
 expect 0 'runtime: serial' env ANOLE_RUNTIME=serial anole info
