@@ -1,6 +1,6 @@
 #include "control/process.hpp"
 
-#include <unistd.h>
+#include <pthread.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -10,10 +10,18 @@ namespace {
 
 std::atomic<const ExitHook*> living_hook = nullptr;
 
+// How many forks lie between the first process and this one. Every call asks several times, and
+// getpid would take a third of a small one.
+int generation() {
+  static int forks = 0;
+  [[maybe_unused]] static const int counts = pthread_atfork(nullptr, nullptr, [] { ++forks; });
+  return forks;
+}
+
 }  // namespace
 
-ProcessId::ProcessId() : id_(getpid()) {}
-bool ProcessId::forked() const { return id_ != getpid(); }
+ProcessId::ProcessId() : id_(generation()) {}
+bool ProcessId::forked() const { return id_ != generation(); }
 
 ExitHook::ExitHook(std::function<void()> function) : function_(std::move(function)) {
   living_hook = this;
