@@ -8,6 +8,7 @@
 #include "coreblas/range.hpp"
 #include "coreblas/scalar.hpp"
 #include "coreblas/together.hpp"
+#include "coreblas/vectors.hpp"
 
 namespace anole::coreblas {
 namespace {
@@ -75,6 +76,9 @@ void gemm(Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta, Til
   if (Team* team = Team::worth(1.0 * c.rows * c.cols * k)) {
     return together::gemm(*team, opa, opb, alpha, a, b, beta, c);
   }
+  if (c.cols == 1 && opb == Op::NoTrans && k > 0) {  // gemm would first copy A
+    return gemv(opa, alpha, a, b.data, beta, c.data);
+  }
   call(pick<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm), opa, opb, c.rows, c.cols, k,
        alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
 }
@@ -139,6 +143,9 @@ void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile
   }
   if (diag == Diag::NonUnit && has_extreme_pivot(a)) {
     return trsm_by_division(side, uplo, op, alpha, a, b);
+  }
+  if (side == Side::Left && b.cols == 1 && alpha == T{1}) {
+    return trsv(uplo, op, diag, a, b.data);
   }
   call(pick<T>(cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm), side, uplo, op, diag, b.rows,
        b.cols, alpha, a.data, a.ld, b.data, b.ld);

@@ -1,23 +1,80 @@
 #include "coreblas/lu.hpp"
 
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double std::complex<double>
 #include <cblas.h>
+#include <lapacke.h>
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "coreblas/blas.hpp"
+#include "coreblas/pieces.hpp"
+#include "coreblas/range.hpp"
 #include "coreblas/scalar.hpp"
+#include "coreblas/team.hpp"
 
 namespace anole::coreblas {
 namespace {
 
+// Memory that a thread keeps, since faulting in new pages takes as long as a panel's arithmetic.
 template <Scalar T>
-void swap_rows(Tile<T> a, const int* pivots, Index count) {
-  for (Index j = 0; pivots != nullptr && j < a.cols; ++j) {
-    for (Index k = 0; k < count; ++k) std::swap(a(k, j), a(k + pivots[k], j));
+class Panel {
+ public:
+  explicit Panel(std::span<const Tile<T>> tiles) : tiles_(tiles) {
+    for (const Tile<T>& tile : tiles) rows_ += tile.rows;
+    values_.resize(std::max<std::size_t>(values_.size(), rows_ * tiles[0].cols));
   }
+  ~Panel() {
+    constexpr std::size_t most_kept = std::size_t{16} << 20;
+    if (values_.size() * sizeof(T) <= most_kept) spare() = std::move(values_);
+  }
+  Panel(const Panel&) = delete;
+  Panel& operator=(const Panel&) = delete;
+
+  Tile<T> gather() {
+    for_each_run([](T* own, T* copy, Index count) { std::copy_n(own, count, copy); });
+    return {values_.data(), rows_, tiles_[0].cols, rows_};
+  }
+  void scatter() {
+    for_each_run([](T* own, T* copy, Index count) { std::copy_n(copy, count, own); });
+  }
+
+ private:
+  static std::vector<T>& spare() {
+    thread_local std::vector<T> kept;
+    return kept;
+  }
+  void for_each_run(auto visit) {
+    T* next = values_.data();
+    for (Index j = 0; j < tiles_[0].cols; ++j) {
+      for (const Tile<T>& t : tiles_) visit(&t(0, j), std::exchange(next, next + t.rows), t.rows);
+    }
+  }
+
+  std::span<const Tile<T>> tiles_;
+  Index rows_ = 0;
+  std::vector<T> values_ = std::move(spare());
+};
+
+// Whether OpenBLAS has done it. It multiplies by a pivot's reciprocal even if that overflows, and
+// then leaves nothing of use.
+template <Scalar T>
+bool factor_by_library(Tile<T> a, int* pivots) {
+  const auto routine =
+      pick<T>(LAPACKE_sgetrf_work, LAPACKE_dgetrf_work, LAPACKE_cgetrf_work, LAPACKE_zgetrf_work);
+  if (routine(LAPACK_COL_MAJOR, a.rows, a.cols, a.data, a.ld, pivots) != 0) return false;
+  for (int k = 0; k < std::min(a.rows, a.cols); ++k) {
+    const Real<T> size = larger_part(std::real(a(k, k)), std::imag(a(k, k)));
+    if (size == 0 || is_extreme(size) || !std::isfinite(std::real(a(k, k)) + std::imag(a(k, k))))
+      return false;
+    pivots[k] -= k + 1;
+  }
+  return true;
 }
 
 template <Scalar T>
@@ -37,15 +94,18 @@ void factor_column(T* x, int length, int* pivot) {
   }
 }
 
-// By halves. OpenBLAS's own always pivots, and overflows on a subnormal pivot.
+// By halves, down to pieces of `leaf` columns, which `factor_leaf(piece, pivots)` takes.
 template <Scalar T>
-void factor(Tile<T> a, int* pivots) {
-  if (a.cols == 1) return factor_column(a.data, static_cast<int>(a.rows), pivots);
-  const Index half = std::min(a.cols / 2, a.rows);
+void factor(Tile<T> a, int* pivots, Index leaf, auto factor_leaf) {
+  if (a.cols <= leaf) return factor_leaf(a, pivots);
+  const Index half = std::min(first_half(a.cols, leaf), a.rows);
   const Index below = a.rows - half;
   const Index beside = a.cols - half;
-  factor(a.view(0, 0, a.rows, half), pivots);
-  swap_rows(a.view(0, half, a.rows, beside), pivots, half);
+  const auto interchange = [](Tile<T> rows, const int* list, Index count) {
+    if (list != nullptr) swap_rows(rows, {list, count, 1, count}, false);
+  };
+  factor(a.view(0, 0, a.rows, half), pivots, leaf, factor_leaf);
+  interchange(a.view(0, half, a.rows, beside), pivots, half);
   const Tile<T> upper = a.view(0, half, half, beside);
   trsm<T>(Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, 1, a.view(0, 0, half, half).as_const(),
           upper);
@@ -55,35 +115,43 @@ void factor(Tile<T> a, int* pivots) {
   const Tile<T> rest = a.view(half, half, below, beside);
   int* const later = pivots == nullptr ? nullptr : pivots + half;
   gemm<T>(Op::NoTrans, Op::NoTrans, -1, lower.as_const(), upper.as_const(), 1, rest);
-  factor(rest, later);
-  swap_rows(lower, later, std::min(below, beside));
+  factor(rest, later, leaf, factor_leaf);
+  interchange(lower, later, std::min(below, beside));
+}
+
+// On a copy, so that there is a second try. A team can share only our own products.
+template <Scalar T>
+void factor_panel(std::span<const Tile<T>> tiles, int* pivots) {
+  Panel<T> panel(tiles);
+  const Index cols = tiles[0].cols;
+  const bool shared = Team::worth(0.25 * tiles.size() * tiles[0].rows * cols * cols) != nullptr;
+  if (pivots == nullptr || shared || !factor_by_library(panel.gather(), pivots)) {
+    factor(panel.gather(), pivots, 1, [](Tile<T> column, int* pivot) {
+      factor_column(column.data, static_cast<int>(column.rows), pivot);
+    });
+  }
+  panel.scatter();
 }
 
 }  // namespace
 
 template <Scalar T>
+void swap_rows(Tile<T> a, Tile<const int> pivots, bool undo) {
+  const int count = static_cast<int>(pivots.rows);
+  std::vector<int> rows(count);
+  for (int k = 0; k < count; ++k) rows[k] = k + 1 + pivots.data[k];
+  pick<T>(LAPACKE_slaswp_work, LAPACKE_dlaswp_work, LAPACKE_claswp_work, LAPACKE_zlaswp_work)(
+      LAPACK_COL_MAJOR, a.cols, a.data, a.ld, 1, count, rows.data(), undo ? -1 : 1);
+}
+
+template <Scalar T>
 Index getrf(std::span<const Tile<T>> tiles, int* pivots) {
   const Tile<T> top = tiles.front();
-  if (tiles.size() == 1) {
-    factor(top, pivots);
+  constexpr Index leaf = 256;  // the copy of so many columns stays in the caches
+  if (tiles.size() > 1) {
+    factor_panel(tiles, pivots);
   } else {
-    Index rows = 0;
-    for (const Tile<T>& tile : tiles) rows += tile.rows;
-    // The strips of a panel reuse it, since faulting in new pages takes as long as the arithmetic.
-    constexpr std::size_t most_kept = std::size_t{16} << 20;
-    thread_local std::vector<T> panel;
-    panel.clear();
-    panel.reserve(rows * top.cols);
-    for (Index j = 0; j < top.cols; ++j) {
-      for (const Tile<T>& t : tiles) panel.insert(panel.end(), &t(0, j), &t(0, j) + t.rows);
-    }
-    factor<T>({panel.data(), rows, top.cols, rows}, pivots);
-    const T* next = panel.data();
-    for (Index j = 0; j < top.cols; ++j) {
-      for (const Tile<T>& t : tiles)
-        std::copy_n(std::exchange(next, next + t.rows), t.rows, &t(0, j));
-    }
-    if (panel.capacity() * sizeof(T) > most_kept) panel = std::vector<T>();
+    factor(top, pivots, leaf, [](Tile<T> piece, int* list) { factor_panel<T>({&piece, 1}, list); });
   }
   for (Index k = 0; k < std::min(top.rows, top.cols); ++k) {
     if (top(k, k) == T{0}) return k + 1;
@@ -92,10 +160,26 @@ Index getrf(std::span<const Tile<T>> tiles, int* pivots) {
 }
 
 void trace_pivots(Tile<const int> pivots, bool undo, Tile<int> moves) {
-  for (int k = 0; k < pivots.rows; ++k) {
-    moves(k, 0) = follow(pivots, !undo, k);
-    moves(k, 1) = follow(pivots, undo, k);
+  const int count = static_cast<int>(pivots.rows);
+  // Where the row at each place has started.
+  std::vector<int> inside(count);
+  std::iota(inside.begin(), inside.end(), 0);
+  std::unordered_map<int, int> outside;
+  const auto at = [&](int row) -> int& {
+    return 0 <= row && row < count ? inside[row] : outside.try_emplace(row, row).first->second;
+  };
+  for (int step = 0; step < count; ++step) {
+    const int row = undo ? count - 1 - step : step;
+    std::swap(at(row), at(row + pivots.data[row]));
   }
+  const auto arrive = [&](int row, int start) {
+    if (0 <= start && start < count) moves(start, 1) = row - start;
+  };
+  for (int row = 0; row < count; ++row) {
+    moves(row, 0) = inside[row] - row;
+    arrive(row, inside[row]);
+  }
+  for (const auto& [row, start] : outside) arrive(row, start);
 }
 
 template <Scalar T>
@@ -103,6 +187,7 @@ void laswp(const Exchange<T>& exchange) {
   using Line = typename Exchange<T>::Line;
   // Within a column, each copy is made before its source is overwritten.
   std::vector<std::pair<Line, Line>> copies;
+  copies.reserve(3 * exchange.count);
   std::vector<T> column(exchange.count);
   const bool home = exchange.buffer.data == nullptr;
   const Rows<T> buffer = home ? Rows<T>{column.data(), 0, 1, 0} : exchange.buffer;
@@ -121,10 +206,15 @@ void laswp(const Exchange<T>& exchange) {
   if (home) plan(in_parcel, in_block);
 
   for (Index j = 0; j < exchange.cols; ++j) {
-    for (const auto& [from, to] : copies) to[j] = from[j];
+    const Index next = std::min(j + 1, exchange.cols - 1);
+    for (const auto& [from, to] : copies) {
+      __builtin_prefetch(&from[next]);  // each row is on a cache line of its own
+      to[j] = from[j];
+    }
   }
 }
 
+ANOLE_INSTANTIATE(swap_rows);
 ANOLE_INSTANTIATE(getrf);
 ANOLE_INSTANTIATE(laswp);
 

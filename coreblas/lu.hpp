@@ -13,6 +13,10 @@ namespace anole::coreblas {
 template <Scalar T>
 Index getrf(std::span<const Tile<T>> tiles, int* pivots);
 
+/// LAPACK's laswp, from the top of A, for pivots that are not negative; with `undo`, backwards.
+template <Scalar T>
+void swap_rows(Tile<T> a, Tile<const int> pivots, bool undo);
+
 /// Fills the two columns of `moves` with the origins and the destinations of an Exchange.
 void trace_pivots(Tile<const int> pivots, bool undo, Tile<int> moves);
 

@@ -53,6 +53,15 @@ void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T bet
 }
 
 template <Scalar T>
+void trsv(Uplo uplo, Op op, Diag diag, Tile<const T> a, T* x) {
+  std::vector<T> copy = Complex<T> ? padded_copy(x, a.rows) : std::vector<T>{};
+  pick<T>(cblas_strsv, cblas_dtrsv, cblas_ctrsv, cblas_ztrsv)(
+      CblasColMajor, static_cast<CBLAS_UPLO>(uplo), static_cast<CBLAS_TRANSPOSE>(op),
+      static_cast<CBLAS_DIAG>(diag), a.rows, a.data, a.ld, Complex<T> ? copy.data() : x, 1);
+  if (Complex<T>) std::copy_n(copy.begin(), a.rows, x);
+}
+
+template <Scalar T>
 void ger(T alpha, const T* x, const T* y, Tile<T> a) {
   pick<T>(cblas_sger, cblas_dger, cblas_cgerc, cblas_zgerc)(
       CblasColMajor, a.rows, a.cols, factor(alpha), x, 1, y, 1, a.data, a.ld);
@@ -66,6 +75,7 @@ void her2(Real<T> alpha, const T* x, const T* y, Tile<T> a) {
 
 ANOLE_INSTANTIATE(gemv);
 ANOLE_INSTANTIATE(hemv);
+ANOLE_INSTANTIATE(trsv);
 ANOLE_INSTANTIATE(ger);
 ANOLE_INSTANTIATE(her2);
 

@@ -12,6 +12,9 @@ void gemv(Op op, T alpha, Tile<const T> a, const T* x, T beta, T* y);
 template <Scalar T>
 void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T beta, T* y);
 
+template <Scalar T>
+void trsv(Uplo uplo, Op op, Diag diag, Tile<const T> a, T* x);
+
 /// A += alpha x y^H.
 template <Scalar T>
 void ger(T alpha, const T* x, const T* y, Tile<T> a);
