@@ -120,6 +120,11 @@ Index Engine::tile_size(Index order) const {
   return settings.tile_size != 0 ? settings.tile_size : default_tile_size(machine(), order);
 }
 
+int Engine::blas_threads() const {
+  return std::min(busy() ? one_blas_thread_->former() : coreblas::threads(),
+                  topology_.cores() + topology_.devices());
+}
+
 Index Engine::next_call() const {
   enter();
   return calls_;

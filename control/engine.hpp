@@ -48,6 +48,8 @@ class Engine {
   [[nodiscard]] Index next_call() const;
   /// Whether a call has begun since the last wait.
   [[nodiscard]] bool busy() const { return one_blas_thread_.has_value(); }
+  /// The threads that the BLAS may use in a call on the calling thread.
+  [[nodiscard]] int blas_threads() const;
   /// Comes before a task. Waits for earlier ones that use its memory through another matrix.
   void order_aliases(std::span<const runtime::Operand> operands);
   /// Keeps an object of the program's, so that no worker is the one to destroy it.

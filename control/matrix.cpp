@@ -61,6 +61,8 @@ MatrixBase::MatrixBase(const Context& context, Index rows, Index cols, Index ele
   if (layout.memory == Memory::Block) {
     storage_->engine->on_all_ranks([this] { allocate_block(*storage_); });
   }
+  storage_->contiguous = layout.memory == Memory::PerTile && layout.tile == 0 &&
+                         layout.tile_cols == 0 && storage_->engine->settings.tile_size == 0;
   if (layout.memory == Memory::OutOfCore) storage_->reserve_disk(storage_->owner);
   if (context.rank() == 0) {
     remark("a {} x {} matrix has tiles of {} x {} on a {} x {} grid", rows, cols, rows_.tile,

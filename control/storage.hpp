@@ -53,6 +53,9 @@ std::string describe_owners(const std::vector<int>& table);
 /// Refuses a leading dimension that the copies between memories cannot handle.
 void check_stride(Index ld, Index element);
 
+/// The tile size of a side whose tiles count as one, in a direct call.
+inline constexpr Index merged_side = Index{1} << 41;
+
 /// The library's way into the public classes.
 struct Internals {
   static const std::shared_ptr<Engine>& engine(const Context& context) { return context.engine_; }
@@ -69,9 +72,17 @@ struct Internals {
     return s;
   }
   static bool tensor_float(const Sequence& s) { return s.tensor_float_; }
+  static bool blocks(const Sequence& s) { return s.blocking_; }
   static Storage& storage(const MatrixBase& a) { return *a.storage_; }
   static const Axis& rows(const MatrixBase& a) { return a.rows_; }
   static const Axis& cols(const MatrixBase& a) { return a.cols_; }
+
+  /// Makes a view's tile rows count as one, and its tile columns; or gives them back.
+  static void merge(MatrixBase& a, bool rows = true, bool cols = true) {
+    const Storage& stored = *a.storage_;
+    a.rows_.tile = rows ? merged_side : a.transposed_ ? stored.tile_cols : stored.tile_rows;
+    a.cols_.tile = cols ? merged_side : a.transposed_ ? stored.tile_rows : stored.tile_cols;
+  }
 
   template <Scalar T>
   static Matrix<T> matrix(std::shared_ptr<Storage> storage) {

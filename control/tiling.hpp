@@ -47,9 +47,11 @@ inline bool aligned(const Axis& a, const Axis& b) {
   return a.start(1) == b.start(1) && a.start(2) == b.start(2);
 }
 
-/// Whether some tile holds elements of both views, or their matrices share memory.
+/// Whether some tile holds elements of both views, or their matrices share memory. Merged views
+/// must overlap.
 inline bool share_tiles(const MatrixBase& a, const MatrixBase& b) {
-  const auto meet = [](const Axis& x, const Axis& y) {
+  const auto meet = [](Axis x, Axis y) {
+    if (x.tile == merged_side || y.tile == merged_side) x.tile = y.tile = 1;
     const Index x0 = x.offset / x.tile;
     const Index y0 = y.offset / y.tile;
     return std::max(x0, y0) < std::min(x0 + x.tiles(), y0 + y.tiles());

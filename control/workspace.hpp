@@ -18,16 +18,24 @@ inline Axis uncut(Index size) { return {0, size, size}; }
 template <class Element>
 auto new_matrix(const std::shared_ptr<Engine>& engine, const Axis& rows, const Axis& cols,
                 Layout layout) {
-  const Index top = rows.offset % rows.tile;
-  const Index left = cols.offset % cols.tile;
-  layout.tile = rows.tile;
-  layout.tile_cols = cols.tile;
-  const auto storage =
-      std::make_shared<Storage>(engine, top + rows.size, left + cols.size, sizeof(Element), layout);
+  const auto stored = [&](const Axis& side) {
+    return side.tile != merged_side
+               ? Axis{side.offset % side.tile, side.size, side.tile}
+               : Axis{0, side.size, engine->tile_size(std::max(rows.size, cols.size))};
+  };
+  const Axis down = stored(rows);
+  const Axis across = stored(cols);
+  layout.tile = down.tile;
+  layout.tile_cols = across.tile;
+  MatrixBase w = Internals::view(
+      Internals::untyped(std::make_shared<Storage>(
+          engine, down.offset + rows.size, across.offset + cols.size, sizeof(Element), layout)),
+      down.offset, across.offset, rows.size, cols.size);
+  Internals::merge(w, rows.tile == merged_side, cols.tile == merged_side);
   if constexpr (Scalar<Element>) {
-    return Internals::matrix<Element>(storage).view(top, left, rows.size, cols.size);
+    return Internals::typed<Element>(w);
   } else {
-    return Internals::view(Internals::untyped(storage), top, left, rows.size, cols.size);
+    return w;
   }
 }
 

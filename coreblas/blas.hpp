@@ -57,6 +57,8 @@ class ThreadCount {
   ThreadCount(const ThreadCount&) = delete;
   ThreadCount& operator=(const ThreadCount&) = delete;
 
+  [[nodiscard]] int former() const { return former_; }
+
  private:
   int former_;
 };

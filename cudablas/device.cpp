@@ -89,7 +89,7 @@ bool has_kernels(int device) {
   return succeeds_on(device, [&] { return cudaFuncGetAttributes(&attributes, any_kernel()); });
 }
 
-int KeepDevice::current() {
+int current_device() {
   int device = 0;
   succeeded(cudaGetDevice(&device));
   return device;

@@ -32,18 +32,20 @@ double free_memory(int device);
 /// Whether this build has code for the device.
 bool has_kernels(int device);
 
+/// CUDA's number for the calling thread's device. Asking makes no context there.
+int current_device();
+
 /// Gives the thread its current device back, if another library has changed it meanwhile.
 class KeepDevice {
  public:
-  KeepDevice() : callers_(current()) {}
+  KeepDevice() : callers_(current_device()) {}
   ~KeepDevice() {
-    if (current() != callers_) select(callers_);
+    if (current_device() != callers_) select(callers_);
   }
   KeepDevice(const KeepDevice&) = delete;
   KeepDevice& operator=(const KeepDevice&) = delete;
 
  private:
-  static int current();
   static void select(int device);
   int callers_;
 };

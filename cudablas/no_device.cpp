@@ -7,7 +7,7 @@ std::vector<Device> devices() { return {}; }
 double free_memory() { return 0; }
 double free_memory(int /*device*/) { return 0; }
 bool has_kernels(int /*device*/) { return false; }
-int KeepDevice::current() { return 0; }
+int current_device() { return 0; }
 void KeepDevice::select(int /*device*/) {}
 bool pin(int /*device*/, void* /*memory*/, std::size_t /*bytes*/) { return false; }
 bool is_pinned(int /*device*/, const void* /*memory*/) { return false; }

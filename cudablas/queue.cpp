@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include "cudablas/check.hpp"
+#include "cudablas/device.hpp"
 
 namespace anole {
 namespace {
 
 using cudablas::check;
+using cudablas::current_device;
 
 // What cuBLAS asks for on Hopper. Given none, it allocates in the middle of a call.
 constexpr std::size_t blas_workspace_bytes = std::size_t{32} << 20;
@@ -21,12 +23,6 @@ std::shared_ptr<Resource> own(auto create) {
 
 auto device_memory(std::size_t bytes) {
   return own<void, cudaFree>([bytes](void** memory) { return cudaMalloc(memory, bytes); });
-}
-
-int current_device() {
-  int device = 0;
-  check(cudaGetDevice(&device));
-  return device;
 }
 
 int existing(int device) {

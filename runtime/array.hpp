@@ -30,6 +30,9 @@ struct Array {
   Index first_id = 0;  ///< Tiles are numbered alike on all ranks, and no number is used twice.
   /// Which of its owner's devices a tile belongs to. If empty, that of the first task to write it.
   std::function<int(Index, Index)> device{};
+  /// Its tiles lie in one column-major block, a slab. Without a `home`, they may: the back end
+  /// decides when they are first used.
+  bool contiguous = false;
 
   [[nodiscard]] Index mt() const { return (rows + tile_rows - 1) / tile_rows; }
   [[nodiscard]] Index nt() const { return (cols + tile_cols - 1) / tile_cols; }
@@ -53,7 +56,10 @@ struct TileRef {
   }
 };
 
-/// The part of a tile that a task sees.
+/// Finds a tile's memory, and allocates it if it has none.
+using Locator = std::function<HostLocation(TileRef)>;
+
+/// The part of a tile that a task sees. In a direct call, it may reach on through the tile's slab.
 struct Window {
   Index row, col, rows, cols;
 

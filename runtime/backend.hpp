@@ -83,6 +83,12 @@ class Backend {
   /// Returns at once, unless too many tasks are in flight.
   virtual void submit(const Task& task) = 0;
 
+  /// Whether a call on these arrays can be direct: no task is in flight, and each has a slab.
+  virtual bool admit_direct(std::span<const Array* const> /*arrays*/) { return false; }
+  /// Runs a task of such a call on the calling thread, or enqueues it on the GPU from there. An
+  /// array that is used for the first time gets a slab.
+  virtual void run_direct(const Task& task) { submit(task); }
+
   /// Sends a tile to these ranks, ahead of the tasks that read it there.
   virtual void broadcast(const Operand& /*tile*/, std::span<const int> /*ranks*/, int /*priority*/,
                          const Origin& /*origin*/) {}
@@ -164,8 +170,9 @@ class Backend {
   }
 };
 
-/// Runs each task at once on the calling thread. For one rank only.
-std::unique_ptr<Backend> make_serial();
+/// Runs each task at once on the calling thread. For one rank only. Without a locator, it
+/// allocates the tiles that have no home.
+std::unique_ptr<Backend> make_serial(Locator locator = {});
 
 struct Request {
   Options workers;

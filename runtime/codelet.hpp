@@ -137,6 +137,10 @@ constexpr char precision_of(void (Codelet::* /*body*/)(clblas::Queue&, Operands.
 template <class Codelet>
 constexpr Kernel kernel() {
   Kernel kernel{Codelet::name, keep<Codelet>, cpu<Codelet>, cuda<Codelet>(), conclude<Codelet>()};
+  if (std::is_trivially_copyable_v<Codelet> && !std::is_empty_v<Codelet> &&
+      sizeof(Codelet) <= Kernel::most_plain_bytes) {
+    kernel.plain_bytes = sizeof(Codelet);
+  }
 #ifdef ANOLE_USE_OPENCL
   if constexpr (requires { &Codelet::opencl; }) {
     kernel.opencl = [](const void* arguments, clblas::Queue& queue,

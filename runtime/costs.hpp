@@ -12,12 +12,13 @@ enum class Unit { Cpu, Gpu, Opencl };
 inline constexpr std::size_t units = 3;
 
 struct Work {
+  Work() = default;
   explicit Work(const Task& task);
 
-  double flops;
+  double flops = 0;
   double bytes = 0;      ///< Of the operands' windows.
   double footprint = 0;  ///< Bytes of their whole tiles, which is what has to be moved and held.
-  bool single;           ///< Whether it computes in single precision.
+  bool single = false;   ///< Whether it computes in single precision.
 };
 
 /// A first guess from the hardware or its tuning, so that the very first task is placed well.

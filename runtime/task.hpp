@@ -33,6 +33,9 @@ struct Kernel {
   void (*opencl)(const void* arguments, clblas::Queue& queue,
                  std::span<const clblas::Block<void>> tiles) = nullptr;
   char precision = 0;  ///< Of the OpenCL body: s, d, c or z.
+  /// The size of the arguments, if a copy of their bytes will do in place of `keep`; otherwise 0.
+  std::size_t plain_bytes = 0;
+  static constexpr std::size_t most_plain_bytes = 64;
 };
 
 /// Two codelets without fields, which start and combine partial tiles of one type of element.

@@ -32,7 +32,8 @@ struct Sample {
 };
 
 /// In a regular case, all operands have one tile size and one grid. In an irregular one, each has
-/// its own tiles, offset, distribution and memory. In both, any may be transposed or conjugated.
+/// its own tiles, offset, distribution and memory, or else all have the default layout, and so make
+/// direct calls. In both, any may be transposed or conjugated.
 class Case {
  public:
   struct Regular {
@@ -40,7 +41,8 @@ class Case {
     Grid grid;
   };
 
-  Case(std::uint64_t seed, std::optional<Regular> regular) : random_(seed), regular_(regular) {}
+  Case(std::uint64_t seed, std::optional<Regular> regular, bool default_layout = false)
+      : random_(seed), regular_(regular), default_layout_(default_layout) {}
 
   Index below(Index bound) { return static_cast<Index>(random_() % bound); }
   template <class Option>
@@ -85,6 +87,7 @@ class Case {
 
  private:
   Layout layout() {
+    if (default_layout_) return {};
     const Memory memory = any({Memory::PerTile, Memory::Block});
     if (regular_) return {.tile = regular_->tile, .grid = regular_->grid, .memory = memory};
     const std::vector<Grid> all = grids();
@@ -99,6 +102,7 @@ class Case {
 
   std::mt19937_64 random_;
   std::optional<Regular> regular_;
+  bool default_layout_;
 };
 
 /// Runs `test` on sizes that leave ranks without a tile, over every grid, and then on irregular
@@ -107,9 +111,9 @@ inline void for_each_case(const std::function<void(Case&)>& test) {
   const ::testing::TestInfo& info = *::testing::UnitTest::GetInstance()->current_test_info();
   std::uint64_t seed =
       std::hash<std::string>{}(std::string(info.test_suite_name()) + info.name()) % 1000000;
-  const auto run = [&](std::optional<Case::Regular> regular) {
+  const auto run = [&](std::optional<Case::Regular> regular, bool default_layout = false) {
     SCOPED_TRACE(fmt::format("seed {}", ++seed));
-    Case one(seed, regular);
+    Case one(seed, regular, default_layout);
     test(one);
   };
   context().set_tile_size(6);  // for the copies that get the default
@@ -121,9 +125,11 @@ inline void for_each_case(const std::function<void(Case&)>& test) {
     }
   }
   const char* count = std::getenv("ANOLE_TEST_CASES");
-  for (int left = count == nullptr ? 40 : std::stoi(count); left > 0; --left) run({});
-  mallopt(M_PERTURB, 0);
+  const int irregular = count == nullptr ? 40 : std::stoi(count);
+  for (int k = 0; k < irregular; ++k) run({});
   context().set_tile_size(0);
+  for (int k = 0; k < irregular && world_size() == 1; ++k) run({}, true);
+  mallopt(M_PERTURB, 0);
 }
 
 /// The precisions share out the cases, since only the kernels differ between them.

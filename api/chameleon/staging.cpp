@@ -23,7 +23,7 @@ int threads_for_small_call(const detail::Engine& engine) {
   if (engine.machine().ranks > 1 || topology.cpus == 0 || engine.is_plan()) return 0;
   if (engine.backend().paused() || engine.busy()) return 0;
   if (engine.observer()->records() || engine.settings.reproducible) return 0;
-  return std::min(coreblas::threads(), topology.cores() + topology.devices());
+  return engine.blas_threads();
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ ANOLE_INSTANTIATE(separate);
 template <Scalar T>
 Staging<T>::Staging(const Context& context, const std::vector<Array<T>>& arrays, double flops,
                     bool only_arrays)
-    : usual_(context), sequence_(context), waiting_(arrays) {
+    : usual_(context), sequence_(detail::blocking(Sequence(context))), waiting_(arrays) {
   Index order = 0;
   double bytes = 0;
   std::vector<std::span<char>> extents;
@@ -141,6 +141,7 @@ Matrix<T> Staging<T>::next() {
   }
   const Matrix<T> wrapped =
       detail::on_first_rank<T>(Internals::engine(sequence_), array, tile_, tile_);
+  Internals::storage(wrapped).contiguous = Internals::engine(sequence_)->settings.tile_size == 0;
   if (!spread_on_) return wrapped;
   const Matrix<T> copy = Internals::matrix<T>(
       std::make_shared<detail::Storage>(Internals::engine(sequence_), array.rows, array.cols,

@@ -3,6 +3,7 @@
 #include <anole/elementwise.hpp>
 
 #include "compute/auxiliary/elementwise_codelets.hpp"
+#include "compute/auxiliary/policy.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
 
@@ -68,9 +69,10 @@ ANOLE_INSTANTIATE(add);
 namespace {
 
 template <Scalar T>
-void checked_add(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, const Matrix<T>& b) {
+void checked_add(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, Matrix<T> b) {
   require_size("B", b, a.rows(), a.cols());
   Tasks tasks(sequence, {"add", alpha, beta}, {{a, uplo}, {b, uplo}});
+  auxiliary_policy::choose_route(tasks, a, b);
   if (share_tiles(a, b)) a = copy_like(tasks, uplo, a, rows_of(b), cols_of(b), b);
   add(tasks, uplo, alpha, a, beta, b);
 }
@@ -83,6 +85,7 @@ void async::laset(Sequence& sequence, Uplo uplo, Value<T> off_diagonal, Value<T>
                   Matrix<T> a) {
   const detail::Caller caller(__func__);
   detail::Tasks tasks(sequence, {"laset", off_diagonal, diagonal}, {{a, uplo}});
+  detail::auxiliary_policy::choose_route(tasks, a);
   detail::set(tasks, uplo, off_diagonal, diagonal, a);
 }
 
@@ -109,6 +112,7 @@ template <Scalar T>
 void async::lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a) {
   const detail::Caller caller(__func__);
   detail::Tasks tasks(sequence, {"lascal", alpha}, {{a, uplo}});
+  detail::auxiliary_policy::choose_route(tasks, a);
   detail::scale(tasks, uplo, alpha, a);
 }
 

@@ -1,6 +1,7 @@
 // The random matrices, and map.
 #include "compute/auxiliary/fill.hpp"
 
+#include "compute/auxiliary/policy.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/tasks.hpp"
 
@@ -13,10 +14,11 @@ void require_plain(const MatrixBase& a) {
 }
 
 template <Scalar T>
-void generate(Sequence& sequence, Symmetry symmetry, T bump, Uplo uplo, const Matrix<T>& a,
+void generate(Sequence& sequence, Symmetry symmetry, T bump, Uplo uplo, Matrix<T> a,
               std::uint64_t seed) {
   require_plain(a);
   Tasks tasks(sequence, {"generate", symmetry, bump, seed}, {{a, uplo}});
+  if (uplo == Uplo::General) auxiliary_policy::choose_route(tasks, a);  // a task fills its tile
   for_each_tile(uplo, a, [&](const Matrix<T>& tile, Part /*part*/, Index /*row*/, Index /*col*/) {
     tasks.submit(Generate<T>{{seed, symmetry, std::real(bump), std::imag(bump), a.rows(),
                               rows_of(tile).offset, cols_of(tile).offset}},

@@ -1,6 +1,6 @@
 #include <anole/blas.hpp>
 
-#include "compute/blas/policy.hpp"
+#include "compute/blas/inner_split.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
 #include "compute/core/outer_product.hpp"
@@ -62,6 +62,22 @@ void keep_a(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T bet
   }
 }
 
+template <Scalar T>
+void aligned_gemm(Tasks& tasks, GemmAlgorithm asked, T alpha, const Matrix<T>& a,
+                  const Matrix<T>& b, T beta, const Matrix<T>& c) {
+  const GemmAlgorithm algorithm = blas_policy::gemm(tasks, asked, a, transpose(b), c, transpose(c));
+  if (tasks.engine().communicator().rank() == 0) {
+    remark("gemm keeps {} in place", "?ABC"[static_cast<int>(algorithm)]);
+  }
+  if (algorithm == GemmAlgorithm::KeepA) return keep_a(tasks, alpha, a, b, beta, c);
+  if (algorithm == GemmAlgorithm::KeepB) {
+    return keep_a(tasks, alpha, transpose(b), transpose(a), beta, transpose(c));
+  }
+  split_inner(tasks, Uplo::General, a.nt(), beta, c, [&](Index first, Index end, T beta, auto& c) {
+    keep_c(tasks, alpha, tile_cols(a, first, end), tile_rows(b, first, end), beta, c);
+  });
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -77,21 +93,19 @@ void async::gemm(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> b, V
   if (alpha == T{0} || std::min({c.rows(), c.cols(), a.cols()}) == 0)
     return scale(tasks, Uplo::General, beta, c);
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
+  blas_policy::choose_route<T>(tasks, c.rows(), c.cols(), a.cols(),
+                               blas_policy::long_side_of_gemm<T>, a, b, c);
 
-  const Axis inner = aligned(rows_of(a), rows_of(c)) ? cols_of(a) : rows_of(b);
-  a = conform(tasks, a, rows_of(c), inner, c);
-  b = conform(tasks, b, inner, cols_of(c), c);
-
-  const GemmAlgorithm algorithm = blas_policy::gemm(tasks, asked, a, transpose(b), c, transpose(c));
-  if (tasks.engine().communicator().rank() == 0) {
-    remark("gemm keeps {} in place", "?ABC"[static_cast<int>(algorithm)]);
-  }
-  switch (algorithm) {
-    case GemmAlgorithm::KeepA: return keep_a(tasks, alpha, a, b, beta, c);
-    case GemmAlgorithm::KeepB:
-      return keep_a(tasks, alpha, transpose(b), transpose(a), beta, transpose(c));
-    default: return keep_c(tasks, alpha, a, b, beta, c);
-  }
+  const Axis rows = blas_policy::shared_side(rows_of(a), rows_of(c), a.cols(), c.cols());
+  const Axis cols = blas_policy::shared_side(cols_of(b), cols_of(c), b.rows(), c.rows());
+  const bool keeps_a =
+      aligned(rows_of(a), rows) && (!aligned(cols_of(b), cols) || c.rows() >= c.cols());
+  const Axis inner = keeps_a ? cols_of(a) : rows_of(b);
+  with_tiles(tasks, Uplo::General, c, rows, cols, [&](const Matrix<T>& c) {
+    a = conform(tasks, a, rows, inner, c);
+    b = conform(tasks, b, inner, cols, c);
+    aligned_gemm<T>(tasks, asked, alpha, a, b, beta, c);
+  });
 }
 
 ANOLE_INSTANTIATE(async::gemm);

@@ -7,6 +7,43 @@
 
 namespace anole::detail::blas_policy {
 
+/// From this length of all sides on, a GPU runs tiles faster than one library call, whose gaps
+/// several streams fill. In real gemm, syrk and trsm there are none to fill.
+inline constexpr Index long_side = 8192;
+template <Scalar T>
+inline constexpr Index long_side_of_gemm = Complex<T> ? 16384 : std::numeric_limits<Index>::max();
+/// A GPU copies trmm's B, and keeps that memory.
+inline Index long_side_of_trmm(const MatrixBase& b) {
+  return bytes_of(Uplo::General, b) <= 0x1p29 ? long_side : 0;
+}
+
+/// Makes the call direct, if that is faster for work like an m x n x k product's. The threads of
+/// the BLAS wait for each other within a call, which tasks avoid once each core has many.
+template <Scalar T>
+void choose_route(Tasks& tasks, Index m, Index n, Index k, Index long_side, auto&... views) {
+  constexpr Index long_for_cores = 8192;
+  if (std::min({m, n, k}) >= (tasks.machine().gpus > 0 ? long_side : long_for_cores)) return;
+  tasks.go_direct(flops_per_fma<T> * static_cast<double>(m) * static_cast<double>(n * k), views...);
+}
+
+/// Into how many parts a sum over `terms` tiles is split, so that each core or stream has a few
+/// tiles of output to work on. A shorter part would not repay the addition that ends it. Across
+/// owners, the parts are those of the operand that stays.
+inline Index inner_parts(const Tasks& tasks, Uplo uplo, const MatrixBase& c, Index terms) {
+  const Machine& machine = tasks.machine();
+  if (machine.distributed() || tasks.int8() != nullptr || tasks.room_for(c)) return 1;
+  constexpr Index shortest = 8;
+  const Index wanted = machine.devices() > 0 ? 8 : machine.cpus > 1 ? 4 * machine.cpus : 1;
+  const Index outputs = uplo == Uplo::General ? c.mt() * c.nt() : c.mt() * (c.mt() + 1) / 2;
+  return std::max<Index>(std::min(wanted / std::max<Index>(outputs, 1), terms / shortest), 1);
+}
+
+/// The tiles of a side that an input shares with the output: those of the one that is not copied if
+/// they differ. The input's other side is `inner`, and the output's `outer`.
+inline const Axis& shared_side(const Axis& input, const Axis& output, Index inner, Index outer) {
+  return inner > 2 * outer ? input : output;  // the output is copied twice
+}
+
 /// Orders a term that step `step` of a nest adds to piece `piece` of the output. Several ranks or
 /// devices go step by step, so that each panel travels once and is then dropped. A single one
 /// receives no panels, and finishes the output piece by piece: each is then on its way home as

@@ -3,6 +3,7 @@
 
 #include <anole/blas.hpp>
 
+#include "compute/blas/inner_split.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
 #include "compute/core/outer_product.hpp"
@@ -37,11 +38,17 @@ void rank_k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, Matrix<
     return scale(tasks, uplo, beta, c, Kind == Symmetry::Hermitian);
   }
   tasks.expect<T>(0.5, c.rows(), c.cols(), a.cols());
+  blas_policy::choose_route<T>(tasks, c.rows(), c.cols(), a.cols(),
+                               blas_policy::long_side_of_gemm<T>, a, c);
   if (uplo == Uplo::Upper) c = mirror<Kind>(c);
 
-  with_square_tiles(tasks, Uplo::Lower, c, [&](const Matrix<T>& c) {
-    a = conform_with_mirror<Kind>(tasks, a, rows_of(c), cols_of(a), c);
-    update_lower<Kind>(tasks, alpha, a, beta, c);
+  const Axis own = square_side(tasks, c);
+  const Axis side = blas_policy::shared_side(rows_of(a), own, a.cols(), c.cols());
+  with_tiles(tasks, Uplo::Lower, c, side, side, [&](const Matrix<T>& c) {
+    a = conform_with_mirror<Kind>(tasks, a, side, cols_of(a), c);
+    split_inner(tasks, Uplo::Lower, a.nt(), beta, c, [&](Index first, Index end, T beta, auto& c) {
+      update_lower<Kind>(tasks, alpha, tile_cols(a, first, end), beta, c);
+    });
   });
 }
 

@@ -60,7 +60,7 @@ void keep_a(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T bet
 
 template <Symmetry Kind, Scalar T>
 void symm(Sequence& sequence, Side side, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> b, T beta,
-          const Matrix<T>& c) {
+          Matrix<T> c) {
   require_triangle("A", uplo, a);
   const Index order = side == Side::Left ? c.rows() : c.cols();
   require_size("A", a, order, order);
@@ -74,6 +74,8 @@ void symm(Sequence& sequence, Side side, Uplo uplo, T alpha, Matrix<T> a, Matrix
               {{a, uplo}, b, c});
   if (alpha == T{0} || c.cols() == 0) return scale(tasks, Uplo::General, beta, c);
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
+  blas_policy::choose_route<T>(tasks, c.rows(), c.cols(), a.cols(), blas_policy::long_side, a, b,
+                               c);
   if (uplo == Uplo::Upper) a = mirror<Kind>(a);
 
   const Site site = blas_policy::symm(tasks, asked, a, c);

@@ -47,17 +47,18 @@ void solve_left(Tasks& tasks, Uplo uplo, Diag diag, T alpha, const Matrix<T>& a,
 // Calls `nest(tasks, uplo, diag, alpha, a, b)`, with A on the left and tiles that line up.
 template <Scalar T>
 void with_triangle_on_left(Sequence& sequence, const char* name, Side side, Uplo uplo, Diag diag,
-                           T alpha, const Matrix<T>& a, const Matrix<T>& b, auto nest) {
+                           T alpha, Matrix<T> a, Matrix<T> b, Index long_side, auto nest) {
   require_triangle("A", uplo, a);
   const Index order = side == Side::Left ? b.rows() : b.cols();
   require_size("A", a, order, order);
   if (side == Side::Right) {
     return with_triangle_on_left(sequence, name, Side::Left, flip(uplo), diag, alpha, transpose(a),
-                                 transpose(b), nest);
+                                 transpose(b), long_side, nest);
   }
   Tasks tasks(sequence, {name, diag, alpha}, {{a, uplo}, b});
   if (alpha == T{0} || b.cols() == 0) return scale(tasks, Uplo::General, 0, b);
   tasks.expect<T>(0.5, b.rows(), b.cols(), b.rows());
+  blas_policy::choose_route<T>(tasks, b.rows(), b.cols(), b.rows(), long_side, a, b);
 
   with_rows_of(tasks, a, b, [&](const Matrix<T>& b) {
     nest(tasks, uplo, diag, alpha, conform(tasks, a, rows_of(b), rows_of(b), b, uplo), b);
@@ -72,6 +73,7 @@ void async::trmm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> a
                  Matrix<T> b) {
   const detail::Caller caller(__func__);
   detail::with_triangle_on_left(sequence, "trmm", side, uplo, diag, alpha, a, b,
+                                detail::blas_policy::long_side_of_trmm(b),
                                 detail::multiply_left<T>);
 }
 
@@ -80,7 +82,7 @@ void async::trsm(Sequence& sequence, Side side, Uplo uplo, Diag diag, Value<T> a
                  Matrix<T> b) {
   const detail::Caller caller(__func__);
   detail::with_triangle_on_left(sequence, "trsm", side, uplo, diag, alpha, a, b,
-                                detail::solve_left<T>);
+                                detail::blas_policy::long_side_of_gemm<T>, detail::solve_left<T>);
 }
 
 ANOLE_INSTANTIATE(async::trmm);

@@ -5,6 +5,15 @@
 
 namespace anole::detail::cholesky_policy {
 
+/// Whether one call of the library is faster than tiles, whose lookahead needs many of them. A GPU
+/// copies a triangle that is stored as an upper one, and keeps that memory.
+template <Scalar T>
+bool direct(const Machine& machine, Uplo uplo, const Matrix<T>& a) {
+  if (machine.gpus == 0) return a.rows() < 1536;
+  if (stored(uplo, a) == Uplo::Upper && bytes_of(Uplo::General, a) > 0x1p30) return false;
+  return a.rows() < (Complex<T> ? 6144 : 20480);
+}
+
 /// The end of the block of tile columns from `first` on that is factored together. That is all of
 /// them, unless A cannot stay next to the workers. A block then takes two thirds of the room, and
 /// the earlier columns stream through the rest.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/auxiliary/elementwise.hpp"
+#include "runtime/report.hpp"
 
 namespace anole::detail {
 
@@ -11,6 +12,10 @@ Matrix<T> copy_like(Tasks& tasks, Uplo uplo, const Matrix<T>& a, const Axis& row
                     const MatrixBase& like) {
   Matrix<T> copy = workspace<T>(rows, cols, like);
   claim_memory(uplo, copy);
+  if (tasks.engine().communicator().rank() == 0) {
+    remark("a {} x {} operand in tiles of {} x {} is copied", a.rows(), a.cols(),
+           Internals::storage(a).tile_rows, Internals::storage(a).tile_cols);
+  }
   add(tasks, uplo, 1, a, 0, copy);
   return copy;
 }
@@ -49,15 +54,28 @@ Matrix<T> conform_like(Tasks& tasks, const Matrix<T>& a, const Axis& rows, const
   return fits ? a : copy_like(tasks, Uplo::General, a, rows, cols, like);
 }
 
+/// Calls `update` on A, or on a copy of its `uplo` part if it is not cut as `rows` and `cols` are.
+template <Scalar T>
+void with_tiles(Tasks& tasks, Uplo uplo, const Matrix<T>& a, const Axis& rows, const Axis& cols,
+                auto update) {
+  if (aligned(rows_of(a), rows) && aligned(cols_of(a), cols)) return update(a);
+  const Matrix<T> copy = copy_like(tasks, uplo, a, rows, cols, a);
+  update(copy);
+  add(tasks, uplo, 1, copy, 0, a);
+}
+
+/// How the square A is cut, or else a copy of it, so that the diagonal tiles are square.
+inline Axis square_side(const Tasks& tasks, const MatrixBase& a) {
+  if (aligned(rows_of(a), cols_of(a))) return rows_of(a);
+  return {0, a.rows(), tasks.engine().tile_size(a.rows())};
+}
+
 /// Calls `update` on the square A, or on a copy of its `uplo` part if A's diagonal tiles are not
 /// square.
 template <Scalar T>
 void with_square_tiles(Tasks& tasks, Uplo uplo, const Matrix<T>& a, auto update) {
-  if (aligned(rows_of(a), cols_of(a))) return update(a);
-  const Axis side{0, a.rows(), tasks.engine().tile_size(a.rows())};
-  const Matrix<T> copy = copy_like(tasks, uplo, a, side, side, a);
-  update(copy);
-  add(tasks, uplo, 1, copy, 0, a);
+  const Axis side = square_side(tasks, a);
+  with_tiles(tasks, uplo, a, side, side, update);
 }
 
 /// Calls `update` on B, or on a copy whose rows are cut as those of the square A. Next to a thin B,
@@ -65,10 +83,7 @@ void with_square_tiles(Tasks& tasks, Uplo uplo, const Matrix<T>& a, auto update)
 template <Scalar T>
 void with_rows_of(Tasks& tasks, const MatrixBase& a, const Matrix<T>& b, auto update) {
   const bool pays = aligned(rows_of(a), cols_of(a)) && b.cols() < b.rows();
-  if (!pays || aligned(rows_of(a), rows_of(b))) return update(b);
-  const Matrix<T> copy = copy_like(tasks, Uplo::General, b, rows_of(a), cols_of(b), b);
-  update(copy);
-  add(tasks, Uplo::General, 1, copy, 0, b);
+  with_tiles(tasks, Uplo::General, b, rows_of(pays ? a : b), cols_of(b), update);
 }
 
 }  // namespace anole::detail

@@ -102,6 +102,19 @@ Tasks::Tasks(Sequence& sequence, const Signature& call, std::initializer_list<Us
   innermost = this;
 }
 
+bool Tasks::admit_direct(double flops, std::span<const runtime::Array* const> arrays) {
+  const Machine& machine = engine_.machine();
+  if (!Internals::blocks(sequence_) || int8_ || enclosing_ != nullptr) return false;
+  const int threads = engine_.blas_threads();
+  const bool has_the_workers = machine.gpus > 0 || threads >= engine_.topology().cores();
+  if (!has_the_workers && !too_small_for_tasks(machine, threads, flops, 0)) return false;
+  direct_ = backend_.admit_direct(arrays);
+  if (!direct_) return false;
+  remark("the call is direct");
+  if (machine.gpus == 0) blas_threads_.emplace(threads);
+  return true;
+}
+
 // Tiles that are fetched for tasks far ahead would push out those that are needed sooner.
 void Tasks::stream(std::initializer_list<Use> uses) {
   const Machine& machine = engine_.machine();
@@ -115,6 +128,7 @@ void Tasks::stream(std::initializer_list<Use> uses) {
 
 Tasks::~Tasks() {
   innermost = enclosing_;
+  blas_threads_.reset();
   if (int8_) {
     origin_.status->watch(origin_.call, [this] { return int8_->submit_all(), Index{0}; });
     int8_.reset();
@@ -124,15 +138,17 @@ Tasks::~Tasks() {
 
 void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* arguments,
                            std::span<const runtime::Operand> operands, double flops) {
+  if (rank == at_output) rank = operands.back().owner;
+  const runtime::Task task{&kernel, arguments, operands, flops, rank, priority_, &origin_};
+  if (direct_) return backend_.run_direct(task);
   if (int8_) int8_->before(operands);
   engine_.order_aliases(operands);
   if (window_ > 0) backend_.throttle(window_);
-  backend_.submit({&kernel, arguments, operands, flops,
-                   rank == at_output ? operands.back().owner : rank, priority_, &origin_});
+  backend_.submit(task);
 }
 
 std::optional<Index> Tasks::room_for(const MatrixBase& a) const {
-  if (window_ == 0) return std::nullopt;
+  if (window_ == 0 || direct_) return std::nullopt;
   return tiles_in(engine_.machine().working_memory, a);
 }
 
@@ -153,6 +169,7 @@ Index Tasks::due(Index step, Index needed) const {
 }
 
 void Tasks::flush(const MatrixBase& tiles) {
+  if (direct_) return;
   for_each_stored(Uplo::General, tiles, [this](runtime::TileRef tile) {
     if (int8_) int8_->before_flush(tile);
     backend_.flush(tile);

@@ -47,6 +47,18 @@ class Tasks {
   const int lookahead;
   const bool tensor_float;
 
+  /// Makes this a direct call, if it can be one: its tasks run on the calling thread, or on a
+  /// stream of that thread's, and each of these views becomes a single tile. They are all of the
+  /// call's matrices, and no task has been submitted yet. Unless the BLAS has all the cores, only
+  /// a call of few `flops` goes that way.
+  template <class... Views>
+  bool go_direct(double flops, Views&... views) {
+    const std::array<const runtime::Array*, sizeof...(Views)> arrays{&Internals::storage(views)...};
+    if (admit_direct(flops, arrays)) (Internals::merge(views), ...);
+    return direct();
+  }
+  [[nodiscard]] bool direct() const { return direct_; }
+
   /// Runs the codelet where its last operand, the output, lives.
   template <class Codelet, class... T>
   void submit(const Codelet& codelet, const Matrix<T>&... tiles) {
@@ -140,6 +152,7 @@ class Tasks {
   static std::vector<runtime::Operand> operands(const std::vector<Group>& groups);
   static runtime::Shape shape(const MatrixBase& tile);
 
+  bool admit_direct(double flops, std::span<const runtime::Array* const> arrays);
   void stream(std::initializer_list<Use> uses);
 
   static inline thread_local Tasks* innermost = nullptr;  // one call may make another
@@ -153,6 +166,8 @@ class Tasks {
   int priority_ = 0;
   int window_ = 0;  // the most tasks in flight, if the matrices do not fit next to the workers
   std::unique_ptr<Int8Products> int8_;
+  bool direct_ = false;
+  std::optional<coreblas::ThreadCount> blas_threads_;  // of a direct call
 };
 
 }  // namespace anole::detail

@@ -55,6 +55,15 @@ struct GetrfNopiv {
   void cuda(Queue& queue, Tile<T> a) const { cudablas::getrf_nopiv(queue, a, offset); }
 };
 
+/// All interchanges of a direct call on cores.
+template <Scalar T>
+struct SwapRows {
+  static constexpr auto name = "laswp";
+  bool undo;
+
+  void cpu(Tile<const int> pivots, Tile<T> a) const { coreblas::swap_rows(a, pivots, undo); }
+};
+
 struct TracePivots {
   static constexpr auto name = "trace_pivots";
   bool undo;

@@ -34,11 +34,11 @@ void check_pivots(const Sequence& sequence, const MatrixBase& a, const Pivots& p
 template <Scalar T>
 Index solve_unless_singular(const Matrix<T>& a, const Matrix<T>& b, CallOptions options,
                             auto factor, auto solve) {
-  Sequence sequence(a, options);
+  Sequence sequence = blocking(Sequence(a, options));
   check_system(sequence, a, b);
   require_separate(Uplo::General, a, b);
   factor(sequence);
-  if (!lu_policy::solves_before_waiting(Internals::engine(sequence)->machine())) {
+  if (!lu_policy::solves_before_waiting(a)) {
     if (const Index info = sequence.wait()) return info;
     solve(sequence, b);
   } else {

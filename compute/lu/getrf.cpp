@@ -73,7 +73,7 @@ void eliminate_panel(Tasks& tasks, const Matrix<T>& panel, const MatrixBase& dis
     tasks.submit_over(rank, Getrf<T>{offset + row}, getrf_flops<T>(tiles.rows(), tiles.cols()),
                       {{output, Write}, {tiles, Update}});
   };
-  const Index width = lu_policy::strip_width(tasks.machine(), panel);
+  const Index width = lu_policy::strip_width(tasks, panel);
   bool in_place = width == panel.cols() && !panel.transposed();
   for (Index i = 1; i < panel.mt(); ++i) in_place = in_place && panel.owner(i, 0) == rank;
   if (in_place) return in_one_task(panel, distances, 0);
@@ -113,14 +113,15 @@ Pivots eliminate(Tasks& tasks, const Matrix<T>& a) {
   const Matrix<T> square = square_part(a);
   std::vector<int> owners(square.nt());
   for (Index k = 0; k < square.nt(); ++k) owners[k] = square.owner(k, k);
-  const PivotTiles pivots{workspace_on<int>(tasks.sequence(), cols_of(square), uncut(1),
-                                            [owners](Index k, Index /*j*/) { return owners[k]; }),
-                          0, a.rows(), true};
+  const auto owner = [owners](Index k, Index /*j*/) { return owners[k % owners.size()]; };
+  PivotTiles pivots{workspace_on<int>(tasks.sequence(), cols_of(square), uncut(1), owner), 0,
+                    a.rows(), true};
+  Internals::storage(pivots.distances).contiguous = Internals::storage(a).contiguous;
   for (Index k = 0; k < square.nt(); ++k) {
     const Step<T> step(a, k);
     tasks.order(k);
     eliminate_panel(tasks, step.panel(), pivots.at(step.first, step.count), step.first);
-    {
+    if (a.nt() > 1) {
       const Interchanges<T> swaps(tasks, pivots, step.first, step.count, Direction::Forward, a);
       update_right<T>(tasks, step, &swaps);
       tasks.order(tasks.due(k, a.nt()), a.nt() + 1);  // no task waits for the interchanges in L
@@ -130,6 +131,7 @@ Pivots eliminate(Tasks& tasks, const Matrix<T>& a) {
     tasks.flush(tile_rows(a, k, k + 1));
     tasks.end_step();
   }
+  Internals::merge(pivots.distances, false, false);
   return pivots;
 }
 
@@ -184,6 +186,7 @@ void async::getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
   }
   Tasks tasks(sequence, "getrf", {a});
   pivots = {};
+  if (lu_policy::direct(tasks.machine(), a)) tasks.go_direct(getrf_flops<T>(a.rows(), a.cols()), a);
   with_diagonal_tiles(tasks, a, [&](const Matrix<T>& tiled) { pivots = eliminate(tasks, tiled); });
 }
 

@@ -3,6 +3,7 @@
 #include "compute/core/checks.hpp"
 #include "compute/lu/codelets.hpp"
 #include "compute/lu/interchanges.hpp"
+#include "compute/lu/policy.hpp"
 
 namespace anole {
 namespace detail {
@@ -89,23 +90,30 @@ void async::laswp(Sequence& sequence, Side side, Direction direction, Matrix<T> 
           "the direction must be Forward or Backward");
   if (side == Side::Right) a = transpose(a);
   require_fit(sequence, pivots, a.rows(), side == Side::Right ? "columns" : "rows");
-  const PivotTiles* list = PivotTiles::of(pivots);
-  const Index id = list == nullptr ? -1 : Internals::storage(list->distances).first_id;
+  const PivotTiles* given = PivotTiles::of(pivots);
+  const Index id = given == nullptr ? -1 : Internals::storage(given->distances).first_id;
   Tasks tasks(sequence, {"laswp", direction, pivots.size(), id}, {a});
-  if (list == nullptr || a.cols() == 0) return;
+  if (given == nullptr || given->distances.rows() == 0 || a.cols() == 0) return;
+  PivotTiles list = *given;
+  if (lu_policy::direct_interchanges(a)) tasks.go_direct(0, a, list.distances);
+  if (tasks.direct() && tasks.machine().gpus == 0 && list.downward && !a.transposed()) {
+    const Matrix<T> rows = a.view(list.first, 0, a.rows() - list.first, a.cols());
+    return tasks.submit_over(at_output, SwapRows<T>{direction == Direction::Backward}, 0,
+                             {{list.distances, Read}, {rows, Update}});
+  }
 
   std::vector<std::pair<Index, Index>> blocks;
   const auto rest_of_tile = [](const Axis& axis, Index index) {
     return axis.start(axis.tile_of(index) + 1) - index;
   };
-  for (Index row = list->first; row < pivots.size(); row += blocks.back().second) {
+  for (Index row = list.first; row < pivots.size(); row += blocks.back().second) {
     blocks.emplace_back(row, std::min(rest_of_tile(rows_of(a), row),
-                                      rest_of_tile(rows_of(list->distances), row - list->first)));
+                                      rest_of_tile(rows_of(list.distances), row - list.first)));
   }
   if (direction == Direction::Backward) std::reverse(blocks.begin(), blocks.end());
   for (const auto& [first, count] : blocks) {
     {
-      const Interchanges<T> block(tasks, *list, first, count, direction, a);
+      const Interchanges<T> block(tasks, list, first, count, direction, a);
       for (Index j = 0; j < a.nt(); ++j) block.apply(j);
     }
     tasks.end_step();

@@ -52,10 +52,17 @@ Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
     distances[k] -= k + 1;
   }
 
-  Sequence sequence(context);
-  const bool busy = Internals::engine(context)->busy();
+  const Engine& engine = *Internals::engine(context);
+  const bool busy = engine.busy();
+  Sequence sequence = busy ? Sequence(context) : blocking(Sequence(context));
   const MatrixBase tile = workspace_on<int>(sequence, uncut(count), uncut(1), only_rank(0));
-  Tasks(sequence, "pivots", {}).submit_over(0, WritePivots{distances}, 0, {{tile, Write}});
+  Internals::storage(tile).contiguous = engine.machine().gpus == 0;
+  {
+    Tasks tasks(sequence, "pivots", {});
+    MatrixBase whole = tile;
+    tasks.go_direct(0, whole);
+    tasks.submit_over(0, WritePivots{distances}, 0, {{whole, Write}});
+  }
   if (!busy) sequence.wait();  // or the workers would spin until the program's next call
   *this = PivotTiles{tile, 0, rows, std::ranges::min(distances) >= 0};
 }
@@ -75,14 +82,15 @@ Pivots Pivots::only(Index first, Index last) const {
 std::vector<int> Pivots::to_lapack() const {
   const Caller caller(__func__);
   if (!tiles_) return {};
-  const MatrixBase& column = tiles_->distances;
+  MatrixBase column = tiles_->distances;
   std::vector<double> distances(size());  // each rank reads its own tiles
   detail::blocking(column, [&](Sequence& sequence) {
     Tasks tasks(sequence, {"ipiv", size()}, {});
+    tasks.go_direct(0, column);
     for (Index i = 0; i < column.mt(); ++i) {
-      const Index row = tiles_->first + column.row_start(i);
-      const MatrixBase tile = tiles_->at(row, column.row_start(i + 1) - column.row_start(i));
-      tasks.submit_over(at_output, ReadPivots{&distances[row]}, 0, {{tile, Read}});
+      const Index row = column.row_start(i);
+      const MatrixBase tile = Internals::view(column, row, 0, column.row_start(i + 1) - row, 1);
+      tasks.submit_over(at_output, ReadPivots{&distances[tiles_->first + row]}, 0, {{tile, Read}});
     }
   });
   Internals::storage(column).engine->communicator().sum(distances);

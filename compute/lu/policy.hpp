@@ -5,20 +5,38 @@
 
 namespace anole::detail::lu_policy {
 
+/// Of the contiguous copy that a task makes of its panel.
+inline constexpr Index most_bytes = Index{1} << 30;
+
+/// Whether A is best factored as one panel. Tiles hide their panels only behind large updates.
+inline bool direct(const Machine& machine, const MatrixBase& a) {
+  constexpr Index long_for_cores = 3072;
+  return bytes_of(Uplo::General, a) <= most_bytes &&
+         (machine.gpus > 0 || std::min(a.rows(), a.cols()) < long_for_cores);
+}
+
+/// Whether one task interchanges all rows of A. A GPU copies them.
+inline bool direct_interchanges(const MatrixBase& a) {
+  return bytes_of(Uplo::General, a) <= most_bytes;
+}
+
 /// The most columns of a panel that one task factors.
-inline Index strip_width(const Machine& machine, const MatrixBase& panel) {
-  constexpr Index most_bytes = Index{1} << 30;  // of the task's contiguous copy
+inline Index strip_width(const Tasks& tasks, const MatrixBase& panel) {
+  if (tasks.direct()) return panel.cols();
   // All cores wait for the one that has the panel. In strips, most of its work is in products,
   // which they can share. A GPU is better at the whole panel.
   constexpr Index for_a_core = 128;
   Index most = std::max<Index>(most_bytes / Internals::storage(panel).element / panel.rows(), 1);
-  if (machine.gpus == 0) most = std::min(most, for_a_core);
+  if (tasks.machine().gpus == 0) most = std::min(most, for_a_core);
   const Index strips = (panel.cols() + most - 1) / most;
   return (panel.cols() + strips - 1) / strips;
 }
 
 /// Whether a blocking solver goes ahead on a copy of B, before it knows that A is not singular. A
-/// wait would take the factors off the GPUs.
-inline bool solves_before_waiting(const Machine& machine) { return machine.gpus > 0; }
+/// wait would take the factors off the GPUs, if they have a home.
+inline bool solves_before_waiting(const MatrixBase& a) {
+  const Storage& storage = Internals::storage(a);
+  return storage.engine->machine().gpus > 0 && (storage.home || !storage.contiguous);
+}
 
 }  // namespace anole::detail::lu_policy

@@ -3,6 +3,7 @@
 
 #include "compute/core/conform.hpp"
 #include "compute/qr/householder.hpp"
+#include "compute/qr/policy.hpp"
 
 namespace anole {
 namespace detail {
@@ -77,7 +78,9 @@ Panels<T> factor_qr(Tasks& tasks, const Matrix<T>& a, Index heavy) {
   const Index k = panels.count;
   tasks.expect<T>(1, std::max(a.rows(), a.cols()) - k / 3, k, k);
   for (Index done = 0, step = 0; done < k; ++step) {
-    const Index width = panel_width(from(a, done, done));
+    MatrixBase stored = from(a, done, done);  // later calls on tiles must find the same panels
+    Internals::merge(stored, false, false);
+    const Index width = std::min(panel_width(stored), qr_policy::panel_width(tasks, a));
     const Matrix<T> panel = a.view(done, done, a.rows() - done, width);
     const Matrix<T> rest = from(a, done, done + width);
     tasks.order(step);
@@ -106,6 +109,10 @@ template <Scalar T>
 void async::geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t) {
   const detail::Caller caller(__func__);
   detail::Tasks tasks(sequence, "geqrf", {a});
+  if (detail::qr_policy::direct(tasks.machine(), a)) {
+    const auto [side, length] = std::minmax({a.rows(), a.cols()});
+    tasks.go_direct(flops_per_fma<T> * std::pow(side, 2) * length, a);
+  }
   detail::factor_qr(tasks, a).store_in(t);
 }
 

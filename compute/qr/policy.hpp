@@ -7,6 +7,22 @@ namespace anole::detail::qr_policy {
 
 inline Index divided_up(Index n, Index divisor) { return (n + divisor - 1) / divisor; }
 
+/// Whether cores best factor A's panels whole, one after the other. Tiles hide a panel only behind
+/// a large update, and gain from a tree once a panel is far taller than the caches. A GPU keeps to
+/// tiles.
+inline bool direct(const Machine& machine, const MatrixBase& a) {
+  constexpr Index long_side = 4096;
+  return machine.gpus == 0 && (std::max(a.rows(), a.cols()) < long_side ||
+                               bytes_of(Uplo::General, a) <= runtime::notable_bytes);
+}
+
+/// The most columns of a panel of A. In a direct call, no update runs beside the panel,
+/// whose work grows with its width; a large matrix needs some width for its products.
+inline Index panel_width(const Tasks& tasks, const MatrixBase& a) {
+  if (!tasks.direct()) return a.cols();
+  return std::min(a.rows(), a.cols()) < 768 ? 48 : 96;
+}
+
 /// The shape of a panel's tree, counted in tiles.
 struct Tree {
   /// Up to this height, a tree takes longer than it saves, and longer than bringing the panel to

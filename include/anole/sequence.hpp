@@ -8,9 +8,14 @@
 
 namespace anole {
 
+class Sequence;
+
 namespace detail {
 class Status;
 class Turns;
+/// Says that the program waits for the sequence before it does anything else, so that the work may
+/// be done on the calling thread.
+inline Sequence blocking(Sequence sequence);
 }  // namespace detail
 
 /// What one call may choose. Whatever is left empty is the context's choice at the time of the
@@ -41,10 +46,11 @@ class ANOLE_API Sequence {
 
  private:
   friend detail::Internals;
+  friend Sequence detail::blocking(Sequence sequence);
   std::shared_ptr<detail::Engine> engine_;
   std::shared_ptr<detail::Status> status_;
   CallOptions options_;
-  bool tensor_float_ = false;
+  bool tensor_float_ = false, blocking_ = false;
 };
 
 namespace detail {
@@ -64,12 +70,17 @@ class ANOLE_API Caller {
   std::vector<std::shared_ptr<void>> turns_;
 };
 
+inline Sequence blocking(Sequence sequence) {
+  sequence.blocking_ = true;
+  return sequence;
+}
+
 /// Makes a blocking call out of an asynchronous one.
 template <class Call>
 Index blocking(const MatrixBase& operand, Call call, CallOptions options = {},
                const char* function = __builtin_FUNCTION()) {
   const Caller caller(function);
-  Sequence sequence(operand, options);
+  Sequence sequence = blocking(Sequence(operand, options));
   call(sequence);
   return sequence.wait();
 }

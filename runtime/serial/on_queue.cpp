@@ -9,13 +9,14 @@ namespace {
 
 class SerialOnQueue final : public Backend {
  public:
-  explicit SerialOnQueue(Queue& queue) : queue_(queue) {}
+  SerialOnQueue(Queue& queue, Locator locator) : queue_(queue), locator_(std::move(locator)) {}
 
   const Topology& topology() const override { return topology_; }
 
   void submit(const Task& task) override {
     const Origin& origin = *task.origin;
     origin.status->watch(origin.call, [&] {
+      const cudablas::OnDevice on(queue_.device());
       std::vector<Tile<void>> tiles;
       for (const Operand& operand : task.operands) {
         tiles.push_back(operand.window.of(locate(operand.tile), operand.tile.array->element));
@@ -26,7 +27,7 @@ class SerialOnQueue final : public Backend {
       if (task.kernel->conclude == nullptr) {
         pending_.push_back({info, origin});
       } else {
-        wait();
+        queue_.sync();
         task.kernel->conclude(task.arguments, *info);
       }
       return Index{0};
@@ -70,6 +71,7 @@ class SerialOnQueue final : public Backend {
 
   HostLocation locate(TileRef tile) {
     if (const HostLocation home = tile.home(); home.address != nullptr) return home;
+    if (locator_) return locator_(tile);
     std::shared_ptr<void>& memory = allocated_[tile.array][tile.id()];
     if (!memory) {
       memory = cudablas::allocate(queue_, tile.bytes());
@@ -79,6 +81,7 @@ class SerialOnQueue final : public Backend {
   }
 
   Queue& queue_;
+  Locator locator_;
   Topology topology_{.runtime = "serial, on a queue"};
   std::vector<Pending> pending_;
   std::unordered_map<const Array*, std::unordered_map<Index, std::shared_ptr<void>>> allocated_;
@@ -86,8 +89,8 @@ class SerialOnQueue final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_serial(Queue& queue) {
-  return std::make_unique<SerialOnQueue>(queue);
+std::unique_ptr<Backend> make_serial(Queue& queue, Locator locator) {
+  return std::make_unique<SerialOnQueue>(queue, std::move(locator));
 }
 
 }  // namespace anole::runtime

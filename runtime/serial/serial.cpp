@@ -9,6 +9,8 @@ namespace {
 
 class Serial final : public Backend {
  public:
+  explicit Serial(Locator locator) : locator_(std::move(locator)) {}
+
   const Topology& topology() const override { return topology_; }
 
   std::shared_ptr<Recorder> recorder() const override { return recorder_; }
@@ -37,11 +39,13 @@ class Serial final : public Backend {
  private:
   HostLocation locate(TileRef tile) {
     if (const HostLocation home = tile.home(); home.address != nullptr) return home;
+    if (locator_) return locator_(tile);
     std::vector<std::byte>& memory = allocated_[tile.array][tile.id()];
     memory.resize(tile.bytes());
     return {memory.data(), tile.rows()};
   }
 
+  Locator locator_;
   Topology topology_{.runtime = "serial", .cpus = 1};
   std::shared_ptr<Recorder> recorder_ = std::make_shared<Recorder>(topology_);
   std::unordered_map<const Array*, std::unordered_map<Index, std::vector<std::byte>>> allocated_;
@@ -49,6 +53,8 @@ class Serial final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_serial() { return std::make_unique<Serial>(); }
+std::unique_ptr<Backend> make_serial(Locator locator) {
+  return std::make_unique<Serial>(std::move(locator));
+}
 
 }  // namespace anole::runtime

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/environment.hpp"
 #include "runtime/report.hpp"
 #include "runtime/starpu/adoption.hpp"
 #include "runtime/starpu/executor.hpp"
@@ -13,6 +14,8 @@
 namespace anole::runtime::starpu {
 namespace {
 
+constexpr int tasks_per_poll = 64;
+
 class Starpu final : public Backend {
  public:
   Starpu(const Communicator& communicator, const Request& request)
@@ -20,8 +23,9 @@ class Starpu final : public Backend {
         alone_(communicator.size() == 1),
         channel_(communicator.channel()),
         workers_(communicator, request),
-        registry_(workers_.communicator()),
         swap_(me_, workers_.topology(), request.share),
+        slabs_(workers_.topology(), suits_slabs(request) ? request.share.host_memory : 0),
+        registry_(workers_.communicator(), slabs_),
         headroom_(me_, registry_, swap_),
         notable_bytes_(static_cast<Index>(std::min<double>(notable_bytes, swap_.memory() / 16))),
         devices_(workers_.topology()),
@@ -47,7 +51,23 @@ class Starpu final : public Backend {
 
   void submit(const Task& task) override {
     submit_part(task, [&] { coherence_.submit(task); });
-    if (starpu_task_nsubmitted() > most_tasks_in_flight) throttle(most_tasks_in_flight / 4 * 3);
+    // Counting takes a lock that the workers need.
+    if (++tasks_ % tasks_per_poll == 0 && starpu_task_nsubmitted() > most_tasks_in_flight)
+      throttle(most_tasks_in_flight / 4 * 3);
+  }
+
+  bool admit_direct(std::span<const Array* const> arrays) override {
+    const auto has_slab = [this](const Array* array) {
+      return array->home ? array->contiguous && topology().devices() == 0
+                         : registry_.has_slab(*array);
+    };
+    return slabs_.enabled() && idle() && jobs_->recorder()->purposes() == 0 &&
+           std::ranges::all_of(arrays, has_slab);
+  }
+
+  void run_direct(const Task& task) override {
+    const Jobs::Running running(*jobs_, -1);
+    slabs_.run(task);
   }
 
   void broadcast(const Operand& tile, std::span<const int> ranks, int priority,
@@ -113,7 +133,11 @@ class Starpu final : public Backend {
   void release(const Array& array) override {
     coherence_.forget(array);
     swap_.release(array);
-    if (!array.home || !registry_.in_use(array)) return registry_.release(array);
+    if (!array.home || !registry_.in_use(array)) {
+      registry_.release(array);
+      if (idle()) slabs_.free_retired();
+      return;
+    }
 
     // The tasks on this memory may need ranks that an exception will keep waiting for this one.
     constexpr std::chrono::seconds patience(10);
@@ -128,11 +152,15 @@ class Starpu final : public Backend {
   }
 
   void wait() override {
+    slabs_.wait();
+    if (idle()) return;
     workers_.set_awake(true);
     drop_all_copies();
     registry_.for_each_in_use([this](Slot& slot) { flush(slot); });
     drain();
     registry_.reclaim();
+    slabs_.free_retired();
+    jobs_->free_spares();
     executor_.shortage.reset();
     workers_.set_awake(false);
   }
@@ -207,6 +235,30 @@ class Starpu final : public Backend {
   }
 
  private:
+  // A direct call would take the choice from a scheduler that the user has named, and whether a
+  // call is direct changes its last bits.
+  [[nodiscard]] bool suits_slabs(const Request& request) const {
+    return alone_ && !workers_.adopted() && !swap_.present() && !request.reproducible &&
+           !environment::word("STARPU_SCHED");
+  }
+
+  // Whether StarPU has had nothing to do since the last wait.
+  [[nodiscard]] bool idle() const {
+    return alone_ && !user_tasks_ && !workers_.awake() && !paused() && registry_.idle();
+  }
+
+  // Slabs cannot be evicted, so they must not stay on a GPU that is short of memory.
+  void dissolve_slabs(const Origin& origin) {
+    for (const Array* array : slabs_.arrays()) {
+      for (Index k = 0; k < array->mt() * array->nt(); ++k) {
+        executor_.take_out_of_slab({array, k % array->mt(), k / array->mt()}, origin);
+      }
+      slabs_.retire(*array);
+    }
+    with_workers_awake([this] { drain(); });
+    slabs_.free_retired();
+  }
+
   void with_workers_awake(auto action) {
     const bool awake = workers_.awake();
     workers_.set_awake(true);
@@ -218,9 +270,10 @@ class Starpu final : public Backend {
   void submit_part(const Task& task, auto action) {
     if (channel_.broken()) return;
     workers_.set_awake(!paused());
-    constexpr int tasks_per_poll = 64;
     if (++submitted_ % tasks_per_poll == 0) channel_.progress_until([] { return true; });
     try {
+      slabs_.wait();
+      if (slabs_.crowd(registry_.footprint().loose)) dissolve_slabs(*task.origin);
       find_memory(task);
       action();
     } catch (...) {
@@ -266,14 +319,15 @@ class Starpu final : public Backend {
   Channel& channel_;
   std::shared_ptr<Jobs> jobs_ = std::make_shared<Jobs>();  // before the workers, to outlive them
   Workers workers_;
-  Registry registry_;
   Swap swap_;
+  Slabs slabs_;
+  Registry registry_;
   Headroom headroom_;
   Index notable_bytes_;
   DeviceOwners devices_;
   RankExecutor executor_;
   Coherence coherence_;
-  Index submitted_ = 0;
+  Index submitted_ = 0, tasks_ = 0;  // with broadcasts, and without
   bool user_tasks_ = false;
 };
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
 
+#include "runtime/codelet.hpp"
 #include "runtime/coherence.hpp"
 #include "runtime/starpu/device_owners.hpp"
 #include "runtime/starpu/jobs.hpp"
@@ -91,6 +93,18 @@ class RankExecutor final : public Executor {
     return slot;
   }
 
+  /// Moves a tile from its slab to memory that StarPU manages.
+  void take_out_of_slab(TileRef tile, const Origin& origin) {
+    Slot former = registry_.take_out_of_slab(tile);
+    static constexpr Reduction none{};
+    const std::array operands{Operand::whole(tile, Access::Read, &none),
+                              Operand::whole(tile, Access::Write, &none)};
+    const Move move{tile.array->element};
+    slots_ = {&former, registry_.find(tile)};
+    start_on_slots({&kernel_of<Move>, &move, operands, 0, me_, 0, &origin}, false);
+    starpu_data_unregister_submit(former.handle);
+  }
+
   void begin_step() {
     steps.push_back(std::make_shared<Step>());
     steps.back()->dropped_before = registry_.footprint().dropped;
@@ -103,6 +117,23 @@ class RankExecutor final : public Executor {
   std::optional<std::string> shortage;
 
  private:
+  struct Move {
+    static constexpr auto name = "move";
+    Index element;
+
+    void cpu(Tile<void> from, Tile<void> to) const {
+      for (Index j = 0; j < to.cols; ++j) {
+        std::memcpy(static_cast<char*>(to.data) + j * to.ld * element,
+                    static_cast<char*>(from.data) + j * from.ld * element, to.rows * element);
+      }
+    }
+#ifdef ANOLE_USE_CUDA
+    void cuda(Queue& queue, Tile<void> from, Tile<void> to) const {
+      cudablas::transfer(queue, from, to, element);
+    }
+#endif
+  };
+
   void start(const Task& task) {
     slots_.clear();
     bool on_host = true;
@@ -124,6 +155,7 @@ class RankExecutor final : public Executor {
     if (place.cuda || place.opencl) devices_.follow(device, task.operands, slots_);
     for (std::size_t k = 0; k < slots_.size(); ++k) {
       slots_[k]->away |= place.cuda || place.opencl;
+      slots_[k]->strayed |= place.cpu || !place.cuda;
       if (task.operands[k].access == Access::Read) continue;
       registry_.set_defined(*slots_[k]);
       slots_[k]->dirty = true;

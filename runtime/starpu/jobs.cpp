@@ -62,16 +62,23 @@ struct Jobs::Codelet : starpu_codelet {
   std::vector<int> host_nodes;
 };
 
-// Lives from a task's submission to its end.
-struct Jobs::Job {
-  const Codelet& codelet;
-  std::shared_ptr<const void> arguments;
-  std::vector<Window> windows;
+// Serves a task from its submission to its end, and then another. Memory that one thread allocates
+// and another frees would cost a tenth of a short task.
+struct alignas(64) Jobs::Job {
+  const Codelet* codelet = nullptr;
+  const void* arguments = nullptr;  // in one of the next two
+  std::shared_ptr<const void> kept;
+  alignas(std::max_align_t) std::array<std::byte, Kernel::most_plain_bytes> plain;
+  std::span<Window> windows;  // likewise
+  std::array<Window, 3> few;
+  std::vector<Window> many;
   Work work;
-  Origin origin;
+  Origin origin{};
   std::shared_ptr<Step> step;
   Recorder::Ticket ticket;
-  bool with_team;
+  bool with_team = false;
+  bool timed = false;
+  Job* next_spare = nullptr;
   Unit unit = Unit::Cpu;
   int worker = 0;
   double start = 0, end = 0;
@@ -83,18 +90,13 @@ struct Jobs::Job {
     auto& job = *static_cast<Job*>(self);
     job.unit = On;
     job.worker = starpu_worker_get_id();
-    job.start = now();
-    Jobs& jobs = *job.codelet.jobs;
-    ++jobs.running_;
-    if (jobs.halted_) {
-      --jobs.running_;
-      while (true) pause();
-    }
+    if (job.timed) job.start = now();
+    Jobs& jobs = *job.codelet->jobs;
+    const Running running(jobs, job.worker);
     job.cold = jobs.channel_->broken();
     if (!job.cold) job.run_body<On>(buffers);
-    --jobs.running_;
     // By the time of `finish`, the tasks that waited for this one may have started.
-    if (On == Unit::Cpu && job.codelet.backlog != nullptr) job.end = now();
+    if (job.timed && starpu_worker_get_type(job.worker) == STARPU_CPU_WORKER) job.end = now();
   }
 
   template <Unit On>
@@ -114,21 +116,22 @@ struct Jobs::Job {
 
   template <Unit On>
   Index execute(void** buffers) {
-    const Kernel& kernel = *codelet.kernel;
-    const Workers& workers = *codelet.jobs->workers_;
+    const Kernel& kernel = *codelet->kernel;
+    const Workers& workers = *codelet->jobs->workers_;
     if constexpr (On == Unit::Opencl) {
       const auto receipt =
-          OpenclWorkers::run(kernel, arguments.get(), {buffers, windows.size()}, windows.data());
+          OpenclWorkers::run(kernel, arguments, {buffers, windows.size()}, windows.data());
       info = receipt.info;
       cold = receipt.cold;
       return 0;
     }
-    std::vector<Tile<void>> tiles(windows.size());
+    thread_local std::vector<Tile<void>> tiles;
+    tiles.resize(windows.size());
     for (std::size_t k = 0; k < tiles.size(); ++k) tiles[k] = view(buffers[k], &windows[k]);
 #ifdef ANOLE_USE_CUDA
     if constexpr (On == Unit::Gpu) {
       info = workers.queue().next_info();
-      kernel.cuda(arguments.get(), workers.queue(), tiles);
+      kernel.cuda(arguments, workers.queue(), tiles);
       return 0;
     }
 #endif
@@ -137,7 +140,7 @@ struct Jobs::Job {
            kernel.name);
     }
     const coreblas::Team::Lead lead(with_team ? workers.team() : nullptr);
-    return kernel.cpu(arguments.get(), tiles);
+    return kernel.cpu(arguments, tiles);
   }
 
   // Later tasks run in spite of a failure, and may take what this one should have written for
@@ -151,7 +154,7 @@ struct Jobs::Job {
       const auto element = static_cast<Index>(STARPU_MATRIX_GET_ELEMSIZE(buffers[k]));
 #ifdef ANOLE_USE_CUDA
       if (On == Unit::Gpu)
-        cudablas::clear(codelet.jobs->workers_->queue(), data, ld * cols * element);
+        cudablas::clear(codelet->jobs->workers_->queue(), data, ld * cols * element);
 #endif
       for (Index j = 0; On == Unit::Cpu && j < cols; ++j) {
         std::memset(static_cast<char*>(data) + j * ld * element, 0, rows * element);
@@ -163,24 +166,29 @@ struct Jobs::Job {
   static void conclude(void* self) {
     auto& job = *static_cast<Job*>(self);
     if (job.info == nullptr) return;
-    job.codelet.kernel->conclude(job.arguments.get(), *std::exchange(job.info, nullptr));
+    job.codelet->kernel->conclude(job.arguments, *std::exchange(job.info, nullptr));
+  }
+
+  void account() const {
+    Jobs& jobs = *codelet->jobs;
+    const double last = end != 0 ? end : now();
+    const double first = jobs.started(worker, start, last);
+    jobs.recorder_->close(ticket, worker, first, last, work.flops);
+    if (!cold) codelet->corrections->learn(unit, jobs.rates_->seconds(unit, work), last - first);
   }
 
   static void finish(void* self) {
-    const std::unique_ptr<Job> job(static_cast<Job*>(self));
-    if (job->info != nullptr && *job->info != 0) {
-      job->origin.status->record({job->origin.call, *job->info});
+    auto& job = *static_cast<Job*>(self);
+    if (job.info != nullptr && *job.info != 0)
+      job.origin.status->record({job.origin.call, *job.info});
+    if (job.timed) job.account();
+    if (job.codelet->backlog != nullptr) --*job.codelet->backlog;
+    job.kept.reset();
+    if (job.step) std::exchange(job.step, nullptr)->finish_one();
+    std::atomic<Job*>& finished = job.codelet->jobs->finished_;
+    job.next_spare = finished.load(std::memory_order_relaxed);
+    while (!finished.compare_exchange_weak(job.next_spare, &job, std::memory_order_release)) {
     }
-    Jobs& jobs = *job->codelet.jobs;
-    const double end = job->end != 0 ? job->end : now();
-    const double start = jobs.started(job->worker, job->start, end);
-    jobs.recorder_->close(job->ticket, job->worker, start, end, job->work.flops);
-    if (!job->cold) {
-      job->codelet.corrections->learn(job->unit, jobs.rates_->seconds(job->unit, job->work),
-                                      end - start);
-    }
-    if (job->codelet.backlog != nullptr) --*job->codelet.backlog;
-    if (job->step) job->step->finish_one();
   }
 
   static double cost(starpu_task* task, starpu_perfmodel_arch* arch, unsigned /*implementation*/) {
@@ -189,8 +197,8 @@ struct Jobs::Job {
     const Unit unit = type == STARPU_CUDA_WORKER     ? Unit::Gpu
                       : type == STARPU_OPENCL_WORKER ? Unit::Opencl
                                                      : Unit::Cpu;
-    const double guess = job.codelet.jobs->rates_->seconds(unit, job.work);
-    return job.codelet.corrections->corrected(unit, guess) / microsecond;
+    const double guess = job.codelet->jobs->rates_->seconds(unit, job.work);
+    return job.codelet->corrections->corrected(unit, guess) / microsecond;
   }
 };
 
@@ -209,14 +217,15 @@ void Jobs::attach(const Workers& workers, const Request& request, const Channel&
   const auto& groups = workers.topology().groups;
   equal_teams_ =
       std::ranges::all_of(groups, [&](const auto& g) { return g.size() == groups[0].size(); });
-  last_end_.assign(starpu_worker_get_count(), 0);
+  uses_costs_ = workers.uses_costs();
+  lanes_ = std::vector<Lane>(starpu_worker_get_count() + 1);
   recorder_ = std::make_shared<Recorder>(workers.topology());
   recorder_->transfers = take_transfers;
 }
 
 double Jobs::started(int worker, double taken, double end) {
   // On a stream, a task starts when the one before it ends.
-  return std::max(taken, std::exchange(last_end_[worker], end));
+  return std::max(taken, std::exchange(lanes_[worker].last_end, end));
 }
 
 Place Jobs::place(const Task& task, bool on_host) const {
@@ -261,14 +270,14 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, std::size_t oper
   codelet.cost.type = STARPU_PER_ARCH;
   codelet.cost.symbol = kernel.name;
   codelet.cost.arch_cost_function = Job::cost;
-  codelet.model = &codelet.cost;
+  if (uses_costs_) codelet.model = &codelet.cost;
 
   const auto cpu = Job::run<Unit::Cpu>;
   const auto gpu = Job::run<Unit::Gpu>;
   const auto opencl = Job::run<Unit::Opencl>;
   if (place.cpu) {
     codelet.cpu_funcs[0] = cpu;
-    codelet.backlog = &workers_->cpu_backlog();
+    if (workers_->topology().devices() > 0) codelet.backlog = &workers_->cpu_backlog();
   }
   if (place.cuda || (on_driver && !workers_->topology().gpus.empty())) {
     codelet.cuda_funcs[0] = on_driver ? cpu : gpu;
@@ -286,11 +295,46 @@ Jobs::Codelet& Jobs::codelet(const Kernel& kernel, Place place, std::size_t oper
   return codelet;
 }
 
+Jobs::Job& Jobs::job_for(const Task& task, const Codelet& codelet,
+                         const std::shared_ptr<Step>& step) {
+  if (spare_ == nullptr) spare_ = finished_.exchange(nullptr, std::memory_order_acquire);
+  Job& job = spare_ != nullptr ? *std::exchange(spare_, spare_->next_spare)
+                               : *jobs_.emplace_back(std::make_unique<Job>());
+  // The next one is in a worker's cache.
+  for (std::size_t at = 0; spare_ != nullptr && at < sizeof(Job); at += 64) {
+    __builtin_prefetch(reinterpret_cast<const char*>(spare_) + at, 1);
+  }
+  const Kernel& kernel = *task.kernel;
+  job.codelet = &codelet;
+  if (kernel.plain_bytes > 0) {
+    job.arguments = std::memcpy(job.plain.data(), task.arguments, kernel.plain_bytes);
+  } else {
+    job.arguments = (job.kept = kernel.keep(task.arguments)).get();
+  }
+  const std::size_t count = task.operands.size();
+  if (count > job.few.size()) job.many.resize(count);
+  job.windows = {count > job.few.size() ? job.many.data() : job.few.data(), count};
+  std::ranges::transform(task.operands, job.windows.begin(), &Operand::window);
+  job.origin = *task.origin;
+  job.step = step;
+  job.ticket = recorder_->open(kernel.name, task.flops);
+  job.with_team = with_teams_ && (equal_teams_ || !reproducible_);
+  job.timed = uses_costs_ || job.ticket.purposes != 0;
+  if (job.timed) job.work = Work(task);
+  job.end = 0;
+  job.info = nullptr;
+  return job;
+}
+
+void Jobs::free_spares() {
+  constexpr std::size_t most_kept = 2 * most_tasks_in_flight;
+  if (jobs_.size() <= most_kept) return;
+  jobs_.clear();
+  finished_ = spare_ = nullptr;
+}
+
 void Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handles, Place where,
                   std::optional<int> worker, const std::shared_ptr<Step>& step) {
-  std::vector<Window> windows;
-  windows.reserve(handles.size());
-  for (const Operand& operand : task.operands) windows.push_back(operand.window);
   Codelet& chosen = codelet(*task.kernel, where, handles.size());
 
   starpu_task* submitted = starpu_task_create();
@@ -317,15 +361,7 @@ void Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handle
   submitted->execute_on_a_specific_worker = worker ? 1 : 0;
   submitted->workerid = worker.value_or(0);
   submitted->flops = task.flops;
-  submitted->cl_arg = submitted->callback_arg =
-      new Job{chosen,
-              task.kernel->keep(task.arguments),
-              std::move(windows),
-              Work(task),
-              *task.origin,
-              step,
-              recorder_->open(task.kernel->name, task.flops),
-              with_teams_ && (equal_teams_ || !reproducible_)};
+  submitted->cl_arg = submitted->callback_arg = &job_for(task, chosen, step);
   submitted->callback_func = Job::finish;
   if (task.kernel->conclude != nullptr) {
     submitted->epilogue_callback_func = Job::conclude;
@@ -346,11 +382,22 @@ void Jobs::order(starpu_data_handle_t earlier, starpu_data_handle_t later) {
   if (starpu_task_submit(task) != 0) fail(Code::Unexpected, "StarPU refuses an empty task");
 }
 
+Jobs::Running::Running(Jobs& jobs, int worker)
+    : running_((worker < 0 ? jobs.lanes_.back() : jobs.lanes_[worker]).running) {
+  running_ = true;
+  if (!jobs.halted_) return;
+  running_ = false;
+  while (true) pause();
+}
+
 void Jobs::halt() {
   halted_ = true;
+  const auto bodies = [this] {
+    return std::ranges::count_if(lanes_, [](const Lane& lane) { return lane.running.load(); });
+  };
   // Another body may be waiting for its own call of exit, so this does not wait forever.
   const double deadline = now() + 10;
-  while (running_ > (in_body ? 1 : 0) && now() < deadline) std::this_thread::yield();
+  while (bodies() > (in_body ? 1 : 0) && now() < deadline) std::this_thread::yield();
 }
 
 }  // namespace anole::runtime::starpu

@@ -54,19 +54,40 @@ class Jobs {
   /// Makes the next use of `later` wait for the tasks so far that write `earlier`.
   void order(starpu_data_handle_t earlier, starpu_data_handle_t later);
 
+  /// Comes when no task is in flight.
+  void free_spares();
+
   void use_groups(bool used) { with_teams_ = used; }
 
   /// As Backend::halt.
   void halt();
 
+  /// Spans a task's body, so that `halt` waits for it. After a halt, it never starts.
+  class Running {
+   public:
+    /// The worker is -1 for the calling thread.
+    Running(Jobs& jobs, int worker);
+    ~Running() { running_.store(false, std::memory_order_release); }
+    Running(const Running&) = delete;
+    Running& operator=(const Running&) = delete;
+
+   private:
+    std::atomic<bool>& running_;
+  };
+
  private:
   struct Codelet;
   struct Job;
+  struct alignas(64) Lane {
+    std::atomic<bool> running = false;  // a body
+    double last_end = 0;
+  };
 
   [[nodiscard]] Place host() const { return {.cpu = workers_->topology().cpus > 0}; }
   /// Whether some OpenCL workers cannot run the kernel.
   [[nodiscard]] bool choosy(const Kernel& kernel) const;
   Codelet& codelet(const Kernel& kernel, Place place, std::size_t operands);
+  Job& job_for(const Task& task, const Codelet& codelet, const std::shared_ptr<Step>& step);
 
   /// When a task that a worker took at `taken` and finished at `end` really started.
   double started(int worker, double taken, double end);
@@ -77,11 +98,14 @@ class Jobs {
   std::optional<Rates> rates_;
   std::map<const Kernel*, Corrections> corrections_;
   std::map<std::tuple<const Kernel*, Place, std::size_t>, std::unique_ptr<Codelet>> codelets_;
-  std::vector<double> last_end_;  // by worker
+  std::vector<Lane> lanes_;  // of each worker, and then of the calling thread
   starpu_codelet ordering_{};
-  std::atomic<int> running_ = 0;  // bodies
   std::atomic<bool> halted_ = false;
-  bool with_teams_ = true, reproducible_ = false, equal_teams_ = true;
+  bool with_teams_ = true, reproducible_ = false, equal_teams_ = true, uses_costs_ = true;
+  // What changes with each task has cache lines of its own.
+  alignas(64) std::vector<std::unique_ptr<Job>> jobs_;
+  Job* spare_ = nullptr;                              // a list
+  alignas(64) std::atomic<Job*> finished_ = nullptr;  // a list, to which the workers add
 };
 
 }  // namespace anole::runtime::starpu

@@ -9,6 +9,14 @@ bool may_wander(const Slot& slot) { return slot.has_home && starpu_memory_nodes_
 
 Index size_of(const Slot& slot) { return static_cast<Index>(starpu_data_get_size(slot.handle)); }
 
+// Without an address, StarPU allocates the tile where it is used.
+void enter(Slot& slot, TileRef tile, int node, HostLocation home) {
+  const bool placed = home.address != nullptr;
+  starpu_matrix_data_register(
+      &slot.handle, placed ? node : -1, reinterpret_cast<uintptr_t>(home.address),
+      placed ? home.ld : tile.rows(), tile.rows(), tile.cols(), tile.array->element);
+}
+
 }  // namespace
 
 Registry::~Registry() {
@@ -18,27 +26,52 @@ Registry::~Registry() {
 Slot* Registry::find(TileRef tile) {
   const auto slots = arrays_.find(tile.array);
   if (slots == arrays_.end()) return nullptr;
-  const auto slot = slots->second.by_id.find(tile.id());
-  return slot == slots->second.by_id.end() ? nullptr : &slot->second;
+  const Index id = tile.id();
+  const auto page = slots->second.pages.find(id / page_size);
+  if (page == slots->second.pages.end()) return nullptr;
+  Slot& slot = page->second[id % page_size];
+  return slot.handle == nullptr ? nullptr : &slot;
+}
+
+bool Registry::has_slab(const Array& array) {
+  return arrays_.contains(&array) ? slabs_.has(array) : slabs_.offer(array, footprint_.loose);
 }
 
 Slot& Registry::use(TileRef tile, int owner) {
-  Slots& slots = arrays_[tile.array];
-  const auto [entry, fresh] = slots.by_id.try_emplace(tile.id());
-  Slot& slot = entry->second;
-  if (fresh) {
+  const auto [known, first] = arrays_.try_emplace(tile.array);
+  if (first) slabs_.offer(*tile.array, footprint_.loose);
+  Slots& slots = known->second;
+  const Index id = tile.id();
+  Slot& slot = slots.pages[id / page_size][id % page_size];
+  const bool fresh = slot.handle == nullptr;
+  if (fresh && slabs_.has(*tile.array)) {
+    slabs_.wait();
+    enter(slot, tile, slabs_.node(), slabs_.locate(tile));
+    slot.in_slab = true;
+    slot.away = slabs_.on_gpu();
+    set_defined(slot);
+  } else if (fresh) {
     const bool mine = owner == communicator_.rank();
     const HostLocation home = mine ? tile.home() : HostLocation{};
     if (mine && tile.array->device) slot.device = tile.array->device(tile.i, tile.j);
     slot.has_home = slot.defined = home.address != nullptr;
-    starpu_matrix_data_register(&slot.handle, slot.has_home ? STARPU_MAIN_RAM : -1,
-                                reinterpret_cast<uintptr_t>(home.address),
-                                slot.has_home ? home.ld : tile.rows(), tile.rows(), tile.cols(),
-                                tile.array->element);
-    ++footprint_.handles;
+    enter(slot, tile, STARPU_MAIN_RAM, home);
+    footprint_.loose += tile.bytes();
   }
+  if (fresh) ++footprint_.handles;
   if (!std::exchange(slot.in_use, true)) slots.in_use.push_back(&slot);
+  idle_ = false;
   return slot;
+}
+
+Slot Registry::take_out_of_slab(TileRef tile) {
+  Slot& slot = use(tile, communicator_.rank());
+  const Slot former = slot;
+  set_undefined(slot);
+  slot.in_slab = slot.strayed = false;
+  enter(slot, tile, STARPU_MAIN_RAM, {});
+  footprint_.loose += tile.bytes();
+  return former;
 }
 
 void Registry::set_defined(Slot& slot) {
@@ -113,7 +146,7 @@ void Registry::send_home(Slot& slot) {
 }
 
 void Registry::send_to_host(Slot& slot) {
-  if (!std::exchange(slot.dirty, false)) return;
+  if (slot.in_slab || !std::exchange(slot.dirty, false)) return;
   starpu_data_acquire_cb(
       slot.handle, STARPU_R,
       [](void* handle) { starpu_data_release(static_cast<starpu_data_handle_t>(handle)); },
@@ -121,8 +154,14 @@ void Registry::send_to_host(Slot& slot) {
 }
 
 void Registry::reclaim() {
-  for_each_in_use([](Slot& slot) {
+  idle_ = true;
+  for_each_in_use([this](Slot& slot) {
     slot.in_use = slot.exported;
+    idle_ = idle_ && !slot.in_use;
+    if (std::exchange(slot.strayed, false) && slot.in_slab && slabs_.on_gpu()) {
+      starpu_data_acquire_on_node(slot.handle, slabs_.node(), STARPU_RW);
+      starpu_data_release_on_node(slot.handle, slabs_.node());
+    }
     if (!may_wander(slot)) return;
     slot.away = slot.displaced = false;
     starpu_data_acquire(slot.handle, STARPU_RW);
@@ -140,16 +179,17 @@ bool Registry::in_use(const Array& array) const {
 
 void Registry::release(const Array& array) {
   if (auto node = arrays_.extract(&array)) unregister(node.mapped());
+  slabs_.retire(array);
 }
 
 void Registry::unregister(Slots& slots) {
-  for (auto& [id, slot] : slots.by_id) {
-    set_undefined(slot);
-    --footprint_.handles;
-    if (slot.has_home) {
-      starpu_data_unregister(slot.handle);
-    } else {
-      starpu_data_unregister_submit(slot.handle);
+  for (auto& [number, page] : slots.pages) {
+    for (Slot& slot : page) {
+      if (slot.handle == nullptr) continue;
+      set_undefined(slot);
+      --footprint_.handles;
+      if (!slot.in_slab) footprint_.loose -= size_of(slot);
+      (slot.has_home ? starpu_data_unregister : starpu_data_unregister_submit)(slot.handle);
     }
   }
 }

@@ -1,17 +1,19 @@
 // StarPU's handles for the tiles that this rank has dealt with.
 #pragma once
 
+#include <array>
 #include <unordered_map>
 #include <vector>
 
 #include "runtime/array.hpp"
 #include "runtime/starpu/api.hpp"
+#include "runtime/starpu/slabs.hpp"
 
 namespace anole::runtime::starpu {
 
 struct Slot {
-  starpu_data_handle_t handle;
-  bool has_home;
+  starpu_data_handle_t handle;  ///< Null until the tile is used.
+  bool has_home;        ///< In the memory of its array. That is not a slab of the back end's.
   bool defined;         ///< It has a value: it has a home, or has been written or received.
   bool away = false;    ///< It is probably on a GPU.
   bool dirty = false;   ///< It has been written since it was last sent home.
@@ -19,6 +21,8 @@ struct Slot {
   /// The program has the handle, so it may have been written or copied at any time. It is always
   /// in use.
   bool exported = false;
+  bool in_slab = false;
+  bool strayed = false;  ///< A core may have used it since the last wait.
   // For DeviceOwners.
   bool displaced = false;  ///< It was last written on a device that is not its own.
   int device = -1;         ///< The one that it belongs to, if it has one yet.
@@ -33,10 +37,12 @@ class Registry {
     Index handles = 0;
     Index bytes = 0;    ///< Of the defined tiles that have no home.
     Index dropped = 0;  ///< Bytes that have left those, since the start.
+    Index loose = 0;    ///< Bytes of the tiles that are in no slab, wherever they are.
   };
 
   /// The communicator is that of StarPU-MPI.
-  explicit Registry(const Communicator& communicator) : communicator_(communicator) {}
+  Registry(const Communicator& communicator, Slabs& slabs)
+      : communicator_(communicator), slabs_(slabs) {}
   ~Registry();
   Registry(const Registry&) = delete;
   Registry& operator=(const Registry&) = delete;
@@ -46,6 +52,11 @@ class Registry {
   /// Null if this rank has not used the tile.
   Slot* find(TileRef tile);
   Slot& use(TileRef tile, int owner);
+
+  /// Whether the array has a slab. It gets one if it can, and none of its tiles has been used.
+  bool has_slab(const Array& array);
+  /// Gives a slot a new, undefined handle outside its slab, and returns what it was.
+  Slot take_out_of_slab(TileRef tile);
 
   /// Says that a task or a message writes the slot.
   void set_defined(Slot& slot);
@@ -75,21 +86,28 @@ class Registry {
   static void send_home(Slot& slot);
   /// The same for a slot that may have no home.
   static void send_to_host(Slot& slot);
-  /// Ends the use of the slots. Waits until each that has a home is there, and nowhere else.
+  /// Ends the use of the slots. Waits until each that has a home or a slab is there, and nowhere
+  /// else.
   void reclaim();
   /// Whether `release` would need the workers.
   [[nodiscard]] bool in_use(const Array& array) const;
+  /// Whether no slot is in use.
+  [[nodiscard]] bool idle() const { return idle_; }
   void release(const Array& array);
 
  private:
+  // Neighbours in a column share a page, which spares a task most misses of the cache.
+  static constexpr Index page_size = 32;
   struct Slots {
-    std::unordered_map<Index, Slot> by_id;
+    std::unordered_map<Index, std::array<Slot, page_size>> pages;
     std::vector<Slot*> in_use;
   };
   void set_undefined(Slot& slot);
   void unregister(Slots& slots);
 
   const Communicator& communicator_;
+  Slabs& slabs_;
+  bool idle_ = true;
   std::unordered_map<const Array*, Slots> arrays_;
   Footprint footprint_;
 };

@@ -121,6 +121,7 @@ Workers::Workers(const Communicator& communicator, const Request& request)
 
 void Workers::start(const Request& request) {
   const std::string scheduler = choose_scheduler(topology_.devices() > 0);
+  uses_costs_ = scheduler != "lws";
   topology_.runtime = fmt::format("StarPU {}.{}.{}, scheduler {}", STARPU_MAJOR_VERSION,
                                   STARPU_MINOR_VERSION, STARPU_RELEASE_VERSION, scheduler);
   environment::Overrides variables;

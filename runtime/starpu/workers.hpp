@@ -20,6 +20,8 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
 
   [[nodiscard]] bool adopted() const { return adopted_; }
+  /// Whether the scheduler may ask how long a task takes.
+  [[nodiscard]] bool uses_costs() const { return uses_costs_; }
   /// The one for StarPU's messages.
   [[nodiscard]] const Communicator& communicator() const { return *communicator_; }
   [[nodiscard]] const Topology& topology() const { return topology_; }
@@ -62,7 +64,7 @@ class Workers {
   std::vector<std::unique_ptr<coreblas::Team>> teams_;  // likewise
   std::unique_ptr<OpenclWorkers> opencl_;
   mutable std::atomic<int> cpu_backlog_ = 0;
-  bool shares_cores_ = false;
+  bool shares_cores_ = false, uses_costs_ = true;
   int idle_hook_ = -1;
   std::atomic<bool> awake_ = true;
   bool user_tasks_ = false, paused_ = false, asleep_ = false;

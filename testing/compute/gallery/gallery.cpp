@@ -1,9 +1,10 @@
 // Runs each routine on each matrix of the gallery, at each scale, with 1, 3 and 10 or more tiles a
-// side. It must report what reference LAPACK reports, and be nearly as accurate.
+// side, and with the default layout. It must report what reference LAPACK reports, and be nearly as
+// accurate.
 //
 // ANOLE_TEST_CASES takes a sample of so many matrices for each routine and precision, which
 // ANOLE_TEST_SEED chooses. ANOLE_TEST_ORDER is the length of their shorter side, and
-// ANOLE_TEST_TILINGS=2 leaves out the smallest tiles.
+// ANOLE_TEST_TILINGS=3 leaves out the smallest tiles.
 #include "testing/compute/gallery/routines.hpp"
 
 namespace anole::testing {
@@ -70,12 +71,13 @@ Results<Wide<T>> by_anole(const Routine<T>& routine, const Problem<Wide<T>>& p, 
   std::vector<std::pair<Matrix<T>, Matrix<T>>> spread;
   const auto on_grid = [&](Dense<T>& x) {
     const auto array = Matrix<T>::wrap(context(), x.tile(), tile);
-    if (world_size() == 1) return array;
+    if (world_size() == 1 && tile != 0) return array;
     const Matrix<T> tiles(context(), x.rows, x.cols, {.tile = tile, .grid = full_grid()});
     if (&x == &o.a || &x == &o.b) async::lacpy(copies, Uplo::General, array, tiles);
     return spread.emplace_back(tiles, array).first;
   };
   OnTiles<T> x{p.uplo, on_grid(o.a), on_grid(o.b), on_grid(o.u), on_grid(o.v), o.values};
+  if (tile == 0) copies.wait();  // only then can a call be direct
   Index info = 0;
   try {
     info = routine.ours(x);
@@ -155,8 +157,9 @@ struct Gallery : ::testing::Test {
                              static_cast<Scale>(k % scales), order, seed + k);
       SCOPED_TRACE(fmt::format("{}, {} x {}, {}, {} scale", family.name, p.a.rows, p.a.cols,
                                p.uplo == Uplo::Lower ? "lower" : "upper", scale_names[k % scales]));
-      std::vector<Index> tiles{std::max(p.a.rows, p.a.cols), (order + 2) / 3, order / 10};
-      tiles.resize(number_in("ANOLE_TEST_TILINGS", 3));
+      std::vector<Index> tiles{0, std::max(p.a.rows, p.a.cols), (order + 2) / 3, order / 10};
+      tiles.resize(number_in("ANOLE_TEST_TILINGS", 4));
+      if (world_size() > 1) tiles.erase(tiles.begin());
       compared = compare(routine, p, tiles) > 0 || compared;
       combine(&compared, sizeof compared);
     }

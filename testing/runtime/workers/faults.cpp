@@ -142,7 +142,7 @@ class Faults : public ::testing::Test {
 
 TEST_F(Faults, AnAllocationFailsInATask) {
   const Context context({.gpus = 0});
-  EXPECT_GE(sweep(context, host_allocation, Code::OutOfResources, "out of host memory"), 25);
+  EXPECT_GE(sweep(context, host_allocation, Code::OutOfResources, "out of host memory"), 20);
 }
 
 // The other ranks are throttled, and wait for tiles that this one will never send.
