@@ -152,12 +152,13 @@ struct alignas(64) Jobs::Job {
       if (STARPU_TASK_GET_MODE(task, k) != STARPU_W) continue;
       const auto [data, rows, cols, ld] = view(buffers[k], nullptr);
       const auto element = static_cast<Index>(STARPU_MATRIX_GET_ELEMSIZE(buffers[k]));
+      for (Index j = 0; j < cols; ++j) {  // other tiles may lie between the columns
+        char* const column = static_cast<char*>(data) + j * ld * element;
+        if (On == Unit::Cpu) std::memset(column, 0, rows * element);
 #ifdef ANOLE_USE_CUDA
-      if (On == Unit::Gpu)
-        cudablas::clear(codelet->jobs->workers_->queue(), data, ld * cols * element);
+        if (On == Unit::Gpu)
+          cudablas::clear(codelet->jobs->workers_->queue(), column, rows * element);
 #endif
-      for (Index j = 0; On == Unit::Cpu && j < cols; ++j) {
-        std::memset(static_cast<char*>(data) + j * ld * element, 0, rows * element);
       }
     }
     return 0;
