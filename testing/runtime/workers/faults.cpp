@@ -98,8 +98,8 @@ class Faults : public ::testing::Test {
     mallopt(M_PERTURB, 0x5a);  // a tile that no task has written holds no valid index
     int errors = 0;
     for (const auto& solve : solvers()) {
-      for (bool blown = true;
-           long passes : {0, 1, 2, 3, 5, 7, 10, 14, 19, 26, 35, 50, 80, 130, 210, 340, 1 << 30}) {
+      for (bool blown = true; long passes : {0,  1,  2,  3,  4,  5,  6,   7,   8,   10,
+                                             14, 19, 26, 35, 50, 80, 130, 210, 340, 1 << 30}) {
         if (!blown) break;
         const Mat a(context, n, n, {.tile = 6});
         const Mat b(context, n, 1, {.tile = 6});
@@ -142,7 +142,7 @@ class Faults : public ::testing::Test {
 
 TEST_F(Faults, AnAllocationFailsInATask) {
   const Context context({.gpus = 0});
-  EXPECT_GE(sweep(context, host_allocation, Code::OutOfResources, "out of host memory"), 20);
+  EXPECT_GE(sweep(context, host_allocation, Code::OutOfResources, "out of host memory"), 25);
 }
 
 // The other ranks are throttled, and wait for tiles that this one will never send.
