@@ -49,6 +49,8 @@ class Channel {
   virtual void start_thread(const std::vector<int>& /*cores*/) {}
   /// If not, messages move only while the calling thread is in a function of this class.
   [[nodiscard]] virtual bool has_thread() const { return true; }
+  /// Takes that thread's place for a moment. It may wait long for a core that a worker has.
+  virtual void help() {}
   /// Has the thread compare the steps so far.
   virtual void progress_in_background() {}
   /// Without a thread, moves messages until `done()` holds or none is left.

@@ -100,6 +100,7 @@ class MpiChannel final : public Channel {
 
   void start_thread(const std::vector<int>& cores) override {
     if (level_ < MPI_THREAD_SERIALIZED) return;
+    set_serving(true);
     thread_ = std::thread([this, cores] {
       pthread_setname_np(pthread_self(), "anole-messages");
       bind_thread(cores);
@@ -108,6 +109,12 @@ class MpiChannel final : public Channel {
   }
 
   bool has_thread() const override { return thread_.joinable(); }
+
+  void help() override {
+    std::unique_lock lock(mutex_, std::try_to_lock);
+    if (lock && serving_ && thread_has_work())
+      poll_in_background(std::move(lock), &MpiChannel::poll);
+  }
 
   void progress_in_background() override {
     {
@@ -268,7 +275,7 @@ class MpiChannel final : public Channel {
     if (outlook != Outlook::AwaitsTasks) return;
     const std::chrono::microseconds nap(has_thread() && steps_settled() ? 10'000 : 200);
     std::unique_lock lock(mutex_);
-    if (new_messages_.empty() && new_steps_.empty() && !ending_) wake_.wait_for(lock, nap);
+    if (new_messages_.empty() && new_steps_.empty()) wake_.wait_for(lock, nap);
   }
 
   // Needs `mutex_`.
@@ -276,30 +283,64 @@ class MpiChannel final : public Channel {
     return in_background_ && foreground_ == 0 && (unfinished_ > 0 || !steps_settled());
   }
 
+  // Where MPI cannot read another process's memory, a tile goes in small pieces, each of which
+  // needs a poll at both ends. Yielding after each would cost a time slice. MPI does not say that
+  // it has moved a piece, but such a poll takes longer.
+  Outlook poll_while_busy() {
+    using Clock = std::chrono::steady_clock;
+    constexpr std::chrono::microseconds quiet(40);
+    constexpr std::chrono::milliseconds longest(4);
+    const Clock::time_point start = Clock::now();
+    Clock::duration fastest = quiet;
+    for (Clock::time_point before = start, busy = start;;) {
+      const Outlook outlook = poll();
+      const Clock::time_point now = Clock::now();
+      if (now - before > 3 * fastest || outlook == Outlook::Moving) busy = now;
+      fastest = std::min(fastest, now - std::exchange(before, now));
+      if (requests_->empty() || foreground_ > 0 || now - busy >= quiet || now - start > longest) {
+        return outlook;
+      }
+    }
+  }
+
+  // Nothing, if another thread has MPI. That is taken before `mutex_` is let go, so that no poll
+  // starts after a flush.
+  std::optional<Outlook> poll_in_background(std::unique_lock<std::mutex> lock,
+                                            Outlook (MpiChannel::*polling)()) {
+    const std::unique_lock mpi(mpi_, std::try_to_lock);
+    lock.unlock();
+    if (!mpi) return std::nullopt;
+    // Yielding in each call, with MPI in hand, would stretch a poll over several time slices.
+    const bool yielded = mpi::exchange_yielding(false);
+    const Outlook outlook = (this->*polling)();
+    mpi::exchange_yielding(yielded);
+    return outlook;
+  }
+
   void serve() {
     while (true) {
       std::unique_lock lock(mutex_);
-      wake_.wait(lock, [this] { return ending_ || thread_has_work(); });
-      if (ending_) return;
-      // Taken before `mutex_` is let go, so that no poll starts after a flush.
-      std::unique_lock mpi(mpi_, std::try_to_lock);
-      lock.unlock();
-      if (!mpi) continue;
-      const Outlook outlook = poll();
-      mpi.unlock();
+      wake_.wait(lock, [this] { return !serving_ || thread_has_work(); });
+      if (!serving_) return;
+      const Outlook outlook = poll_in_background(std::move(lock), &MpiChannel::poll_while_busy)
+                                  .value_or(Outlook::AwaitsRanks);
       if (unfinished_ > 0 || !steps_settled()) rest(outlook);
     }
   }
 
-  void stop_thread() {
-    if (!has_thread()) return;
+  void set_serving(bool serving) {
     {
       const std::lock_guard lock(mutex_);
-      ending_ = true;
+      serving_ = serving;
     }
     wake_.notify_all();
+  }
+
+  void stop_thread() {
+    if (!has_thread()) return;
+    set_serving(false);
     thread_.join();
-    ending_ = false;
+    const std::lock_guard helpers_are_out(mpi_);
   }
 
   MPI_Comm comm_ = MPI_COMM_NULL;
@@ -316,7 +357,7 @@ class MpiChannel final : public Channel {
   std::condition_variable wake_;
   std::list<StepQueue::Step> new_steps_;
   std::vector<std::unique_ptr<Message>> new_messages_;
-  bool in_background_ = false, ending_ = false;
+  bool in_background_ = false, serving_ = false;
 
   std::mutex mpi_;  // for MPI and the next three, once there is a thread
   std::unique_ptr<StepQueue> steps_;

@@ -1,6 +1,5 @@
 #include "runtime/communicator.hpp"
 
-#include <dlfcn.h>
 #include <unistd.h>
 
 #include <numeric>
@@ -10,17 +9,6 @@
 #include "runtime/report.hpp"
 
 namespace anole::runtime {
-
-namespace {
-
-// Open MPI yields by itself only if there are more ranks than cores, and MPI has no call for it.
-// Returns the former setting.
-bool exchange_yielding(bool yield) {
-  void* const set = dlsym(RTLD_DEFAULT, "opal_progress_set_yield_when_idle");
-  return set != nullptr && reinterpret_cast<bool (*)(bool)>(set)(yield);
-}
-
-}  // namespace
 
 struct Communicator::State {
   bool started_mpi = false, made_polite = false;
@@ -36,7 +24,7 @@ struct Communicator::State {
     auto& state = *static_cast<State*>(value);
     if (state.process != getpid()) return MPI_SUCCESS;  // a child of fork has no thread to stop
     if (state.farewell) state.farewell();
-    if (state.made_polite) exchange_yielding(false);
+    if (state.made_polite) mpi::exchange_yielding(false);
     // The handler of an exception may still want to call MPI_Abort, so MPI must outlive us.
     const bool unwinding = std::uncaught_exceptions() > state.exceptions;
     const bool failed = state.channel->broken() || (state.started_mpi && unwinding);
@@ -104,7 +92,7 @@ void Communicator::before_mpi_ends(std::function<void()> function) {
 }
 
 void Communicator::poll_politely() const {
-  if (native() != nullptr) state_->made_polite = !exchange_yielding(true);
+  if (native() != nullptr) state_->made_polite = !mpi::exchange_yielding(true);
 }
 
 void Communicator::sum(std::span<double> values) const {

@@ -1,5 +1,6 @@
 #include "runtime/mpi/library.hpp"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <array>
@@ -67,6 +68,11 @@ bool finalized() {
   int flag = 0;
   MPI_Finalized(&flag);
   return flag != 0;
+}
+
+bool exchange_yielding(bool yield) {
+  static void* const set = dlsym(RTLD_DEFAULT, "opal_progress_set_yield_when_idle");
+  return set != nullptr && reinterpret_cast<bool (*)(bool)>(set)(yield);
 }
 
 bool start() {

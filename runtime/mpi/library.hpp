@@ -13,6 +13,10 @@ void check(int code, const char* function);
 
 [[nodiscard]] bool finalized();
 
+/// Sets whether a call that finds nothing to do yields the core, and returns the former setting.
+/// Only Open MPI has one, which it sets by itself if there are more ranks than cores.
+bool exchange_yielding(bool yield);
+
 /// Starts MPI unless it runs, and says whether it did.
 bool start();
 /// Ends an MPI that `start` started, unless that has been put off.
