@@ -6,8 +6,11 @@
 #include "coreblas/pieces.hpp"
 #include "coreblas/scalar.hpp"
 #include "cudablas/check.hpp"
+#include "cudablas/cholesky.hpp"
 #include "cudablas/elementwise.hpp"
+#include "cudablas/features.hpp"
 #include "cudablas/substitution.hpp"
+#include "cudablas/trsv.hpp"
 #include "cudablas/unblocked.hpp"
 
 namespace anole::cudablas {
@@ -174,10 +177,9 @@ void solve_whole(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, 
 template <Scalar T>
 void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b,
           bool tensor_float) {
-  if (side == Side::Left && b.cols == 1 && alpha == T{1}) {
-    return call(pick<T>(cublasStrsv, cublasDtrsv, cublasCtrsv, cublasZtrsv), queue.blas(), uplo, op,
-                diag, b.rows, a.data, a.ld, b.data, Index{1});
-  }
+  if (b.rows == 0 || b.cols == 0) return;
+  if ((side == Side::Left ? b.cols : b.rows) == 1)
+    return trsv(queue, side, uplo, op, diag, alpha, a, b);
   const GemmMode gemm_mode =
       tensor_float && std::same_as<T, Single<T>> ? GemmMode::TensorFloat : GemmMode::None;
   const auto by_halves = [&](auto leaf) {
@@ -187,7 +189,7 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
         [&](auto... arguments) { gemm<T>(queue, arguments..., gemm_mode); });
   };
   if constexpr (!Complex<T>) {
-    if (can_substitute()) return by_halves(substitute<T>);
+    if (features().fp64_mma) return by_halves(substitute<T>);
   }
   if (gemm_mode == GemmMode::None) return solve_whole(queue, side, uplo, op, diag, alpha, a, b);
   by_halves(solve_whole<T>);
@@ -196,10 +198,11 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
 template <Scalar T>
 void safe_trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
                Tile<T> b, bool tensor_float) {
-  if (diag == Diag::Unit) return trsm(queue, side, uplo, op, diag, alpha, a, b, tensor_float);
-  constexpr Index most_bytes = Index{1} << 29;
   const bool rows = side == Side::Right;
   const Index count = rows ? b.rows : b.cols;
+  if (diag == Diag::Unit || count == 1)
+    return trsm(queue, side, uplo, op, diag, alpha, a, b, tensor_float);
+  constexpr Index most_bytes = Index{1} << 29;
   const Index width = std::clamp<Index>(most_bytes / Index{sizeof(T)} / a.rows, 1, count);
   auto* memory = static_cast<T*>(queue.scratch((width * a.rows + 1) * sizeof(T)));
   auto* flag = reinterpret_cast<int*>(memory + width * a.rows);
@@ -213,6 +216,21 @@ void safe_trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Ti
   }
 }
 
+namespace {
+
+template <Scalar T>
+void factor_lower(Queue& queue, Tile<T> a, Index offset, T* work, int length) {
+  if constexpr (std::same_as<T, double>) {
+    if (suits_cholesky(a)) return cholesky(queue, a, offset);
+  }
+  auto* info = reinterpret_cast<int*>(work + length);
+  call(pick<T>(cusolverDnSpotrf, cusolverDnDpotrf, cusolverDnCpotrf, cusolverDnZpotrf),
+       queue.solver(), Uplo::Lower, a.rows, a.data, a.ld, work, Index{length}, info);
+  report_pivots<T>(queue, a.as_const(), info, offset);
+}
+
+}  // namespace
+
 template <Scalar T>
 void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset) {
   int length = 0;
@@ -221,18 +239,14 @@ void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset) {
        queue.solver(), Uplo::Lower, a.rows, a.data, a.ld, &length);
   // cuSOLVER factors a lower triangle in one kernel, and an upper one in hundreds.
   const bool mirrored = uplo == Uplo::Upper;
-  constexpr Index alignment = 64;
-  const Index room = mirrored ? (a.rows * a.rows / alignment + 1) * alignment : 0;
-  auto* scratch = static_cast<T*>(queue.scratch((room + length + 1) * sizeof(T)));
-  auto* info = reinterpret_cast<int*>(scratch + room + length);
-  const Tile<T> lower = mirrored ? Tile<T>{scratch, a.rows, a.rows, a.rows} : a;
+  constexpr Index alignment = 16;
+  const Index ld = mirrored ? (a.rows + alignment - 1) / alignment * alignment : 0;
+  auto* scratch = static_cast<T*>(queue.scratch((ld * ld + length + 1) * sizeof(T)));
+  const Tile<T> lower = mirrored ? Tile<T>{scratch, a.rows, a.rows, ld} : a;
 
   if (mirrored) geadd<T>(queue, {Uplo::Lower}, {true, true}, 1, a.as_const(), 0, lower);
-  call(pick<T>(cusolverDnSpotrf, cusolverDnDpotrf, cusolverDnCpotrf, cusolverDnZpotrf),
-       queue.solver(), Uplo::Lower, a.rows, lower.data, lower.ld, scratch + room, Index{length},
-       info);
+  factor_lower(queue, lower, offset, scratch + ld * ld, length);
   if (mirrored) geadd<T>(queue, {Uplo::Upper}, {true, true}, 1, lower.as_const(), 0, a);
-  report_pivots<T>(queue, a.as_const(), info, offset);
 }
 
 // These two do up to thrice the necessary work, but in BLAS 3 calls that never involve the host.

@@ -7,7 +7,7 @@
 #include <future>
 
 #include "cudablas/check.hpp"
-#include "cudablas/substitution.hpp"
+#include "cudablas/features.hpp"
 
 namespace anole::cudablas {
 namespace {

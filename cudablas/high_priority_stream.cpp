@@ -5,6 +5,7 @@
 namespace anole::cudablas {
 
 HighPriorityStream::HighPriorityStream(Queue& queue) : queue_(queue), usual_(queue.stream()) {
+  if (!queue.of_worker()) return;
   int lowest = 0;
   int highest = 0;
   check(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
@@ -20,6 +21,7 @@ HighPriorityStream::HighPriorityStream(Queue& queue) : queue_(queue), usual_(que
 }
 
 HighPriorityStream::~HighPriorityStream() {
+  if (!stream_) return;
   queue_.bind(usual_);
   cudaEventRecord(event_.get(), stream_.get());
   cudaStreamWaitEvent(usual_, event_.get(), 0);

@@ -6,8 +6,8 @@ struct CUevent_st;
 
 namespace anole::cudablas {
 
-/// While it lives, the queue works on a stream of the highest priority, in its turn. A panel is
-/// hundreds of small kernels; each would otherwise wait for all the blocks of the products that
+/// While it lives, a worker's queue works on a stream of the highest priority, in its turn. A panel
+/// is hundreds of small kernels; each would otherwise wait for all the blocks of the products that
 /// other streams have launched before it.
 class HighPriorityStream {
  public:

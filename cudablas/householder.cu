@@ -4,6 +4,7 @@
 #include "cudablas/blas.hpp"
 #include "cudablas/elementwise.hpp"
 #include "cudablas/launch.cuh"
+#include "cudablas/qr_strips.hpp"
 #include "cudablas/unblocked.hpp"
 
 namespace anole::cudablas {
@@ -113,42 +114,59 @@ void larft(Queue& queue, const T* tau, Tile<T> gram, Tile<T> t) {
   trsm<T>(queue, Side::Left, Uplo::Upper, Op::NoTrans, Diag::Unit, 1, gram.as_const(), t);
 }
 
+namespace {
+
 template <Scalar T>
-void geqrt(Queue& queue, Tile<T> a, Tile<T> t, const std::function<void(const int*)>& refill) {
-  using N = Number<T>;
-  const int m = static_cast<int>(a.rows);
-  const Index n = a.cols;
+int cusolver_work(Queue& queue, Tile<T> a) {
   int length = 0;
   check(pick<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize,
                 cusolverDnCgeqrf_bufferSize, cusolverDnZgeqrf_bufferSize)(
-      queue.solver(), m, static_cast<int>(n), vendor(a.data), static_cast<int>(a.ld), &length));
+      queue.solver(), a.rows, a.cols, vendor(a.data), a.ld, &length));
+  return length;
+}
+
+// The upper triangle of V^H V, for a factored A.
+template <Scalar T>
+void gram_of_vectors(Queue& queue, Tile<T> a, Tile<T> gram, Tile<T> work) {
+  const Index n = a.cols;
+  geadd<T>(queue, {Uplo::Lower}, {}, 1, a.view(0, 0, n, n).as_const(), 0, work);
+  laset<T>(queue, {Uplo::Upper}, 0, 1, work);
+  rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, work.as_const(), 0, gram);
+  if (a.rows == n) return;
+  rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, a.view(n, 0, a.rows - n, n).as_const(), 1,
+            gram);
+}
+
+}  // namespace
+
+template <Scalar T>
+void geqrt(Queue& queue, Tile<T> a, Tile<T> t, const std::function<void(const int*)>& refill) {
+  using N = Number<T>;
+  const Index n = a.cols;
+  const bool own = a.rows <= most_rows_of_qr<T>();
+  const int length = own ? 0 : cusolver_work(queue, a);
   auto* work = static_cast<T*>(
       queue.scratch((padded(n * n) + padded(n) + padded(n + 1) + length) * sizeof(T)));
   const Tile<T> gram{work, n, n, n};
+  const Tile<T> top = a.view(0, 0, n, n);
   T* tau = work + padded(n * n);
   int* exponents = reinterpret_cast<int*>(tau + padded(n));
-  int* flag = exponents + n;  // first cuSOLVER's info, which says no more than the status
-  T* rest = tau + padded(n) + padded(n + 1);
 
-  // cuSOLVER does not promise that its squares stay in range. Scaling a column changes only R.
+  // The squares must stay in range. Scaling a column changes only R.
   launch(queue, blocks(n, 1), threads, normalize<N>, nullptr, on_device(a), exponents);
-  check(pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf)(
-      queue.solver(), m, static_cast<int>(n), vendor(a.data), static_cast<int>(a.ld), vendor(tau),
-      vendor(rest), length, flag));
-
-  // What is left of a dependent column can still be tiny. cuSOLVER's Q is then far from unitary.
-  const Tile<T> top = a.view(0, 0, n, n);
-  flag_tiny_reflectors(queue, top.as_const(), tau, flag);
-  refill(flag);
-  launch(queue, blocks(n, 1), threads, normalize<N>, flag, on_device(a), exponents);
-  geqr2_if(queue, flag, a, tau);
-
-  geadd<T>(queue, {Uplo::Lower}, {}, 1, top.as_const(), 0, t);
-  laset<T>(queue, {Uplo::Upper}, 0, 1, t);
-  rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, t.as_const(), 0, gram);
-  if (a.rows > n) {
-    rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, a.view(n, 0, a.rows - n, n).as_const(), 1,
-              gram);
+  if (own) {
+    qr_by_strips(queue, a, tau, gram, t);
+  } else {
+    int* flag = exponents + n;  // first cuSOLVER's info, which says no more than the status
+    check(pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf)(
+        queue.solver(), a.rows, n, vendor(a.data), a.ld, vendor(tau),
+        vendor(tau + padded(n) + padded(n + 1)), length, flag));
+    // What is left of a dependent column can still be tiny. cuSOLVER's Q is then far from unitary.
+    flag_tiny_reflectors(queue, top.as_const(), tau, flag);
+    refill(flag);
+    launch(queue, blocks(n, 1), threads, normalize<N>, flag, on_device(a), exponents);
+    geqr2_if(queue, flag, a, tau);
+    gram_of_vectors(queue, a, gram, t);
   }
   launch(queue, blocks(n, 1), threads, restore<N>, exponents, on_device(top));
   larft<T>(queue, tau, gram, t);

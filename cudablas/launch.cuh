@@ -10,6 +10,13 @@
 #include "cudablas/check.hpp"
 #include "cudablas/queue.hpp"
 
+/// An instruction of a kernel that is launched only where `features().cluster` is not 0.
+#if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12010
+#define ANOLE_HOPPER_ASM(...) asm volatile(__VA_ARGS__)
+#else
+#define ANOLE_HOPPER_ASM(...) __trap()
+#endif
+
 namespace anole::cudablas {
 
 inline constexpr int warp = 32;
@@ -92,6 +99,18 @@ __device__ N load(const N* address, Load special) {
   }
 }
 
+/// The shared memory that the launch has asked for, as an array.
+template <class Element>
+__device__ Element* dynamic_shared() {
+  extern __shared__ __align__(16) char dynamic_shared_bytes[];
+  return reinterpret_cast<Element*>(dynamic_shared_bytes);
+}
+
+/// An address in shared memory, as instructions take it.
+__device__ inline unsigned shared_address(const void* address) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(address));
+}
+
 template <Scalar T>
 Number<T> on_device(T x) {
   return compose<Number<T>>(std::real(x), std::imag(x));
@@ -117,12 +136,19 @@ inline unsigned blocks(Index count, Index per_block) {
   return static_cast<unsigned>((count + per_block - 1) / per_block);
 }
 
-template <class... Parameters>
+/// Past 48 KiB, a kernel must ask for its shared memory.
+inline void allow_shared_memory(const void* kernel, int bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+}
+
+/// Each block gets `SharedBytes` of dynamic shared memory.
+template <int SharedBytes = 0, class... Parameters>
 void launch(Queue& queue, dim3 grid, dim3 block, void (*kernel)(Parameters...),
             std::type_identity_t<Parameters>... arguments) {
+  const auto* function = reinterpret_cast<const void*>(kernel);
+  if (SharedBytes > 0) allow_shared_memory(function, SharedBytes);
   void* addresses[] = {&arguments...};
-  check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid, block, addresses, 0,
-                         queue.stream()));
+  check(cudaLaunchKernel(function, grid, block, addresses, SharedBytes, queue.stream()));
 }
 
 }  // namespace anole::cudablas

@@ -1,6 +1,7 @@
 #include "cudablas/lu.hpp"
 
 #include <optional>
+#include <utility>
 
 #include "coreblas/pieces.hpp"
 #include "coreblas/scalar.hpp"
@@ -8,6 +9,7 @@
 #include "cudablas/elementwise.hpp"
 #include "cudablas/high_priority_stream.hpp"
 #include "cudablas/launch.cuh"
+#include "cudablas/lu_strips.hpp"
 #include "cudablas/unblocked.hpp"
 
 namespace anole::cudablas {
@@ -94,56 +96,89 @@ void factor_without_pivots(Queue& queue, Tile<T> a) {
   factor_without_pivots(queue, rest);
 }
 
+int stack_ld(Index rows) { return static_cast<int>(blocks(rows, 64)) * 64; }
+
+// A narrow panel is not worth a stream.
+std::optional<HighPriorityStream> priority_for(Queue& queue, Index cols) {
+  if (cols < 256) return std::nullopt;
+  return std::optional<HighPriorityStream>(std::in_place, queue);
+}
+
+// Calls `visit(tile, part)` for each tile, and its part of their stack.
+template <Scalar T>
+void for_each_part(std::span<const Tile<T>> tiles, Tile<T> stack, auto visit) {
+  for (Index row = 0; const Tile<T>& tile : tiles) {
+    visit(tile, stack.view(std::exchange(row, row + tile.rows), 0, tile.rows, tile.cols));
+  }
+}
+
+// The stack of the tiles, in scratch memory, which has `more` bytes from its `data + ld * cols` on.
+template <Scalar T>
+Tile<T> stack_of(Queue& queue, std::span<const Tile<T>> tiles, Index rows, std::size_t more) {
+  const Index cols = tiles.front().cols;
+  const Index ld = stack_ld(rows);
+  const Tile<T> stack{static_cast<T*>(queue.scratch(sizeof(T) * ld * cols + more)), rows, cols, ld};
+  for_each_part(tiles, stack, [&](Tile<T> tile, Tile<T> part) {
+    geadd<T>(queue, {}, {}, 1, tile.as_const(), 0, part);
+  });
+  return stack;
+}
+
+template <Scalar T>
+Tile<T> by_cusolver(Queue& queue, std::span<const Tile<T>> tiles, int rows, int* pivots) {
+  using Vendor = decltype(pick<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
+  const int cols = static_cast<int>(tiles.front().cols);
+  const int ld = stack_ld(rows);
+  int length = 0;
+  check(pick<T>(cusolverDnSgetrf_bufferSize, cusolverDnDgetrf_bufferSize,
+                cusolverDnCgetrf_bufferSize, cusolverDnZgetrf_bufferSize)(
+      queue.solver(), rows, cols, reinterpret_cast<Vendor*>(tiles.front().data), ld, &length));
+  const Tile<T> panel = stack_of(queue, tiles, rows, sizeof(T) * (length + 1));
+  T* const work = &panel(0, cols);
+  auto* flag = reinterpret_cast<int*>(work + length);  // first cuSOLVER's info
+  const int count = std::min(rows, cols);
+  {
+    const auto priority = priority_for(queue, cols);
+    check(pick<T>(cusolverDnSgetrf, cusolverDnDgetrf, cusolverDnCgetrf, cusolverDnZgetrf)(
+        queue.solver(), rows, cols, reinterpret_cast<Vendor*>(panel.data), ld,
+        reinterpret_cast<Vendor*>(work), pivots, flag));
+    // cuSOLVER multiplies by a pivot's reciprocal even if that overflows.
+    flag_extreme_pivots(queue, panel.view(0, 0, count, count).as_const(), flag);
+    for_each_part(tiles, panel, [&](Tile<T> tile, Tile<T> part) {
+      copy_if(queue, flag, false, tile.as_const(), part);
+    });
+    getf2_if(queue, flag, panel, pivots);
+  }
+  for_each_part(tiles, panel, [&](Tile<T> tile, Tile<T> part) {
+    launch(queue, cols, threads, copy_back<Number<T>>, on_device(part), on_device(tile));
+  });
+  launch(queue, blocks(count, threads), threads, to_distances, pivots, count, rows);
+  return panel;
+}
+
+template <Scalar T>
+Tile<T> by_strips(Queue& queue, std::span<const Tile<T>> tiles, Index rows, int* pivots) {
+  const auto priority = priority_for(queue, tiles.front().cols);
+  if (tiles.size() == 1) return lu_by_strips(queue, tiles.front(), pivots), tiles.front();
+  const Tile<T> panel = stack_of(queue, tiles, rows, 0);
+  lu_by_strips(queue, panel, pivots);
+  for_each_part(tiles, panel, [&](Tile<T> tile, Tile<T> part) {
+    geadd<T>(queue, {}, {}, 1, part.as_const(), 0, tile);
+  });
+  return panel;
+}
+
 }  // namespace
 
 template <Scalar T>
 void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offset) {
-  using Vendor = decltype(pick<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
-  const Tile<T> top = tiles.front();
-  const int cols = static_cast<int>(top.cols);
   int rows = 0;
   for (const Tile<T>& tile : tiles) rows += static_cast<int>(tile.rows);
-  const int ld = (rows + 31) / 32 * 32;
-
-  int length = 0;
-  check(pick<T>(cusolverDnSgetrf_bufferSize, cusolverDnDgetrf_bufferSize,
-                cusolverDnCgetrf_bufferSize, cusolverDnZgetrf_bufferSize)(
-      queue.solver(), rows, cols, reinterpret_cast<Vendor*>(top.data), ld, &length));
-  const std::size_t panel_bytes = padded(sizeof(T) * ld * cols);
-  const std::size_t work_bytes = padded(sizeof(T) * length);
-  auto* scratch = static_cast<char*>(queue.scratch(panel_bytes + work_bytes + sizeof(int)));
-  const Tile<T> panel{reinterpret_cast<T*>(scratch), rows, cols, ld};
-  auto* flag = reinterpret_cast<int*>(scratch + panel_bytes + work_bytes);  // first cuSOLVER's info
-  const int count = std::min(rows, cols);
-  const Tile<const T> square = panel.view(0, 0, count, count).as_const();
-  const auto for_each_part = [&](auto copy) {
-    Index row = 0;
-    for (const Tile<T>& tile : tiles) {
-      copy(tile, panel.view(row, 0, tile.rows, cols));
-      row += tile.rows;
-    }
-  };
-
-  for_each_part(
-      [&](Tile<T> tile, Tile<T> part) { geadd<T>(queue, {}, {}, 1, tile.as_const(), 0, part); });
-  {
-    constexpr int wide = 256;  // a narrower panel is not worth a stream
-    std::optional<HighPriorityStream> priority;
-    if (cols >= wide) priority.emplace(queue);
-    check(pick<T>(cusolverDnSgetrf, cusolverDnDgetrf, cusolverDnCgetrf, cusolverDnZgetrf)(
-        queue.solver(), rows, cols, reinterpret_cast<Vendor*>(panel.data), ld,
-        reinterpret_cast<Vendor*>(scratch + panel_bytes), pivots, flag));
-    // cuSOLVER multiplies by a pivot's reciprocal even if that overflows.
-    flag_extreme_pivots(queue, square, flag);
-    for_each_part(
-        [&](Tile<T> tile, Tile<T> part) { copy_if(queue, flag, false, tile.as_const(), part); });
-    getf2_if(queue, flag, panel, pivots);
-  }
-  for_each_part([&](Tile<T> tile, Tile<T> part) {
-    launch(queue, cols, threads, copy_back<Number<T>>, on_device(part), on_device(tile));
-  });
-  launch(queue, blocks(count, threads), threads, to_distances, pivots, count, rows);
-  report_zero_pivot(queue, square, offset);
+  const bool own = rows <= most_rows_of_lu<T>();
+  const Tile<T> factors =
+      own ? by_strips(queue, tiles, rows, pivots) : by_cusolver(queue, tiles, rows, pivots);
+  const Index count = std::min(factors.rows, factors.cols);
+  report_zero_pivot(queue, factors.view(0, 0, count, count).as_const(), offset);
 }
 
 // cuSOLVER cannot be trusted here: without pivots, that of CUDA 13.0 factors some complex matrices

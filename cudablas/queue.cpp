@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cudablas/check.hpp"
 #include "cudablas/device.hpp"
 
@@ -80,7 +82,7 @@ struct Queue::State {
   std::shared_ptr<void> blas_workspace;
   std::shared_ptr<Index> infos;
   int current_info = 0;
-  Buffer scratch, staging;
+  Buffer scratch, staging, flags;
 };
 
 Queue::Queue(int device) {
@@ -107,13 +109,14 @@ Queue::~Queue() {
   int callers = device();
   cudaGetDevice(&callers);
   cudaSetDevice(device());
-  state_->scratch = state_->staging = {};
+  state_->scratch = state_->staging = state_->flags = {};
   cudaStreamSynchronize(stream());
   state_.reset();
   cudaSetDevice(callers);
 }
 
 int Queue::device() const { return state_->device; }
+bool Queue::of_worker() const { return state_->of_worker; }
 CUstream_st* Queue::stream() const { return state_->stream; }
 cublasContext* Queue::blas() const { return state_->blas; }
 cusolverDnContext* Queue::solver() const { return state_->solver.get(); }
@@ -135,6 +138,13 @@ void Queue::bind(CUstream_st* stream) noexcept {
 
 void* Queue::scratch(std::size_t bytes) { return state_->at_least(*this, state_->scratch, bytes); }
 void* Queue::staging(std::size_t bytes) { return state_->at_least(*this, state_->staging, bytes); }
+
+void* Queue::flags(std::size_t bytes) {
+  constexpr std::size_t seldom_outgrown = 1 << 20;
+  void* const memory = state_->at_least(*this, state_->flags, std::max(bytes, seldom_outgrown));
+  cudablas::clear(*this, memory, bytes);
+  return memory;
+}
 
 Index* Queue::info() const { return state_->infos.get() + state_->current_info; }
 

@@ -6,15 +6,25 @@
 
 namespace anole::cudablas {
 
+template <class N>
+__device__ N by_parts(N x, auto function) {
+  if constexpr (std::floating_point<N>) {
+    return function(x);
+  } else {
+    return {function(x.real), function(x.imag)};
+  }
+}
+
 /// The x of the lane whose number differs from this one's by the bits of `distance`.
 template <class N>
 __device__ N from_lane(N x, int distance) {
-  const auto exchanged = [=](auto part) { return __shfl_xor_sync(~0U, part, distance); };
-  if constexpr (std::floating_point<N>) {
-    return exchanged(x);
-  } else {
-    return {exchanged(x.real), exchanged(x.imag)};
-  }
+  return by_parts(x, [=](auto part) { return __shfl_xor_sync(~0U, part, distance); });
+}
+
+/// The x of one lane.
+template <class N>
+__device__ N broadcast(N x, int lane) {
+  return by_parts(x, [=](auto part) { return __shfl_sync(~0U, part, lane); });
 }
 
 struct Plus {

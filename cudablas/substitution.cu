@@ -105,18 +105,6 @@ __global__ void __launch_bounds__(threads, 2)
 
 }  // namespace
 
-const void* any_kernel() { return reinterpret_cast<const void*>(forward<double>); }
-
-bool can_substitute() {
-  cudaFuncAttributes kernel{};
-  int device = 0;
-  int ratio = 0;
-  check(cudaFuncGetAttributes(&kernel, any_kernel()));
-  check(cudaGetDevice(&device));
-  check(cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, device));
-  return kernel.ptxVersion >= 80 && ratio <= 2;
-}
-
 template <std::floating_point R>
 void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha, Tile<const R> a,
                 Tile<R> b) {

@@ -9,13 +9,8 @@ namespace anole::cudablas {
 
 inline constexpr Index substitution_order = 256;
 
-/// The address of a kernel, for asking CUDA what code it has for a device.
-const void* any_kernel();
-
-/// Whether the current device has the double-precision matrix instruction, at the full rate.
-bool can_substitute();
-
-/// trsm, for an A of at most that order. The arithmetic is in double precision, whatever R is.
+/// trsm, for an A of at most that order. The arithmetic is in double precision, whatever R is. It
+/// needs `features().fp64_mma`.
 template <std::floating_point R>
 void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha, Tile<const R> a,
                 Tile<R> b);

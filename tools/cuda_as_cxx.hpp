@@ -6,19 +6,26 @@
 
 #include <cmath>
 
+// NOLINTBEGIN(bugprone-reserved-identifier)
 #undef __launch_bounds__
-#define __launch_bounds__(...)  // NOLINT(bugprone-reserved-identifier)
-void __syncthreads();           // NOLINT(bugprone-reserved-identifier)
-void __syncwarp();              // NOLINT(bugprone-reserved-identifier)
-void __threadfence();           // NOLINT(bugprone-reserved-identifier)
+#define __launch_bounds__(...)
+void __syncthreads();
+void __syncwarp();
+void __threadfence();
 template <class T>
-T __ldcs(const T* address);  // NOLINT(bugprone-reserved-identifier)
+T __ldcs(const T* address);
 template <class T>
-T __ldcg(const T* address);  // NOLINT(bugprone-reserved-identifier)
+T __ldcg(const T* address);
 int atomicAdd(int* address, int value);
 int atomicMin(int* address, int value);
 long long atomicMax(long long* address, long long value);
-long long __double_as_longlong(double value);  // NOLINT(bugprone-reserved-identifier)
-int __syncthreads_or(bool predicate);          // NOLINT(bugprone-reserved-identifier)
+long long __double_as_longlong(double value);
+int __syncthreads_or(bool predicate);
 template <class T>
-T __shfl_xor_sync(unsigned lanes, T value, int distance);  // NOLINT(bugprone-reserved-identifier)
+T __shfl_xor_sync(unsigned lanes, T value, int distance);
+template <class T>
+T __shfl_sync(unsigned lanes, T value, int lane);
+int __any_sync(unsigned lanes, bool predicate);
+std::size_t __cvta_generic_to_shared(const void* address);
+void __trap();
+// NOLINTEND(bugprone-reserved-identifier)

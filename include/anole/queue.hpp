@@ -42,6 +42,8 @@ class Queue {
 
   /// A worker's queue. The stream, of the current device, is idle or gone when the queue ends.
   explicit Queue(CUstream_st* stream);
+  /// Whether it is one.
+  [[nodiscard]] bool of_worker() const;
   /// The cusolverDnHandle_t, which is bound to the stream.
   [[nodiscard]] cusolverDnContext* solver() const;
 
@@ -52,6 +54,8 @@ class Queue {
   void* scratch(std::size_t bytes);
   /// The same, for a codelet's copies of its operands. The kernels that it calls leave this alone.
   void* staging(std::size_t bytes);
+  /// The same, cleared, through which the blocks of one of our kernels signal to each other.
+  void* flags(std::size_t bytes);
 
   /// Where a kernel stores LAPACK's info if it fails. The host can read it once the work has run.
   [[nodiscard]] Index* info() const;

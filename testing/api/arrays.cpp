@@ -70,7 +70,8 @@ TEST_F(LifecycleArrays, PiecesTakeTurnsInTheSlots) {
 TEST_F(GpuArrays, OrdinaryMemoryIsCopiedInPieces) { expect_route("through pinned memory", 4500); }
 
 TEST_F(GpuArrays, WhatDoesNotFitIsPinnedForTheCall) {
-  const Variable limit("STARPU_LIMIT_CUDA_MEM", "32");
+  const Variable limit("STARPU_LIMIT_CUDA_MEM", std::to_string(32 / std::max(context().gpus(), 1)));
+  stop();
   const Variable tile("CHAMELEON_TILE_SIZE", "256");
   expect_route("pinned in place", 3100);
 }

@@ -29,6 +29,7 @@ foreach(shape 1x2 1x4 2x2)
   anole_test(gpu.virtual.${shape}.mixed ${launch} ${routines})
   anole_test(gpu.virtual.${shape}.int8 ${launch} STARPU_NCPU=0 ${int8} ${doubles})
   anole_test(gpu.virtual.${shape}.chains ${launch} STARPU_NCPU=0 anole_tests --gtest_filter=Chains*)
+  anole_test(gpu.virtual.${shape}.large ${launch} anole_tests --gtest_filter=Gpu*)
 endforeach()
 anole_test(gpu.virtual.schedulers GPU
            COMMAND env LD_PRELOAD=${tool} VIRTUAL_GPUS=2 ${here}/../runtime/schedulers.sh)

@@ -49,6 +49,24 @@ __attribute__((destructor)) void report() {
   if (std::getenv("VIRTUAL_GPUS_REPORT") != nullptr) ledger().report();
 }
 
+cudaError_t checked_launch(const void* kernel, void** arguments, cudaStream_t stream, auto launch) {
+  const char* name = "a kernel";
+  cudaFuncGetName(&name, kernel);
+  ledger().require_on(current, stream, name);
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+  const void* suspect = nullptr;
+  for (int k = 0; cudaFuncGetParamInfo(kernel, k, &offset, &bytes) == cudaSuccess; ++k) {
+    if (const void* found = spoil_foreign_addresses(arguments[k], bytes)) suspect = found;
+  }
+  cudaGetLastError();  // from asking past the last parameter
+  const cudaError_t status = launch();
+  if (suspect != nullptr && cudaStreamSynchronize(stream) != cudaSuccess) {
+    ledger().require_on(current, suspect, name);
+  }
+  return status;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -175,22 +193,15 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared, cudaStream_t stream) {
-  const char* name = "a kernel";
-  cudaFuncGetName(&name, kernel);
-  ledger().require_on(current, stream, name);
-  std::size_t offset = 0;
-  std::size_t bytes = 0;
-  const void* suspect = nullptr;
-  for (int k = 0; cudaFuncGetParamInfo(kernel, k, &offset, &bytes) == cudaSuccess; ++k) {
-    if (const void* found = spoil_foreign_addresses(arguments[k], bytes)) suspect = found;
-  }
-  cudaGetLastError();  // from asking past the last parameter
-  const cudaError_t status =
-      ANOLE_NEXT(cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream);
-  if (suspect != nullptr && cudaStreamSynchronize(stream) != cudaSuccess) {
-    ledger().require_on(current, suspect, name);
-  }
-  return status;
+  return checked_launch(kernel, arguments, stream, [&] {
+    return ANOLE_NEXT(cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream);
+  });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                void** arguments) {
+  return checked_launch(kernel, arguments, config->stream,
+                        [&] { return ANOLE_NEXT(cudaLaunchKernelExC)(config, kernel, arguments); });
 }
 
 cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t stream) {
