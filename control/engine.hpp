@@ -35,6 +35,9 @@ class Engine {
   [[nodiscard]] const runtime::Topology& topology() const;
 
   [[nodiscard]] bool is_plan() const { return platform_.kind == Platform::Kind::Plan; }
+  [[nodiscard]] bool on_calling_thread() const {
+    return platform_.kind == Platform::Kind::CallingThread;
+  }
   [[nodiscard]] const Machine& machine() const { return platform_.machine; }
   [[nodiscard]] const runtime::RankResources& share() const { return platform_.share; }
   [[nodiscard]] const std::string& description() const { return platform_.description; }
@@ -86,9 +89,6 @@ class Engine {
 
  private:
   [[nodiscard]] bool has_peers() const { return !is_plan() && machine().ranks > 1; }
-  [[nodiscard]] bool on_calling_thread() const {
-    return platform_.kind == Platform::Kind::CallingThread;
-  }
   [[nodiscard]] bool out_of_reach() const { return halted_ || process_.forked(); }
   [[nodiscard]] runtime::Channel& channel() const { return platform_.communicator->channel(); }
   void enter() const;

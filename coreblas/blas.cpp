@@ -141,6 +141,11 @@ void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile
     const auto part = [&](Tile<T> strip) { trsm(side, uplo, op, diag, alpha, a, strip); };
     return together::by_strips(*team, side, part, b);
   }
+  // The BLAS has threads for gemv, and none for trsv.
+  if (constexpr Index leaf = 256; side == Side::Left && b.cols == 1 && a.rows > leaf) {
+    const auto solve = [=](auto... operands) { trsm<T>(side, uplo, op, diag, operands...); };
+    return solve_by_halves(side, uplo, op, alpha, a, b, leaf, solve, gemm<T>);
+  }
   if (diag == Diag::NonUnit && has_extreme_pivot(a)) {
     return trsm_by_division(side, uplo, op, alpha, a, b);
   }
@@ -153,7 +158,8 @@ void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile
 
 template <Scalar T>
 Index potrf(Uplo uplo, Tile<T> a) {
-  if (Team::worth(1.0 / 6 * a.rows * a.rows * a.rows) != nullptr) return together::potrf(uplo, a);
+  if (Team* team = Team::worth(1.0 / 6 * a.rows * a.rows * a.rows))
+    return together::potrf(*team, uplo, a);
   const auto routine =
       pick<T>(LAPACKE_spotrf_work, LAPACKE_dpotrf_work, LAPACKE_cpotrf_work, LAPACKE_zpotrf_work);
   const Index info =

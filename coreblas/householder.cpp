@@ -4,10 +4,12 @@
 #define lapack_complex_double std::complex<double>
 #include <lapacke.h>
 
+#include <memory>
 #include <vector>
 
 #include "coreblas/blas.hpp"
 #include "coreblas/elementwise.hpp"
+#include "coreblas/lookahead.hpp"
 #include "coreblas/scalar.hpp"
 
 namespace anole::coreblas {
@@ -27,6 +29,33 @@ void geqrt(Tile<T> a, Tile<T> t) {
                                LAPACKE_zgeqrt3_work);
   routine(LAPACK_COL_MAJOR, static_cast<int>(a.rows), static_cast<int>(a.cols), a.data,
           static_cast<int>(a.ld), t.data, static_cast<int>(t.ld));
+}
+
+template <Scalar T>
+void geqrt_by_panels(Tile<T> a, std::span<const Tile<T>> t) {
+  std::vector<Index> starts{0};
+  Index widest = 0;
+  for (const Tile<T>& square : t) {
+    starts.push_back(starts.back() + square.cols);
+    widest = std::max(widest, square.cols);
+  }
+  while (starts.back() < a.cols) starts.push_back(std::min(starts.back() + widest, a.cols));
+  const auto block = [&](Index k, Index j) {
+    return a.view(starts[k], starts[j], a.rows - starts[k], starts[j + 1] - starts[j]);
+  };
+  const auto update = [&](Index k, Index j) {
+    const Tile<T> v = block(k, k);
+    const Tile<T> c = block(k, j);
+    const auto work = std::make_unique_for_overwrite<T[]>(c.cols * v.cols);
+    pick<T>(LAPACKE_slarfb_work, LAPACKE_dlarfb_work, LAPACKE_clarfb_work, LAPACKE_zlarfb_work)(
+        LAPACK_COL_MAJOR, 'L', Complex<T> ? 'C' : 'T', 'F', 'C', c.rows, c.cols, v.cols, v.data,
+        v.ld, t[k].data, t[k].ld, c.data, c.ld, work.get(), c.cols);
+  };
+  Team alone(1, {});
+  Team* const team = Team::worth(0.5 * a.rows * a.cols * std::min(a.rows, a.cols));
+  factor_with_lookahead(
+      team != nullptr ? *team : alone, std::ssize(t), std::ssize(starts) - 1,
+      [&](Index k) { geqrt(block(k, k), t[k]); }, update);
 }
 
 // With D = diag(tau), and G the part of V^H V above its diagonal, (I + D G) T = D.
@@ -71,6 +100,7 @@ void unpack_signed_lu(Tile<const T> lu, Tile<T> r, Tile<T> t) {
 }
 
 ANOLE_INSTANTIATE(geqrt);
+ANOLE_INSTANTIATE(geqrt_by_panels);
 ANOLE_INSTANTIATE(larft);
 ANOLE_INSTANTIATE(hetrd);
 ANOLE_INSTANTIATE(signed_lu);

@@ -3,12 +3,18 @@
 #pragma once
 
 #include <anole/types.hpp>
+#include <span>
 
 namespace anole::coreblas {
 
 /// Factors A = Q R, which has no fewer rows than columns, into V and R. Sets all of T.
 template <Scalar T>
 void geqrt(Tile<T> a, Tile<T> t);
+
+/// The same for any A, in panels that are as wide as these Ts. A team at hand shares the blocks of
+/// columns.
+template <Scalar T>
+void geqrt_by_panels(Tile<T> a, std::span<const Tile<T>> t);
 
 /// Sets all of T, from the reflectors' scalars and the upper triangle of V^H V, which is destroyed.
 template <Scalar T>

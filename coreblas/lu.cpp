@@ -6,6 +6,7 @@
 #include <lapacke.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
 #include <unordered_map>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "coreblas/blas.hpp"
+#include "coreblas/lookahead.hpp"
 #include "coreblas/pieces.hpp"
 #include "coreblas/range.hpp"
 #include "coreblas/scalar.hpp"
@@ -133,23 +135,74 @@ void factor_panel(std::span<const Tile<T>> tiles, int* pivots) {
   panel.scatter();
 }
 
+// L's rows are interchanged at the end, when no update reads them any more.
+template <Scalar T>
+void factor_by_blocks(Team& team, Tile<T> a, int* pivots) {
+  const Index count = std::min(a.rows, a.cols);
+  const Index width = block_width(count, team.size());
+  const Index panels = (count + width - 1) / width;
+  const auto block = [&](Index row, Index j) {
+    return a.view(row, j * width, a.rows - row, std::min(width, a.cols - j * width));
+  };
+  const auto list = [&](Index first, Index end) {
+    return Tile<const int>{pivots + first, end - first, 1, count};
+  };
+  const auto factor_block = [&](Index k) {
+    const Tile<T> panel = block(k * width, k);
+    factor_panel<T>({&panel, 1}, pivots + k * width);
+  };
+  const auto update = [&](Index k, Index j) {
+    const Tile<const T> l = block(k * width, k).as_const();
+    const Tile<T> c = block(k * width, j);
+    const Index top = std::min(width, count - k * width);
+    const Tile<T> u = c.view(0, 0, top, c.cols);
+    swap_rows(c, list(k * width, k * width + top), false);
+    trsm<T>(Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, 1, l.view(0, 0, top, top), u);
+    if (top == c.rows) return;
+    gemm<T>(Op::NoTrans, Op::NoTrans, -1, l.view(top, 0, l.rows - top, top), u.as_const(), 1,
+            c.view(top, 0, c.rows - top, c.cols));
+  };
+  factor_with_lookahead(team, panels, (a.cols + width - 1) / width, factor_block, update);
+  std::atomic<Index> next = 0;
+  team.run([&](int /*member*/) {
+    for (Index k = 0; (k = next++) + 1 < panels;) {
+      swap_rows(block((k + 1) * width, k), list((k + 1) * width, count), false);
+    }
+  });
+}
+
 }  // namespace
 
 template <Scalar T>
 void swap_rows(Tile<T> a, Tile<const int> pivots, bool undo) {
   const int count = static_cast<int>(pivots.rows);
-  std::vector<int> rows(count);
-  for (int k = 0; k < count; ++k) rows[k] = k + 1 + pivots.data[k];
-  pick<T>(LAPACKE_slaswp_work, LAPACKE_dlaswp_work, LAPACKE_claswp_work, LAPACKE_zlaswp_work)(
-      LAPACK_COL_MAJOR, a.cols, a.data, a.ld, 1, count, rows.data(), undo ? -1 : 1);
+  if (a.cols == 1) {  // OpenBLAS would wake its threads
+    for (int step = 0; step < count; ++step) {
+      const int k = undo ? count - 1 - step : step;
+      std::swap(a.data[k], a.data[k + pivots.data[k]]);
+    }
+    return;
+  }
+  constexpr int batch = 8192;  // on the stack, as a team's parts must not throw
+  std::array<int, batch> rows;
+  for (int done = 0; done < count; done += batch) {
+    const int size = std::min(batch, count - done);
+    const int first = undo ? count - done - size : done;
+    for (int k = 0; k < size; ++k) rows[k] = k + 1 + pivots.data[first + k];
+    pick<T>(LAPACKE_slaswp_work, LAPACKE_dlaswp_work, LAPACKE_claswp_work, LAPACKE_zlaswp_work)(
+        LAPACK_COL_MAJOR, a.cols, &a(first, 0), a.ld, 1, size, rows.data(), undo ? -1 : 1);
+  }
 }
 
 template <Scalar T>
 Index getrf(std::span<const Tile<T>> tiles, int* pivots) {
   const Tile<T> top = tiles.front();
   constexpr Index leaf = 256;  // the copy of so many columns stays in the caches
+  Team* const team = Team::worth(1.0 / 3 * top.rows * top.cols * std::min(top.rows, top.cols));
   if (tiles.size() > 1) {
     factor_panel(tiles, pivots);
+  } else if (team != nullptr && pivots != nullptr && top.cols >= 128) {
+    factor_by_blocks(*team, top, pivots);
   } else {
     factor(top, pivots, leaf, [](Tile<T> piece, int* list) { factor_panel<T>({&piece, 1}, list); });
   }

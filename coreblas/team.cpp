@@ -3,17 +3,14 @@
 #include <chrono>
 
 namespace anole::coreblas {
-namespace {
 
 // Waking a thread takes longer than many a kernel's part, so it spins for a while first.
-void await_change(const std::atomic<int>& value, int old) {
+void Team::await_change(const std::atomic<int>& value, int old) const {
   using Clock = std::chrono::steady_clock;
   const auto patience = Clock::now() + std::chrono::milliseconds(2);
-  while (value == old && Clock::now() < patience) std::this_thread::yield();
+  while (value == old && !resting_ && Clock::now() < patience) std::this_thread::yield();
   value.wait(old);
 }
-
-}  // namespace
 
 Team::Team(int size, const std::function<void(int)>& prepare) : busy_(size - 1) {
   for (int member = 1; member < size; ++member) {
@@ -32,6 +29,7 @@ Team::~Team() {
 }
 
 void Team::serve(int member) {
+  helping_ = true;
   for (int round = 0;; ++round) {
     if (--busy_ == 0) busy_.notify_all();
     await_change(round_, round);
@@ -47,6 +45,7 @@ void Team::wait_for_helpers() const {
 void Team::run(const std::function<void(int)>& part) {
   const Lead alone(nullptr);
   part_ = &part;
+  resting_ = false;
   busy_ = size() - 1;
   ++round_;
   round_.notify_all();

@@ -23,6 +23,9 @@ class Team {
   /// no team is at hand.
   void run(const std::function<void(int)>& part);
 
+  /// Has the helpers sleep at once, where they would first spin for the next part.
+  void rest() { resting_ = true; }
+
   /// While it lives, the kernels that this thread calls share their work with `team`, unless null.
   class Lead {
    public:
@@ -41,13 +44,19 @@ class Team {
     return at_hand_ != nullptr && products >= per_member * at_hand_->size() ? at_hand_ : nullptr;
   }
 
+  /// Whether the calling thread is a helper in some team.
+  static bool helping() { return helping_; }
+
  private:
   void serve(int member);
   void wait_for_helpers() const;
+  void await_change(const std::atomic<int>& value, int old) const;
 
   static inline thread_local Team* at_hand_ = nullptr;
+  static inline thread_local bool helping_ = false;
   const std::function<void(int)>* part_ = nullptr;  // null ends the helpers
   alignas(64) std::atomic<int> round_ = 0;
+  std::atomic<bool> resting_ = false;
   alignas(64) std::atomic<int> busy_ = 0;
   std::vector<std::jthread> helpers_;
 };

@@ -7,6 +7,7 @@
 #include "coreblas/blas.hpp"
 #include "coreblas/elementwise.hpp"
 #include "coreblas/householder.hpp"
+#include "coreblas/lookahead.hpp"
 #include "coreblas/pieces.hpp"
 #include "coreblas/team.hpp"
 
@@ -77,21 +78,44 @@ void rank_k(Team& team, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T>
   });
 }
 
-/// By halves, whose solves and updates find the team by themselves.
+/// By blocks of columns of the lower triangle, or of rows of the upper one.
 template <Scalar T>
-Index potrf(Uplo uplo, Tile<T> a) {
+Index potrf(Team& team, Uplo uplo, Tile<T> a) {
   const bool lower = uplo == Uplo::Lower;
-  const auto [first, last, coupling] = halves(uplo, a, a.rows / 2);
-  if (const Index info = coreblas::potrf(uplo, first)) return info;
-  trsm<T>(lower ? Side::Right : Side::Left, uplo, adjoint_op<T>, Diag::NonUnit, 1, first.as_const(),
-          coupling);
-  coreblas::rank_k<T>(true, uplo, lower ? Op::NoTrans : adjoint_op<T>, -1, coupling.as_const(), 1,
-                      last);
-  const Index info = coreblas::potrf(uplo, last);
-  return info == 0 ? 0 : first.rows + info;
+  const Op op = lower ? Op::NoTrans : adjoint_op<T>;
+  const Index width =
+      block_width(a.rows, team.size(), 8);  // half the work of LU, in the same chain
+  const Index count = (a.rows + width - 1) / width;
+  // Block k from block j's place down: a square, and the rest.
+  const auto cut = [&](Index k, Index j) {
+    const Tile<T> block = lines(!lower, a, k * width, std::min(width, a.rows - k * width));
+    const Index end = std::min((j + 1) * width, a.rows);
+    return std::pair(lines(lower, block, j * width, end - j * width),
+                     lines(lower, block, end, a.rows - end));
+  };
+  std::atomic<Index> info = 0;
+  const auto factor = [&](Index k) {
+    const auto [square, rest] = cut(k, k);
+    if (info != 0) return;
+    if (const Index failed = coreblas::potrf(uplo, square)) info = k * width + failed;
+    if (info != 0 || k + 1 == count) return;
+    trsm<T>(lower ? Side::Right : Side::Left, uplo, adjoint_op<T>, Diag::NonUnit, 1,
+            square.as_const(), rest);
+  };
+  factor_with_lookahead(team, count, count, factor, [&](Index k, Index j) {
+    const auto [top, below] = cut(k, j);
+    const auto [square, rest] = cut(j, j);
+    if (info != 0) return;
+    coreblas::rank_k<T>(true, uplo, op, -1, top.as_const(), 1, square);
+    if (j + 1 == count) return;
+    coreblas::gemm<T>(op, mirror_op<T>(true, op), -1, (lower ? below : top).as_const(),
+                      (lower ? top : below).as_const(), 1, rest);
+  });
+  return info;
 }
 
-/// Likewise (Elmroth and Gustavson). Without a team, it is LAPACK's.
+/// By halves, whose products find the team by themselves (Elmroth and Gustavson). Without a team,
+/// it is LAPACK's.
 template <Scalar T>
 void geqrt(Tile<T> a, Tile<T> t) {
   const Index m = a.rows;

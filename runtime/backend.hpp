@@ -88,6 +88,8 @@ class Backend {
   /// Runs a task of such a call on the calling thread, or enqueues it on the GPU from there. An
   /// array that is used for the first time gets a slab.
   virtual void run_direct(const Task& task) { submit(task); }
+  /// While the result lives, this thread's kernels share their work with all of the workers' cores.
+  virtual std::shared_ptr<void> lead_cores() { return nullptr; }
 
   /// Sends a tile to these ranks, ahead of the tasks that read it there.
   virtual void broadcast(const Operand& /*tile*/, std::span<const int> /*ranks*/, int /*priority*/,
@@ -171,8 +173,8 @@ class Backend {
 };
 
 /// Runs each task at once on the calling thread. For one rank only. Without a locator, it
-/// allocates the tiles that have no home.
-std::unique_ptr<Backend> make_serial(Locator locator = {});
+/// allocates the tiles that have no home. It can lead the cores of an `idle` back end.
+std::unique_ptr<Backend> make_serial(Locator locator = {}, Backend* idle = nullptr);
 
 struct Request {
   Options workers;

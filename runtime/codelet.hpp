@@ -14,6 +14,7 @@
 #include <anole/config.h>
 
 #include <utility>
+#include <vector>
 
 #include "runtime/task.hpp"
 
@@ -30,6 +31,11 @@ struct Tiles {
   [[nodiscard]] std::size_t size() const { return untyped.size(); }
   Tile<T> operator[](std::size_t k) const {
     return {static_cast<T*>(untyped[k].data), untyped[k].rows, untyped[k].cols, untyped[k].ld};
+  }
+  [[nodiscard]] std::vector<Tile<T>> listed() const {
+    std::vector<Tile<T>> tiles(size());
+    for (std::size_t k = 0; k < size(); ++k) tiles[k] = (*this)[k];
+    return tiles;
   }
 };
 

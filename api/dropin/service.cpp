@@ -4,6 +4,7 @@
 
 #include "api/dropin/verbose.hpp"
 #include "control/storage.hpp"
+#include "coreblas/team.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/report.hpp"
 
@@ -15,7 +16,7 @@ std::atomic<pid_t> starter = 0;  // a child of fork has none of its threads
 bool refused = false;
 
 bool forked() { return starter != 0 && starter != getpid(); }
-bool in_kernel() { return serving || runtime::on_starpu_worker(); }
+bool in_kernel() { return serving || runtime::on_starpu_worker() || coreblas::Team::helping(); }
 
 // Whether the next library can still compute the result, whatever we have written. A failed task
 // may write its whole tile, so the other half of a triangular output counts too.

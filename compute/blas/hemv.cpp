@@ -122,13 +122,16 @@ void multiply_vector(Tasks& tasks, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> x,
 }
 
 template <Symmetry Kind, Scalar T>
-void checked_matvec(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, const Matrix<T>& x, T beta,
-                    const Matrix<T>& y) {
+void checked_matvec(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> x, T beta,
+                    Matrix<T> y) {
   if (Kind != Symmetry::None) require_triangle("A", uplo, a);
   require_size("x", x, a.cols(), 1);
   require_size("y", y, a.rows(), 1);
   Tasks tasks(sequence, {Matvec<T, Kind>::name, alpha, beta}, {{a, uplo}, x, y});
   if (alpha == T{0} || a.rows() == 0 || a.cols() == 0) return scale(tasks, Uplo::General, beta, y);
+  if (blas_policy::direct_vector_product(tasks.machine())) {
+    tasks.go_direct(flops_per_fma<T> * static_cast<double>(a.rows() * a.cols()), a, x, y);
+  }
   tasks.expect<T>(1, a.rows(), a.cols(), 1);
   if (Kind != Symmetry::None && a.transposed()) {
     a = mirror<Kind>(a);

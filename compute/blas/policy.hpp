@@ -95,6 +95,9 @@ struct GemmBlocks {
   }
 };
 
+/// Cores stream whole columns faster than a slab's tiles. A GPU has all tiles in one task anyway.
+inline bool direct_vector_product(const Machine& machine) { return machine.gpus == 0; }
+
 /// A task of gemv or hemv takes a rank's tiles in a square of this side. One GPU is best served by
 /// one long task; several, and cores, need enough tasks to share.
 inline Index vector_square(const Tasks& tasks, const MatrixBase& a) {

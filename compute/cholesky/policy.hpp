@@ -9,7 +9,7 @@ namespace anole::detail::cholesky_policy {
 /// copies a triangle that is stored as an upper one, and keeps that memory.
 template <Scalar T>
 bool direct(const Machine& machine, Uplo uplo, const Matrix<T>& a) {
-  if (machine.gpus == 0) return a.rows() < 1536;
+  if (machine.gpus == 0) return a.rows() <= 4096;
   if (stored(uplo, a) == Uplo::Upper && bytes_of(Uplo::General, a) > 0x1p30) return false;
   return a.rows() < (Complex<T> ? 6144 : 20480);
 }

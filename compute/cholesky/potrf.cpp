@@ -60,9 +60,9 @@ void async::potrf(Sequence& sequence, Uplo uplo, Matrix<T> a) {
   using namespace detail;
   require_triangle("A", uplo, a);
   Tasks tasks(sequence, "potrf", {{a, uplo}});
-  if (cholesky_policy::direct(tasks.machine(), uplo, a)) {
-    tasks.go_direct(flops_per_fma<T> * std::pow(a.rows(), 3) / 6, a);
-  }
+  const double flops = flops_per_fma<T> * std::pow(a.rows(), 3) / 6;
+  if (cholesky_policy::direct(tasks.machine(), uplo, a)) tasks.go_direct(flops, a);
+  tasks.lead_cores(flops);
   with_square_tiles(tasks, Uplo::Lower, uplo == Uplo::Lower ? a : adjoint(a),
                     [&](const Matrix<T>& lower) { factor_lower(tasks, lower); });
 }

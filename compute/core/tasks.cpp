@@ -115,6 +115,13 @@ bool Tasks::admit_direct(double flops, std::span<const runtime::Array* const> ar
   return true;
 }
 
+void Tasks::lead_cores(double flops) {
+  constexpr double worth_waking = 2e6;
+  if (flops < worth_waking || !(blas_threads_ || engine_.on_calling_thread())) return;
+  lead_ = backend_.lead_cores();
+  if (lead_) blas_threads_.emplace(1);
+}
+
 // Tiles that are fetched for tasks far ahead would push out those that are needed sooner.
 void Tasks::stream(std::initializer_list<Use> uses) {
   const Machine& machine = engine_.machine();
@@ -128,6 +135,7 @@ void Tasks::stream(std::initializer_list<Use> uses) {
 
 Tasks::~Tasks() {
   innermost = enclosing_;
+  lead_.reset();
   blas_threads_.reset();
   if (int8_) {
     origin_.status->watch(origin_.call, [this] { return int8_->submit_all(), Index{0}; });

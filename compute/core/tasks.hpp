@@ -52,12 +52,14 @@ class Tasks {
   /// call's matrices, and no task has been submitted yet. Unless the BLAS has all the cores, only
   /// a call of few `flops` goes that way.
   template <class... Views>
-  bool go_direct(double flops, Views&... views) {
+  void go_direct(double flops, Views&... views) {
     const std::array<const runtime::Array*, sizeof...(Views)> arrays{&Internals::storage(views)...};
     if (admit_direct(flops, arrays)) (Internals::merge(views), ...);
-    return direct();
   }
   [[nodiscard]] bool direct() const { return direct_; }
+  /// If this call's kernels run on the calling thread, gives them a team of our own in place of the
+  /// threads of the BLAS. Its members can work on different steps at once.
+  void lead_cores(double flops);
 
   /// Runs the codelet where its last operand, the output, lives.
   template <class Codelet, class... T>
@@ -168,6 +170,7 @@ class Tasks {
   std::unique_ptr<Int8Products> int8_;
   bool direct_ = false;
   std::optional<coreblas::ThreadCount> blas_threads_;  // of a direct call
+  std::shared_ptr<void> lead_;                         // likewise
 };
 
 }  // namespace anole::detail

@@ -26,17 +26,11 @@ struct Getrf {
   Index offset;  ///< Of the panel in the matrix, which makes its info the matrix's.
 
   Index cpu(Tile<int> pivots, Tiles<T> panel) const {
-    const Index info = coreblas::getrf<T>(listed(panel), pivots.data);
+    const Index info = coreblas::getrf<T>(panel.listed(), pivots.data);
     return info == 0 ? 0 : offset + info;
   }
   void cuda(Queue& queue, Tile<int> pivots, Tiles<T> panel) const {
-    cudablas::getrf<T>(queue, listed(panel), pivots.data, offset);
-  }
-
-  static std::vector<Tile<T>> listed(Tiles<T> panel) {
-    std::vector<Tile<T>> tiles(panel.size());
-    for (std::size_t k = 0; k < tiles.size(); ++k) tiles[k] = panel[k];
-    return tiles;
+    cudablas::getrf<T>(queue, panel.listed(), pivots.data, offset);
   }
 };
 

@@ -168,10 +168,7 @@ void with_diagonal_tiles(Tasks& tasks, Matrix<T> a, auto update) {
   tasks.expect_flops(getrf_flops<T>(a.rows(), a.cols()));
   if (aligned(rows_of(square), cols_of(square))) return update(a);
   const Index tile = tasks.engine().tile_size(std::max(a.rows(), a.cols()));
-  const Matrix<T> copy =
-      copy_like(tasks, Uplo::General, a, {0, a.rows(), tile}, {0, a.cols(), tile}, a);
-  update(copy);
-  add(tasks, Uplo::General, 1, copy, 0, a);
+  with_tiles(tasks, Uplo::General, a, {0, a.rows(), tile}, {0, a.cols(), tile}, update);
 }
 
 }  // namespace
@@ -186,7 +183,9 @@ void async::getrf(Sequence& sequence, Matrix<T> a, Pivots& pivots) {
   }
   Tasks tasks(sequence, "getrf", {a});
   pivots = {};
-  if (lu_policy::direct(tasks.machine(), a)) tasks.go_direct(getrf_flops<T>(a.rows(), a.cols()), a);
+  const double flops = getrf_flops<T>(a.rows(), a.cols());
+  if (lu_policy::direct(tasks.machine(), a)) tasks.go_direct(flops, a);
+  tasks.lead_cores(flops);
   with_diagonal_tiles(tasks, a, [&](const Matrix<T>& tiled) { pivots = eliminate(tasks, tiled); });
 }
 

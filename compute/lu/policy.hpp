@@ -8,11 +8,16 @@ namespace anole::detail::lu_policy {
 /// Of the contiguous copy that a task makes of its panel.
 inline constexpr Index most_bytes = Index{1} << 30;
 
-/// Whether A is best factored as one panel. Tiles hide their panels only behind large updates.
+/// Whether A is best factored as one panel. Tiles hide their panels only behind large updates. A
+/// GPU needs no copy of one whose strips fit in its registers. In z, they are then too narrow.
 inline bool direct(const Machine& machine, const MatrixBase& a) {
-  constexpr Index long_for_cores = 3072;
+  constexpr Index most_for_cores = 8192;
+  constexpr Index in_registers = 16384;
+  if (machine.gpus > 0 && Internals::storage(a).element <= 8 &&
+      std::max(a.rows(), a.cols()) <= in_registers)
+    return true;
   return bytes_of(Uplo::General, a) <= most_bytes &&
-         (machine.gpus > 0 || std::min(a.rows(), a.cols()) < long_for_cores);
+         (machine.gpus > 0 || std::min(a.rows(), a.cols()) <= most_for_cores);
 }
 
 /// Whether one task interchanges all rows of A. A GPU copies them.

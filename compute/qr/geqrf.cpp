@@ -4,6 +4,7 @@
 #include "compute/core/conform.hpp"
 #include "compute/qr/householder.hpp"
 #include "compute/qr/policy.hpp"
+#include "coreblas/householder.hpp"
 
 namespace anole {
 namespace detail {
@@ -68,6 +69,33 @@ void form(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, const Matrix<
   reflect(tasks, Apply::Q, a, panels, q, true);
 }
 
+// Later calls on tiles must find the same panels, so none of a direct call crosses a tile's edge.
+Index next_width(const Tasks& tasks, const MatrixBase& a, Index done) {
+  MatrixBase stored = Internals::view(a, done, done, a.rows() - done, a.cols() - done);
+  Internals::merge(stored, false, false);
+  return std::min(panel_width(stored), qr_policy::panel_width(tasks, a));
+}
+
+// All of a direct call on cores. The operands after A are the panels' Ts.
+template <Scalar T>
+struct GeqrtByPanels {
+  static constexpr auto name = "geqrt";
+  void cpu(Tile<T> a, runtime::Tiles<T> t) const { coreblas::geqrt_by_panels<T>(a, t.listed()); }
+};
+
+template <Scalar T>
+Panels<T> factor_in_one_task(Tasks& tasks, const Matrix<T>& a) {
+  Panels<T> panels{a.rows(), std::min(a.rows(), a.cols()), false, {}};
+  for (Index done = 0; done < panels.count; done += panels.t.back().cols()) {
+    const Index width = next_width(tasks, a, done);
+    panels.t.push_back(new_block<T>(a.owner(0, 0), width, width, a));
+  }
+  std::vector<Tasks::Group> operands{{a, Update}};
+  for (const Matrix<T>& t : panels.t) operands.push_back({t, Write});
+  if (panels.count > 0) tasks.submit_over(at_output, GeqrtByPanels<T>{}, 0, operands);
+  return panels;
+}
+
 }  // namespace
 
 // An update is due soon even on one rank: a column's products form one chain through all steps,
@@ -78,9 +106,7 @@ Panels<T> factor_qr(Tasks& tasks, const Matrix<T>& a, Index heavy) {
   const Index k = panels.count;
   tasks.expect<T>(1, std::max(a.rows(), a.cols()) - k / 3, k, k);
   for (Index done = 0, step = 0; done < k; ++step) {
-    MatrixBase stored = from(a, done, done);  // later calls on tiles must find the same panels
-    Internals::merge(stored, false, false);
-    const Index width = std::min(panel_width(stored), qr_policy::panel_width(tasks, a));
+    const Index width = next_width(tasks, a, done);
     const Matrix<T> panel = a.view(done, done, a.rows() - done, width);
     const Matrix<T> rest = from(a, done, done + width);
     tasks.order(step);
@@ -108,12 +134,13 @@ ANOLE_INSTANTIATE(factor_qr);
 template <Scalar T>
 void async::geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t) {
   const detail::Caller caller(__func__);
-  detail::Tasks tasks(sequence, "geqrf", {a});
-  if (detail::qr_policy::direct(tasks.machine(), a)) {
-    const auto [side, length] = std::minmax({a.rows(), a.cols()});
-    tasks.go_direct(flops_per_fma<T> * std::pow(side, 2) * length, a);
-  }
-  detail::factor_qr(tasks, a).store_in(t);
+  using namespace detail;
+  Tasks tasks(sequence, "geqrf", {a});
+  const auto [side, length] = std::minmax({a.rows(), a.cols()});
+  const double flops = flops_per_fma<T> * std::pow(side, 2) * length;
+  if (qr_policy::direct(tasks.machine(), a)) tasks.go_direct(flops, a);
+  tasks.lead_cores(flops);
+  (qr_policy::by_blocks(tasks, a) ? factor_in_one_task(tasks, a) : factor_qr(tasks, a)).store_in(t);
 }
 
 template <Scalar T>

@@ -6,6 +6,7 @@
 
 #include "compute/core/tasks.hpp"
 #include "compute/qr/gram.hpp"
+#include "compute/qr/policy.hpp"
 
 namespace anole::detail {
 
@@ -105,7 +106,7 @@ void geqrt(Tasks& tasks, const std::vector<Matrix<T>>& blocks, const Matrix<T>& 
   const auto m = static_cast<double>(rows);
   const auto n = static_cast<double>(t.cols());
   const auto passes = std::make_shared<Passes>(0);
-  const bool tall = m >= 4 * n;  // or else the work on squares would outweigh the gain
+  const bool tall = qr_policy::tries_cholesky<T>(tasks, rows, t.cols());
   const double gram_flops = tall ? flops_per_fma<T> * n * n * m / 2 : 0;
   if (tall) {
     tasks.submit_over(t.owner(0, 0), Gram<T>{t.transposed(), rows, t.cols(), passes}, gram_flops,

@@ -59,14 +59,9 @@ struct Gram {
 
   [[nodiscard]] Uplo uplo() const { return transposed ? Uplo::Lower : Uplo::Upper; }
 
-  void add_gram(T alpha, Tile<const T> a, T beta, Tile<T> g, auto&... queue) const {
-    either::rank_k<T>(queue..., true, uplo(), transposed ? Op::NoTrans : adjoint_op<T>, alpha, a,
-                      beta, g);
-  }
-
   void sum(Tile<T> g, runtime::Tiles<const T> blocks, auto&... queue) const {
     for (std::size_t k = 0; k < blocks.size(); ++k) {
-      add_gram(1, blocks[k], k == 0 ? 0 : 1, g, queue...);
+      either::add_gram<T>(transposed, blocks[k], k == 0 ? 0 : 1, g, queue...);
     }
   }
 
@@ -77,7 +72,8 @@ struct Gram {
     const auto diagonal = [](Tile<T> a) { return Tile<T>{a.data, 1, a.cols, a.ld + 1}; };
     either::laset<T>(queue..., Part{}, 0, -std::sqrt(Limits::min()), copy);
     either::geadd<T>(queue..., Part{uplo()}, Reading{}, 1 - fair_share, g.as_const(), 1, copy);
-    add_gram(-1, first.view(0, 0, cols, cols), 1, copy, queue...);
+    either::rank_k<T>(queue..., true, uplo(), transposed ? Op::NoTrans : adjoint_op<T>, -1,
+                      first.view(0, 0, cols, cols), 1, copy);
     either::geadd<T>(queue..., Part{}, Reading{}, static_cast<Real<T>>(-bound),
                      diagonal(g).as_const(), 1, diagonal(copy));
     return copy;

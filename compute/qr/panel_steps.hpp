@@ -20,6 +20,18 @@ void copy(bool transposed, Tile<T> from, Tile<T> to, auto&... queue) {
   geadd<T>(queue..., Part{}, Reading{transposed, false}, 1, from.as_const(), 0, to);
 }
 
+/// G = A^H A + beta G, or A A^H. A GPU may set both triangles: its gemm splits a long sum among
+/// the multiprocessors, and its herk does not.
+template <Scalar T>
+void add_gram(bool transposed, Tile<const T> a, T beta, Tile<T> g, auto&... queue) {
+  constexpr Index fills_a_gpu = 1024;
+  const Op op = transposed ? Op::NoTrans : adjoint_op<T>;
+  if (sizeof...(queue) > 0 && g.rows < fills_a_gpu) {
+    return gemm<T>(queue..., op, mirror_op<T>(true, op), 1, a, a, beta, g);
+  }
+  rank_k<T>(queue..., true, transposed ? Uplo::Lower : Uplo::Upper, op, 1, a, beta, g);
+}
+
 /// signed_lu, by halves.
 template <Scalar T>
 void eliminate(Tile<T> a, auto&... queue) {
@@ -71,7 +83,7 @@ void geqrt_by_cholesky(int passes, Tile<T> a, Tile<T> t, T* work, auto&... queue
   copy(false, factor, r, queue...);
   if (passes == 2) {
     divide(a);
-    rank_k<T>(queue..., true, Uplo::Upper, adjoint_op<T>, 1, a.as_const(), 0, factor);
+    add_gram<T>(false, a.as_const(), 0, factor, queue...);
     cholesky();
     multiply(factor, r);
   }

@@ -2,25 +2,45 @@
 #pragma once
 
 #include "compute/core/tasks.hpp"
+#include "coreblas/lookahead.hpp"
 
 namespace anole::detail::qr_policy {
 
 inline Index divided_up(Index n, Index divisor) { return (n + divisor - 1) / divisor; }
 
-/// Whether cores best factor A's panels whole, one after the other. Tiles hide a panel only behind
-/// a large update, and gain from a tree once a panel is far taller than the caches. A GPU keeps to
-/// tiles.
+/// Whether A's panels are best factored whole, one after the other. Tiles hide a panel only behind
+/// a large update. Cores gain from a tree once a panel is far taller than the caches. A GPU copies
+/// the panel, and keeps that memory.
 inline bool direct(const Machine& machine, const MatrixBase& a) {
-  constexpr Index long_side = 4096;
-  return machine.gpus == 0 && (std::max(a.rows(), a.cols()) < long_side ||
-                               bytes_of(Uplo::General, a) <= runtime::notable_bytes);
+  if (machine.gpus > 0) return bytes_of(Uplo::General, a) <= 0x1p30;
+  constexpr Index long_side = 8192;
+  return std::max(a.rows(), a.cols()) <= long_side ||
+         bytes_of(Uplo::General, a) <= runtime::notable_bytes;
 }
 
-/// The most columns of a panel of A. In a direct call, no update runs beside the panel,
-/// whose work grows with its width; a large matrix needs some width for its products.
+/// Whether the cores of a direct call take A's blocks of columns one each. If those are few, they
+/// share each kernel.
+inline bool by_blocks(const Tasks& tasks, const MatrixBase& a) {
+  return tasks.direct() && tasks.machine().gpus == 0 && !a.transposed() &&
+         (a.cols() >= 512 || a.rows() < 4 * a.cols());
+}
+
+/// The most columns of a panel of A. In a direct call, its work grows with its width, and a large
+/// matrix needs some width for its products.
 inline Index panel_width(const Tasks& tasks, const MatrixBase& a) {
   if (!tasks.direct()) return a.cols();
-  return std::min(a.rows(), a.cols()) < 768 ? 48 : 96;
+  if (tasks.machine().gpus > 0) return 512;
+  if (!by_blocks(tasks, a)) return 128;
+  return coreblas::block_width(std::min(a.rows(), a.cols()), tasks.engine().topology().cores());
+}
+
+/// Whether a stack of this size should try Cholesky QR. On one that is nearly square, the work on
+/// squares would outweigh the gain. A GPU that has nothing else to do is faster by Householder QR,
+/// as long as a strip of the stack fits in its registers.
+template <Scalar T>
+bool tries_cholesky(const Tasks& tasks, Index rows, Index cols) {
+  constexpr Index in_registers = sizeof(T) > 8 ? 4096 : 8192;
+  return rows >= 4 * cols && !(tasks.direct() && tasks.machine().gpus > 0 && rows <= in_registers);
 }
 
 /// The shape of a panel's tree, counted in tiles.

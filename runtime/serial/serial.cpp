@@ -9,7 +9,7 @@ namespace {
 
 class Serial final : public Backend {
  public:
-  explicit Serial(Locator locator) : locator_(std::move(locator)) {}
+  Serial(Locator locator, Backend* idle) : locator_(std::move(locator)), idle_(idle) {}
 
   const Topology& topology() const override { return topology_; }
 
@@ -26,6 +26,10 @@ class Serial final : public Backend {
       return task.kernel->cpu(task.arguments, tiles);
     });
     recorder_->close(ticket, 0, start, now(), task.flops);
+  }
+
+  std::shared_ptr<void> lead_cores() override {
+    return idle_ != nullptr ? idle_->lead_cores() : nullptr;
   }
 
   void release(const Array& array) override { allocated_.erase(&array); }
@@ -46,6 +50,7 @@ class Serial final : public Backend {
   }
 
   Locator locator_;
+  Backend* idle_;
   Topology topology_{.runtime = "serial", .cpus = 1};
   std::shared_ptr<Recorder> recorder_ = std::make_shared<Recorder>(topology_);
   std::unordered_map<const Array*, std::unordered_map<Index, std::vector<std::byte>>> allocated_;
@@ -53,8 +58,8 @@ class Serial final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_serial(Locator locator) {
-  return std::make_unique<Serial>(std::move(locator));
+std::unique_ptr<Backend> make_serial(Locator locator, Backend* idle) {
+  return std::make_unique<Serial>(std::move(locator), idle);
 }
 
 }  // namespace anole::runtime

@@ -70,6 +70,8 @@ class Starpu final : public Backend {
     slabs_.run(task);
   }
 
+  std::shared_ptr<void> lead_cores() override { return workers_.lend_cores(); }
+
   void broadcast(const Operand& tile, std::span<const int> ranks, int priority,
                  const Origin& origin) override {
     const int reader = std::ranges::count(ranks, me_) > 0 ? me_ : tile.owner;

@@ -87,7 +87,9 @@ void stop_listening_to_world() {
 }  // namespace
 
 Workers::Workers(const Communicator& communicator, const Request& request)
-    : communicator_(&communicator), adopted_(starpu_is_initialized() != 0 && !in_service) {
+    : communicator_(&communicator),
+      channel_(communicator.channel()),
+      adopted_(starpu_is_initialized() != 0 && !in_service) {
   // The program's StarPU goes on listening on our communicator after we have left.
   if (communicator.any(adopted_ && messages_started())) {
     const auto lasting = std::make_shared<const Communicator>(communicator.native());
@@ -195,6 +197,7 @@ void Workers::prepare_threads(const Request& request) {
     if (is_gpu(worker)) queues_[worker] = make_queue();
     request.prepare_worker();
   });
+  callers_team_.emplace(topology_.cores(), cores, pin, request.prepare_worker);
   opencl_ = std::make_unique<OpenclWorkers>(topology_.opencl, request.share.measured);
 
   shares_cores_ = crowded || (communicator_->size() > 1 && threads == std::ssize(cores));
@@ -238,6 +241,7 @@ void Workers::between_tasks() const {
   if (worker >= 0 && spare && !(awake_ && drives_device(worker))) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   } else if (shares_cores_) {
+    if (worker >= 0 && !drives_device(worker)) channel_.help();
     sched_yield();
   }
 }
@@ -265,6 +269,8 @@ void Workers::stop() {
 Queue& Workers::queue() const { return *queues_[starpu_worker_get_id()]; }
 
 coreblas::Team* Workers::team() const { return teams_[starpu_worker_get_id()].get(); }
+
+std::shared_ptr<void> Workers::lend_cores() { return callers_team_->lead(); }
 
 void Workers::set_awake(bool awake) {
   if (awake_ == awake) return;

@@ -3,10 +3,12 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "coreblas/team.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/callers_team.hpp"
 #include "runtime/starpu/opencl_workers.hpp"
 
 namespace anole::runtime::starpu {
@@ -30,6 +32,8 @@ class Workers {
   /// The other cores of the group whose worker calls this, or null.
   [[nodiscard]] coreblas::Team* team() const;
   [[nodiscard]] OpenclWorkers& opencl() const { return *opencl_; }
+  /// As Backend::lead_cores. The workers are asleep.
+  std::shared_ptr<void> lend_cores();
 
   /// Idle workers spin, so they sleep between calls.
   void set_awake(bool awake);
@@ -57,11 +61,13 @@ class Workers {
   void stop();
 
   const Communicator* communicator_;
+  Channel& channel_;
   bool adopted_;
   bool has_messages_ = false, owns_messages_ = false;
   Topology topology_;
   std::vector<std::shared_ptr<Queue>> queues_;          // by worker
   std::vector<std::unique_ptr<coreblas::Team>> teams_;  // likewise
+  std::optional<CallersTeam> callers_team_;
   std::unique_ptr<OpenclWorkers> opencl_;
   mutable std::atomic<int> cpu_backlog_ = 0;
   bool shares_cores_ = false, uses_costs_ = true;

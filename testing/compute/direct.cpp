@@ -1,5 +1,5 @@
 // Direct calls: when they happen, and that they and tasks see each other's results.
-#include "testing/support.hpp"
+#include "testing/compute/direct.hpp"
 
 namespace anole::testing {
 namespace {
@@ -7,29 +7,8 @@ namespace {
 using M = Matrix<double>;
 using D = Dense<double>;
 
-class LifecycleDirect : public ::testing::Test {
+class LifecycleDirect : public WithDirectCalls {
  protected:
-  void SetUp() override {
-    stop();
-    if (world_size() > 1) GTEST_SKIP() << "only a lone rank makes direct calls";
-    openblas_set_num_threads(context().cpus());  // a launcher's binding may have left it one
-    stop();
-  }
-  void TearDown() override {
-    stop();
-    openblas_set_num_threads(threads_);
-  }
-
-  static int direct_calls(const std::function<void()>& action) {
-    context();
-    ::testing::internal::CaptureStderr();
-    action();
-    const std::string text = captured_stderr();
-    int count = 0;
-    for (std::size_t at = 0; (at = text.find("the call is direct", at + 1)) != text.npos;) ++count;
-    return count;
-  }
-
   static int direct_products(const Layout& layout = {}) {
     const M a(context(), 40, 40, layout);
     const M c(context(), 40, 40, layout);
@@ -41,16 +20,6 @@ class LifecycleDirect : public ::testing::Test {
 
   // Of two tiles and a bit.
   static Index order() { return context().tile_size(1) * 2 + 21; }
-
-  static M copy_of(const D& values) {
-    const M a(context(), values.rows, values.cols);
-    store(values, a);
-    return a;
-  }
-
- private:
-  int threads_ = openblas_get_num_threads();
-  Variable verbose_{"ANOLE_VERBOSE", "1"};
 };
 
 TEST_F(LifecycleDirect, WhatTheUserHasChosenKeepsItsEffect) {
@@ -157,7 +126,7 @@ TEST_F(LifecycleDirect, FactorsServeEitherKindOfCall) {
   const M qr = copy_of(a).view(7, 7, n, n);
   const M x = copy_of(b);
   Reflectors<double> t;
-  EXPECT_EQ(direct_calls([&] { geqrf(qr, t); }), context().gpus() == 0 ? 1 : 0);
+  EXPECT_EQ(direct_calls([&] { geqrf(qr, t); }), 1);
   unmqr(Side::Left, Apply::Adjoint, qr, t, x);
   trsm(Side::Left, Uplo::Upper, Diag::NonUnit, 1, qr, x);
   expect_solution(x);

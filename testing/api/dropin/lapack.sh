@@ -25,6 +25,11 @@ case $2 in
       expect 0 '^dpotri served 1 ' "${preloaded[@]}" CHAMELEON_TILE_SIZE=$tile dropin_lapack invert
     done
     ;;
+  helpers)
+    # Their own calls of LAPACK must be forwarded, or they would wait for the call that they are in.
+    export ANOLE_DROPIN_MIN=0 STARPU_NCUDA=0 STARPU_NCPU=2 OPENBLAS_NUM_THREADS=2
+    expect 0 '^dpotrf served 1 ' "${preloaded[@]}" dropin_lapack invert
+    ;;
   work-length) expect 0 '^ssyevd served 1 ' "${preloaded[@]}" dropin_lapack eigenvalues ;;
   failures)
     export ANOLE_DROPIN_MIN=10 CHAMELEON_TILE_SIZE=8 STARPU_NCUDA=0
