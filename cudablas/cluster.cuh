@@ -24,7 +24,7 @@ struct Cluster {
     constexpr Index schedulers = 4;
     const unsigned size =
         std::min<unsigned>(std::bit_ceil(blocks(all_warps, schedulers)), features().cluster);
-    return {size, blocks(all_warps, size)};
+    return {std::max(size, 2U), blocks(all_warps, size)};  // a lone block may not send messages
   }
 };
 
@@ -56,9 +56,11 @@ template <class Message>
 class AllGather {
  public:
   __device__ void start() {
-    if (threadIdx.x < 2 && threadIdx.y == 0) {
+    if (threadIdx.x == 0 && threadIdx.y == 0) {
       ANOLE_HOPPER_ASM(
-          "mbarrier.init.shared.b64 [%0], 1;" ::"r"(shared_address(&arrivals_[threadIdx.x])));
+          "mbarrier.init.shared.b64 [%0], 1; mbarrier.init.shared.b64 [%0 + 8], 1;" ::"r"(
+              shared_address(arrivals_))
+          : "memory");
     }
     sync_cluster();
   }

@@ -19,6 +19,7 @@ int largest_cluster() {
   const cudaLaunchConfig_t config{most_in_cluster, warp, shared_bytes, nullptr, nullptr, 0};
   int blocks = 0;
   check(cudaOccupancyMaxPotentialClusterSize(&blocks, any_kernel(), &config));
+  if (blocks < 2) return 0;
   return static_cast<int>(std::bit_floor<unsigned>(std::min(blocks, int{most_in_cluster})));
 }
 

@@ -48,12 +48,10 @@ struct Matvec {
         coreblas::hemv<T>(hermitian, uplo, alpha, a(all, k), x(all, j).data, 1, ys[i].of(all).data);
         continue;
       }
-      if (Kind == Symmetry::None) {
-        coreblas::gemv<T>(op, alpha, a(all, k), x(all, j).data, 1, ys[i].of(all).data);
-      } else {
-        with_mirror_image(a(all, k), x(all, j).data, ys[i].of(all).data, x(all, i).data,
-                          ys[j].of(all).data);
-      }
+      coreblas::gemv<T>(op, alpha, a(all, k), x(all, j).data, 1, ys[i].of(all).data);
+      if (Kind == Symmetry::None) continue;
+      coreblas::gemv<T>(hermitian ? adjoint_op<T> : Op::Trans, alpha, a(all, k), x(all, i).data, 1,
+                        ys[j].of(all).data);
     }
   }
 
@@ -76,18 +74,6 @@ struct Matvec {
   }
   [[nodiscard]] Tile<const T> a(runtime::Tiles<T> all, std::size_t k) const {
     return all[all.size() - terms.size() + k].as_const();
-  }
-
-  // By strips, which the second product finds in the cache.
-  void with_mirror_image(Tile<const T> a, const T* x, T* y, const T* mirrored_x,
-                         T* mirrored_y) const {
-    constexpr Index width = 16;
-    for (Index col = 0; col < a.cols; col += width) {
-      const Tile<const T> strip = a.view(0, col, a.rows, std::min(width, a.cols - col));
-      coreblas::gemv<T>(hermitian ? adjoint_op<T> : Op::Trans, alpha, strip, mirrored_x, 1,
-                        mirrored_y + col);
-      coreblas::gemv<T>(Op::NoTrans, alpha, strip, x + col, 1, y);
-    }
   }
 
   // On contiguous copies of the vectors.

@@ -111,6 +111,22 @@ TYPED_TEST(LifecycleKernels, QrOfRankOne) {
   this->expect_qr(Dense<TypeParam>(9000, 40, 1));
 }
 
+TYPED_TEST(LifecycleKernels, ProductsWithAVector) {
+  using T = TypeParam;
+  constexpr Index n = 301;
+  const Dense<T> a = random_symmetric<T>(true, 0, n, 1);
+  const Dense<T> x = random_matrix<T>(n, 1, 2);
+  for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) {
+    const Matrix<T> y = this->copy_of(x);
+    hemv(uplo, 2, this->copy_of(poisoned(uplo, a)), this->copy_of(x), 3, y);
+    EXPECT_TRUE(matches(load(y), sum<T>(2, a * x, 3, x), rounding<T>(n)));
+  }
+  const Dense<T> thin = a.view(0, 0, n, 40);
+  const Matrix<T> y = this->copy_of(Dense<T>(40, 1, nan<T>));
+  gemv(1, adjoint(this->copy_of(thin)), this->copy_of(x), 0, y);
+  EXPECT_TRUE(matches(load(y), adjoint(thin) * x, rounding<T>(n)));
+}
+
 TYPED_TEST(LifecycleKernels, OneRightHandSide) {
   using T = TypeParam;
   constexpr Index n = 301;
