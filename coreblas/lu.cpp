@@ -199,9 +199,12 @@ Index getrf(std::span<const Tile<T>> tiles, int* pivots) {
   const Tile<T> top = tiles.front();
   constexpr Index leaf = 256;  // the copy of so many columns stays in the caches
   Team* const team = Team::worth(1.0 / 3 * top.rows * top.cols * std::min(top.rows, top.cols));
+  // The few blocks of a narrow panel would wait for each other, so there a team shares each
+  // product.
+  const bool many_blocks = top.cols >= 512 || top.rows < 2 * top.cols;
   if (tiles.size() > 1) {
     factor_panel(tiles, pivots);
-  } else if (team != nullptr && pivots != nullptr && top.cols >= 128) {
+  } else if (team != nullptr && pivots != nullptr && many_blocks) {
     factor_by_blocks(*team, top, pivots);
   } else {
     factor(top, pivots, leaf, [](Tile<T> piece, int* list) { factor_panel<T>({&piece, 1}, list); });

@@ -47,7 +47,9 @@ TEST(Groups, EachKernelAndPanelUsesTheWholeGroup) {
   Pivots pivots;
   Reflectors<double> t;
   EXPECT_EQ(threads_in([&] { expect_product<double>(context, 300, 400); }), 3);
-  EXPECT_GE(threads_in([&] { potrf(Uplo::Lower, tile(a)); }), 2);  // one has only a triangle
+  // Members take its blocks as they come, so it must last until each has had a core.
+  const Dense<double> large = random_symmetric<double>(true, 2000, 2000, 1);
+  EXPECT_EQ(threads_in([&] { potrf(Uplo::Lower, spread(context, large, 2000)); }), 3);
   EXPECT_EQ(threads_in([&] { getrf(tile(a.view(0, 0, 400, 128)), pivots); }), 3);
   EXPECT_EQ(threads_in([&] { geqrf(tile(a), t); }), 3);
 }
