@@ -26,7 +26,7 @@ void allocate_block(Storage& storage) {
                   block = std::make_shared<detail::HostBlock>(*storage.engine, bytes)](Index i,
                                                                                        Index j) {
     const runtime::TileRef tile{&storage, i, j};
-    return runtime::HostLocation{block->data() + offsets.at(tile.id()), tile.rows()};
+    return runtime::Location{block->data() + offsets.at(tile.id()), tile.rows()};
   };
 }
 

@@ -82,7 +82,7 @@ void Storage::announce() const {
 void Storage::alias(void* data, Index ld) {
   check_stride(ld, element);
   home = [this, data, ld](Index i, Index j) {
-    return runtime::HostLocation{
+    return runtime::Location{
         static_cast<char*>(data) + (i * tile_rows + j * tile_cols * ld) * element, ld};
   };
 }

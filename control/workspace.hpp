@@ -105,7 +105,7 @@ class Replica {
     Storage& storage = Internals::storage(all_);
     storage.owner = [mt](Index i, Index /*j*/) { return static_cast<int>(i / mt); };
     storage.home = [=](Index i, Index j) {
-      return runtime::HostLocation{&array(i % mt * tile_rows, j * tile_cols), array.ld};
+      return runtime::Location{&array(i % mt * tile_rows, j * tile_cols), array.ld};
     };
   }
 

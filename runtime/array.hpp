@@ -8,7 +8,7 @@
 namespace anole::runtime {
 
 /// A tile's place in host memory. Without an address, the back end allocates the tile on demand.
-struct HostLocation {
+struct Location {
   void* address = nullptr;
   Index ld = 0;
 };
@@ -25,7 +25,7 @@ struct Array {
   Index tile_rows, tile_cols;
   Index element;  ///< Bytes.
   std::function<int(Index, Index)> owner;
-  std::function<HostLocation(Index, Index)>
+  std::function<Location(Index, Index)>
       home{};          ///< Asked for this rank's tiles only; may be empty.
   Index first_id = 0;  ///< Tiles are numbered alike on all ranks, and no number is used twice.
   /// Which of its owner's devices a tile belongs to. If empty, that of the first task to write it.
@@ -51,20 +51,18 @@ struct TileRef {
   }
   [[nodiscard]] Index bytes() const { return rows() * cols() * array->element; }
   [[nodiscard]] int owner() const { return array->owner(i, j); }
-  [[nodiscard]] HostLocation home() const {
-    return array->home ? array->home(i, j) : HostLocation{};
-  }
+  [[nodiscard]] Location home() const { return array->home ? array->home(i, j) : Location{}; }
 };
 
 /// Finds a tile's memory, and allocates it if it has none.
-using Locator = std::function<HostLocation(TileRef)>;
+using Locator = std::function<Location(TileRef)>;
 
 /// The part of a tile that a task sees. In a direct call, it may reach on through the tile's slab.
 struct Window {
   Index row, col, rows, cols;
 
   /// This part of the tile at `home`.
-  [[nodiscard]] Tile<void> of(HostLocation home, Index element) const {
+  [[nodiscard]] Tile<void> of(Location home, Index element) const {
     return {static_cast<char*>(home.address) + (row + col * home.ld) * element, rows, cols,
             home.ld};
   }

@@ -144,8 +144,8 @@ class Backend {
 
   /// Waits for the tasks on whole tiles of this rank, and returns their places in host memory. They
   /// stay there until `unpin`, or until a task writes them. Throws if they do not fit.
-  virtual std::vector<HostLocation> pin(std::span<const Operand> tiles, const Origin& /*origin*/) {
-    std::vector<HostLocation> homes;
+  virtual std::vector<Location> pin(std::span<const Operand> tiles, const Origin& /*origin*/) {
+    std::vector<Location> homes;
     for (const Operand& operand : tiles) homes.push_back(operand.tile.home());
     return homes;
   }

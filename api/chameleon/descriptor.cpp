@@ -146,7 +146,7 @@ void house(Record& record) {
     detail::check_stride(tile.ld, storage.element);
   });
   storage.home = [tiles = desc.tiles, mt = storage.mt()](Index i, Index j) {
-    return runtime::HostLocation{tiles[i + j * mt].mat, tiles[i + j * mt].ld};
+    return runtime::Location{tiles[i + j * mt].mat, tiles[i + j * mt].ld};
   };
 }
 

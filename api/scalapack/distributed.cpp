@@ -65,7 +65,7 @@ void Distributed::alias() {
         engine_, x.rows, x.cols, problem_.element,
         Layout{.tile = block, .grid = {grid_.rows, grid_.cols}, .owner = owner});
     storage->home = [address, block, ld = x.ld](Index i, Index j) {
-      return runtime::HostLocation{address(i * block, j * block), ld};
+      return runtime::Location{address(i * block, j * block), ld};
     };
     matrices_.push_back(Internals::untyped(storage));
     char* const end = address(x.rows, x.cols) - x.ld * problem_.element;
@@ -94,8 +94,8 @@ void Distributed::allocate(Index tile) {
     storage->home = [this, array = storage.get(), offsets = std::move(offsets)](Index i, Index j) {
       const runtime::TileRef t{array, i, j};
       const auto found = offsets.find(t.id());
-      if (found == offsets.end()) return runtime::HostLocation{};
-      return runtime::HostLocation{shared_.block->data() + found->second, t.rows()};
+      if (found == offsets.end()) return runtime::Location{};
+      return runtime::Location{shared_.block->data() + found->second, t.rows()};
     };
     matrices_.push_back(Internals::untyped(storage));
   }

@@ -80,7 +80,7 @@ struct Neighbour {
 // Returns false if the kernel refuses.
 bool copy_piece(Towards towards, const Piece& piece, const Neighbour& other) {
   const Index element = piece.tile.array->element;
-  const runtime::HostLocation home = piece.tile.home();
+  const runtime::Location home = piece.tile.home();
   std::vector<iovec> here;
   std::vector<iovec> there;
   ssize_t bytes = 0;

@@ -69,8 +69,8 @@ class SerialOnQueue final : public Backend {
     return info;
   }
 
-  HostLocation locate(TileRef tile) {
-    if (const HostLocation home = tile.home(); home.address != nullptr) return home;
+  Location locate(TileRef tile) {
+    if (const Location home = tile.home(); home.address != nullptr) return home;
     if (locator_) return locator_(tile);
     std::shared_ptr<void>& memory = allocated_[tile.array][tile.id()];
     if (!memory) {

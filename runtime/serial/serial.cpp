@@ -34,15 +34,15 @@ class Serial final : public Backend {
 
   void release(const Array& array) override { allocated_.erase(&array); }
 
-  std::vector<HostLocation> pin(std::span<const Operand> tiles, const Origin& /*origin*/) override {
-    std::vector<HostLocation> homes;
+  std::vector<Location> pin(std::span<const Operand> tiles, const Origin& /*origin*/) override {
+    std::vector<Location> homes;
     for (const Operand& operand : tiles) homes.push_back(locate(operand.tile));
     return homes;
   }
 
  private:
-  HostLocation locate(TileRef tile) {
-    if (const HostLocation home = tile.home(); home.address != nullptr) return home;
+  Location locate(TileRef tile) {
+    if (const Location home = tile.home(); home.address != nullptr) return home;
     if (locator_) return locator_(tile);
     std::vector<std::byte>& memory = allocated_[tile.array][tile.id()];
     memory.resize(tile.bytes());

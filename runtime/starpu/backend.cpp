@@ -190,7 +190,7 @@ class Starpu final : public Backend {
     if (to != me_) registry_.invalidate(*slot);
   }
 
-  std::vector<HostLocation> pin(std::span<const Operand> tiles, const Origin& origin) override {
+  std::vector<Location> pin(std::span<const Operand> tiles, const Origin& origin) override {
     double bytes = 0;
     for (const Operand& operand : tiles) {
       if (!registry_.use(operand.tile, me_).has_home) {
@@ -198,7 +198,7 @@ class Starpu final : public Backend {
       }
     }
     if (bytes > 0) swap_.require_memory(*tiles.front().tile.array, bytes);
-    std::vector<HostLocation> homes;
+    std::vector<Location> homes;
     with_workers_awake([&] {
       for (const Operand& operand : tiles)
         homes.push_back(Registry::pin(executor_.defined(operand, 0, origin)));

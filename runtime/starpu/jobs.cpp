@@ -24,7 +24,7 @@ thread_local bool in_body = false;
 Tile<void> view(void* buffer, const Window* window) {
   const auto& matrix = *static_cast<const starpu_matrix_interface*>(buffer);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
-  const HostLocation home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
+  const Location home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
   return (window != nullptr ? *window : Window{0, 0, matrix.nx, matrix.ny})
       .of(home, static_cast<Index>(matrix.elemsize));
 }

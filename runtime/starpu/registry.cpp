@@ -10,7 +10,7 @@ bool may_wander(const Slot& slot) { return slot.has_home && starpu_memory_nodes_
 Index size_of(const Slot& slot) { return static_cast<Index>(starpu_data_get_size(slot.handle)); }
 
 // Without an address, StarPU allocates the tile where it is used.
-void enter(Slot& slot, TileRef tile, int node, HostLocation home) {
+void enter(Slot& slot, TileRef tile, int node, Location home) {
   const bool placed = home.address != nullptr;
   starpu_matrix_data_register(
       &slot.handle, placed ? node : -1, reinterpret_cast<uintptr_t>(home.address),
@@ -52,7 +52,7 @@ Slot& Registry::use(TileRef tile, int owner) {
     set_defined(slot);
   } else if (fresh) {
     const bool mine = owner == communicator_.rank();
-    const HostLocation home = mine ? tile.home() : HostLocation{};
+    const Location home = mine ? tile.home() : Location{};
     if (mine && tile.array->device) slot.device = tile.array->device(tile.i, tile.j);
     slot.has_home = slot.defined = home.address != nullptr;
     enter(slot, tile, STARPU_MAIN_RAM, home);
@@ -127,13 +127,13 @@ void Registry::set_owner(Slot& /*slot*/, int /*owner*/) const {}
 
 #endif
 
-HostLocation Registry::pin(Slot& slot) {
+Location Registry::pin(Slot& slot) {
   starpu_data_acquire_on_node(slot.handle, STARPU_MAIN_RAM, STARPU_RW);
   starpu_data_set_ooc_flag(slot.handle, 0);
   const auto& matrix = *static_cast<const starpu_matrix_interface*>(
       starpu_data_get_interface_on_node(slot.handle, STARPU_MAIN_RAM));
   // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
-  const HostLocation home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
+  const Location home{reinterpret_cast<void*>(matrix.ptr), matrix.ld};
   starpu_data_release_on_node(slot.handle, STARPU_MAIN_RAM);
   slot.away = slot.dirty = slot.displaced = false;
   return home;

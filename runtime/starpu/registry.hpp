@@ -79,7 +79,7 @@ class Registry {
 
   /// Waits until a slot is in host memory and nowhere else, and keeps it off the disk until
   /// `unpin`.
-  static HostLocation pin(Slot& slot);
+  static Location pin(Slot& slot);
   static void unpin(Slot& slot);
 
   /// Once a slot's tasks have ended, starts copying it to its home.

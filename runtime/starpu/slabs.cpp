@@ -103,7 +103,7 @@ std::vector<const Array*> Slabs::arrays() const {
   return all;
 }
 
-HostLocation Slabs::locate(TileRef tile) {
+Location Slabs::locate(TileRef tile) {
   const Array& array = *tile.array;
   if (!has(array) && !allocate(array, STARPU_MEMORY_OVERFLOW)) {
     fail(Code::OutOfResources, "out of memory: there is no room for a {} x {} workspace",

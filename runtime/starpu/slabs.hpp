@@ -31,7 +31,7 @@ class Slabs {
   [[nodiscard]] bool has(const Array& array) const { return slabs_.contains(&array); }
   [[nodiscard]] std::vector<const Array*> arrays() const;
   /// A tile's place. If its array has no slab it gets one, or this throws.
-  HostLocation locate(TileRef tile);
+  Location locate(TileRef tile);
 
   /// Takes an array's slab away, if it has one. Its memory stays until `free_retired`.
   void retire(const Array& array);
