@@ -81,6 +81,7 @@ target_link_libraries(anole_control PRIVATE nlohmann_json::nlohmann_json)
 anole_layer(compute compute SOURCES core/*.cpp auxiliary/*.cpp blas/*.cpp BELOW control)
 anole_layer(solvers compute SOURCES cholesky/*.cpp lu/*.cpp qr/*.cpp refine/*.cpp BELOW compute)
 anole_layer(spectra compute SOURCES eigen/*.cpp svd/*.cpp BELOW compute)
+anole_layer(io compute SOURCES io/*.cpp BELOW compute)
 
 anole_layer(chameleon api SOURCES chameleon/*.cpp BELOW compute)
 

@@ -96,4 +96,11 @@ Index Sequence::wait() {
   return detail::outcome(engine_->agree(status_->first()));
 }
 
+Index Sequence::wait_own() { return detail::outcome(engine_->wait_for(*status_)); }
+
+bool Sequence::done() const {
+  const detail::Caller caller;
+  return engine_->backend().done(status_.get());
+}
+
 }  // namespace anole

@@ -167,6 +167,31 @@ void Engine::wait() {
   channel().throw_if_broken();
 }
 
+std::optional<Failure> Engine::wait_for(const Status& sequence) {
+  const Caller caller;
+  check_collective([] { return "waits for one sequence"; });
+  runtime::Backend& backend = *platform_.backend;
+  const bool paused = backend.paused();
+  backend.pause(false);  // another rank's tasks may need any of ours
+  backend.await(sequence);
+  std::optional<Failure> failure;
+  try {
+    failure = agree(sequence.first());
+    // Only a whole wait puts the workers to sleep, and ends a shortage of memory.
+    if ((failure && failure->code < 0) || !communicator().any(!backend.done(nullptr))) {
+      drain();
+    } else {
+      backend.give_back(sequence);
+      std::erase_if(kept_, [](const auto& object) { return object.use_count() == 1; });
+    }
+  } catch (const Error&) {
+    drain();
+    throw;
+  }
+  backend.pause(paused);
+  return failure;
+}
+
 void Engine::drain() {
   if (observer_) observer_->begin_wait();
   platform_.backend->wait();

@@ -60,6 +60,8 @@ class Engine {
 
   /// Waits for this rank's tasks. Every rank must call it.
   void wait();
+  /// Waits for one sequence's tasks, on all ranks, and returns the first of their failures.
+  std::optional<Failure> wait_for(const Status& sequence);
   void barrier();
   /// Waits for all ranks' tasks, prints the statistics and writes the trace. `close` does so too,
   /// but can only warn of a failure.

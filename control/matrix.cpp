@@ -70,19 +70,6 @@ MatrixBase::MatrixBase(const Context& context, Index rows, Index cols, Index ele
   }
 }
 
-MatrixBase::MatrixBase(const Context& context, Tile<char> array, Index element, Index tile)
-    : MatrixBase(context, array.rows, array.cols, element, {.tile = tile, .grid = {1, 1}}) {
-  const detail::Caller caller("wrap");
-  storage_->engine->on_all_ranks([&] {
-    if (context.rank() != 0) return storage_->alias(nullptr, 0);  // which no one reads
-    require(array.data != nullptr || rows() == 0 || cols() == 0, "the array is null");
-    require(array.ld >= rows(), "the leading dimension {} is less than the {} rows", array.ld,
-            rows());
-    storage_->alias(array.data, array.ld);
-  });
-  storage_->find_aliases();
-}
-
 int MatrixBase::owner(Index i, Index j) const {
   require(0 <= i && i < mt() && 0 <= j && j < nt(), "there is no tile ({}, {}) among {} x {}", i, j,
           mt(), nt());

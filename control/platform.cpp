@@ -48,8 +48,15 @@ std::unique_ptr<runtime::Backend> start_backend(const Platform& platform, const 
 
 Platform Platform::start(const void* comm, Options options) {
   require_outside_calls();
+  require(Mpi::UntilContextEnds <= options.mpi && options.mpi <= Mpi::Never,
+          "{} does not say how long MPI runs", static_cast<int>(options.mpi));
+  if (options.mpi == Mpi::Never) {
+    require(comm == nullptr, "a context that never calls MPI cannot have a communicator");
+    comm = &Communicator::without_mpi;
+  }
   Platform platform{Kind::Workers, std::make_unique<Communicator>(comm)};
   const Communicator& communicator = *platform.communicator;
+  if (options.mpi == Mpi::UntilExit) communicator.keep_mpi_until_exit();
   Settings& settings = platform.settings;
   Collectives ranks(communicator);
   runtime::OpenclRequest opencl;

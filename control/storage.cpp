@@ -43,6 +43,29 @@ auto cycle_of_devices(const Storage& storage, int devices) {
   return [=](Index i, Index j) { return cycle(i / ranks.p, j / ranks.q); };
 }
 
+// Adds the homes of this rank's tiles. Neighbours in a column become one block.
+void list_memory(const Storage& storage, std::vector<Tile<const char>>& blocks) {
+  const int me = storage.engine->communicator().rank();
+  for (Index j = 0; storage.home && j < storage.nt(); ++j) {
+    for (Index i = 0; i < storage.mt(); ++i) {
+      const runtime::TileRef tile{&storage, i, j};
+      if (tile.owner() != me) continue;
+      const runtime::Location home = tile.home();
+      if (home.address == nullptr) continue;
+      const Tile<const char> block{static_cast<const char*>(home.address),
+                                   tile.rows() * storage.element, tile.cols(),
+                                   home.ld * storage.element};
+      Tile<const char>* above = blocks.empty() ? nullptr : &blocks.back();
+      if (above != nullptr && i > 0 && above->data + above->rows == block.data &&
+          above->ld == block.ld && above->cols == block.cols) {
+        above->rows += block.rows;
+      } else {
+        blocks.push_back(block);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Storage::Storage(std::shared_ptr<Engine> engine, Index rows, Index cols, Index element,
@@ -79,34 +102,18 @@ void Storage::announce() const {
   });
 }
 
-void Storage::alias(void* data, Index ld) {
-  check_stride(ld, element);
-  home = [this, data, ld](Index i, Index j) {
-    return runtime::Location{
-        static_cast<char*>(data) + (i * tile_rows + j * tile_cols * ld) * element, ld};
+void Storage::alias(runtime::Location array) {
+  check_stride(array.ld, element);
+  home = [this, array](Index i, Index j) {
+    return array.at(i * tile_rows, j * tile_cols, element);
   };
 }
 
 void Storage::find_aliases() {
   const runtime::Communicator& ranks = engine->communicator();
   std::vector<Tile<const char>> blocks;
-  for (Index j = 0; home && j < nt(); ++j) {
-    for (Index i = 0; i < mt(); ++i) {
-      const runtime::TileRef tile{this, i, j};
-      if (tile.owner() != ranks.rank()) continue;
-      const auto [address, ld] = tile.home();
-      if (address == nullptr) continue;
-      const Tile<const char> block{static_cast<const char*>(address), tile.rows() * element,
-                                   tile.cols(), ld * element};
-      Tile<const char>* above = blocks.empty() ? nullptr : &blocks.back();
-      if (above != nullptr && i > 0 && above->data + above->rows == block.data &&
-          above->ld == block.ld && above->cols == block.cols) {
-        above->rows += block.rows;
-      } else {
-        blocks.push_back(block);
-      }
-    }
-  }
+  list_memory(*this, blocks);
+  for (const Fragment& fragment : fragments) list_memory(Internals::storage(fragment.part), blocks);
   const std::vector<Index> here = engine->aliases.enter(first_id, std::move(blocks));
   if (!ranks.any(!here.empty())) return;
   for (const std::vector<Index>& found : gather_lists(ranks, here)) {

@@ -8,7 +8,14 @@
 
 namespace anole::detail {
 
-class Storage : public runtime::Array {
+/// A part of one of the program's blocks, which lies at (row, col) of a matrix. Each of its tiles
+/// lies within one of that matrix, which spans other blocks too and so has memory of its own.
+struct Fragment {
+  MatrixBase part;
+  Index row, col;
+};
+
+class Storage : public runtime::Array, public std::enable_shared_from_this<Storage> {
  public:
   /// Checks the sizes and the distribution. Tiles are allocated on demand, unless the caller sets
   /// `home` before their first use. `layout.memory` is the caller's business.
@@ -22,7 +29,7 @@ class Storage : public runtime::Array {
   void announce() const;
 
   /// Makes the tiles those of a column-major array.
-  void alias(void* data, Index ld);
+  void alias(runtime::Location array);
 
   /// Finds the older matrices that share memory with this one, on any rank. Collective, once `home`
   /// is set to the program's memory.
@@ -42,6 +49,7 @@ class Storage : public runtime::Array {
   bool on_disk = false;  ///< Its size is not limited by memory.
   ClaimedTiles claimed;
   std::vector<Index> aliases;  ///< By the numbers of their first tiles.
+  std::vector<Fragment> fragments;
 
  private:
   std::vector<int> owners_;  // empty for the grid's distribution
@@ -74,6 +82,7 @@ struct Internals {
   static bool tensor_float(const Sequence& s) { return s.tensor_float_; }
   static bool blocks(const Sequence& s) { return s.blocking_; }
   static Storage& storage(const MatrixBase& a) { return *a.storage_; }
+  static const std::shared_ptr<Storage>& shared(const MatrixBase& a) { return a.storage_; }
   static const Axis& rows(const MatrixBase& a) { return a.rows_; }
   static const Axis& cols(const MatrixBase& a) { return a.cols_; }
 

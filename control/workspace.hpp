@@ -67,6 +67,12 @@ Matrix<T> workspace(Axis rows, Axis cols, const MatrixBase& like) {
   return like.conjugated() ? conjugate(w) : w;
 }
 
+/// A new column that is cut as `rows` is, on the grid of `like`.
+template <Scalar T>
+Matrix<T> vector_like(const Axis& rows, const Matrix<T>& like) {
+  return workspace<T>(rows, uncut(1), as_stored(like));
+}
+
 /// A new tile of zeros on `rank`, with the two bits of `like`.
 template <Scalar T>
 Matrix<T> new_block(int rank, Index rows, Index cols, const MatrixBase& like) {
@@ -81,7 +87,7 @@ Matrix<T> on_first_rank(const std::shared_ptr<Engine>& engine, Tile<T> array, In
                         Index tile_cols) {
   const auto storage = std::make_shared<Storage>(engine, array.rows, array.cols, sizeof(T),
                                                  Layout{tile_rows, tile_cols, {1, 1}});
-  storage->alias(array.data, array.ld);
+  storage->alias({array.data, array.ld});
   return Internals::matrix<T>(storage);
 }
 

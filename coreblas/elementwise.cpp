@@ -66,12 +66,35 @@ void rescale(Part part, const double* largest, bool undo, Tile<T> a) {
   for_each(part, a, a.rows, [=](Index i, Index j) { a(i, j) *= undo ? 1 / factor : factor; });
 }
 
-template <Scalar T>
-void demote(Part part, Reading reading, double alpha, Tile<const T> a, Tile<Single<T>> b) {
+template <Scalar From, Scalar To>
+void convert(Part part, Reading reading, double alpha, Tile<const From> a, Tile<To> b) {
+  using Wide = std::conditional_t<Complex<From>, std::complex<double>, double>;
   for_each(part, b, reading.transposed ? cached_lines : b.rows, [=](Index i, Index j) {
-    const T x = alpha * (reading.transposed ? a(j, i) : a(i, j));
-    b(i, j) = static_cast<Single<T>>(reading.conjugated ? conjugate(x) : x);
+    const Wide x = alpha * Wide(reading.transposed ? a(j, i) : a(i, j));
+    b(i, j) = static_cast<To>(reading.conjugated ? conjugate(x) : x);
   });
+}
+
+template <Scalar T>
+void hadamard(Reading reading, Tile<const T> a, Tile<T> b) {
+  for_each({}, b, reading.transposed ? cached_lines : b.rows, [=](Index i, Index j) {
+    const T x = reading.transposed ? a(j, i) : a(i, j);
+    b(i, j) *= reading.conjugated ? conjugate(x) : x;
+  });
+}
+
+template <Scalar T>
+void add_sums(Summing summing, Tile<const T> a, Tile<const T> b, T* sums) {
+  for (Index j = 0; j < a.cols; ++j) {
+    T column = 0;
+    for (Index i = 0; i < a.rows; ++i) {
+      T x = summing.conjugate_a ? conjugate(a(i, j)) : a(i, j);
+      if (b.data != nullptr) x *= summing.conjugate_b ? conjugate(b(i, j)) : b(i, j);
+      if (summing.by_rows) sums[i] += x;
+      column += x;
+    }
+    if (!summing.by_rows) sums[j] += column;
+  }
 }
 
 template <Scalar T>
@@ -109,7 +132,9 @@ ANOLE_INSTANTIATE(lascal);
 ANOLE_INSTANTIATE(geadd);
 ANOLE_INSTANTIATE(track_largest);
 ANOLE_INSTANTIATE(rescale);
-ANOLE_INSTANTIATE_DOUBLE(demote);
+ANOLE_INSTANTIATE_CONVERSIONS(convert);
+ANOLE_INSTANTIATE(hadamard);
+ANOLE_INSTANTIATE(add_sums);
 ANOLE_INSTANTIATE(generate);
 ANOLE_INSTANTIATE(accumulate);
 ANOLE_INSTANTIATE(accumulate_part);

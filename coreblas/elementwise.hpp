@@ -28,9 +28,18 @@ void track_largest(Tile<const T> a, double* largest);
 template <Scalar T>
 void rescale(Part part, const double* largest, bool undo, Tile<T> a);
 
-/// B = alpha A, rounded from double to single precision.
+/// B = alpha A, rounded to B's precision.
+template <Scalar From, Scalar To>
+void convert(Part part, Reading reading, double alpha, Tile<const From> a, Tile<To> b);
+
+/// Multiplies each element of B by that of A.
 template <Scalar T>
-void demote(Part part, Reading reading, double alpha, Tile<const T> a, Tile<Single<T>> b);
+void hadamard(Reading reading, Tile<const T> a, Tile<T> b);
+
+/// Adds the sum of each line of A to its element of `sums`. Unless B is null, each term is the
+/// product of an element of A and that of B.
+template <Scalar T>
+void add_sums(Summing summing, Tile<const T> a, Tile<const T> b, T* sums);
 
 template <Scalar T>
 void generate(const Random<T>& random, Tile<T> a);

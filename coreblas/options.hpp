@@ -16,6 +16,11 @@ struct Reading {
   bool transposed, conjugated;
 };
 
+/// Which lines of two tiles are summed, and which of the two are conjugated first.
+struct Summing {
+  bool by_rows, conjugate_a, conjugate_b;
+};
+
 /// The elements of a tile that lie in the `uplo` part of a larger matrix.
 struct Part {
   Uplo uplo = Uplo::General;

@@ -26,6 +26,19 @@
   before<std::complex<float>> after;     \
   before<std::complex<double>> after
 
+/// For a template on two different scalars, of which the second is complex if the first is.
+#define ANOLE_INSTANTIATE_CONVERSIONS(function)                                \
+  ANOLE_INSTANTIATE_PAIR(function, float, double);                             \
+  ANOLE_INSTANTIATE_PAIR(function, double, float);                             \
+  ANOLE_INSTANTIATE_PAIR(function, float, std::complex<float>);                \
+  ANOLE_INSTANTIATE_PAIR(function, float, std::complex<double>);               \
+  ANOLE_INSTANTIATE_PAIR(function, double, std::complex<float>);               \
+  ANOLE_INSTANTIATE_PAIR(function, double, std::complex<double>);              \
+  ANOLE_INSTANTIATE_PAIR(function, std::complex<float>, std::complex<double>); \
+  ANOLE_INSTANTIATE_PAIR(function, std::complex<double>, std::complex<float>)
+#define ANOLE_INSTANTIATE_PAIR(function, From, To) \
+  template decltype(function<From, To>) function<From, To>
+
 namespace anole {
 
 /// The argument that goes with T's precision.

@@ -108,6 +108,14 @@ bool is_pinned(int device, const void* memory) {
          attributes.type != cudaMemoryTypeUnregistered;
 }
 
+int gpu_of(int device, const void* memory) {
+  cudaPointerAttributes attributes{};
+  succeeds_on(device, [&] { return cudaPointerGetAttributes(&attributes, memory); });
+  const bool on_gpu =
+      attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
+  return on_gpu ? attributes.device : -1;
+}
+
 void unpin(int device, void* memory) {
   succeeds_on(device, [&] { return cudaHostUnregister(memory); });
 }

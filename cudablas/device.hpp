@@ -54,7 +54,9 @@ class KeepDevice {
 bool pin(int device, void* memory, std::size_t bytes);
 void unpin(int device, void* memory);
 bool is_pinned(int device, const void* memory);
-/// New page-locked memory, or null. Like the last three, these use no GPU but `device`.
+/// CUDA's number for the GPU that has this memory, or -1 for host memory.
+int gpu_of(int device, const void* memory);
+/// New page-locked memory, or null. Like the last four, these use no GPU but `device`.
 void* allocate_pinned(int device, std::size_t bytes);
 void free_pinned(int device, void* memory);
 

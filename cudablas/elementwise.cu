@@ -90,14 +90,24 @@ struct Rescale {
   }
 };
 
-template <class N, class Low>
-struct Demote {
+template <class N, class To>
+struct Convert {
   Reading reading;
   double alpha;
   Tile<const N> a;
-  __device__ void operator()(Low& y, Index i, Index j, bool /*on_diagonal*/) const {
+  __device__ void operator()(To& y, Index i, Index j, bool /*on_diagonal*/) const {
     const auto x = parts(reading.transposed ? a(j, i) : a(i, j));
-    y = compose<Low>(alpha * x.real, (reading.conjugated ? -alpha : alpha) * x.imag);
+    y = compose<To>(alpha * x.real, (reading.conjugated ? -alpha : alpha) * x.imag);
+  }
+};
+
+template <class N>
+struct Multiply {
+  Reading reading;
+  Tile<const N> a;
+  __device__ void operator()(N& y, Index i, Index j, bool /*on_diagonal*/) const {
+    const N x = reading.transposed ? a(j, i) : a(i, j);
+    y = y * (reading.conjugated ? conjugated(x) : x);
   }
 };
 
@@ -113,32 +123,52 @@ __global__ void fill_runs(RandomTile<R, Parts> random, Tile<R> a) {
   if (left > 0) random.fill(a, thread % a.rows, j, 0, 1, left < run_length ? left : run_length);
 }
 
-// A block accumulates `warp` lines, each with `warp` threads; threadIdx.x runs down the columns.
+// A block folds `warp` lines, each with `warp` threads; threadIdx.x runs down the columns.
+template <class Value>
+__device__ void fold_lines(bool by_rows, Index rows, Index cols, auto add, auto merge,
+                           Value* results) {
+  __shared__ Value partial[warp][warp + 1];
+  const unsigned slot = by_rows ? threadIdx.x : threadIdx.y;
+  const unsigned lane = by_rows ? threadIdx.y : threadIdx.x;
+  const Index line = Index{blockIdx.x} * warp + slot;
+  const bool inside = line < (by_rows ? rows : cols);
+  Value mine{};
+  for (Index k = lane; inside && k < (by_rows ? cols : rows); k += warp) {
+    add(mine, by_rows ? line : k, by_rows ? k : line);
+  }
+  partial[slot][lane] = mine;
+  __syncthreads();
+  if (!inside || lane != 0) return;
+  for (int k = 1; k < warp; ++k) merge(mine, partial[slot][k]);
+  merge(results[line], mine);
+}
+
 template <class N>
 __global__ void __launch_bounds__(warp* warp)
     accumulate_lines(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const N> a,
                      NormAccumulator* accumulators) {
-  __shared__ NormAccumulator partial[warp][warp + 1];
-  const unsigned slot = by_rows ? threadIdx.x : threadIdx.y;
-  const unsigned lane = by_rows ? threadIdx.y : threadIdx.x;
-  const Index line = Index{blockIdx.x} * warp + slot;
-  const bool inside = line < (by_rows ? a.rows : a.cols);
-  NormAccumulator mine{};
-  for (Index k = lane; inside && k < (by_rows ? a.cols : a.rows); k += warp) {
-    const Index i = by_rows ? line : k;
-    const Index j = by_rows ? k : line;
-    if (!part.holds(i, j)) continue;
+  const auto add = [=](NormAccumulator& mine, Index i, Index j) {
+    if (!part.holds(i, j)) return;
     const auto x = parts(a(i, j));
     double real = x.real;
     double imag = x.imag;
     if (part.on_diagonal(i, j)) count_as(diagonal, real, imag);
     mine.add(measure, real, imag, [=] { return imag == 0 ? fabs(real) : hypot(real, imag); });
-  }
-  partial[slot][lane] = mine;
-  __syncthreads();
-  if (!inside || lane != 0) return;
-  for (int k = 1; k < warp; ++k) mine.merge(measure, partial[slot][k]);
-  accumulators[line].merge(measure, mine);
+  };
+  const auto merge = [=](NormAccumulator& x, const NormAccumulator& y) { x.merge(measure, y); };
+  fold_lines(by_rows, a.rows, a.cols, add, merge, accumulators);
+}
+
+template <class N>
+__global__ void __launch_bounds__(warp* warp)
+    sum_lines(Summing summing, Tile<const N> a, Tile<const N> b, N* sums) {
+  const auto add = [=](N& mine, Index i, Index j) {
+    N x = summing.conjugate_a ? conjugated(a(i, j)) : a(i, j);
+    if (b.data != nullptr) x = x * (summing.conjugate_b ? conjugated(b(i, j)) : b(i, j));
+    mine = mine + x;
+  };
+  const auto merge = [](N& x, N y) { x = x + y; };
+  fold_lines(summing.by_rows, a.rows, a.cols, add, merge, sums);
 }
 
 template <class N>
@@ -210,11 +240,22 @@ void rescale(Queue& queue, Part part, const double* largest, bool undo, Tile<T> 
   for_each(queue, part, on_device(a), Rescale<Number<T>>{largest, undo});
 }
 
-template <Scalar T>
-void demote(Queue& queue, Part part, Reading reading, double alpha, Tile<const T> a,
-            Tile<Single<T>> b) {
+template <Scalar From, Scalar To>
+void convert(Queue& queue, Part part, Reading reading, double alpha, Tile<const From> a,
+             Tile<To> b) {
   for_each(queue, part, on_device(b),
-           Demote<Number<T>, Number<Single<T>>>{reading, alpha, on_device(a)});
+           Convert<Number<From>, Number<To>>{reading, alpha, on_device(a)});
+}
+
+template <Scalar T>
+void hadamard(Queue& queue, Reading reading, Tile<const T> a, Tile<T> b) {
+  for_each(queue, {}, on_device(b), Multiply<Number<T>>{reading, on_device(a)});
+}
+
+template <Scalar T>
+void add_sums(Queue& queue, Summing summing, Tile<const T> a, Tile<const T> b, T* sums) {
+  launch(queue, blocks(summing.by_rows ? a.rows : a.cols, warp), {warp, warp}, sum_lines<Number<T>>,
+         summing, on_device(a), on_device(b), on_device(sums));
 }
 
 template <Scalar T>
@@ -260,7 +301,9 @@ ANOLE_INSTANTIATE(geadd);
 ANOLE_INSTANTIATE(copy_if);
 ANOLE_INSTANTIATE(track_largest);
 ANOLE_INSTANTIATE(rescale);
-ANOLE_INSTANTIATE_DOUBLE(demote);
+ANOLE_INSTANTIATE_CONVERSIONS(convert);
+ANOLE_INSTANTIATE(hadamard);
+ANOLE_INSTANTIATE(add_sums);
 ANOLE_INSTANTIATE(generate);
 ANOLE_INSTANTIATE(accumulate);
 ANOLE_INSTANTIATE(accumulate_part);

@@ -28,9 +28,15 @@ void track_largest(Queue& queue, Tile<const T> a, double* largest);
 template <Scalar T>
 void rescale(Queue& queue, Part part, const double* largest, bool undo, Tile<T> a);
 
+template <Scalar From, Scalar To>
+void convert(Queue& queue, Part part, Reading reading, double alpha, Tile<const From> a,
+             Tile<To> b);
+
 template <Scalar T>
-void demote(Queue& queue, Part part, Reading reading, double alpha, Tile<const T> a,
-            Tile<Single<T>> b);
+void hadamard(Queue& queue, Reading reading, Tile<const T> a, Tile<T> b);
+
+template <Scalar T>
+void add_sums(Queue& queue, Summing summing, Tile<const T> a, Tile<const T> b, T* sums);
 
 template <Scalar T>
 void generate(Queue& queue, const Random<T>& random, Tile<T> a);

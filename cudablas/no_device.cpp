@@ -11,6 +11,7 @@ int current_device() { return 0; }
 void KeepDevice::select(int /*device*/) {}
 bool pin(int /*device*/, void* /*memory*/, std::size_t /*bytes*/) { return false; }
 bool is_pinned(int /*device*/, const void* /*memory*/) { return false; }
+int gpu_of(int /*device*/, const void* /*memory*/) { return -1; }
 void unpin(int /*device*/, void* /*memory*/) {}
 void* allocate_pinned(int /*device*/, std::size_t /*bytes*/) { return nullptr; }
 void free_pinned(int /*device*/, void* /*memory*/) {}

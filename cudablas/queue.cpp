@@ -174,6 +174,23 @@ void clear(Queue& queue, void* memory, std::size_t bytes) {
   check(cudaMemsetAsync(memory, 0, bytes, queue.stream()));
 }
 
+Event mark(int device, CUstream_st* stream) {
+  const OnDevice on(device);
+  if (const cudaError_t status = cudaStreamQuery(stream); status != cudaErrorNotReady) {
+    check(status);
+    return nullptr;
+  }
+  Event event = own<CUevent_st, cudaEventDestroy>(
+      [](cudaEvent_t* made) { return cudaEventCreateWithFlags(made, cudaEventDisableTiming); });
+  check(cudaEventRecord(event.get(), stream));
+  return event;
+}
+
+// This fails only on a GPU that has failed, which the next task reports.
+void await(CUstream_st* stream, const Event& event) noexcept {
+  if (event) cudaStreamWaitEvent(stream, event.get());
+}
+
 void transfer(Queue& queue, Tile<void> from, Tile<void> to, Index element) {
   if (from.rows == 0 || from.cols == 0) return;
   if (from.ld == from.rows && to.ld == to.rows) {

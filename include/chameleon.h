@@ -9,6 +9,7 @@
 #include <chameleon/config.h>
 
 #include <chameleon/control.h>
+#include <chameleon/data.h>
 #include <chameleon/descriptor.h>
 #include <chameleon/descriptor_helpers.h>
 #include <chameleon/map.h>

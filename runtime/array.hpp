@@ -5,12 +5,22 @@
 #include <anole/types.hpp>
 #include <functional>
 
+struct CUstream_st;
+
 namespace anole::runtime {
 
-/// A tile's place in host memory. Without an address, the back end allocates the tile on demand.
+/// A tile's place in memory. Without an address, the back end allocates the tile on demand.
 struct Location {
   void* address = nullptr;
   Index ld = 0;
+  int gpu = -1;  ///< CUDA's number for it, unless this is host memory.
+  /// The tile's first use after a wait follows the work that the program has put on this stream.
+  CUstream_st* stream = nullptr;
+
+  /// The place of element (row, col), if each has so many bytes.
+  [[nodiscard]] Location at(Index row, Index col, Index element) const {
+    return {static_cast<char*>(address) + (row + col * ld) * element, ld, gpu, stream};
+  }
 };
 
 /// The block-cyclic distribution over a row-major p x q grid.
@@ -33,6 +43,7 @@ struct Array {
   /// Its tiles lie in one column-major block, a slab. Without a `home`, they may: the back end
   /// decides when they are first used.
   bool contiguous = false;
+  bool on_gpu = false;  ///< That block is the program's, and in device memory.
 
   [[nodiscard]] Index mt() const { return (rows + tile_rows - 1) / tile_rows; }
   [[nodiscard]] Index nt() const { return (cols + tile_cols - 1) / tile_cols; }
@@ -63,8 +74,7 @@ struct Window {
 
   /// This part of the tile at `home`.
   [[nodiscard]] Tile<void> of(Location home, Index element) const {
-    return {static_cast<char*>(home.address) + (row + col * home.ld) * element, rows, cols,
-            home.ld};
+    return {home.at(row, col, element).address, rows, cols, home.ld};
   }
 };
 

@@ -125,6 +125,14 @@ class Backend {
   /// program may change it. Every rank waits at the same point of the task stream.
   virtual void wait() {}
 
+  /// Whether this rank's tasks of a sequence have ended, or with none, all its tasks.
+  [[nodiscard]] virtual bool done(const detail::Status* /*sequence*/) const { return true; }
+  /// Waits until they have.
+  virtual void await(const detail::Status& /*sequence*/) {}
+  /// Once they have on all ranks, does for the homes that they have used what `wait` does for all,
+  /// as far as that needs no wait for another sequence. Every rank calls it at once.
+  virtual void give_back(const detail::Status& /*sequence*/) {}
+
   /// For a process that exits in the middle of a call, on any thread: waits for the tasks that
   /// other threads are running, and lets no further one start.
   virtual void halt() {}

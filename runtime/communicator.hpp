@@ -1,6 +1,7 @@
 // The few collective operations that are not tasks.
 #pragma once
 
+#include <anole/types.hpp>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -40,6 +41,9 @@ class Communicator {
   /// Which threads the MPI library lets call it.
   [[nodiscard]] Threads threads() const;
 
+  /// If this process has started MPI, it ends it only when it exits.
+  void keep_mpi_until_exit() const;
+
   /// Has `function` called if the program ends MPI while this object lives.
   void before_mpi_ends(std::function<void()> function);
 
@@ -49,8 +53,12 @@ class Communicator {
   [[nodiscard]] bool any(bool mine, const char* step = "takes a vote") const {
     return channel().meet(step, mine);
   }
-  /// Replaces each value by its sum over the ranks.
-  void sum(std::span<double> values) const;
+  enum class Combine { Sum, Max };
+  /// Replaces each value by its sum over the ranks, or by the largest, among which is no NaN.
+  void combine(std::span<double> values, Combine how) const;
+  void sum(std::span<double> values) const { combine(values, Combine::Sum); }
+  /// Gives every rank the bytes of rank 0. Their sizes are the same on all.
+  void broadcast(Tile<char> bytes) const;
 
   enum class Among { All, Host };
   struct Gathered {

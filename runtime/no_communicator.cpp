@@ -15,7 +15,9 @@ Channel& Communicator::channel() const { return state_->channel; }
 Communicator::Threads Communicator::threads() const { return Threads::Concurrent; }
 void Communicator::before_mpi_ends(std::function<void()> /*function*/) {}
 void Communicator::poll_politely() const {}
-void Communicator::sum(std::span<double> /*values*/) const {}
+void Communicator::keep_mpi_until_exit() const {}
+void Communicator::combine(std::span<double> /*values*/, Combine /*how*/) const {}
+void Communicator::broadcast(Tile<char> /*bytes*/) const {}
 Communicator::Gathered Communicator::gather_bytes(const std::string& mine, Among /*among*/) const {
   return {{mine}, 0};
 }

@@ -3,9 +3,10 @@
 
 #include <malloc.h>
 
+#include <any>
 #include <random>
 
-#include "testing/support.hpp"
+#include "testing/arrays.hpp"
 
 namespace anole::testing {
 
@@ -32,8 +33,8 @@ struct Sample {
 };
 
 /// In a regular case, all operands have one tile size and one grid. In an irregular one, each has
-/// its own tiles, offset, distribution and memory, or else all have the default layout, and so make
-/// direct calls. In both, any may be transposed or conjugated.
+/// its own tiles, offset, distribution and memory, which may be the program's; or else all have the
+/// default layout, and so make direct calls. In both, any may be transposed or conjugated.
 class Case {
  public:
   struct Regular {
@@ -77,8 +78,7 @@ class Case {
           const bool in = i >= row && i - row < values.rows && j >= col && j - col < values.cols;
           return in ? values(i - row, j - col) : nan<T>;
         });
-    const Matrix<T> parent(context(), all.rows, all.cols, layout());
-    store(all, parent);
+    const Matrix<T> parent = holding(all);
     const Matrix<T> outer = parent.view(row / 2, col / 2, all.rows - row / 2, all.cols - col / 2);
     Matrix<T> view = outer.view(row - row / 2, col - col / 2, values.rows, values.cols);
     if (flipped) view = transpose(view);
@@ -86,6 +86,36 @@ class Case {
   }
 
  private:
+  template <Scalar T>
+  Matrix<T> holding(const Dense<T>& values) {
+    if (!regular_ && (below(4) == 0 || OwnArray<T>::on_device())) return in_own_blocks(values);
+    const Matrix<T> a(context(), values.rows, values.cols, layout());
+    store(values, a);
+    return a;
+  }
+
+  // Up to four arrays on any ranks, which are cut without regard to the tiles.
+  template <Scalar T>
+  Matrix<T> in_own_blocks(const Dense<T>& values) {
+    const auto cuts = [this](Index size) {
+      return std::array{Index{0}, default_layout_ ? 0 : below(size + 1), size};
+    };
+    const auto rows = cuts(values.rows);
+    std::vector<Submatrix<T>> blocks;
+    for (int i = 0; i < 2; ++i) {
+      const auto cols = cuts(values.cols);
+      for (int j = 0; j < 2; ++j) {
+        if (below(world_size()) != world_rank()) continue;
+        const OwnArray<T> array(
+            values.view(rows[i], cols[j], rows[i + 1] - rows[i], cols[j + 1] - cols[j]));
+        blocks.push_back({array.tile(), rows[i], cols[j]});
+        arrays_.emplace_back(array);
+      }
+    }
+    return Matrix<T>::wrap_blocks(context(), values.rows, values.cols, blocks,
+                                  {.tile = default_layout_ ? 0 : 2 + below(7)});
+  }
+
   Layout layout() {
     if (default_layout_) return {};
     const Memory memory = any({Memory::PerTile, Memory::Block});
@@ -103,6 +133,7 @@ class Case {
   std::mt19937_64 random_;
   std::optional<Regular> regular_;
   bool default_layout_;
+  std::vector<std::any> arrays_;
 };
 
 /// Runs `test` on sizes that leave ranks without a tile, over every grid, and then on irregular

@@ -7,6 +7,7 @@ namespace {
 
 // Never destroyed at exit: ending a context is collective, and the other ranks may be gone.
 Context* current = nullptr;
+bool borrowed = false;
 MPI_Comm current_communicator;
 
 int start(const char* function, Options options, int threads_per_worker, MPI_Comm comm) {
@@ -14,7 +15,7 @@ int start(const char* function, Options options, int threads_per_worker, MPI_Com
     if (current != nullptr) fail(Code::Reinitialized, "already initialized");
     if (threads_per_worker != -1) options.cores_per_worker = threads_per_worker;
 #ifdef ANOLE_USE_MPI
-    current = new Context(comm, options);
+    current = options.mpi == Mpi::Never ? new Context(options) : new Context(comm, options);
 #else
     current = new Context(options);
 #endif
@@ -121,6 +122,17 @@ void start_with(std::unique_ptr<Context> context) {
   current = context.release();
 }
 
+void borrow(Context* context) {
+  if (context != nullptr && current != nullptr) fail(Code::Reinitialized, "already initialized");
+  if (context != nullptr) {
+    const void* const native = detail::Internals::engine(*context)->communicator().native();
+    current_communicator =
+        native != nullptr ? *static_cast<const MPI_Comm*>(native) : MPI_COMM_WORLD;
+  }
+  current = context;
+  borrowed = context != nullptr;
+}
+
 MPI_Comm users_communicator() { return current_communicator; }
 
 int report(const char* function, const detail::Failure& failure) noexcept {
@@ -162,9 +174,15 @@ int CHAMELEON_InitParComm(int ncpus, int ngpus, int threads_per_worker, MPI_Comm
   return start(__func__, {ncpus, ngpus}, threads_per_worker, comm);
 }
 
+int CHAMELEON_InitMpi(int ncpus, int ngpus, cham_mpi_t mpi) {
+  return start(__func__, {.cpus = ncpus, .gpus = ngpus, .mpi = static_cast<Mpi>(mpi)}, 1,
+               MPI_COMM_WORLD);
+}
+
 int CHAMELEON_Finalize(void) {
   return guarded(__func__, [] {
     detail::require_outside_calls();
+    require(!borrowed, "the context is the C++ program's to end");
     const std::unique_ptr<Context> ending(&context());
     current = nullptr;
     detail::Internals::engine(*ending)->end_observing();

@@ -29,13 +29,8 @@ int transfer(const char* function, std::optional<cham_flttype_t> type, Way way, 
   return guarded(function, [&] {
     storage_of(desc);
     const Uplo part = part_of(uplo);
-    switch (type.value_or(desc->dtyp)) {
-      case ChamRealFloat: return copy<float>(way, part, array, ld, *desc);
-      case ChamRealDouble: return copy<double>(way, part, array, ld, *desc);
-      case ChamComplexFloat: return copy<std::complex<float>>(way, part, array, ld, *desc);
-      case ChamComplexDouble: return copy<std::complex<double>>(way, part, array, ld, *desc);
-      default: fail(Code::IllegalValue, "the descriptor's precision is none of s, d, c and z");
-    }
+    with_precision(type.value_or(desc->dtyp),
+                   [&]<Scalar T>(T /*zero*/) { copy<T>(way, part, array, ld, *desc); });
   });
 }
 

@@ -37,7 +37,7 @@ struct Record {
 };
 
 // By id. Never destroyed, since the runtime may be gone at exit.
-auto& records = *new std::unordered_map<int, std::unique_ptr<Record>>;
+auto& records = *new std::unordered_map<int, std::shared_ptr<Record>>;
 std::mutex records_mutex;  // callbacks and other threads may look a descriptor up at any time
 
 const Storage& unchecked_storage(const CHAM_desc_t* desc) {
@@ -151,9 +151,9 @@ void house(Record& record) {
 }
 
 // `wanted` holds the user's arguments. Callbacks see the whole matrix, not the window.
-CHAM_desc_t* create(const CHAM_desc_t& wanted, const Storage* model = nullptr) {
+std::shared_ptr<Record> new_record(const CHAM_desc_t& wanted) {
   static std::atomic<int> ids = 0;
-  auto record = std::make_unique<Record>();
+  auto record = std::make_shared<Record>();
   CHAM_desc_t& desc = record->desc = wanted;
   desc.i = desc.j = 0;
   desc.id = ids++;
@@ -166,15 +166,12 @@ CHAM_desc_t* create(const CHAM_desc_t& wanted, const Storage* model = nullptr) {
   if (desc.get_rankof_init == nullptr) desc.get_rankof_init = chameleon_getrankof_2d;
   desc.get_rankof = desc.get_rankof_init;
   desc.styp = desc.get_blkaddr == chameleon_getaddr_cm ? ChamCM : ChamCCRB;
+  return record;
+}
 
-  engine().on_all_ranks([&] {
-    distribute(*record, model);
-    check_window(wanted.i, wanted.j, wanted.m, wanted.n, wanted.lm, wanted.ln);
-    house(*record);
-  });
-  record->storage->announce();
-  record->storage->find_aliases();
-  if (desc.ooc != 0) record->storage->reserve_disk(record->storage->owner);
+// Gives a record that has its storage its window, and hands it out.
+CHAM_desc_t* publish(std::shared_ptr<Record> record, const CHAM_desc_t& wanted) {
+  CHAM_desc_t& desc = record->desc;
   desc.i = wanted.i;
   desc.j = wanted.j;
   derive_extents(desc);
@@ -182,6 +179,19 @@ CHAM_desc_t* create(const CHAM_desc_t& wanted, const Storage* model = nullptr) {
   const std::lock_guard lock(records_mutex);
   records[desc.id] = std::move(record);
   return &desc;
+}
+
+CHAM_desc_t* create(const CHAM_desc_t& wanted, const Storage* model = nullptr) {
+  std::shared_ptr<Record> record = new_record(wanted);
+  engine().on_all_ranks([&] {
+    distribute(*record, model);
+    check_window(wanted.i, wanted.j, wanted.m, wanted.n, wanted.lm, wanted.ln);
+    house(*record);
+  });
+  record->storage->announce();
+  record->storage->find_aliases();
+  if (record->desc.ooc != 0) record->storage->reserve_disk(record->storage->owner);
+  return publish(std::move(record), wanted);
 }
 
 CHAM_desc_t arguments(void* mat, cham_flttype_t dtyp, int mb, int nb, int lm, int ln, int i, int j,
@@ -209,7 +219,10 @@ CHAM_desc_t* copy(const char* function, const CHAM_desc_t* a, void* mat, bool on
     wanted.get_rankof_init = a->get_rankof_init;
     wanted.get_rankof_init_arg = a->get_rankof_init_arg;
     // The program may have destroyed its table by now.
-    result = create(wanted, a->get_rankof_init == chameleon_getrankof_custom ? &original : nullptr);
+    const bool has_table =
+        a->get_rankof_init == chameleon_getrankof_custom || a->get_rankof_init == tabulated_rank;
+    if (on_zero && a->get_rankof_init == tabulated_rank) wanted.get_rankof_init = nullptr;
+    result = create(wanted, has_table && wanted.get_rankof_init != nullptr ? &original : nullptr);
   });
   return result;
 }
@@ -225,6 +238,40 @@ const std::shared_ptr<Storage>& storage_of(const CHAM_desc_t* desc) {
   require(record->second->storage->engine.get() == &current,
           "a descriptor was created before the last CHAMELEON_Finalize");
   return record->second->storage;
+}
+
+std::shared_ptr<Storage> owning_storage_of(const CHAM_desc_t* desc) {
+  Storage* const storage = storage_of(desc).get();
+  const std::lock_guard lock(records_mutex);
+  return {records.at(desc->id), storage};
+}
+
+CHAM_desc_t* descriptor_of(const MatrixBase& a, cham_flttype_t type) {
+  const Storage& storage = detail::Internals::storage(a);
+  require(storage.engine.get() == &engine(), "the matrix belongs to another context");
+  require(!a.transposed() && !a.conjugated(), "a descriptor cannot transpose or conjugate");
+  const auto narrow = [](Index size) {
+    if (size > INT_MAX) fail(Code::InternalLimit, "a descriptor's sizes are at most {}", INT_MAX);
+    return static_cast<int>(size);
+  };
+  CHAM_desc_t wanted = arguments(nullptr, type, narrow(storage.tile_rows),
+                                 narrow(storage.tile_cols), narrow(storage.rows),
+                                 narrow(storage.cols), narrow(detail::Internals::rows(a).offset),
+                                 narrow(detail::Internals::cols(a).offset), narrow(a.rows()),
+                                 narrow(a.cols()), storage.grid.p, storage.grid.q);
+  wanted.get_blkaddr = chameleon_getaddr_null;
+  if (storage.owner.target<runtime::Cycle>() == nullptr) wanted.get_rankof_init = tabulated_rank;
+  std::shared_ptr<Record> record = new_record(wanted);
+  record->storage = detail::Internals::shared(a);
+  record->tiles = allocate<CHAM_tile_t>(storage.mt() * storage.nt());
+  record->desc.tiles = record->tiles.get();
+  return publish(std::move(record), wanted);
+}
+
+void require_own_tiles(const Storage& storage) {
+  if (storage.fragments.empty()) return;
+  fail(Code::NotSupported,
+       "some tiles span several of the wrapped blocks; choose a tile size that divides the blocks");
 }
 
 std::any& attachment_of(const CHAM_desc_t* desc) {

@@ -15,6 +15,17 @@ constexpr cham_flttype_t flttype = pick<T>(ChamRealFloat, ChamRealDouble, ChamCo
 /// Throws unless the descriptor, or the one that it is a view of, is alive in this context.
 const std::shared_ptr<detail::Storage>& storage_of(const CHAM_desc_t* desc);
 
+/// The same, through a pointer that also keeps the descriptor's memory alive.
+std::shared_ptr<detail::Storage> owning_storage_of(const CHAM_desc_t* desc);
+
+/// A new descriptor for a view of the context's, whose elements are of this type.
+CHAM_desc_t* descriptor_of(const MatrixBase& a, cham_flttype_t type);
+
+/// Throws for a matrix whose tiles the program cannot be given, since some are only copies.
+void require_own_tiles(const detail::Storage& storage);
+/// StarPU's handle of a tile, for the program's tasks.
+void* export_handle(runtime::TileRef tile, cham_flttype_t type);
+
 /// What a routine keeps in a workspace's descriptor, for as long as that lives.
 std::any& attachment_of(const CHAM_desc_t* desc);
 
@@ -38,10 +49,24 @@ inline bool in_triangle(Uplo uplo, Index row, Index col) {
 }
 
 template <Scalar T>
-Matrix<T> matrix_of(const CHAM_desc_t* desc) {
-  const auto& storage = storage_of(desc);
+Matrix<T> matrix_of(const CHAM_desc_t* desc, const std::shared_ptr<detail::Storage>& storage) {
   require_type(*desc, flttype<T>);
   return detail::Internals::matrix<T>(storage).view(desc->i, desc->j, desc->m, desc->n);
+}
+template <Scalar T>
+Matrix<T> matrix_of(const CHAM_desc_t* desc) {
+  return matrix_of<T>(desc, storage_of(desc));
+}
+
+/// Calls `visit` with a zero of this precision.
+void with_precision(cham_flttype_t type, auto visit) {
+  switch (type) {
+    case ChamRealFloat: return visit(float{});
+    case ChamRealDouble: return visit(double{});
+    case ChamComplexFloat: return visit(std::complex<float>{});
+    case ChamComplexDouble: return visit(std::complex<double>{});
+    default: fail(Code::IllegalValue, "the descriptor's precision is none of s, d, c and z");
+  }
 }
 
 }  // namespace anole::c_api

@@ -14,6 +14,8 @@ Context& context();
 inline detail::Engine& engine() { return *detail::Internals::engine(context()); }
 /// In place of CHAMELEON_Init.
 void start_with(std::unique_ptr<Context> context);
+/// Likewise, for a context that stays the program's, until this is called with null.
+void borrow(Context* context);
 
 /// The one that the context was started on.
 MPI_Comm users_communicator();

@@ -14,6 +14,8 @@ using routines::Level;
 using routines::Parameter;
 using routines::Part;
 
+}  // namespace
+
 void require_allowed(const Parameter& p, Index value) {
   if (p.allows(value)) return;
   std::string rule =
@@ -24,8 +26,6 @@ void require_allowed(const Parameter& p, Index value) {
   }
   fail(Code::IllegalValue, "{} is {}, but must be {}", p.name, value, rule);
 }
-
-}  // namespace
 
 template <Scalar T>
 class Invocation {

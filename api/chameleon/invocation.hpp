@@ -23,5 +23,7 @@ double invoke(const EntryPoint<T>& entry, std::span<const routines::Argument> ar
 
 /// Throws unless the argument is ChamUpper, ChamLower or ChamUpperLower.
 Uplo part_of(cham_uplo_t uplo);
+/// Throws unless a choice or an integer may have this value.
+void require_allowed(const routines::Parameter& p, Index value);
 
 }  // namespace anole::c_api

@@ -18,8 +18,8 @@ constexpr Index types = 256;
 
 int open_iterations = 0;
 
-runtime::Backend& starpu_backend() {
-  runtime::Backend& backend = engine().backend();
+runtime::Backend& starpu_backend(const detail::Engine& of = engine()) {
+  runtime::Backend& backend = of.backend();
   if (!backend.allow_user_tasks()) {
     fail(Code::NotSupported, "StarPU tasks need StarPU, and the runtime is {}",
          backend.topology().runtime);
@@ -72,6 +72,17 @@ int set_scratch(const char* function, RUNTIME_option_t* options, std::size_t wor
 }
 
 }  // namespace
+
+void* export_handle(runtime::TileRef tile, cham_flttype_t type) {
+  const auto& storage = static_cast<const detail::Storage&>(*tile.array);
+  require_own_tiles(storage);
+  // Not collective, so it takes no call number. Zeroing a tile has nothing to report.
+  static const runtime::Origin nowhere{std::make_shared<detail::Status>(), 0};
+  const auto operand = detail::Tasks::untyped(tile, runtime::Access::Update);
+  return starpu_backend(*storage.engine)
+      .export_handle(operand, operand.owner * types + type, nowhere);
+}
+
 }  // namespace anole::c_api
 
 using namespace anole;
@@ -90,10 +101,8 @@ CHAM_context_t* CHAMELEON_GetContext(void) {
 void* RUNTIME_data_getaddr(const CHAM_desc_t* A, int row, int col) {
   void* handle = nullptr;
   guarded(__func__, [&] {
-    // Not collective, so it takes no call number. Zeroing a tile has nothing to report.
-    static const runtime::Origin nowhere{std::make_shared<detail::Status>(), 0};
-    const auto tile = detail::Tasks::untyped(stored_tile(A, row, col), runtime::Access::Update);
-    handle = starpu_backend().export_handle(tile, tile.owner * types + A->dtyp, nowhere);
+    const runtime::TileRef tile = stored_tile(A, row, col);
+    handle = export_handle(tile, A->dtyp);
   });
   return handle;
 }

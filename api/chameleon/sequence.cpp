@@ -33,9 +33,7 @@ int fail_now(State& state, RUNTIME_request_t& request, Failure failure) {
   return request.status;
 }
 
-void wait_for(const char* function, State& state) {
-  engine().wait();
-  const auto failure = engine().agree(Internals::status(state.sequence)->first());
+void conclude(const char* function, State& state, const std::optional<Failure>& failure) {
   if (failure && failure->code != state.status) {
     state.status = report(function, *failure);
     const auto later = state.requests.upper_bound(failure->call);
@@ -45,6 +43,11 @@ void wait_for(const char* function, State& state) {
     }
   }
   state.requests.clear();
+}
+
+void wait_for(const char* function, State& state) {
+  engine().wait();
+  conclude(function, state, engine().agree(Internals::status(state.sequence)->first()));
 }
 
 }  // namespace
@@ -103,6 +106,20 @@ int CHAMELEON_Sequence_Wait(RUNTIME_sequence_t* sequence) {
     wait_for(function, state);
     return state.status;
   });
+}
+
+int CHAMELEON_Sequence_Wait_Own(RUNTIME_sequence_t* sequence) {
+  const char* const function = __func__;
+  return guarded(function, [&] {
+    State& state = state_of(sequence);
+    conclude(function, state, engine().wait_for(*Internals::status(state.sequence)));
+    return state.status;
+  });
+}
+
+int CHAMELEON_Sequence_Test(RUNTIME_sequence_t* sequence, int* done) {
+  return guarded(__func__,
+                 [&] { given(done, "done") = state_of(sequence).sequence.done() ? 1 : 0; });
 }
 
 int CHAMELEON_Sequence_Flush(RUNTIME_sequence_t* sequence, RUNTIME_request_t* request) {

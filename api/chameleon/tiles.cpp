@@ -29,6 +29,7 @@ int flush(const char* function, const CHAM_desc_t* desc) {
 void acquire(const CHAM_desc_t* desc) {
   std::vector<runtime::Operand> tiles;
   std::vector<CHAM_tile_t*> entries;
+  require_own_tiles(*storage_of(desc));
   for_each_tile(desc, [&](runtime::TileRef tile, int i, int j) {
     if (tile.owner() != desc->myrank) return;
     tiles.push_back(Tasks::untyped(tile, runtime::Access::Read));
@@ -36,7 +37,10 @@ void acquire(const CHAM_desc_t* desc) {
   });
   const auto status = std::make_shared<detail::Status>();
   const auto homes = engine().backend().pin(tiles, {status, 0});
-  for (std::size_t k = 0; k < homes.size(); ++k) entries[k]->mat = homes[k].address;
+  for (std::size_t k = 0; k < homes.size(); ++k) {
+    entries[k]->mat = homes[k].address;
+    entries[k]->ld = static_cast<int>(homes[k].ld);
+  }
   detail::outcome(status->first());
 }
 
@@ -67,7 +71,7 @@ void redistribute(Sequence& sequence, cham_uplo_t uplo, CHAM_desc_t* desc, blkra
   if (rank_of == nullptr) rank_of = chameleon_getrankof_2d;
   std::vector<int> owners;
   engine().on_all_ranks([&] { owners = new_owners(part, *desc, rank_of, argument); });
-  if (context().size() > 1 && desc->get_blkaddr != chameleon_getaddr_null) {
+  if (context().size() > 1 && storage_of(desc)->home) {
     fail(Code::NotSupported,
          "tiles in a block or buffer cannot move; create the descriptor with "
          "CHAMELEON_MAT_ALLOC_TILE");

@@ -22,9 +22,6 @@ void set(Tasks& tasks, Uplo uplo, T off_diagonal, T diagonal, const Matrix<T>& a
   });
 }
 
-// The first place after `index` at which the side is cut.
-Index next_cut(const Axis& side, Index index) { return side.start(side.tile_of(index) + 1); }
-
 }  // namespace
 
 template <Scalar T>
@@ -45,22 +42,9 @@ void add(Tasks& tasks, Uplo uplo, Value<T> alpha, Matrix<T> a, Value<T> beta, Ma
     return add(tasks, uplo, conjugate(alpha), conjugate(a), conjugate(beta), conjugate(b));
   }
   if (b.transposed()) return add(tasks, flip(uplo), alpha, transpose(a), beta, transpose(b));
-
-  // One task for each piece that lies within one tile of A and one tile of B.
-  for (Index col = 0, cols = 0; col < b.cols(); col += cols) {
-    cols = std::min(next_cut(cols_of(a), col), next_cut(cols_of(b), col)) - col;
-    for (Index row = 0, rows = 0; row < b.rows(); row += rows) {
-      rows = std::min(next_cut(rows_of(a), row), next_cut(rows_of(b), row)) - row;
-      if (const auto part = part_of(uplo, row, col, rows, cols)) {
-        tasks.submit(Geadd<T>{*part, {a.transposed(), a.conjugated()}, alpha, beta},
-                     a.view(row, col, rows, cols), b.view(row, col, rows, cols));
-      }
-    }
-    if (col + cols == next_cut(cols_of(a), col)) {
-      tasks.flush(a.view(0, col, a.rows(), cols));
-      tasks.end_step();
-    }
-  }
+  for_each_piece(tasks, uplo, a, b, [&](Part part, const Matrix<T>& x, const Matrix<T>& y) {
+    tasks.submit(Geadd<T>{part, {a.transposed(), a.conjugated()}, alpha, beta}, x, y);
+  });
 }
 
 ANOLE_INSTANTIATE(scale);
@@ -116,6 +100,56 @@ void async::lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a) {
   detail::scale(tasks, uplo, alpha, a);
 }
 
+template <Scalar From, ConversionOf<From> To>
+void async::convert(Sequence& sequence, Uplo uplo, Matrix<From> a, Matrix<To> b) {
+  const detail::Caller caller(__func__);
+  using namespace detail;
+  require_size("B", b, a.rows(), a.cols());
+  if (b.transposed()) return convert(sequence, flip(uplo), transpose(a), transpose(b));
+  if (b.conjugated()) return convert(sequence, uplo, conjugate(a), conjugate(b));
+  Tasks tasks(sequence, "convert", {{a, uplo}, {b, uplo}});
+  auxiliary_policy::choose_route(tasks, a, b);
+  if (share_tiles(a, b)) a = copy_like(tasks, uplo, a, rows_of(b), cols_of(b), b);
+  for_each_piece(tasks, uplo, a, b, [&](Part part, const Matrix<From>& x, const Matrix<To>& y) {
+    tasks.submit(Convert<From, To>{part, {a.transposed(), a.conjugated()}, 1}, x, y);
+  });
+}
+
+template <Scalar T>
+void async::hadamard(Sequence& sequence, Matrix<T> a, Matrix<T> b) {
+  const detail::Caller caller(__func__);
+  using namespace detail;
+  require_size("B", b, a.rows(), a.cols());
+  if (b.transposed()) return hadamard(sequence, transpose(a), transpose(b));
+  if (b.conjugated()) return hadamard(sequence, conjugate(a), conjugate(b));
+  Tasks tasks(sequence, "hadamard", {a, b});
+  auxiliary_policy::choose_route(tasks, a, b);
+  if (share_tiles(a, b)) a = copy_like(tasks, Uplo::General, a, rows_of(b), cols_of(b), b);
+  for_each_piece(tasks, Uplo::General, a, b, [&](Part, const Matrix<T>& x, const Matrix<T>& y) {
+    tasks.submit(Hadamard<T>{{a.transposed(), a.conjugated()}, false}, x, y);
+  });
+}
+
+template <Scalar T>
+void async::scale_rows(Sequence& sequence, Matrix<T> d, Matrix<T> a) {
+  const detail::Caller caller(__func__);
+  using namespace detail;
+  require_size("d", d, a.rows(), 1);
+  Tasks tasks(sequence, "scale_rows", {d, a});
+  auxiliary_policy::choose_route(tasks, a, d);
+  const Matrix<T> factors = vector_like(rows_of(a), a);
+  add(tasks, Uplo::General, 1, a.conjugated() ? conjugate(d) : d, 0, factors);
+  for (Index i = 0; i < a.mt(); ++i) {
+    for (Index j = 0; j < a.nt(); ++j) {
+      tasks.submit(Hadamard<T>{{a.transposed(), false}, true}, factors(i, 0), a(i, j));
+    }
+    tasks.flush(factors(i, 0));
+  }
+}
+
+ANOLE_INSTANTIATE_CONVERSIONS(async::convert);
+ANOLE_INSTANTIATE(async::hadamard);
+ANOLE_INSTANTIATE(async::scale_rows);
 ANOLE_INSTANTIATE(async::laset);
 ANOLE_INSTANTIATE(async::lacpy);
 ANOLE_INSTANTIATE(async::geadd);

@@ -1,4 +1,4 @@
-// Setting, scaling and adding tiles. The output is a view without either bit.
+// Setting, scaling, adding and converting tiles. The output is a view without either bit.
 #pragma once
 
 #include "clblas/elementwise.hpp"
@@ -59,19 +59,31 @@ struct Geadd {
   }
 };
 
-template <Scalar T>
-struct Demote {
-  static constexpr auto name = "demote";
+template <Scalar From, Scalar To>
+struct Convert {
+  static constexpr auto name = "convert";
   Part part;
   Reading reading;
   double alpha;
 
   auto access() const { return std::array{Read, part.uplo == Uplo::General ? Write : Update}; }
-  void cpu(Tile<const T> a, Tile<Single<T>> b) const {
-    coreblas::demote(part, reading, alpha, a, b);
+  void cpu(Tile<const From> a, Tile<To> b) const { coreblas::convert(part, reading, alpha, a, b); }
+  void cuda(Queue& queue, Tile<const From> a, Tile<To> b) const {
+    cudablas::convert(queue, part, reading, alpha, a, b);
   }
-  void cuda(Queue& queue, Tile<const T> a, Tile<Single<T>> b) const {
-    cudablas::demote(queue, part, reading, alpha, a, b);
+};
+
+template <Scalar T>
+struct Hadamard {
+  static constexpr auto name = "hadamard";
+  Reading reading;
+  bool repeats;  ///< A is one column, which stands for all.
+
+  auto access() const { return std::array{Read, Update}; }
+  Tile<const T> repeated(Tile<const T> a) const { return {a.data, 0, 0, repeats ? 0 : a.ld}; }
+  void cpu(Tile<const T> a, Tile<T> b) const { coreblas::hadamard(reading, repeated(a), b); }
+  void cuda(Queue& queue, Tile<const T> a, Tile<T> b) const {
+    cudablas::hadamard(queue, reading, repeated(a), b);
   }
 };
 

@@ -1,4 +1,4 @@
-// The random matrices, and map.
+// The random matrices.
 #include "compute/auxiliary/fill.hpp"
 
 #include "compute/auxiliary/policy.hpp"
@@ -24,20 +24,6 @@ void generate(Sequence& sequence, Symmetry symmetry, T bump, Uplo uplo, Matrix<T
                               rows_of(tile).offset, cols_of(tile).offset}},
                  tile);
   });
-}
-
-// Says where the program's function has failed.
-template <Scalar T>
-void call_back(const TileFunction<T>& function, const Axis& rows, const Axis& cols, int rank,
-               Tile<T> tile, Index row, Index col) {
-  try {
-    const Callback callback;
-    function(tile, row, col);
-  } catch (...) {
-    const Failure failure = Failure::caught(0);
-    fail(static_cast<Code>(failure.code), "{}, in the callback for tile ({}, {}) on rank {}",
-         failure.cause, rows.tile_of(row), cols.tile_of(col), rank);
-  }
 }
 
 }  // namespace
@@ -69,28 +55,9 @@ void async::plgtr(Sequence& sequence, Value<T> bump, Uplo uplo, Matrix<T> a, std
   detail::generate<T>(sequence, Symmetry::Symmetric, bump, uplo, a, seed);
 }
 
-template <Scalar T>
-void async::map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> function) {
-  const detail::Caller caller(__func__);
-  using namespace detail;
-  require_plain(a);
-  require(function != nullptr, "the function is empty");
-  Tasks tasks(sequence, "map", {{a, uplo}});
-  const auto shared = std::make_shared<const TileFunction<T>>(
-      [function = std::move(function), rows = rows_of(a), cols = cols_of(a),
-       rank = tasks.engine().communicator().rank()](Tile<T> tile, Index row, Index col) {
-        call_back(function, rows, cols, rank, tile, row, col);
-      });
-  tasks.engine().keep_until_wait(shared);
-  for_each_tile(uplo, a, [&](const Matrix<T>& tile, Part /*part*/, Index row, Index col) {
-    tasks.submit(Map<T>{shared, row, col}, tile);
-  });
-}
-
 ANOLE_INSTANTIATE(async::plrnt);
 ANOLE_INSTANTIATE(async::plgsy);
 ANOLE_INSTANTIATE(async::plghe);
 ANOLE_INSTANTIATE(async::plgtr);
-ANOLE_INSTANTIATE(async::map);
 
 }  // namespace anole

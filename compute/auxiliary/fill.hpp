@@ -1,4 +1,4 @@
-// Tiles whose values come from a generator, ours or the user's.
+// Tiles whose values come from a generator.
 #pragma once
 
 #include <anole/elementwise.hpp>
@@ -21,16 +21,6 @@ struct Generate {
   void cpu(Tile<T> a) const { coreblas::generate(random, a); }
   void cuda(Queue& queue, Tile<T> a) const { cudablas::generate(queue, random, a); }
   void opencl(clblas::Queue& queue, Block<T> a) const { clblas::generate(queue, random, a); }
-};
-
-template <Scalar T>
-struct Map {
-  static constexpr auto name = "map";
-  std::shared_ptr<const TileFunction<T>> function;
-  Index row, col;
-
-  auto access() const { return std::array{Update}; }
-  void cpu(Tile<T> a) const { (*function)(a, row, col); }
 };
 
 }  // namespace anole::detail

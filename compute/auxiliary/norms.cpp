@@ -1,6 +1,7 @@
 // Numbers that sum up a matrix. No tile moves: each rank accumulates the columns of its own tiles,
 // and the ranks combine their accumulators after the wait.
 #include <anole/cholesky.hpp>
+#include <anole/map.hpp>
 #include <anole/norms.hpp>
 #include <vector>
 
@@ -54,11 +55,22 @@ Measure measure_of(Norm norm) {
   return norm == Norm::Max ? Measure::LargestModulus : Measure::SumOfModuli;
 }
 
+// MPI's maximum may lose a NaN, so that travels as a mark in a field that is otherwise unused.
+void merge_over_ranks(Measure measure, std::vector<NormAccumulator>& lines,
+                      const runtime::Communicator& ranks) {
+  const std::span numbers(reinterpret_cast<double*>(lines.data()), 3 * lines.size());
+  if (measure != Measure::LargestModulus) return ranks.sum(numbers);
+  for (NormAccumulator& line : lines)
+    line = std::isnan(line.middle) ? NormAccumulator{1, 0, 0} : line;
+  ranks.combine(numbers, runtime::Communicator::Combine::Max);
+  for (NormAccumulator& line : lines) line.middle = line.small != 0 ? NAN : line.middle;
+}
+
 // The norm, from this rank's accumulators of the lines along which it sums.
 double combined(Norm norm, std::vector<NormAccumulator> lines, const runtime::Communicator& ranks) {
   const Measure measure = measure_of(norm);
   if (measure == Measure::SumOfModuli) {
-    ranks.sum({reinterpret_cast<double*>(lines.data()), 3 * lines.size()});
+    merge_over_ranks(measure, lines, ranks);
     return merged(Measure::LargestModulus, lines).middle;
   }
   const NormAccumulator total = merged(measure, ranks.gather(merged(measure, lines)));
@@ -126,6 +138,26 @@ Real<T> lantr(Norm norm, Uplo uplo, Diag diag, Matrix<T> a) {
 }
 
 template <Scalar T>
+void column_norms(Norm norm, Matrix<T> a, Matrix<Real<T>> s) {
+  const detail::Caller caller(__func__);
+  using namespace detail;
+  require_size("s", s, a.cols(), 1);
+  const Measure measure = measure_of(norm == Norm::Inf ? Norm::Max : norm);
+  std::vector<NormAccumulator> columns =
+      accumulate_columns({"column_norms", norm}, a, Uplo::General, [&](Part /*part*/) {
+        return std::optional(AccumulateLines<T>{measure, a.transposed()});
+      });
+  merge_over_ranks(measure, columns, ranks_of(a));
+  const auto store = [&](Tile<Real<T>> norms, Index first, Index /*col*/) {
+    for (Index i = 0; i < norms.rows; ++i) {
+      const NormAccumulator& x = columns[first + i];
+      norms(i, 0) = static_cast<Real<T>>(norm == Norm::Frobenius ? x.root_of_squares() : x.middle);
+    }
+  };
+  map(Uplo::General, store, writes(s));
+}
+
+template <Scalar T>
 double logdet(const Matrix<T>& factor) {
   const detail::Caller caller(__func__);
   using namespace detail;
@@ -144,6 +176,7 @@ ANOLE_INSTANTIATE(lange);
 ANOLE_INSTANTIATE(lanhe);
 ANOLE_INSTANTIATE(lansy);
 ANOLE_INSTANTIATE(lantr);
+ANOLE_INSTANTIATE(column_norms);
 ANOLE_INSTANTIATE(logdet);
 
 }  // namespace anole

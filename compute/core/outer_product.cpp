@@ -27,9 +27,8 @@ std::optional<int> broadcast_panels(Tasks& tasks, Uplo uplo, const MatrixBase& l
   if (tasks.machine().ranks == 1 || tasks.int8() != nullptr || c.mt() * c.nt() == 0) {
     return std::nullopt;
   }
-  tasks.engine().order_aliases(std::array{Tasks::untyped(left, 0, 0, Read),
-                                          Tasks::untyped(top, 0, 0, Read),
-                                          Tasks::untyped(c, 0, 0, Update)});
+  tasks.prepare(std::array{Tasks::untyped(left, 0, 0, Read), Tasks::untyped(top, 0, 0, Read),
+                           Tasks::untyped(c, 0, 0, Update)});
   const std::optional<int> only = tasks.engine().backend().isolate(Internals::storage(c));
 
   const auto [down, across] = owner_period(c);

@@ -59,8 +59,7 @@ const runtime::Reduction& zeros_for(Index element) {
 
 }  // namespace
 
-void Tasks::admit(const Sequence& sequence, const Signature& call,
-                  std::initializer_list<Use> uses) {
+void Tasks::admit(const Sequence& sequence, const Signature& call, const std::vector<Use>& uses) {
   const Caller caller;
   Engine& engine = *Internals::engine(sequence);
   static_cast<void>(engine.backend());  // throws if the context has ended
@@ -78,7 +77,7 @@ void Tasks::admit(const Sequence& sequence, const Signature& call,
   for (const Use& use : uses) claim_memory(use.uplo, use.matrix);
 }
 
-Tasks::Tasks(Sequence& sequence, const Signature& call, std::initializer_list<Use> uses)
+Tasks::Tasks(Sequence& sequence, const Signature& call, const std::vector<Use>& uses)
     : math(Internals::options(sequence).math.value_or(Internals::engine(sequence)->settings.math)),
       lookahead(Internals::options(sequence).lookahead.value_or(
           Internals::engine(sequence)->settings.lookahead)),
@@ -123,9 +122,9 @@ void Tasks::lead_cores(double flops) {
 }
 
 // Tiles that are fetched for tasks far ahead would push out those that are needed sooner.
-void Tasks::stream(std::initializer_list<Use> uses) {
+void Tasks::stream(const std::vector<Use>& uses) {
   const Machine& machine = engine_.machine();
-  const Index ahead = tiles_in(machine.working_memory, uses.begin()->matrix) / 4;
+  const Index ahead = tiles_in(machine.working_memory, uses[0].matrix) / 4;
   window_ = static_cast<int>(std::clamp<Index>(ahead, machine.cpus + 8, 4096));
   for (const Use& use : uses) {
     for_each_stored(Uplo::General, use.matrix,
@@ -141,6 +140,10 @@ Tasks::~Tasks() {
     origin_.status->watch(origin_.call, [this] { return int8_->submit_all(), Index{0}; });
     int8_.reset();
   }
+  for (const Assembled& a : assembled_) {
+    if (!a.written) continue;
+    origin_.status->watch(origin_.call, [&] { return copy_fragments(a.whole, false), Index{0}; });
+  }
   engine_.end_call();
 }
 
@@ -150,9 +153,17 @@ void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* 
   const runtime::Task task{&kernel, arguments, operands, flops, rank, priority_, &origin_};
   if (direct_) return backend_.run_direct(task);
   if (int8_) int8_->before(operands);
-  engine_.order_aliases(operands);
+  prepare(operands);
   if (window_ > 0) backend_.throttle(window_);
   backend_.submit(task);
+}
+
+void Tasks::prepare(std::span<const runtime::Operand> operands) {
+  engine_.order_aliases(operands);
+  for (const runtime::Operand& operand : operands) {
+    const auto& storage = static_cast<const Storage&>(*operand.tile.array);
+    if (!storage.fragments.empty()) assembled(storage).written |= operand.access != Read;
+  }
 }
 
 std::optional<Index> Tasks::room_for(const MatrixBase& a) const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <initializer_list>
 #include <vector>
 
 #include "compute/core/gersum.hpp"
@@ -29,11 +28,10 @@ class Tasks {
 
   /// Throws if a matrix belongs to another context or cannot fit in memory, or if the ranks' calls
   /// are known to differ.
-  static void admit(const Sequence& sequence, const Signature& call,
-                    std::initializer_list<Use> uses);
+  static void admit(const Sequence& sequence, const Signature& call, const std::vector<Use>& uses);
 
   /// Admits the call, and begins it.
-  Tasks(Sequence& sequence, const Signature& call, std::initializer_list<Use> uses);
+  Tasks(Sequence& sequence, const Signature& call, const std::vector<Use>& uses);
   ~Tasks();
   Tasks(const Tasks&) = delete;
   Tasks& operator=(const Tasks&) = delete;
@@ -104,6 +102,10 @@ class Tasks {
   /// All of a stored tile, likewise.
   static runtime::Operand untyped(runtime::TileRef tile, runtime::Access access);
 
+  /// Comes before a task on these operands, also on the ranks that leave it out. It waits for the
+  /// tasks that use their memory through another matrix, and fills the tiles that span blocks.
+  void prepare(std::span<const runtime::Operand> operands);
+
   /// Sends a tile to these ranks, ahead of the tasks that read it there.
   void broadcast(const runtime::Operand& tile, std::span<const int> ranks) {
     backend_.broadcast(tile, ranks, priority_, origin_);
@@ -155,7 +157,15 @@ class Tasks {
   static runtime::Shape shape(const MatrixBase& tile);
 
   bool admit_direct(double flops, std::span<const runtime::Array* const> arrays);
-  void stream(std::initializer_list<Use> uses);
+  void stream(const std::vector<Use>& uses);
+  void copy_fragments(const MatrixBase& whole, bool to_tiles);
+
+  // A matrix whose fragments this call has copied to its tiles.
+  struct Assembled {
+    MatrixBase whole;
+    bool written = false;
+  };
+  Assembled& assembled(const Storage& storage);
 
   static inline thread_local Tasks* innermost = nullptr;  // one call may make another
 
@@ -168,6 +178,7 @@ class Tasks {
   int priority_ = 0;
   int window_ = 0;  // the most tasks in flight, if the matrices do not fit next to the workers
   std::unique_ptr<Int8Products> int8_;
+  std::vector<Assembled> assembled_;
   bool direct_ = false;
   std::optional<coreblas::ThreadCount> blas_threads_;  // of a direct call
   std::shared_ptr<void> lead_;                         // likewise

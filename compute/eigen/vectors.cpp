@@ -37,7 +37,7 @@ Matrix<R> MergeTree::vectors(Sequence& sequence, Index first, Index count, Index
       if constexpr (std::same_as<R, double>) {
         tasks.submit(Geadd<R>{{}, {true, false}, 1, 0}, kept, block);
       } else {
-        tasks.submit(Demote<double>{{}, {true, false}, 1}, kept, block);
+        tasks.submit(Convert<double, float>{{}, {true, false}, 1}, kept, block);
       }
     };
 

@@ -36,7 +36,7 @@ Matrix<Single<T>> demote(Tasks& tasks, Uplo uplo, double alpha, const Matrix<T>&
   claim_memory(uplo, low);
   for_each_tile(uplo, a, [&](const Matrix<T>& block, Part part, Index row, Index col) {
     tasks.order(rows_of(low).tile_of(uplo == Uplo::Upper ? row : col));
-    tasks.submit(Demote<T>{part, {a.transposed(), a.conjugated()}, alpha}, block,
+    tasks.submit(Convert<T, Single<T>>{part, {a.transposed(), a.conjugated()}, alpha}, block,
                  low.view(row, col, block.rows(), block.cols()));
     tasks.flush(block);
     tasks.end_step();

@@ -14,14 +14,19 @@
 #pragma once
 
 #include <anole/blas.hpp>
+#include <anole/chameleon.hpp>
 #include <anole/cholesky.hpp>
 #include <anole/context.hpp>
+#include <anole/diagonal.hpp>
 #include <anole/distribution.hpp>
 #include <anole/eigen.hpp>
 #include <anole/elementwise.hpp>
 #include <anole/error.hpp>
+#include <anole/files.hpp>
+#include <anole/gather.hpp>
 #include <anole/gpu.hpp>
 #include <anole/lu.hpp>
+#include <anole/map.hpp>
 #include <anole/matrix.hpp>
 #include <anole/mixed.hpp>
 #include <anole/norms.hpp>
@@ -30,4 +35,5 @@
 #include <anole/plan.hpp>
 #include <anole/qr.hpp>
 #include <anole/sequence.hpp>
+#include <anole/sums.hpp>
 #include <anole/tuning.hpp>

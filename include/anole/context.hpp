@@ -15,6 +15,13 @@ class Engine;
 struct Internals;
 }  // namespace detail
 
+/// How long a context keeps MPI running, if it is the one to start it. MPI cannot start twice.
+enum class Mpi {
+  UntilContextEnds,
+  UntilExit,  ///< So another context can follow. The ranks wait for each other when they exit.
+  Never,      ///< The context is this process alone, and calls no function of MPI.
+};
+
 /// Workers per rank; -1 takes this rank's share of the host.
 struct Options {
   int cpus = -1;  ///< Cores that run tasks.
@@ -23,6 +30,7 @@ struct Options {
   int opencl = -1;
   /// Above 1, the `cpus` cores form groups of at most this many, and each group is one worker.
   int cores_per_worker = 1;
+  Mpi mpi = Mpi::UntilContextEnds;
 };
 
 /// How GPUs multiply tiles. docs/arithmetic.md gives each mode's error bound.
@@ -50,7 +58,7 @@ struct Int8Counts {
 /// routine. A matrix may outlive its context, but can then only be destroyed.
 class ANOLE_API Context {
  public:
-  /// Spans `MPI_COMM_WORLD`. If the program has not started MPI, the context starts and ends it.
+  /// Spans `MPI_COMM_WORLD`. If the program has not started MPI, the context does; see `Mpi`.
   explicit Context(Options options = {});
 #ifdef ANOLE_USE_MPI
   /// Spans the ranks of `comm`, through a duplicate of it.

@@ -1,20 +1,20 @@
-// Filling, copying and adding matrices. `uplo` selects a triangle or trapezoid, diagonal included;
-// the rest of the output is left alone. Operands may have any two tilings and distributions.
+// Filling, copying, adding and scaling matrices. `uplo` selects a triangle or trapezoid, diagonal
+// included; the rest of the output is left alone. Operands may have any two tilings and
+// distributions.
 //
 // <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once
 
-#include <anole/sequence.hpp>
+#include <anole/map.hpp>
 #include <cstdint>
 #include <cstdio>
-#include <functional>
 #include <string_view>
 
 namespace anole {
 
-/// Gets a tile in host memory, and the row and column of the matrix at which the tile starts.
-template <class T>
-using TileFunction = std::function<void(Tile<T> tile, Index row, Index col)>;
+/// Another precision, which has room for the imaginary part if `From` has one.
+template <class To, class From>
+concept ConversionOf = Scalar<To> && !std::same_as<To, From> && (Complex<To> || !Complex<From>);
 
 namespace async {
 
@@ -30,6 +30,12 @@ ANOLE_API void laset(Sequence& sequence, Uplo uplo, Value<T> off_diagonal, Value
 /// Reads A (m x n). Writes B (m x n).
 template <Scalar T>
 ANOLE_API void lacpy(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b);
+
+/// B = A, rounded to another precision. What is too large for that becomes infinite.
+///
+/// Reads A (m x n). Writes B (m x n).
+template <Scalar From, ConversionOf<From> To>
+ANOLE_API void convert(Sequence& sequence, Uplo uplo, Matrix<From> a, Matrix<To> b);
 
 /// B = A, A^T or A^H, for the `uplo` part of A.
 ///
@@ -59,12 +65,26 @@ ANOLE_API void tradd(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a,
 template <Scalar T>
 ANOLE_API void lascal(Sequence& sequence, Uplo uplo, Value<T> alpha, Matrix<T> a);
 
-/// Calls `function` on each tile that meets `uplo`, on the tile's rank, from several threads at
-/// once. An exception from it becomes an Error on every rank. A is not transposed or conjugated.
+/// Multiplies each element of B by that of A.
 ///
-/// Updates A (m x n). The function may not call a routine.
+/// Reads A (m x n). Updates B (m x n).
 template <Scalar T>
-ANOLE_API void map(Sequence& sequence, Uplo uplo, Matrix<T> a, Value<TileFunction<T>> function);
+ANOLE_API void hadamard(Sequence& sequence, Matrix<T> a, Matrix<T> b);
+
+/// Multiplies row i of A by d(i).
+///
+/// Reads d (m x 1). Updates A (m x n).
+template <Scalar T>
+ANOLE_API void scale_rows(Sequence& sequence, Matrix<T> d, Matrix<T> a);
+
+/// Multiplies column j of A by d(j).
+///
+/// Reads d (n x 1). Updates A (m x n).
+template <Scalar T>
+void scale_columns(Sequence& sequence, const Matrix<T>& d, const Matrix<T>& a) {
+  const detail::Caller caller(__func__);
+  scale_rows(sequence, d, transpose(a));
+}
 
 // Random matrices, uniform in [-0.5, 0.5]. The bits depend on the seed and the position alone, not
 // on tiles, grid or workers. A is not transposed or conjugated.
@@ -107,6 +127,11 @@ void lacpy(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b) {
   detail::blocking(b, [&](Sequence& s) { async::lacpy(s, uplo, a, b); });
 }
 
+template <Scalar From, ConversionOf<From> To>
+void convert(Uplo uplo, const Matrix<From>& a, const Matrix<To>& b) {
+  detail::blocking(b, [&](Sequence& s) { async::convert(s, uplo, a, b); });
+}
+
 template <Scalar T>
 void latro(Uplo uplo, Trans trans, const Matrix<T>& a, const Matrix<T>& b) {
   detail::blocking(b, [&](Sequence& s) { async::latro(s, uplo, trans, a, b); });
@@ -128,8 +153,18 @@ void lascal(Uplo uplo, Value<T> alpha, const Matrix<T>& a) {
 }
 
 template <Scalar T>
-void map(Uplo uplo, const Matrix<T>& a, const Value<TileFunction<T>>& function) {
-  detail::blocking(a, [&](Sequence& s) { async::map(s, uplo, a, function); });
+void hadamard(const Matrix<T>& a, const Matrix<T>& b) {
+  detail::blocking(b, [&](Sequence& s) { async::hadamard(s, a, b); });
+}
+
+template <Scalar T>
+void scale_rows(const Matrix<T>& d, const Matrix<T>& a) {
+  detail::blocking(a, [&](Sequence& s) { async::scale_rows(s, d, a); });
+}
+
+template <Scalar T>
+void scale_columns(const Matrix<T>& d, const Matrix<T>& a) {
+  detail::blocking(a, [&](Sequence& s) { async::scale_columns(s, d, a); });
 }
 
 template <Scalar T>

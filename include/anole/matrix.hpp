@@ -6,6 +6,9 @@
 #include <functional>
 #include <memory>
 #include <utility>
+#include <vector>
+
+struct CUstream_st;
 
 namespace anole {
 
@@ -51,6 +54,35 @@ struct Layout {
   std::function<int(Index, Index)> owner{};
 };
 
+/// Which neighbours lie side by side: those in a column, or those in a row.
+enum class Order { ColumnMajor, RowMajor };
+
+/// How to read the program's arrays.
+struct Wrapping {
+  /// With RowMajor, an array's `ld` leads from one row to the next.
+  Order order = Order::ColumnMajor;
+  Index tile = 0;  ///< As in Layout.
+  /// For device memory: a cudaStream_t of its GPU. Null is the default stream.
+  CUstream_st* stream = nullptr;
+};
+
+/// An array that holds the part of a matrix from (row, col) on.
+template <class T>
+struct Submatrix {
+  Tile<T> array;
+  Index row = 0, col = 0;
+  CUstream_st* stream = nullptr;  ///< Unless it is null, in place of that of the Wrapping.
+};
+
+/// A matrix as ScaLAPACK distributes it.
+struct BlockCyclic {
+  Index rows, cols;
+  Index block_rows, block_cols;
+  Grid grid;
+  Order ranks = Order::RowMajor;       ///< How they fill the grid.
+  int source_row = 0, source_col = 0;  ///< The place in the grid that has the first block.
+};
+
 /// What a matrix is, whatever its precision: shared tiles, a window, and two independent bits.
 class ANOLE_API MatrixBase {
  public:
@@ -73,7 +105,13 @@ class ANOLE_API MatrixBase {
 
  protected:
   MatrixBase(const Context& context, Index rows, Index cols, Index element, const Layout& layout);
-  MatrixBase(const Context& context, Tile<char> array, Index element, Index tile);
+  // Sizes count elements of `element` bytes.
+  static MatrixBase wrap_blocks(const Context& context, Index rows, Index cols, Index element,
+                                std::vector<Submatrix<void>> blocks, const Wrapping& wrapping);
+  static MatrixBase wrap_rows(const Context& context, Tile<void> array, Index element,
+                              const Wrapping& wrapping);
+  static MatrixBase wrap_block_cyclic(const Context& context, const BlockCyclic& layout,
+                                      Index element, void* local, Index ld, CUstream_st* stream);
   void narrow(Index row, Index col, Index rows, Index cols);
   void toggle_transposed() {
     std::swap(rows_, cols_);
@@ -100,13 +138,48 @@ class Matrix : public MatrixBase {
   Matrix(const Context& context, Index rows, Index cols, const Layout& layout = {})
       : MatrixBase(context, rows, cols, sizeof(T), layout) {}
 
-  /// Rank 0's column-major array, used in place. The other ranks' `array.data` is ignored.
-  /// The array is the program's to read and write whenever no call on it is in flight. Several
-  /// matrices may wrap the same memory; a call then waits for the tasks that use it through
-  /// another. Collective.
+  // Matrices over the program's memory, in place. All are collective. An array may be in host
+  // memory, or in that of one of its rank's GPUs. It is the program's to read and write whenever no
+  // call on it is in flight. A call on device memory follows the work that its stream has by then.
+  // Several matrices may wrap the same memory; a call then waits for the tasks that use it through
+  // another. A matrix over row-major memory is a transposed view.
+
+  /// Rank 0's array. The other ranks give the same sizes; their `data` and `ld` are ignored.
+  static Matrix wrap(const Context& context, Tile<T> array, const Wrapping& wrapping) {
+    std::vector<Submatrix<T>> blocks;
+    if (context.rank() == 0) blocks.push_back({array});
+    return wrap_blocks(context, array.rows, array.cols, blocks, wrapping);
+  }
   static Matrix wrap(const Context& context, Tile<T> array, Index tile = 0) {
-    return Matrix(context, {reinterpret_cast<char*>(array.data), array.rows, array.cols, array.ld},
-                  tile);
+    return wrap(context, array, Wrapping{.tile = tile});
+  }
+
+  /// Each rank's own blocks, any number of them. Together they cover the matrix once. A tile that
+  /// spans several blocks is copied for each call, and back if the call writes the matrix.
+  static Matrix wrap_blocks(const Context& context, Index rows, Index cols,
+                            const std::vector<Submatrix<T>>& blocks,
+                            const Wrapping& wrapping = {}) {
+    std::vector<Submatrix<void>> untyped;
+    untyped.reserve(blocks.size());
+    for (const Submatrix<T>& block : blocks) {
+      const Tile<void> array{block.array.data, block.array.rows, block.array.cols, block.array.ld};
+      untyped.push_back(Submatrix<void>{array, block.row, block.col, block.stream});
+    }
+    return Matrix(
+        MatrixBase::wrap_blocks(context, rows, cols, sizeof(T), std::move(untyped), wrapping));
+  }
+
+  /// The same, for one block of whole rows on each rank, in the order of the ranks. A rank may have
+  /// no row, but gives the number of columns.
+  static Matrix wrap_rows(const Context& context, Tile<T> mine, const Wrapping& wrapping = {}) {
+    const Tile<void> array{mine.data, mine.rows, mine.cols, mine.ld};
+    return Matrix(MatrixBase::wrap_rows(context, array, sizeof(T), wrapping));
+  }
+
+  /// Each rank's column-major local array, as ScaLAPACK has it. The blocks become the tiles.
+  static Matrix wrap_block_cyclic(const Context& context, const BlockCyclic& layout, T* local,
+                                  Index ld, CUstream_st* stream = nullptr) {
+    return Matrix(MatrixBase::wrap_block_cyclic(context, layout, sizeof(T), local, ld, stream));
   }
 
   /// The `rows` x `cols` block that starts at (row, col), which may be anywhere within the
@@ -131,8 +204,6 @@ class Matrix : public MatrixBase {
   friend Matrix<U> conjugate(Matrix<U> a);
 
   explicit Matrix(MatrixBase base) : MatrixBase(std::move(base)) {}
-  Matrix(const Context& context, Tile<char> array, Index tile)
-      : MatrixBase(context, array, sizeof(T), tile) {}
 };
 
 /// The transpose, as a view: no data moves.

@@ -4,7 +4,7 @@
 // <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once
 
-#include <anole/matrix.hpp>
+#include <anole/sequence.hpp>
 
 namespace anole {
 
@@ -32,5 +32,19 @@ ANOLE_API Real<T> lansy(Norm norm, Uplo uplo, Matrix<T> a);
 /// Reads the `uplo` part of A (m x n).
 template <Scalar T>
 ANOLE_API Real<T> lantr(Norm norm, Uplo uplo, Diag diag, Matrix<T> a);
+
+/// s(j) is the norm of column j: the sum of its moduli for One, the largest for Inf and Max, and
+/// the Euclidean length for Frobenius.
+///
+/// Reads A (m x n). Writes s (n x 1).
+template <Scalar T>
+ANOLE_API void column_norms(Norm norm, Matrix<T> a, Matrix<Real<T>> s);
+
+/// The same for rows; s is m x 1.
+template <Scalar T>
+void row_norms(Norm norm, const Matrix<T>& a, const Matrix<Real<T>>& s) {
+  const detail::Caller caller(__func__);
+  column_norms(norm, transpose(a), s);
+}
 
 }  // namespace anole

@@ -44,6 +44,15 @@ class ANOLE_API Sequence {
   /// Returns 0 if there was none.
   Index wait();
 
+  /// As `wait`, but for this sequence's tasks alone, and those that they depend on; other sequences
+  /// go on. Wrapped memory that it has used is then the program's again. If another sequence reads
+  /// that too, the program may only read it; if one writes it, the program must wait for that one.
+  Index wait_own();
+
+  /// Whether this rank's tasks of the sequence have ended. It does not block, and is not
+  /// collective. Only a wait reports failures, and gives wrapped memory back.
+  [[nodiscard]] bool done() const;
+
  private:
   friend detail::Internals;
   friend Sequence detail::blocking(Sequence sequence);

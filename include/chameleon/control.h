@@ -14,6 +14,13 @@ ANOLE_API int CHAMELEON_Init(int ncpus, int ngpus);
 ANOLE_API int CHAMELEON_InitPar(int ncpus, int ngpus, int threads_per_worker);
 /* As InitPar, on the ranks of `comm`; ranks and grids are then counted within it. */
 ANOLE_API int CHAMELEON_InitParComm(int ncpus, int ngpus, int threads_per_worker, MPI_Comm comm);
+
+/* Who ends an MPI that the library has started: Finalize, or the process's exit, so that Init may
+ * follow Finalize. With the third, the context is this process alone, and never calls MPI. */
+typedef enum { ChamMpiUntilFinalize, ChamMpiUntilExit, ChamMpiNever } cham_mpi_t;
+/* As Init, with that choice; not in Chameleon. */
+ANOLE_API int CHAMELEON_InitMpi(int ncpus, int ngpus, cham_mpi_t mpi);
+
 /* Waits for all ranks' tasks, and stops the workers. Init may follow while MPI is alive. */
 ANOLE_API int CHAMELEON_Finalize(void);
 

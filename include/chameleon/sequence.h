@@ -15,6 +15,13 @@ ANOLE_API int CHAMELEON_Sequence_Destroy(RUNTIME_sequence_t* sequence);
 /* Waits for all tasks, whatever their sequence; collective. Returns the sequence's first failure,
  * which is the same on all ranks: LAPACK's info, an error code, or 0. */
 ANOLE_API int CHAMELEON_Sequence_Wait(RUNTIME_sequence_t* sequence);
+/* The same, but for this sequence's tasks alone, and those that they depend on. A block or buffer
+ * that it has used is then the program's again. If another sequence reads that too, the program may
+ * only read it; if one writes it, the program must wait for that one. Not in Chameleon. */
+ANOLE_API int CHAMELEON_Sequence_Wait_Own(RUNTIME_sequence_t* sequence);
+/* Sets *done to 1 if this rank's tasks of the sequence have ended, and else to 0. It does not
+ * block, is not collective, and does not replace a wait. Not in Chameleon. */
+ANOLE_API int CHAMELEON_Sequence_Test(RUNTIME_sequence_t* sequence, int* done);
 /* Sets the request's status to CHAMELEON_ERR_SEQUENCE_FLUSHED, and the sequence's too unless it
  * holds a failure. Tasks that were submitted still run. */
 ANOLE_API int CHAMELEON_Sequence_Flush(RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);

@@ -9,6 +9,18 @@
 #include "runtime/report.hpp"
 
 namespace anole::runtime {
+namespace {
+
+// MPI counts in 32 bits.
+template <class T>
+void in_parts(std::span<T> values, auto call) {
+  constexpr std::size_t most = (std::size_t{1} << 30) / sizeof(T);
+  for (std::size_t first = 0; first < values.size(); first += most) {
+    call(&values[first], static_cast<int>(std::min(most, values.size() - first)));
+  }
+}
+
+}  // namespace
 
 struct Communicator::State {
   bool started_mpi = false, made_polite = false;
@@ -87,6 +99,10 @@ Communicator::Threads Communicator::threads() const {
   return level == MPI_THREAD_SERIALIZED ? Threads::InTurn : Threads::One;
 }
 
+void Communicator::keep_mpi_until_exit() const {
+  if (state_->started_mpi) mpi::keep_until_exit();
+}
+
 void Communicator::before_mpi_ends(std::function<void()> function) {
   state_->farewell = std::move(function);
 }
@@ -95,16 +111,31 @@ void Communicator::poll_politely() const {
   if (native() != nullptr) state_->made_polite = !mpi::exchange_yielding(true);
 }
 
-void Communicator::sum(std::span<double> values) const {
+void Communicator::combine(std::span<double> values, Combine how) const {
   if (size_ == 1) return;
-  const int count = static_cast<int>(values.size());
-  channel().meet(fmt::format("sums {} numbers", count), false);
+  channel().meet(fmt::format("combines {} numbers", values.size()), false);
   // MPI_Allreduce need not give every rank the same bits.
   channel().use_mpi([&] {
-    mpi::check(MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : values.data(), values.data(), count,
-                          MPI_DOUBLE, MPI_SUM, 0, state_->all),
-               "MPI_Reduce");
-    mpi::check(MPI_Bcast(values.data(), count, MPI_DOUBLE, 0, state_->all), "MPI_Bcast");
+    in_parts(values, [&](double* part, int count) {
+      mpi::check(MPI_Reduce(rank_ == 0 ? MPI_IN_PLACE : part, part, count, MPI_DOUBLE,
+                            how == Combine::Sum ? MPI_SUM : MPI_MAX, 0, state_->all),
+                 "MPI_Reduce");
+      mpi::check(MPI_Bcast(part, count, MPI_DOUBLE, 0, state_->all), "MPI_Bcast");
+    });
+  });
+}
+
+void Communicator::broadcast(Tile<char> bytes) const {
+  if (size_ == 1) return;
+  // If one rank has gaps between its columns, all take them one by one.
+  const bool gaps = any(bytes.ld != bytes.rows && bytes.cols > 1, "broadcasts");
+  const std::size_t length = gaps ? bytes.rows : bytes.rows * bytes.cols;
+  channel().use_mpi([&] {
+    for (Index j = 0; length > 0 && j < (gaps ? bytes.cols : 1); ++j) {
+      in_parts(std::span(&bytes(0, j), length), [&](char* part, int count) {
+        mpi::check(MPI_Bcast(part, count, MPI_CHAR, 0, state_->all), "MPI_Bcast");
+      });
+    }
   });
 }
 

@@ -78,8 +78,9 @@ bool exchange_yielding(bool yield) {
 bool start() {
   if (finalized()) {
     fail(Code::NotSupported,
-         "MPI has been finalized and cannot start again; to start Anole more than once, call "
-         "MPI_Init_thread first and MPI_Finalize last");
+         "MPI has been finalized and cannot start again; to start Anole more than once, ask the "
+         "first context to keep MPI until exit, or call MPI_Init_thread first and MPI_Finalize "
+         "last");
   }
   int flag = 0;
   MPI_Initialized(&flag);

@@ -70,7 +70,9 @@ class SerialOnQueue final : public Backend {
   }
 
   Location locate(TileRef tile) {
-    if (const Location home = tile.home(); home.address != nullptr) return home;
+    const Location home = tile.home();
+    if (home.gpu >= 0) cudablas::await(queue_.stream(), cudablas::mark(home.gpu, home.stream));
+    if (home.address != nullptr) return home;
     if (locator_) return locator_(tile);
     std::shared_ptr<void>& memory = allocated_[tile.array][tile.id()];
     if (!memory) {

@@ -8,6 +8,7 @@
 #include "runtime/starpu/adoption.hpp"
 #include "runtime/starpu/executor.hpp"
 #include "runtime/starpu/headroom.hpp"
+#include "runtime/starpu/loans.hpp"
 #include "runtime/starpu/swap.hpp"
 #include "runtime/starpu/workers.hpp"
 
@@ -58,8 +59,8 @@ class Starpu final : public Backend {
 
   bool admit_direct(std::span<const Array* const> arrays) override {
     const auto has_slab = [this](const Array* array) {
-      return array->home ? array->contiguous && topology().devices() == 0
-                         : registry_.has_slab(*array);
+      if (!array->home) return registry_.has_slab(*array);
+      return array->contiguous && array->on_gpu == slabs_.on_gpu();
     };
     return slabs_.enabled() && idle() && jobs_->recorder()->purposes() == 0 &&
            std::ranges::all_of(arrays, has_slab);
@@ -134,6 +135,7 @@ class Starpu final : public Backend {
 
   void release(const Array& array) override {
     coherence_.forget(array);
+    loans_.forget(array);
     swap_.release(array);
     if (!array.home || !registry_.in_use(array)) {
       registry_.release(array);
@@ -161,10 +163,29 @@ class Starpu final : public Backend {
     registry_.for_each_in_use([this](Slot& slot) { flush(slot); });
     drain();
     registry_.reclaim();
+    loans_.clear();
     slabs_.free_retired();
     jobs_->free_spares();
     executor_.shortage.reset();
     workers_.set_awake(false);
+  }
+
+  bool done(const detail::Status* sequence) const override {
+    if (sequence == nullptr && user_tasks_ && starpu_task_nsubmitted() > 0) return false;
+    return jobs_->done(sequence);
+  }
+
+  void await(const detail::Status& sequence) override {
+    with_workers_awake([&] { jobs_->await(sequence); });
+  }
+
+  void give_back(const detail::Status& sequence) override {
+    drop_all_copies();
+    loans_.end(sequence, [this](const Array& array, bool exclusive) {
+      if (!exclusive) return registry_.for_each_in_use(array, Registry::update_home);
+      registry_.for_each_in_use(array, [this](Slot& slot) { flush(slot); });
+      registry_.reclaim(array);
+    });
   }
 
   void halt() override { jobs_->halt(); }
@@ -275,8 +296,10 @@ class Starpu final : public Backend {
     if (++submitted_ % tasks_per_poll == 0) channel_.progress_until([] { return true; });
     try {
       slabs_.wait();
-      if (slabs_.crowd(registry_.footprint().loose)) dissolve_slabs(*task.origin);
+      // The program's own tasks may have the handles of their tiles, which must stay valid.
+      if (!user_tasks_ && slabs_.crowd(registry_.footprint().loose)) dissolve_slabs(*task.origin);
       find_memory(task);
+      loans_.note(task);
       action();
     } catch (...) {
       // The other ranks would wait forever for the rest of this one's messages.
@@ -327,6 +350,7 @@ class Starpu final : public Backend {
   Headroom headroom_;
   Index notable_bytes_;
   DeviceOwners devices_;
+  Loans loans_;
   RankExecutor executor_;
   Coherence coherence_;
   Index submitted_ = 0, tasks_ = 0;  // with broadcasts, and without

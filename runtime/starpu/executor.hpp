@@ -2,11 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <deque>
 
-#include "runtime/codelet.hpp"
 #include "runtime/coherence.hpp"
+#include "runtime/copy_bytes.hpp"
 #include "runtime/starpu/device_owners.hpp"
 #include "runtime/starpu/jobs.hpp"
 #include "runtime/starpu/messages.hpp"
@@ -99,9 +98,9 @@ class RankExecutor final : public Executor {
     static constexpr Reduction none{};
     const std::array operands{Operand::whole(tile, Access::Read, &none),
                               Operand::whole(tile, Access::Write, &none)};
-    const Move move{tile.array->element};
+    const CopyBytes copy{tile.array->element};
     slots_ = {&former, registry_.find(tile)};
-    start_on_slots({&kernel_of<Move>, &move, operands, 0, me_, 0, &origin}, false);
+    start_on_slots({&kernel_of<CopyBytes>, &copy, operands, 0, me_, 0, &origin}, false);
     starpu_data_unregister_submit(former.handle);
   }
 
@@ -117,23 +116,6 @@ class RankExecutor final : public Executor {
   std::optional<std::string> shortage;
 
  private:
-  struct Move {
-    static constexpr auto name = "move";
-    Index element;
-
-    void cpu(Tile<void> from, Tile<void> to) const {
-      for (Index j = 0; j < to.cols; ++j) {
-        std::memcpy(static_cast<char*>(to.data) + j * to.ld * element,
-                    static_cast<char*>(from.data) + j * from.ld * element, to.rows * element);
-      }
-    }
-#ifdef ANOLE_USE_CUDA
-    void cuda(Queue& queue, Tile<void> from, Tile<void> to) const {
-      cudablas::transfer(queue, from, to, element);
-    }
-#endif
-  };
-
   void start(const Task& task) {
     slots_.clear();
     bool on_host = true;

@@ -78,12 +78,18 @@ struct alignas(64) Jobs::Job {
   Recorder::Ticket ticket;
   bool with_team = false;
   bool timed = false;
+  std::atomic<bool> in_flight = false;
   Job* next_spare = nullptr;
   Unit unit = Unit::Cpu;
   int worker = 0;
   double start = 0, end = 0;
   const Index* info = nullptr;  // filled in by the GPU
   bool cold = false;            // its time says nothing: it may include a compiler's
+
+  [[nodiscard]] bool holds_up(const detail::Status* sequence) const {
+    return in_flight.load(std::memory_order_acquire) &&
+           (sequence == nullptr || origin.status.get() == sequence);
+  }
 
   template <Unit On>
   static void run(void** buffers, void* self) {
@@ -186,6 +192,7 @@ struct alignas(64) Jobs::Job {
     if (job.codelet->backlog != nullptr) --*job.codelet->backlog;
     job.kept.reset();
     if (job.step) std::exchange(job.step, nullptr)->finish_one();
+    job.in_flight.store(false, std::memory_order_release);
     std::atomic<Job*>& finished = job.codelet->jobs->finished_;
     job.next_spare = finished.load(std::memory_order_relaxed);
     while (!finished.compare_exchange_weak(job.next_spare, &job, std::memory_order_release)) {
@@ -324,7 +331,20 @@ Jobs::Job& Jobs::job_for(const Task& task, const Codelet& codelet,
   if (job.timed) job.work = Work(task);
   job.end = 0;
   job.info = nullptr;
+  job.in_flight.store(true, std::memory_order_relaxed);
   return job;
+}
+
+// A count for each sequence would make all workers write one cache line after every task.
+bool Jobs::done(const detail::Status* sequence) const {
+  return std::ranges::none_of(jobs_, [=](const auto& job) { return job->holds_up(sequence); });
+}
+
+void Jobs::await(const detail::Status& sequence) const {
+  constexpr std::chrono::microseconds nap(50);
+  for (const auto& job : jobs_) {
+    while (job->holds_up(&sequence)) std::this_thread::sleep_for(nap);
+  }
 }
 
 void Jobs::free_spares() {
@@ -371,6 +391,7 @@ void Jobs::submit(const Task& task, std::span<const starpu_data_handle_t> handle
   if (step) ++step->unfinished;
   if (chosen.backlog != nullptr) ++*chosen.backlog;
   if (starpu_task_submit(submitted) != 0) {
+    static_cast<Job*>(submitted->cl_arg)->in_flight = false;
     fail(Code::Unexpected, "no worker can run {}", task.kernel->name);
   }
 }

@@ -54,6 +54,10 @@ class Jobs {
   /// Makes the next use of `later` wait for the tasks so far that write `earlier`.
   void order(starpu_data_handle_t earlier, starpu_data_handle_t later);
 
+  /// As in Backend.
+  [[nodiscard]] bool done(const detail::Status* sequence) const;
+  void await(const detail::Status& sequence) const;
+
   /// Comes when no task is in flight.
   void free_spares();
 

@@ -2,12 +2,20 @@
 
 #include <utility>
 
+#include "runtime/starpu/device_homes.hpp"
+
 namespace anole::runtime::starpu {
 namespace {
 
 bool may_wander(const Slot& slot) { return slot.has_home && starpu_memory_nodes_get_count() > 1; }
 
 Index size_of(const Slot& slot) { return static_cast<Index>(starpu_data_get_size(slot.handle)); }
+
+// Waits until the tile is on a node. After an access that may write it, no other copy is valid.
+void bring(const Slot& slot, int node, starpu_data_access_mode mode) {
+  starpu_data_acquire_on_node(slot.handle, node, mode);
+  starpu_data_release_on_node(slot.handle, node);
+}
 
 // Without an address, StarPU allocates the tile where it is used.
 void enter(Slot& slot, TileRef tile, int node, Location home) {
@@ -55,12 +63,17 @@ Slot& Registry::use(TileRef tile, int owner) {
     const Location home = mine ? tile.home() : Location{};
     if (mine && tile.array->device) slot.device = tile.array->device(tile.i, tile.j);
     slot.has_home = slot.defined = home.address != nullptr;
-    enter(slot, tile, STARPU_MAIN_RAM, home);
+    slot.home_node = node_of(home);
+    slot.away = home.gpu >= 0;
+    enter(slot, tile, slot.home_node, home);
     footprint_.loose += tile.bytes();
   }
   if (fresh) ++footprint_.handles;
   if (!std::exchange(slot.in_use, true)) slots.in_use.push_back(&slot);
   idle_ = false;
+  if (slot.home_node != STARPU_MAIN_RAM && !std::exchange(slot.follows_stream, true)) {
+    follow_stream(slot.handle, tile.home());
+  }
   return slot;
 }
 
@@ -146,30 +159,41 @@ void Registry::send_home(Slot& slot) {
 }
 
 void Registry::send_to_host(Slot& slot) {
-  if (slot.in_slab || !std::exchange(slot.dirty, false)) return;
+  if (slot.in_slab || slot.home_node != STARPU_MAIN_RAM) return;
+  if (!std::exchange(slot.dirty, false)) return;
   starpu_data_acquire_cb(
       slot.handle, STARPU_R,
       [](void* handle) { starpu_data_release(static_cast<starpu_data_handle_t>(handle)); },
       slot.handle);
 }
 
+void Registry::update_home(Slot& slot) {
+  if (may_wander(slot)) bring(slot, slot.home_node, STARPU_R);
+}
+
 void Registry::reclaim() {
   idle_ = true;
-  for_each_in_use([this](Slot& slot) {
-    slot.in_use = slot.exported;
-    idle_ = idle_ && !slot.in_use;
-    if (std::exchange(slot.strayed, false) && slot.in_slab && slabs_.on_gpu()) {
-      starpu_data_acquire_on_node(slot.handle, slabs_.node(), STARPU_RW);
-      starpu_data_release_on_node(slot.handle, slabs_.node());
+  for (auto& [array, slots] : arrays_) reclaim(slots);
+}
+
+void Registry::reclaim(const Array& array) {
+  if (const auto slots = arrays_.find(&array); slots != arrays_.end()) reclaim(slots->second);
+}
+
+void Registry::reclaim(Slots& slots) {
+  for (Slot* slot : slots.in_use) {
+    slot->in_use = slot->exported;
+    slot->follows_stream = false;
+    idle_ = idle_ && !slot->in_use;
+    if (std::exchange(slot->strayed, false) && slot->in_slab && slabs_.on_gpu()) {
+      bring(*slot, slabs_.node(), STARPU_RW);
     }
-    if (!may_wander(slot)) return;
-    slot.away = slot.displaced = false;
-    starpu_data_acquire(slot.handle, STARPU_RW);
-    starpu_data_release(slot.handle);
-  });
-  for (auto& [array, slots] : arrays_) {
-    std::erase_if(slots.in_use, [](const Slot* slot) { return !slot->in_use; });
+    if (!may_wander(*slot)) continue;
+    slot->away = slot->home_node != STARPU_MAIN_RAM;
+    slot->displaced = false;
+    bring(*slot, slot->home_node, STARPU_RW);
   }
+  std::erase_if(slots.in_use, [](const Slot* slot) { return !slot->in_use; });
 }
 
 bool Registry::in_use(const Array& array) const {

@@ -22,6 +22,8 @@ struct Slot {
   /// in use.
   bool exported = false;
   bool in_slab = false;
+  bool follows_stream = false;  ///< That of its home on a GPU, since the last wait.
+  int home_node = STARPU_MAIN_RAM;
   bool strayed = false;  ///< A core may have used it since the last wait.
   // For DeviceOwners.
   bool displaced = false;  ///< It was last written on a device that is not its own.
@@ -70,6 +72,12 @@ class Registry {
     }
   }
 
+  void for_each_in_use(const Array& array, auto visit) {
+    const auto slots = arrays_.find(&array);
+    if (slots == arrays_.end()) return;
+    for (Slot* slot : slots->second.in_use) visit(*slot);
+  }
+
   /// Makes a slot fit for the program's own tasks, which StarPU-MPI may send it to.
   void export_handle(Slot& slot, TileRef tile, int owner) const;
   /// Drops the copies that those tasks have made of it, and takes it to have been written.
@@ -86,9 +94,12 @@ class Registry {
   static void send_home(Slot& slot);
   /// The same for a slot that may have no home.
   static void send_to_host(Slot& slot);
+  /// Waits until a slot's home has its value. Tasks may go on reading it.
+  static void update_home(Slot& slot);
   /// Ends the use of the slots. Waits until each that has a home or a slab is there, and nowhere
   /// else.
   void reclaim();
+  void reclaim(const Array& array);
   /// Whether `release` would need the workers.
   [[nodiscard]] bool in_use(const Array& array) const;
   /// Whether no slot is in use.
@@ -103,6 +114,7 @@ class Registry {
     std::vector<Slot*> in_use;
   };
   void set_undefined(Slot& slot);
+  void reclaim(Slots& slots);
   void unregister(Slots& slots);
 
   const Communicator& communicator_;

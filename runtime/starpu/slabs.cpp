@@ -110,8 +110,8 @@ Location Slabs::locate(TileRef tile) {
          array.rows, array.cols);
   }
   const Slab& slab = slabs_.at(&array);
-  const Window window{tile.i * array.tile_rows, tile.j * array.tile_cols, 0, 0};
-  return {window.of({slab.memory.get(), slab.ld}, array.element).data, slab.ld};
+  return Location{slab.memory.get(), slab.ld}.at(tile.i * array.tile_rows, tile.j * array.tile_cols,
+                                                 array.element);
 }
 
 void Slabs::retire(const Array& array) {

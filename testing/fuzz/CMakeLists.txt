@@ -6,7 +6,9 @@ if(NOT ANOLE_CLANG OR ANOLE_SANITIZE)
 endif()
 
 set(sources cli/input.cpp cli/parameters.cpp cli/sweep.cpp bench/reference.cpp
-            control/tuning_format.cpp testing/fuzz/library.cpp testing/fuzz/program.cpp)
+            control/tuning_format.cpp compute/io/file.cpp compute/io/matrix_market.cpp
+            compute/io/npy_header.cpp testing/fuzz/files.cpp testing/fuzz/library.cpp
+            testing/fuzz/program.cpp)
 list(TRANSFORM sources PREPEND --include=${PROJECT_SOURCE_DIR}/)
 set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/anole_fuzz)
 add_custom_command(OUTPUT ${program} DEPENDS anole DEPFILE fuzz.d COMMAND_EXPAND_LISTS

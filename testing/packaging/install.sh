@@ -15,7 +15,8 @@ grep -rIl -e "$source_dir" -e "$build" "$prefix" && fail "these files name the c
 ldd "$prefix/bin/anole" | grep -e "$build" -e /anole/starpu- -e 'not found' && fail "libraries"
 nm -DC --defined-only "$prefix/lib/libanole.so" |
   grep -Ev ' (CHAMELEON_|chameleon_|RUNTIME_|T?CORE_|cti_)|anole::' && fail "foreign symbols"
-nm -DC --defined-only "$prefix/lib/libanole.so" | grep -v detail::Caller:: | # for inline routines
+nm -DC --defined-only "$prefix/lib/libanole.so" |
+  grep -Ev "detail::(Caller::|map_tiles|join_ranks)" | # for inline routines
   grep -E '^[^(]* anole::(detail|runtime|c_api|coreblas|cudablas)::[^(]*\(' && fail "private symbols"
 expect 0 SUCCESS "$prefix/bin/chameleon_ztesting" -o potrf -n 50 -c
 

@@ -1,5 +1,5 @@
 // Launches each CUDA kernel of ours a few times, on ragged tiles that span several blocks of
-// threads. That is short enough for scripts/compute_sanitizer.sh.
+// threads. That is short enough for compute_sanitizer.sh.
 #include "cli/dense/spectra.hpp"
 #include "testing/support.hpp"
 
@@ -40,6 +40,20 @@ TYPED_TEST(GpuKernels, ElementsAndVectors) {
     const double expected = norm(this->h, letter);
     EXPECT_NEAR(lange(which, a) / expected, 1, this->n * epsilon<T>);
     EXPECT_NEAR(lanhe(which, Uplo::Upper, a) / expected, 1, this->n * epsilon<T>);
+  }
+  const Matrix<T> sums(context(), this->n, 1);
+  const Dense<T> squares =
+      Dense<T>::of(this->n, this->n, [&](Index i, Index j) { return T(std::norm(this->h(i, j))); });
+  const Matrix<Z> wide(context(), this->n, this->n);
+  const Matrix<T> b = this->placed(this->h);
+  hadamard(conjugate(a), b);
+  row_sums(b, sums);
+  this->expect_near(sums, squares * Dense<T>(this->n, 1, 1));
+  column_dots(a, a, sums);
+  this->expect_near(sums, squares * Dense<T>(this->n, 1, 1));
+  if constexpr (ConversionOf<Z, T>) {
+    convert(Uplo::General, a, wide);
+    EXPECT_EQ(static_cast<Real<T>>(lange(Norm::Max, wide)), lange(Norm::Max, a));
   }
   const Dense<T> v = this->x.view(0, 0, this->n, 1);
   const Matrix<T> y = this->placed(v);

@@ -140,6 +140,27 @@ int plan_after_context() {
   return plan.loads()[0].tasks > 0 ? 0 : 1;
 }
 
+// The last context is the C interface's.
+int restart() {
+  for (const Mpi mpi : {Mpi::UntilExit, Mpi::UntilContextEnds}) {
+    if (potrf(definite(Context({.mpi = mpi}))) != 0) return 1;
+  }
+  return CHAMELEON_InitMpi(-1, -1, ChamMpiUntilExit) + CHAMELEON_Finalize();
+}
+
+int without_mpi() {
+  int started = 0;
+  for (int round = 0; round < 2; ++round) {
+    const Context context({.mpi = Mpi::Never});
+    if (context.size() != 1 || potrf(definite(context)) != 0) return 1;
+  }
+  if (CHAMELEON_InitMpi(1, 0, ChamMpiNever) + CHAMELEON_Finalize() != 0) return 1;
+#ifdef ANOLE_USE_MPI
+  MPI_Initialized(&started);
+#endif
+  return started;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -153,6 +174,8 @@ int main(int argc, char** argv) {
       {"exit-in-callback", exit_in_callback},
       {"c-returns", c_returns_in_flight},
       {"fork", fork_children},
+      {"restart", restart},
+      {"without-mpi", without_mpi},
       {"plan-twice", plan_twice},
       {"plan-after-context", plan_after_context}};
   std::cerr << "started\n";

@@ -4,7 +4,8 @@
 source "$(dirname "$0")/../../common.sh"
 
 ending=(timeout 40 anole_endings)
-for program in exit exit exit exit-in-callback c-returns fork plan-twice plan-after-context; do
+for program in exit exit exit exit-in-callback c-returns fork plan-twice plan-after-context \
+  restart without-mpi; do
   expect 0 started "${ending[@]}" "$program"
 done
 expect 7 'caught no input' "${ending[@]}" throw-and-abort
@@ -29,6 +30,6 @@ else
     fail "throw-alone ended with $status: $(<"$scratch/output")"
 fi
 expect 0 'rank 0 has exited' on 2 "${ending[@]}" first-rank-exits
-for program in exit c-returns fork plan-twice; do
+for program in exit c-returns fork plan-twice restart; do
   expect 0 started on 2 "${ending[@]}" "$program"
 done
