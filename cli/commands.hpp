@@ -2,6 +2,7 @@
 #pragma once
 
 #include <anole/plan.hpp>
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -18,7 +19,12 @@ struct RunOptions {
   std::string timeline;                 ///< The file for a picture of the trace, or empty.
   std::string custom;                   ///< The file of a distribution, or empty.
   bool symmetric = false;
+  std::array<std::string, 3> loads;  ///< The files of A, B and C, or empty.
+  std::array<std::string, 4> saves;  ///< Likewise, and then that of the list of values.
   std::map<std::string, std::vector<std::string>> lists;  ///< As typed, by parameter.
+
+  [[nodiscard]] bool loads_any() const { return loads != decltype(loads){}; }
+  [[nodiscard]] bool saves_any() const { return saves != decltype(saves){}; }
 };
 int run(RunOptions options);
 

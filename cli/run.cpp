@@ -1,5 +1,6 @@
 // anole run: every combination of the parameters, a line each.
 #include <chameleon.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -29,7 +30,8 @@ class Runner {
 
  private:
   void repeat(const Point& start) {
-    if (id_ == 0 && !options_.no_warmup) {
+    const bool has_files = options_.loads_any() || options_.saves_any();
+    if (id_ == 0 && !options_.no_warmup && !has_files) {
       RunOptions unchecked = options_;
       unchecked.check = unchecked.trace = unchecked.profile = false;
       static_cast<void>(sweep_.attempt({unchecked, start.p, start.q, start.settings, start.table}));
@@ -37,7 +39,14 @@ class Runner {
     for (int k = 0; k < options_.iterations; ++k, ++id_) {
       const Point point = sweep_.attempt(start);
       if (point.status != 0 || !point.passed) ++failures_;
-      if (CHAMELEON_Comm_rank() == 0) print(point);
+      if (CHAMELEON_Comm_rank() != 0) continue;
+      print(point);
+      if (has_files && point.status > 0) {
+        fmt::print(stderr,
+                   "{} has failed with info {}, as for a matrix that is singular or not positive "
+                   "definite; nothing is saved\n",
+                   sweep_.function(), point.status);
+      }
     }
   }
 

@@ -3,6 +3,7 @@
 #include <chameleon/timer.h>
 #include <fmt/core.h>
 
+#include "cli/run_files.hpp"
 #include "cli/sweep.hpp"
 
 namespace anole::cli {
@@ -14,19 +15,24 @@ using routines::Level;
 template <Scalar T>
 RunCase<T>::RunCase(const EntryPoints& routine, std::string_view columns, Point& point)
     : routine_(routine), point_(point), nb_given_(point.settings.contains("nb")) {
-  v.n = setting("n", 1000);
-  v.m = v.k = v.n;
-  v.nrhs = 1;
   v.uplo = ChamUpper;
   v.norm = ChamMaxNorm;
   const std::vector<std::string_view> shown = words(columns);
-  for (const routines::Parameter& p : routine.describe(v).parameters) {
-    if (p.value == nullptr || std::ranges::count(shown, p.name) == 0) continue;
-    Index& value = v.*p.value;
-    if (p.kind == Kind::Choice && !p.allows(value)) value = p.choices[0].value;
-    if (p.value == &routines::Values::k && p.most != INT_MAX) value = std::min(v.m, v.n);
-    value = setting(p.name, value);
-  }
+  const auto read_settings = [&](bool choices) {
+    for (const routines::Parameter& p : routine.describe(v).parameters) {
+      if (p.value == nullptr || std::ranges::count(shown, p.name) == 0) continue;
+      if ((p.kind == Kind::Choice) != choices) continue;
+      Index& value = v.*p.value;
+      if (choices && !p.allows(value)) value = p.choices[0].value;
+      if (p.value == &routines::Values::k && p.most != INT_MAX) value = std::min(v.m, v.n);
+      value = setting(p.name, value);
+    }
+  };
+  read_settings(true);
+  take_sizes_from_files(shown);
+  v.m = v.k = v.n = setting("n", 1000);
+  v.nrhs = 1;
+  read_settings(false);
 }
 
 template <Scalar T>
@@ -53,9 +59,7 @@ unsigned long long RunCase<T>::seed(char name) {
 
 template <Scalar T>
 Operand<T>& RunCase<T>::blank(char name) {
-  const std::vector<routines::Parameter> all = routine_.describe(v).parameters;
-  const auto& shape =
-      *std::ranges::find_if(all, [name](auto& p) { return p.is_operand() && p.name[0] == name; });
+  const routines::Parameter shape = *find_operand(routine_.describe(v), name);
   const auto rows = static_cast<int>(shape.rows);
   const auto cols = static_cast<int>(shape.cols);
   const std::string_view ld = parameter(lower_case(std::string("ld") + name)).name;
@@ -82,12 +86,14 @@ Operand<T>& RunCase<T>::blank(char name) {
 
 template <Scalar T>
 Operand<T>& RunCase<T>::random(char name) {
+  if (load_file(name)) return operand(name);
   must(TWINS(CHAMELEON_, plrnt_Tile, plrnt_Tile)(blank(name), seed(name)));
   return operand(name);
 }
 
 template <Scalar T>
 Operand<T>& RunCase<T>::random_hermitian(char name, double bump, cham_uplo_t uplo) {
+  if (load_file(name)) return operand(name);
   must(TWINS(CHAMELEON_, plgsy_Tile, plghe_Tile)(static_cast<Real<T>>(bump), uplo, blank(name),
                                                  seed(name)));
   return operand(name);
@@ -177,6 +183,12 @@ bool RunCase<T>::run() {
     point_.loads = point_.plan->loads();
     point_.prediction = point_.plan->prediction();
   }
+  const bool saves = options.saves_any() && !planned();
+  for (Operand<T>* x : {&a, &b, &c}) {
+    if (!x->desc || level != Level::Lapack || !(saves || checked())) continue;
+    must(CHAMELEON_Lap2Desc(ChamUpperLower, x->array.data(), x->desc->lm, *x));
+  }
+  if (saves) save_files();
   if (!checked()) return false;
 
   if (result == 0) result = narrow_result_;
@@ -184,11 +196,7 @@ bool RunCase<T>::run() {
     must(CHAMELEON_Ipiv_Gather(pivots_, ipiv.data(), 0));
   }
   for (Operand<T>* x : {&a, &b, &c}) {
-    if (!x->desc) continue;
-    if (level == Level::Lapack) {
-      must(CHAMELEON_Lap2Desc(ChamUpperLower, x->array.data(), x->desc->lm, *x));
-    }
-    x->after = gather(*x);
+    if (x->desc) x->after = gather(*x);
   }
   return CHAMELEON_Comm_rank() == 0;
 }

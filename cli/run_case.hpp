@@ -30,6 +30,8 @@ struct Operand {
   /// On rank 0: the array for the LAPACK layout, and the values around the call, for the check.
   std::vector<T> array{};
   Dense<T> before{}, after{};
+  /// Set if it comes from a file. For the check, rank 0 then has the file's values here.
+  std::optional<Dense<T>> loaded{};
 
   operator CHAM_desc_t*() const { return desc.get(); }
 };
@@ -61,7 +63,8 @@ class RunCase {
   [[nodiscard]] std::string_view name() const { return routine_.name; }
 
   /// These create an operand, in the shape that `v` gives it: without values, random, or random and
-  /// Hermitian in its `uplo` part. `run` makes the others random.
+  /// Hermitian in its `uplo` part. `run` makes the others random. The user's file replaces random
+  /// values.
   Operand<T>& blank(char name);
   Operand<T>& random(char name);
   Operand<T>& random_hermitian(char name, double bump, cham_uplo_t uplo);
@@ -95,9 +98,16 @@ class RunCase {
   double result = 0;
   int iterations = 0;
   std::FILE* file = nullptr;
+  /// In least squares, the leading rows of B that are the right-hand sides, and the solution.
+  std::optional<std::pair<Index, Index>> rows_of_b;
 
  private:
   Operand<T>& operand(char name) { return name == 'A' ? a : name == 'B' ? b : c; }
+  // These three are in cli/run_files.hpp.
+  void take_sizes_from_files(const std::vector<std::string_view>& columns);
+  bool load_file(char name);
+  void save_files();
+
   void add_arguments(const routines::Parameter& p, routines::Level level);
   int call(routines::Level level, bool blocks);
   void observe(int (*toggle)(int)) const;
@@ -105,6 +115,7 @@ class RunCase {
   const EntryPoints& routine_;
   Point& point_;
   bool nb_given_;
+  bool has_vector_file_ = false;
   std::vector<routines::Argument> arguments_;
   CHAM_ipiv_t* pivots_ = nullptr;
   CHAM_desc_t* reflectors_ = nullptr;

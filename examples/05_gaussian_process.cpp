@@ -1,79 +1,94 @@
-// The log-likelihood of observations z of a Gaussian process with covariance K:
+// Gaussian-process regression with a squared-exponential kernel, on any number of ranks:
 //
-//   -(n log(2 pi) + log det K + |L^-1 z|^2) / 2,  where K = L L^T.
+//   05_gaussian_process POINTS VALUES QUERIES NOISE MEANS VARIANCES
 //
-// Each rank builds its own tiles of K; no rank ever holds all of it. The kernel is the exponential
-// one on a line, because its likelihood has a closed form to check against.
+// POINTS and QUERIES have a point in each row, and NOISE is the variance of an error in VALUES. The
+// length scale is fitted by its likelihood. Compiled by nvcc, it builds the covariances on the GPU.
 #include <anole/anole.hpp>
 #include <cmath>
 #include <iostream>
-#include <numbers>
 
-using anole::Index;
+using namespace anole;
+using Mat = Matrix<double>;
 
-namespace {
-
-constexpr Index n = 2000;
-const double log_two_pi = std::log(2 * std::numbers::pi);
-
-double site(Index i) {
-  return (static_cast<double>(i) + 0.4 * std::sin(static_cast<double>(i))) / n;
-}
-double observation(Index i) {
-  return std::sin(9 * site(i)) + 0.1 * std::cos(static_cast<double>(i * i));
-}
-double covariance(Index i, Index j, double range) {
-  return std::exp(-std::abs(site(i) - site(j)) / range);
+constexpr double squared_distance(const double* x, const double* y, Index dimensions) {
+  double sum = 0;
+  for (Index k = 0; k < dimensions; ++k) sum += (x[k] - y[k]) * (x[k] - y[k]);
+  return sum;
 }
 
-// A function for anole::map that sets each element to element(i, j).
-auto elements(auto element) {
-  return [element](anole::Tile<double> tile, Index row, Index col) {
+#ifdef __CUDACC__
+__global__ void fill(Tile<double> k, const double* x, const double* y, Index d, double rate) {
+  for (Index i = threadIdx.x, j = blockIdx.x; i < k.rows; i += blockDim.x) {
+    k(i, j) = exp(rate * squared_distance(x + i * d, y + j * d, d));
+  }
+}
+#endif
+
+// Sets K(i, j) to the covariance of point i of X and point j of Y. No rank holds all of K.
+void covariance(Uplo uplo, const Mat& xs, const Mat& ys, double length, const Mat& k) {
+  const std::vector<double> x = all_gather(transpose(xs)), y = all_gather(transpose(ys));
+  const Index d = xs.cols();
+  const double rate = -0.5 / (length * length);
+  const auto cpu = [&](Tile<double> tile, Index row, Index col) {
     for (Index j = 0; j < tile.cols; ++j) {
-      for (Index i = 0; i < tile.rows; ++i) tile(i, j) = element(row + i, col + j);
+      for (Index i = 0; i < tile.rows; ++i) {
+        tile(i, j) = std::exp(rate * squared_distance(&x[(row + i) * d], &y[(col + j) * d], d));
+      }
     }
   };
+#ifdef __CUDACC__
+  const auto cuda = [&](Queue& queue, Tile<double> tile, Index row, Index col) {
+    const Index m = tile.rows * d, n = tile.cols * d;
+    const cudaStream_t stream = queue.stream();
+    double* p = nullptr;
+    if (cudaMallocAsync(&p, (m + n) * sizeof *p, stream) != cudaSuccess) throw std::bad_alloc();
+    cudaMemcpyAsync(p, &x[row * d], m * sizeof *p, cudaMemcpyDefault, stream);
+    cudaMemcpyAsync(p + m, &y[col * d], n * sizeof *p, cudaMemcpyDefault, stream);
+    fill<<<tile.cols, 256, 0, stream>>>(tile, p, p + m, d, rate);
+    cudaFreeAsync(p, stream);
+  };
+  map(uplo, Bodies{cpu, cuda}, writes(k));
+#else
+  map(uplo, cpu, writes(k));
+#endif
 }
 
-double log_likelihood(const anole::Context& context, double range) {
-  using enum anole::Uplo;
-  const anole::Matrix<double> k(context, n, n);  // its upper tiles are never allocated
-  const anole::Matrix<double> z(context, n, 1);
+int main(int argc, char** argv) try {
+  if (argc != 7) throw std::invalid_argument("give POINTS VALUES QUERIES NOISE MEANS VARIANCES");
+  const Context context;
+  const Mat x = load<double>(context, argv[1]), y = load<double>(context, argv[2]);
+  const Mat queries = load<double>(context, argv[3]);
+  if (queries.cols() != x.cols()) throw std::invalid_argument("the points' dimensions differ");
+  const Index n = x.rows(), m = queries.rows();
 
-  anole::Sequence sequence(context);
-  anole::async::map(sequence, Lower, k,
-                    elements([=](Index i, Index j) { return covariance(i, j, range); }));
-  anole::async::map(sequence, General, z, elements([](Index i, Index) { return observation(i); }));
-  anole::async::potrf(sequence, Lower, k);
-  anole::async::trsm(sequence, anole::Side::Left, Lower, anole::Diag::NonUnit, 1, k, z);
-  if (sequence.wait() != 0) return -HUGE_VAL;  // not positive definite
+  // With K = L L^T and z = L^-1 y, returns minus twice the log-likelihood, up to a constant.
+  const Mat l(context, n, n), z(context, n, 1);
+  const auto fit = [&](double length) {
+    covariance(Uplo::Lower, x, x, length, l);
+    shift_diagonal(std::stod(argv[4]), l);
+    if (potrf(Uplo::Lower, l) != 0) return HUGE_VAL;
+    lacpy(Uplo::General, y, z);
+    trsm(Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, z);
+    return logdet(l) + dot(z, z);
+  };
+  std::pair best{HUGE_VAL, 0.0};
+  for (double s = 0.0625; s <= 4; s *= 2) best = std::min(best, {fit(s), s});
+  if (best.first == HUGE_VAL) throw std::runtime_error("no length scale fits with this noise");
+  fit(best.second);
+  if (context.rank() == 0) std::cout << "length scale " << best.second << '\n';
 
-  return -(n * log_two_pi + anole::logdet(k) +
-           std::pow(anole::lange(anole::Norm::Frobenius, z), 2)) /
-         2;
-}
-
-// This process is Markov: each observation depends on the one before it alone.
-double closed_form(double range) {
-  double sum = 0;
-  for (Index i = 0; i < n; ++i) {
-    const double rho = i == 0 ? 0 : covariance(i, i - 1, range);
-    const double variance = 1 - rho * rho;
-    sum += log_two_pi + std::log(variance) +
-           std::pow(observation(i) - rho * observation(i - 1), 2) / variance;
-  }
-  return -sum / 2;
-}
-
-}  // namespace
-
-int main() {
-  const anole::Context context;
-  bool right = true;
-  for (const double range : {0.01, 0.1, 1.0}) {
-    const double value = log_likelihood(context, range);
-    if (context.rank() == 0) std::cout << "range " << range << ": log-likelihood " << value << '\n';
-    right = right && std::abs(value / closed_form(range) - 1) < 1e-8;
-  }
-  return right ? 0 : 1;
+  // With V = L^-1 K(X, queries), the means are V^T z, and the variances the diagonal of I - V^T V.
+  const Mat v(context, n, m), means(context, m, 1), explained(context, m, 1), rest(context, m, 1);
+  covariance(Uplo::General, x, queries, best.second, v);
+  trsm(Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, v);
+  gemv(1, transpose(v), z, 0, means);
+  column_dots(v, v, explained);
+  laset(Uplo::General, 1, 1, rest);
+  geadd(-1, explained, 1, rest);
+  save(argv[5], means, {.vector = true});
+  save(argv[6], rest, {.vector = true});
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

@@ -1,10 +1,20 @@
-# Each example checks its own result, and so runs as a test.
+# Each example checks its own result, and so runs as a test. NumPy checks the Gaussian process.
 file(GLOB examples CONFIGURE_DEPENDS [0-9]*.c [0-9]*.cpp)
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE anole::anole CHAMELEON::chameleon)
+  if(name MATCHES gaussian_process)
+    continue()
+  endif()
   foreach(ranks 1 4)
     anole_test(example.${name}.np${ranks} RANKS ${ranks} COMMAND ${name})
   endforeach()
 endforeach()
+
+if(ANOLE_USE_CUDA)
+  configure_file(05_gaussian_process.cpp gaussian_process.cu COPYONLY)
+  add_executable(05_gaussian_process_cuda ${CMAKE_CURRENT_BINARY_DIR}/gaussian_process.cu)
+  target_compile_options(05_gaussian_process_cuda PRIVATE -std=c++20 --expt-relaxed-constexpr)
+  target_link_libraries(05_gaussian_process_cuda PRIVATE anole)
+endif()

@@ -72,7 +72,7 @@ template <Scalar T>
 void trsm(RunCase<T>& t) {
   const auto order = static_cast<Real<T>>(std::max<Index>(t.v.order(), 1));
   t.random_hermitian('A', t.v.order());
-  if (t.diag() == Diag::Unit) {  // or the solution would overflow
+  if (t.diag() == Diag::Unit && !t.a.loaded) {  // or the solution would overflow
     must(TWINS(CHAMELEON_, lascal_Tile, lascal_Tile)(ChamUpperLower, 1 / order, t.a));
   }
   if (!t.run()) return;

@@ -12,6 +12,7 @@ void prepare(RunCase<T>& t, bool factored) {
 
 template <Scalar T>
 Dense<T> original(RunCase<T>& t) {
+  if (t.a.loaded) return hermitian(t.uplo(), *t.a.loaded);
   return random_symmetric<T>(true, t.v.n, t.v.n, t.seed('A'));
 }
 
@@ -53,7 +54,7 @@ void judge_inverse(RunCase<T>& t, const Dense<T>& a, const Dense<T>& inverse) {
 template <Scalar T>
 void trtri(RunCase<T>& t) {
   prepare(t, false);
-  if (t.diag() == Diag::Unit) {  // or the inverse would overflow
+  if (t.diag() == Diag::Unit && !t.a.loaded) {  // or the inverse would overflow
     const auto order = static_cast<Real<T>>(std::max<Index>(t.v.n, 1));
     must(TWINS(CHAMELEON_, lascal_Tile, lascal_Tile)(t.cham_uplo(), 1 / order, t.a));
   }

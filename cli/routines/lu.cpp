@@ -11,7 +11,7 @@ namespace lu_family {
 template <Scalar T>
 void prepare(RunCase<T>& t) {
   t.random('A');
-  if (!t.name().ends_with("nopiv")) return;
+  if (!t.name().ends_with("nopiv") || t.a.loaded) return;
   const auto weight = static_cast<Real<T>>(std::max(t.v.m, t.v.n));
   CHAM_desc_t* bump = CHAMELEON_Desc_Copy(t.a, CHAMELEON_MAT_ALLOC_TILE);
   must(TWINS(CHAMELEON_, laset_Tile, laset_Tile)(ChamUpperLower, 0, weight, bump));
@@ -27,7 +27,7 @@ void factor(RunCase<T>& t) {
 
 template <Scalar T>
 Dense<T> original(RunCase<T>& t) {
-  return random_matrix<T>(t.v.n, t.v.n, t.seed('A'));
+  return t.a.loaded ? *t.a.loaded : random_matrix<T>(t.v.n, t.v.n, t.seed('A'));
 }
 
 template <Scalar T>

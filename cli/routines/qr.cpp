@@ -23,6 +23,7 @@ void prefactor(RunCase<T>& t) {
 
 template <Scalar T>
 Dense<T> original(RunCase<T>& t) {
+  if (t.a.loaded) return *t.a.loaded;
   return random_matrix<T>(t.a.desc->m, t.a.desc->n, t.seed('A'));
 }
 
@@ -109,12 +110,14 @@ void judge_solution(RunCase<T>& t, const Dense<T>& a) {
 template <Scalar T>
 void solve(RunCase<T>& t) {
   require_order(is_lq(t) ? t.v.m <= t.v.n : t.v.n <= t.v.m, is_lq(t) ? "m <= n" : "n <= m");
+  t.rows_of_b = {t.v.m, t.v.n};
   prefactor(t);
   if (t.run()) judge_solution(t, original(t));
 }
 
 template <Scalar T>
 void gels(RunCase<T>& t) {
+  t.rows_of_b = t.trans() == ChamNoTrans ? std::pair(t.v.m, t.v.n) : std::pair(t.v.n, t.v.m);
   if (t.run()) judge_solution(t, op(t.trans(), t.a.before));
 }
 
