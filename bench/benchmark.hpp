@@ -12,6 +12,7 @@ struct Problem {
   /// Where Anole's data starts and ends.
   enum Place {
     Gpu,     ///< In tiles on the GPU. The peer's is there too.
+    Device,  ///< In wrapped arrays on the GPU. The peer's is there too.
     Host,    ///< In tiles on the host, pinned if there is a GPU. The peer's is then on the GPU.
     Malloc,  ///< In arrays from malloc, as the peer's does.
     Capped,  ///< In pinned arrays, of which the GPU may hold a quarter. The peer has no such cap.
@@ -50,8 +51,9 @@ struct Outcome {
   bool correct = false;
 };
 
-/// Each starts its own contexts. The first two are for the places Gpu and Host, before Getrf and
-/// from it on; the next for Malloc and Capped; and the last for the routines that they name.
+/// Each starts its own contexts. The first two are for the places Gpu, Device and Host, before
+/// Getrf and from it on; the next for Malloc and Capped; and the last for the routines that they
+/// name.
 Outcome benchmark_on_tiles(const Problem& problem, const Rules& rules);
 Outcome benchmark_of_solvers(const Problem& problem, const Rules& rules);
 Outcome benchmark_on_arrays(const Problem& problem, const Rules& rules);

@@ -21,6 +21,7 @@ struct Case {
     Usual,             ///< The peer of the problem's place.
     ThreeM,            ///< cuBLAS's zgemm3m.
     ThirdCall,         ///< Anole's third call, against its first.
+    OwnTiles,          ///< Anole, against itself on wrapped arrays.
     DefaultScheduler,  ///< Anole, against itself under `scheduler`.
   };
 
@@ -33,6 +34,7 @@ struct Case {
   [[nodiscard]] std::string peer() const {
     if (against == ThreeM) return "cuBLAS zgemm3m";
     if (against == ThirdCall) return "third call";
+    if (against == OwnTiles) return "own tiles";
     if (against == DefaultScheduler) return "default scheduler";
     if (problem.gpus == 0 || problem.place == Problem::Beside) return "OpenBLAS";
     if (problem.operation == Operation::Hemv) return "cuBLAS";
@@ -61,6 +63,8 @@ std::vector<Case> all_cases() {
   }
   cases.push_back({"dpotrf-lower-small", {'d', Potrf, 16384, Gpu}});
   cases.push_back({"dpotrf-upper-small", {'d', Potrf, 16384, Gpu, Uplo::Upper}});
+  cases.push_back({"dpotrf-device", {'d', Potrf, 16384, Device}, Case::OwnTiles});
+  cases.push_back({"dgemm-device", {'d', Gemm, 16384, Device}, Case::OwnTiles});
   cases.push_back({"dpoinv-gpu", {'d', Poinv, 32768, Gpu}});
   for (const auto& [operation, name] :
        {std::pair{Hemm, "zhemm"}, {Her2k, "zher2k"}, {Trmm, "ztrmm"}, {Trsm, "ztrsm"}}) {
@@ -142,6 +146,12 @@ class Bench {
     if (c.against == Case::ThirdCall) return first_call(c.problem);
     if (!usual_.contains(c.problem)) usual_[c.problem] = benchmark(c.problem);
     const Outcome& usual = usual_[c.problem];
+    if (c.against == Case::OwnTiles) {
+      Problem on_tiles = c.problem;
+      on_tiles.place = Problem::Gpu;
+      const Outcome own = benchmark(on_tiles);
+      return {usual.tile, median(usual.ours), median(own.ours), usual.correct && own.correct};
+    }
     if (c.against != Case::DefaultScheduler) {
       return {usual.tile, median(usual.ours),
               median(c.against == Case::ThreeM ? usual.peers_3m : usual.peers), usual.correct};

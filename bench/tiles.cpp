@@ -33,7 +33,13 @@ class Ours {
     const Memory memory = problem.place == Problem::Gpu ? Memory::PerTile : Memory::Block;
     const int count = problem.operation >= Potrf ? 1 : problem.operation >= Trmm ? 2 : 3;
     for (int k = 0; k < count; ++k) {
-      operands.emplace_back(context, problem.n, problem.n, Layout{.memory = memory});
+      const Index n = problem.n;
+      if (problem.place == Problem::Device) {
+        T* const array = arrays_.emplace_back(vendor_for<T>(problem.gpus)->allocate(n * n)).get();
+        operands_.push_back(Matrix<T>::wrap(context, {array, n, n, n}));
+      } else {
+        operands_.emplace_back(context, n, n, Layout{.memory = memory});
+      }
       if (k > 0) fill(k, k == 1 && structured(problem) ? problem.uplo : Uplo::General);
     }
   }
@@ -42,7 +48,7 @@ class Ours {
 
   void run() const {
     const Uplo uplo = problem_.uplo;
-    const auto& m = operands;  // a failed factorization shows in the check
+    const auto& m = operands_;  // a failed factorization shows in the check
     switch (problem_.operation) {
       case Gemm:
       case Gemm3m: gemm(1, m[1], m[2], 1, m[0]); break;
@@ -62,24 +68,24 @@ class Ours {
     Dense<T> y = part == Uplo::General ? Dense<T>(x.rows, x.cols) : x;
     const auto result = Matrix<T>::wrap(context_, y.tile(), tile);
     if (part == Uplo::General) {
-      gemm(1, operands[0], Matrix<T>::wrap(context_, x.tile(), tile), 1, result);
+      gemm(1, operands_[0], Matrix<T>::wrap(context_, x.tile(), tile), 1, result);
     } else {
-      trmm(Side::Left, part, Diag::NonUnit, 1, operands[0], result);
+      trmm(Side::Left, part, Diag::NonUnit, 1, operands_[0], result);
     }
     return y;
   }
 
-  std::vector<Matrix<T>> operands;
-
  private:
   // A general matrix, or a triangle of a positive definite one.
   void fill(int k, Uplo part) const {
-    if (part == Uplo::General) return plrnt(operands[k], k + 1);
-    plghe(static_cast<double>(problem_.n), part, operands[k], k + 1);
+    if (part == Uplo::General) return plrnt(operands_[k], k + 1);
+    plghe(static_cast<double>(problem_.n), part, operands_[k], k + 1);
   }
 
   const Context& context_;
   Problem problem_;
+  std::vector<std::shared_ptr<T>> arrays_;
+  std::vector<Matrix<T>> operands_;
 };
 
 template <Scalar T>

@@ -9,6 +9,10 @@ add_executable(versus_openblas versus_openblas.cpp)
 target_link_libraries(versus_openblas PRIVATE anole::anole fmt::fmt)
 anole_test(versus.openblas COMMAND versus_openblas 384)
 
+add_executable(versus_read versus_read.cpp)
+target_link_libraries(versus_read PRIVATE anole::anole fmt::fmt)
+anole_test(versus.read RANKS 2 COMMAND versus_read ${CMAKE_CURRENT_BINARY_DIR}/read.npy 700)
+
 find_library(ANOLE_SCALAPACK NAMES scalapack-openmpi scalapack)
 if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
   add_executable(versus_scalapack versus_scalapack.cpp)
