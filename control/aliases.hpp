@@ -27,6 +27,8 @@ class Aliases {
   /// them has used the same memory through another matrix, and either of the two writes it. The
   /// answer is the same on all ranks.
   bool admit(std::span<const runtime::Operand> operands);
+  /// Whether a task has used the matrix since the last wait.
+  [[nodiscard]] bool in_use(Index matrix) const { return used_.contains(matrix); }
   /// After a wait.
   void forget_uses();
 

@@ -88,6 +88,7 @@ class Engine {
   Aliases aliases;
   /// Kept from call to call, for one user at a time.
   std::unique_ptr<HostBlock> staging_memory;
+  std::weak_ptr<void> staged_wraps;  ///< Its user until the next wait, if those are wrapped arrays.
 
  private:
   [[nodiscard]] bool has_peers() const { return !is_plan() && machine().ranks > 1; }

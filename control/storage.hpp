@@ -47,6 +47,8 @@ class Storage : public runtime::Array, public std::enable_shared_from_this<Stora
   std::shared_ptr<Engine> engine;
   Grid grid;             ///< Also with another distribution: workspaces use it.
   bool on_disk = false;  ///< Its size is not limited by memory.
+  /// It wraps one host array, in a context of one rank, and the program has none of its handles.
+  mutable bool stageable = false;
   ClaimedTiles claimed;
   std::vector<Index> aliases;  ///< By the numbers of their first tiles.
   std::vector<Fragment> fragments;

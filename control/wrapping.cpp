@@ -175,6 +175,8 @@ std::shared_ptr<Storage> wrap_storage(const std::shared_ptr<Engine>& engine, Ind
                                                  Layout{.tile = wrapping.tile, .grid = grid});
   storage->announce();
   storage->contiguous = all.size() == 1 && wrapping.tile == 0 && engine->settings.tile_size == 0;
+  storage->stageable =
+      all.size() == 1 && all[0].device < 0 && engine->machine().ranks == 1 && !engine->is_plan();
   engine->on_all_ranks([&] { lay_over(*storage, all); });
   storage->find_aliases();
   return storage;

@@ -30,6 +30,8 @@ anole_test(cpu.np2 RANKS 2 ENVIRONMENT ${fewer} COMMAND ${routines})
 anole_test(cpu.np3 RANKS 3 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/2.*:*/3.*:${many_tasks})
 anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/1.*:*/2.*:*PartsOfHard*)
 anole_test(serial ENVIRONMENT ANOLE_RUNTIME=serial COMMAND ${routines}:*Overlap*:*CallsBlock*)
+anole_test(staged ENVIRONMENT STARPU_NCUDA=0 CHAMELEON_TRANSLATION_MODE=outofplace
+           COMMAND ${routines}:*/0.*:*/1.*:*/3.*:${many_tasks})
 set(int8 ANOLE_MATH=int8 ANOLE_INT8_MIN=0)
 set(doubles anole_tests --gtest_filter=*/1.*:*/3.*-Gpu*:Lifecycle*:Elementwise*:Norms*)
 anole_test(int8.np2 RANKS 2 ENVIRONMENT ${fewer} ${int8}

@@ -97,8 +97,9 @@ class Case {
   // Up to four arrays on any ranks, which are cut without regard to the tiles.
   template <Scalar T>
   Matrix<T> in_own_blocks(const Dense<T>& values) {
-    const auto cuts = [this](Index size) {
-      return std::array{Index{0}, default_layout_ ? 0 : below(size + 1), size};
+    const bool whole = default_layout_ || below(3) == 0;
+    const auto cuts = [&](Index size) {
+      return std::array{Index{0}, whole ? 0 : below(size + 1), size};
     };
     const auto rows = cuts(values.rows);
     std::vector<Submatrix<T>> blocks;

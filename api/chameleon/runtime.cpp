@@ -76,6 +76,7 @@ int set_scratch(const char* function, RUNTIME_option_t* options, std::size_t wor
 void* export_handle(runtime::TileRef tile, cham_flttype_t type) {
   const auto& storage = static_cast<const detail::Storage&>(*tile.array);
   require_own_tiles(storage);
+  storage.stageable = false;
   // Not collective, so it takes no call number. Zeroing a tile has nothing to report.
   static const runtime::Origin nowhere{std::make_shared<detail::Status>(), 0};
   const auto operand = detail::Tasks::untyped(tile, runtime::Access::Update);

@@ -49,7 +49,7 @@ bool PinnedStaging<T>::serves(Index tile) {
 }
 
 template <Scalar T>
-PinnedStaging<T>::PinnedStaging(Sequence& sequence, Index tile, double bytes)
+PinnedStaging<T>::PinnedStaging(const Sequence& sequence, Index tile, double bytes)
     : sequence_(sequence),
       tile_(tile),
       width_(piece_width(tile)),
@@ -78,33 +78,40 @@ Matrix<T> PinnedStaging<T>::add(Tile<T> array, Uplo uplo, bool read, bool writte
   return arrays_.emplace_back(StagedArray{alias(array), tiles, uplo, read, written}).tiles;
 }
 
-// A slot's pieces wait for each other, so the order of submission is that of delivery: by tile
-// columns, or by tile rows for an upper triangle, of all arrays in turn.
+// A slot's pieces wait for each other, so the order of submission is that of delivery.
+template <Scalar T>
+void PinnedStaging<T>::copy_tile(Tasks& tasks, std::size_t which, Index i, Index j, bool in) {
+  const auto& [array, tiles, uplo, read, written] = arrays_[which];
+  const Index row = i * tile_;
+  for (Index col = j * tile_; col < tiles.col_start(j + 1); col += width_) {
+    const Matrix<T> piece = array(i, col / width_);
+    const auto part = part_of(uplo, row, col, piece.rows(), piece.cols());
+    if (!part) continue;
+    const Index turn = (in ? pieces_in_ : pieces_out_)++ % slots_each_way_;
+    const Matrix<T> slot =
+        slots_(0, in ? turn : slots_each_way_ + turn).view(0, 0, piece.rows(), piece.cols());
+    const Matrix<T> place = tiles.view(row, col, piece.rows(), piece.cols());
+    const DeviceCopy<T> copy{{*part, {}, 1, 0}};
+    if (in) tasks.submit(HostCopy<T>{*part}, piece, slot);
+    tasks.submit(copy, in ? slot : place, in ? place : slot);
+    if (!in) tasks.submit(HostCopy<T>{*part}, slot, piece);
+  }
+}
+
+// By tile columns, or by tile rows for an upper triangle, of all arrays in turn.
 template <Scalar T>
 void PinnedStaging<T>::copy_all(bool in) {
   Tasks tasks(sequence_, "copy", {});
   Index steps = 0;
   for (const StagedArray& p : arrays_) steps = std::max({steps, p.tiles.mt(), p.tiles.nt()});
-  for (Index k = 0, count = 0; k < steps; ++k) {
-    for (const auto& [array, tiles, uplo, read, written] : arrays_) {
-      if (!(in ? read : written)) continue;
-      const Index start = k * tile_;
-      const bool by_rows = uplo == Uplo::Upper;
-      const Index rows = by_rows ? std::min(start + tile_, array.rows()) : array.rows();
-      const Index cols = by_rows ? array.cols() : std::min(start + tile_, array.cols());
-      for (Index row = by_rows ? start : 0; row < rows; row += tile_) {
-        for (Index col = by_rows ? 0 : start; col < cols; col += width_) {
-          const Matrix<T> piece = array(row / tile_, col / width_);
-          const auto part = part_of(uplo, row, col, piece.rows(), piece.cols());
-          if (!part) continue;
-          const Matrix<T> slot = slots_(0, count++ % slots_each_way_ + (in ? 0 : slots_each_way_))
-                                     .view(0, 0, piece.rows(), piece.cols());
-          const Matrix<T> place = tiles.view(row, col, piece.rows(), piece.cols());
-          const DeviceCopy<T> copy{{*part, {}, 1, 0}};
-          if (in) tasks.submit(HostCopy<T>{*part}, piece, slot);
-          tasks.submit(copy, in ? slot : place, in ? place : slot);
-          if (!in) tasks.submit(HostCopy<T>{*part}, slot, piece);
-        }
+  for (Index k = 0; k < steps; ++k) {
+    for (std::size_t which = 0; which < arrays_.size(); ++which) {
+      const StagedArray& staged = arrays_[which];
+      const bool by_rows = staged.uplo == Uplo::Upper;
+      const Matrix<T> lines = by_rows ? transpose(staged.tiles) : staged.tiles;
+      if (!(in ? staged.read : staged.written) || k >= lines.nt()) continue;
+      for (Index i = 0; i < lines.mt(); ++i) {
+        copy_tile(tasks, which, by_rows ? k : i, by_rows ? i : k, in);
       }
     }
   }

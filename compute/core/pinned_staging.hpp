@@ -9,12 +9,14 @@
 
 namespace anole::detail {
 
+class Tasks;
+
 /// For one rank. Its destruction waits for its tasks.
 template <Scalar T>
 class PinnedStaging {
  public:
   /// The arrays have `bytes` in all, and get square tiles of this size.
-  PinnedStaging(Sequence& sequence, Index tile, double bytes);
+  PinnedStaging(const Sequence& sequence, Index tile, double bytes);
   /// False for tiles that cannot be cut into pieces of a useful size.
   static bool serves(Index tile);
 
@@ -24,6 +26,8 @@ class PinnedStaging {
   /// These submit the copies of all arrays, in the order in which routines use and finish tiles.
   void copy_in() { copy_all(true); }
   void copy_out() { copy_all(false); }
+  /// Submits the copy of one tile of the array that was added `which`-th.
+  void copy_tile(Tasks& tasks, std::size_t which, Index i, Index j, bool in);
 
  private:
   struct StagedArray {
@@ -36,10 +40,11 @@ class PinnedStaging {
   Matrix<T> alias(Tile<T> array) const;
   void copy_all(bool in);
 
-  Sequence& sequence_;
+  Sequence sequence_;
   Index tile_, width_;
   Index slots_each_way_;
   Matrix<T> slots_;
+  Index pieces_in_ = 0, pieces_out_ = 0;  // so far
   std::vector<StagedArray> arrays_;
 };
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "compute/core/int8_products.hpp"
+#include "compute/core/staged_wraps.hpp"
 #include "control/observer.hpp"
 #include "runtime/report.hpp"
 
@@ -88,16 +89,15 @@ Tasks::Tasks(Sequence& sequence, const Signature& call, const std::vector<Use>& 
       origin_{Internals::status(sequence), 0} {
   admit(sequence, call, uses);
   const Machine& machine = engine_.machine();
-  double bytes = 0;
   Index longest = 0;
   for (const Use& use : uses) {
-    bytes += bytes_of(use.uplo, use.matrix) / machine.ranks;
+    bytes_ += bytes_of(use.uplo, use.matrix) / machine.ranks;
     longest = std::max({longest, use.matrix.rows(), use.matrix.cols()});
   }
-  if (math == Math::Int8) int8_ = std::make_unique<Int8Products>(*this, bytes, longest);
+  if (math == Math::Int8) int8_ = std::make_unique<Int8Products>(*this, bytes_, longest);
   if (enclosing_ != nullptr && enclosing_->int8_) enclosing_->int8_->before_other_call();
   origin_.call = engine_.begin_call();
-  if (overflows(machine, bytes)) stream(uses);
+  if (overflows(machine, bytes_)) stream(uses);
   innermost = this;
 }
 
@@ -140,22 +140,47 @@ Tasks::~Tasks() {
     origin_.status->watch(origin_.call, [this] { return int8_->submit_all(), Index{0}; });
     int8_.reset();
   }
-  for (const Assembled& a : assembled_) {
-    if (!a.written) continue;
-    origin_.status->watch(origin_.call, [&] { return copy_fragments(a.whole, false), Index{0}; });
-  }
+  origin_.status->watch(origin_.call, [this] {
+    if (staged_) staged_->copy_back(*this);
+    for (const Assembled& a : assembled_) {
+      if (a.written) copy_fragments(a.whole, false);
+    }
+    return Index{0};
+  });
   engine_.end_call();
 }
 
 void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* arguments,
                            std::span<const runtime::Operand> operands, double flops) {
   if (rank == at_output) rank = operands.back().owner;
-  const runtime::Task task{&kernel, arguments, operands, flops, rank, priority_, &origin_};
+  runtime::Task task{&kernel, arguments, operands, flops, rank, priority_, &origin_};
   if (direct_) return backend_.run_direct(task);
   if (int8_) int8_->before(operands);
+  stage_wraps(task);
   prepare(operands);
+  std::vector<runtime::Operand> stand_ins;
+  if (staged_) task.operands = stand_ins = staged_->redirect(*this, operands);
   if (window_ > 0) backend_.throttle(window_);
   backend_.submit(task);
+}
+
+// All routines up to the next wait share the staging.
+void Tasks::stage_wraps(const runtime::Task& task) {
+  for (const runtime::Operand& operand : task.operands) {
+    const auto& storage = static_cast<const Storage&>(*operand.tile.array);
+    if (!storage.stageable) continue;
+    if (!staged_) staged_ = std::static_pointer_cast<StagedWraps>(engine_.staged_wraps.lock());
+    const bool for_gpu = task.kernel->cuda != nullptr || !engine_.settings.in_place;
+    if (!for_gpu || engine_.aliases.in_use(storage.first_id) ||
+        !StagedWraps::pays(*this, storage, bytes_)) {
+      continue;
+    }
+    if (!staged_) {
+      engine_.staged_wraps = staged_ = std::make_shared<StagedWraps>(sequence_, storage, bytes_);
+      engine_.keep_until_wait(staged_);
+    }
+    staged_->add(storage);
+  }
 }
 
 void Tasks::prepare(std::span<const runtime::Operand> operands) {
@@ -191,6 +216,7 @@ void Tasks::flush(const MatrixBase& tiles) {
   if (direct_) return;
   for_each_stored(Uplo::General, tiles, [this](runtime::TileRef tile) {
     if (int8_) int8_->before_flush(tile);
+    if (staged_) tile = staged_->stand_in(tile);
     backend_.flush(tile);
     if (window_ > 0) backend_.spill(tile);
   });

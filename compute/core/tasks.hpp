@@ -11,6 +11,7 @@
 namespace anole::detail {
 
 class Int8Products;
+class StagedWraps;
 
 /// In place of a rank: wherever the output lives.
 inline constexpr int at_output = -1;
@@ -158,6 +159,7 @@ class Tasks {
 
   bool admit_direct(double flops, std::span<const runtime::Array* const> arrays);
   void stream(const std::vector<Use>& uses);
+  void stage_wraps(const runtime::Task& task);
   void copy_fragments(const MatrixBase& whole, bool to_tiles);
 
   // A matrix whose fragments this call has copied to its tiles.
@@ -178,7 +180,9 @@ class Tasks {
   int priority_ = 0;
   int window_ = 0;  // the most tasks in flight, if the matrices do not fit next to the workers
   std::unique_ptr<Int8Products> int8_;
+  double bytes_ = 0;  // of the call's matrices, on this rank
   std::vector<Assembled> assembled_;
+  std::shared_ptr<StagedWraps> staged_;
   bool direct_ = false;
   std::optional<coreblas::ThreadCount> blas_threads_;  // of a direct call
   std::shared_ptr<void> lead_;                         // likewise

@@ -47,6 +47,10 @@ void MatrixMarket::reject(const std::string& cause) const {
   file_.reject("line {}: {}", line_, cause);
 }
 
+std::string MatrixMarket::shown_words() const {
+  return excerpt({words_.front().begin(), words_.back().end()});
+}
+
 std::optional<std::string_view> MatrixMarket::next_line() {
   auto end = std::find_if(buffer_.cbegin() + used_, buffer_.cend(), ends_line);
   // The byte after the line's end shows whether that is the first half of CRLF.
@@ -97,6 +101,7 @@ std::size_t MatrixMarket::choose(std::size_t word, const char* what,
 
 void MatrixMarket::read_banner() {
   next_words(false);
+  choose(0, "first word", {"matrixmarket"});
   info_.vector = choose(1, "object", {"matrix", "vector"}) == 1;
   coordinate_ = choose(2, "format", {"array", "coordinate"}) == 1;
   const std::size_t field =
@@ -113,9 +118,9 @@ void MatrixMarket::read_sizes() {
   if (!next_words()) reject("the file is truncated before the sizes");
   const std::size_t sides = info_.vector ? 1 : 2;
   if (words_.size() != sides + (coordinate_ ? 1 : 0)) {
-    reject(fmt::format("the sizes are {} numbers, but must be {}{}", words_.size(),
+    reject(fmt::format("the sizes must be {}{}, not {}",
                        info_.vector ? "the length" : "the rows and the columns",
-                       coordinate_ ? ", and the entries" : ""));
+                       coordinate_ ? ", and the entries" : "", shown_words()));
   }
   constexpr Index longest = Index{1} << 40;
   const Index rows = info_.rows = integer(0, "the number of rows", 0, longest);
@@ -169,8 +174,8 @@ MatrixMarket::Entry MatrixMarket::read_entry() {
   const std::size_t indices = !coordinate_ ? 0 : info_.vector ? 1 : 2;
   const std::size_t parts = pattern_ ? 0 : info_.complex ? 2 : 1;
   if (words_.size() != indices + parts) {
-    reject(fmt::format("an entry must be {} numbers with blanks between, but this line has {}",
-                       indices + parts, words_.size()));
+    reject(fmt::format("an entry must be {} number{}, not {}", indices + parts,
+                       indices + parts == 1 ? "" : "s with blanks between", shown_words()));
   }
   Entry entry{row_, col_, {parts > 0 ? number(indices) : 1, parts > 1 ? number(indices + 1) : 0}};
   if (indices > 0) entry.row = integer(0, "the row", 1, info_.rows) - 1;

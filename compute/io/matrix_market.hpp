@@ -40,6 +40,7 @@ class MatrixMarket {
   Entry read_entry();
   [[nodiscard]] Index integer(std::size_t word, const char* what, Index least, Index most) const;
   [[nodiscard]] double number(std::size_t word) const;
+  [[nodiscard]] std::string shown_words() const;
   [[noreturn]] void reject(const std::string& cause) const;
 
   const File& file_;

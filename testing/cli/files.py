@@ -67,7 +67,7 @@ def test_npy() -> None:
 def test_matrix_market() -> None:
     a = sample("c16", 9, 9) * (random.random((9, 9)) < 0.5)
     kinds = {"general": a[:, :5], "symmetric": (a + a.T).real, "hermitian": a + a.conj().T}
-    kinds["skew-symmetric"] = (a - a.T).real
+    kinds["skew-symmetric"] = a.real - a.real.T
     for symmetry, matrix in kinds.items():
         for form in (np.asarray, scipy.sparse.coo_matrix):
             scipy.io.mmwrite("a.mtx", form(matrix), precision=17, symmetry=symmetry)

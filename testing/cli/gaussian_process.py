@@ -15,7 +15,8 @@ NOISE = 0.01
 
 def covariance(x: Array, y: Array, length: float) -> Array:
     squares = ((x[:, None] - y[None]) ** 2).sum(axis=2)
-    return np.exp(-squares / (2 * length**2))
+    result: Array = np.exp(-squares / (2 * length**2))
+    return result
 
 
 def main() -> None:

@@ -176,14 +176,16 @@ TEST_F(Files, BadMatrixMarketFilesNameTheirLine) {
   refuses("%%MatrixMarket matrix dense real\n",
           "line 1: the format is 'dense', but must be one of array, coordinate");
   refuses(general, "line 2: the file is truncated before the sizes");
-  refuses(general + "2 2\n", "line 3: the sizes are 2 numbers");
+  refuses(general + "2 2\n", "line 3: the sizes must be the rows and the columns, and the entries");
+  refuses(general + "2 2 1\n1\xC2\xA0" "1 5\n",
+          "line 4: an entry must be 3 numbers with blanks between, not '1\\xC2\\xA01 5'");
   refuses(general + "900000 900000 2\n1 1 1\n", "line 4: the file is truncated: it has 1 of its 2");
   refuses(array + "900000 900000\n1\n", "line 2: the file is truncated");
   refuses(general + "2 2 1\n0 1 1\n", "line 4: the row must be an integer from 1 to 2, not '0'");
   refuses(general + "2 2 1\n1 1 1,5\n", "line 4: '1,5' is not a number");
   refuses(general + "2 2 1\n1 1 1e999\n", "line 4: '1e999' is beyond the range");
   refuses(general + "2 2 1\n1 1 1\n2 2 1\n", "line 5: the file goes on after its 1 entries");
-  refuses(array + "2 2\n1 2\n3 4\n", "line 3: an entry must be 1 numbers");
+  refuses(array + "2 2\n1 2\n3 4\n", "line 3: an entry must be 1 number, not '1 2'");
   refuses(array + std::string(3 << 19, '%'), "line 2 exceeds 1 MiB");
   refuses("%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n2 1 1\n1 2 1\n",
           "line 4: a matrix with a symmetry must list one triangle");

@@ -11,8 +11,11 @@ namespace {
 class Blocker {
  public:
   explicit Blocker(const Context& context) : sequence(context), tile_(context, 1, 1) {
-    async::map(sequence, Uplo::General, tile_,
-               [this](Tile<double>, Index, Index) { free_.wait(false); });
+    async::map(sequence, Uplo::General, tile_, [this](Tile<double>, Index, Index) {
+      running_ = true;
+      free_.wait(false);
+    });
+    while (context.rank() == 0 && !running_) std::this_thread::yield();
   }
   void let_go() {
     free_ = true;
@@ -23,7 +26,7 @@ class Blocker {
 
  private:
   Matrix<double> tile_;
-  std::atomic<bool> free_ = false;
+  std::atomic<bool> running_ = false, free_ = false;
 };
 
 // Each rank has two workers whatever its cores, and one queue, so no task waits behind the blocker.
@@ -85,6 +88,32 @@ TEST_F(LifecycleOwnWaits, AnArrayCanBeReadWhileAnotherSequenceReadsIt) {
   free = true;
   free.notify_all();
   EXPECT_EQ(reader.wait(), 0);
+}
+
+// The blocker has the one core, so the products run on a device, whose copies must not outlast a
+// wait. PoCL can be that device.
+TEST(GpuOwnWaits, ArraysComeBackFromADevice) {
+  stop();
+  const Variable scheduler("STARPU_SCHED", "eager");
+  const Context own({.cpus = 1});
+  const Dense<double> x = random_matrix<double>(24, 24, 1);
+  std::array arrays{x, x, x};
+  const auto wrapped = [&](int k) { return Matrix<double>::wrap(own, arrays[k].tile(), 8); };
+  const std::array m{wrapped(0), wrapped(1), wrapped(2)};
+  Blocker other(own);
+  std::array sequences{Sequence(own), Sequence(own)};
+  for (const double factor : {1, 2}) {
+    const Dense<double> a = dense::sum<double>(factor, x, 0, {});
+    std::ranges::copy(a.values, arrays[0].values.begin());
+    async::gemm(sequences[0], 1, m[0], m[0], 0, m[1]);
+    async::gemm(sequences[1], 1, m[1], m[0], 0, m[2]);
+    EXPECT_EQ(sequences[0].wait_own(), 0);
+    EXPECT_TRUE(world_rank() != 0 || matches(arrays[1], a * a, 1e-13));
+    EXPECT_EQ(sequences[1].wait_own(), 0);
+    EXPECT_TRUE(world_rank() != 0 || matches(arrays[2], a * a * a, 1e-12));
+  }
+  other.let_go();
+  other.sequence.wait();
 }
 
 // Two sequences take turns on one matrix, so each wait needs the other's tasks too.

@@ -170,7 +170,48 @@ TEST(Gathering, BadArraysAreRefusedOnEveryRank) {
                [&] { gather(Wrapped(context(), 1 << 22, 1 << 22, {.tile = 1 << 13})); });
 }
 
+// Returns how many arrays were staged.
+Index solve_on_wrapped_arrays(Index n, Index tile) {
+  const Dense<Z> a = random_symmetric<Z>(true, n, n, 1);
+  const Dense<Z> x = random_matrix<Z>(n, n, 2);
+  const Dense<Z> b = a * x;
+  std::array arrays{a, x, Dense<Z>(n, n, nan<Z>)};
+  const Variable verbose("ANOLE_VERBOSE", "1");
+  ::testing::internal::CaptureStderr();
+  {
+    const Context own;
+    const auto wrapped = [&](int k) { return Wrapped::wrap(own, arrays[k].tile(), tile); };
+    const std::array m{wrapped(0), wrapped(1), wrapped(2)};
+    gemm(1, m[0], m[1], 0, m[2]);
+    EXPECT_TRUE(world_rank() != 0 || matches(arrays[2], b, 1e-15 * n * n));
+    for (Z& value : arrays[2].values) value *= 2;  // which the next call must see
+    EXPECT_EQ(posv(Uplo::Lower, m[0], m[2]), 0);
+    Sequence sequence(own);
+    async::lascal(sequence, Uplo::General, 0.5, m[2]);
+    geadd(-1, m[1], 1, m[2]);  // m[2] is in use, and so stays in place
+  }
+  const std::string said = captured_stderr();
+  EXPECT_TRUE(world_rank() != 0 || matches(arrays[0], lower_factor(a), 1e-12));
+  EXPECT_TRUE(world_rank() != 0 || matches(arrays[2], Dense<Z>(n, n), 1e-12));
+  Index count = 0;
+  for (std::size_t at = 0; (at = said.find("through pinned", at + 1)) != std::string::npos;)
+    ++count;
+  return count;
+}
+
+TEST(LifecycleWrapping, BlockingCallsStageOrdinaryMemory) {
+  stop();
+  EXPECT_EQ(solve_on_wrapped_arrays(50, 16), 0);
+  const Variable mode("CHAMELEON_TRANSLATION_MODE", "outofplace");
+  EXPECT_EQ(solve_on_wrapped_arrays(50, 16) >= 6, world_size() == 1);
+}
+
 #ifdef ANOLE_USE_CUDA
+TEST(GpuArrays, LargeOrdinaryArraysAreStaged) {
+  stop();
+  EXPECT_EQ(solve_on_wrapped_arrays(2100, 1024) >= 6, world_size() == 1);
+}
+
 // The stream is held up until the call has been made, so only an event can order the two.
 TEST(GpuArrays, ACallFollowsTheProgramsStream) {
   const Variable device("ANOLE_TEST_DEVICE_ARRAYS", "1");
