@@ -110,6 +110,7 @@ void map_tiles(Sequence& sequence, Uplo uplo, MapBodies bodies, std::vector<MapO
   const int accesses = check_operands(uplo, operands);
   const runtime::Kernel& kernel = kernel_for(*Internals::engine(sequence), bodies);
   std::vector<Tasks::Use> uses;
+  uses.reserve(operands.size());
   for (const MapOperand& operand : operands) uses.emplace_back(base_of(operand), uplo);
   Tasks tasks(sequence, {"map", accesses}, uses);
   const std::size_t count = operands.size();

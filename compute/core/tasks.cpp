@@ -70,6 +70,7 @@ void Tasks::admit(const Sequence& sequence, const Signature& call, const std::ve
   }
   engine.check_collective([&] {
     std::vector<std::string> matrices;
+    matrices.reserve(uses.size());
     for (const Use& use : uses) matrices.push_back(describe(use));
     const std::optional<Math> math = Internals::options(sequence).math;
     return "calls " + call.text(matrices) +

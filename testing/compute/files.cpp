@@ -177,7 +177,9 @@ TEST_F(Files, BadMatrixMarketFilesNameTheirLine) {
           "line 1: the format is 'dense', but must be one of array, coordinate");
   refuses(general, "line 2: the file is truncated before the sizes");
   refuses(general + "2 2\n", "line 3: the sizes must be the rows and the columns, and the entries");
-  refuses(general + "2 2 1\n1\xC2\xA0" "1 5\n",
+  refuses(general +
+              "2 2 1\n1\xC2\xA0"
+              "1 5\n",
           "line 4: an entry must be 3 numbers with blanks between, not '1\\xC2\\xA01 5'");
   refuses(general + "900000 900000 2\n1 1 1\n", "line 4: the file is truncated: it has 1 of its 2");
   refuses(array + "900000 900000\n1\n", "line 2: the file is truncated");
