@@ -123,6 +123,7 @@ def test_refusals() -> None:
         ("--loadA", "z.npy"): "--loadA: posv needs the precision c or z",
         ("--loadA", "tall.npy"): "the file is 4 x 3, but the matrix is 4 x 4",
         ("--loadA", "zip.npz"): "zip archive",
+        ("--loadA", ""): "the path is empty",
         ("--loadC", "a.npy"): "--loadC: posv has no such input",
         ("--saveW", "w.npy"): "--saveW: posv has no such values",
     }.items():

@@ -9,7 +9,7 @@ export STARPU_NCUDA=0
 case $1 in
   families) # on four hosts, a panel's tile reaches the last through another
     ANOLE_TEST_CASES=3 "${across[@]}" 1 1 1 1 -- anole_tests \
-      --gtest_filter='Blas/3.*:Cholesky/3.*:Lu/3.*:Qr/3.*:Eigen/3.*:Mixed/1.*:Norms/3.*:Vectors/3.*:Coherence.*:Chains.Agree*-*Large*:*Hard*'
+      --gtest_filter='Blas/3.*:Cholesky/3.*:Lu/3.*:Qr/3.*:Eigen/3.*:Mixed/1.*:Norms/3.*:Vectors/3.*:Coherence.*:Files.Any*:Wrapping.Each*:Chains.Agree*-*Large*:*Hard*'
     ;;
   scalapack)
     export OPENBLAS_NUM_THREADS=1

@@ -32,6 +32,17 @@ TEST_F(SlowSwap, TilesWithoutRoomFillTheDisk) {
   EXPECT_EQ(fill(1280), 1280);
 }
 
+TEST_F(SlowSwap, AFileExceedsMemory) {
+  const Context context({.cpus = 1, .gpus = 0});
+  const Layout layout{.tile = 128, .memory = Memory::OutOfCore};
+  const Matrix<double> a(context, 20000, 256, layout);
+  const std::string path = folder / "a.npy";
+  plrnt(a, 1);
+  save(path, a, {Order::RowMajor});
+  geadd(-1, anole::load<double>(context, path, layout), 1, a);
+  EXPECT_EQ(lange(Norm::Max, a), 0);
+}
+
 TEST_F(SlowSwap, AColumnOfTilesExceedsMemory) {
   const Context context({.cpus = 1, .gpus = 0});
   const auto on = [&](int rank) {
