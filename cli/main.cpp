@@ -57,7 +57,9 @@ void add_run_options(CLI::App& app, RunOptions& o) {
   app.add_option("--custom", o.custom, "A file with a table of ranks, in place of the grid");
   app.add_flag("--symmetric", o.symmetric, "The symmetric distribution, in place of the grid");
   app.add_option("--api", o.api, "0 descriptors, 1 LAPACK layout")->transform(decimal(0, 1));
-  const auto named = [](const std::string& path) { return path.empty() ? "the path is empty" : ""; };
+  const auto named = [](const std::string& path) {
+    return path.empty() ? "the path is empty" : "";
+  };
   for (std::size_t k = 0; k < o.loads.size(); ++k) {
     app.add_option(fmt::format("--load{}", "ABC"[k]), o.loads.at(k),
                    "A .npy or Matrix Market file for that operand, which also gives its sizes")
