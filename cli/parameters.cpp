@@ -25,7 +25,7 @@ constexpr std::array<Enumerator, 4> norms{{{ChamOneNorm, "One", "OneNorm"},
                                            {ChamInfNorm, "Inf", "InfNorm"},
                                            {ChamMaxNorm, "Max", "MaxNorm"}}};
 
-constexpr std::array<Parameter, 22> table{{
+constexpr std::array<Parameter, 24> table{{
     {"m", 'm', Size, "Rows (n)"},
     {"n", 'n', Size, "Columns, or the order (1000)"},
     {"k", 'k', Size, "The inner size of a product (n)"},
@@ -41,6 +41,9 @@ constexpr std::array<Parameter, 22> table{{
     {"alpha", 'x', Number, "A real number, or (re,im)"},
     {"beta", 'y', Number, "Likewise"},
     {"bump", 'z', Number, "Added to a generated diagonal"},
+    {"tol", 0, Number, "The relative error that genm2 may have (0.1)"},
+    {"rcond", 0, Number,
+     "gelsd's cut-off for singular values, over the largest (the rounding error)"},
     {"trans", 0, Word, "NoTrans, Trans or ConjTrans", transes},
     {"transA", 0, Word, "Likewise", transes},
     {"transB", 0, Word, "Likewise", transes},

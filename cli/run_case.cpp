@@ -137,9 +137,9 @@ void RunCase<T>::add_arguments(const routines::Parameter& p, Level level) {
     case Kind::Choice:
     case Kind::Integer:
     case Kind::Size: return add(v.*p.value);
-    case Kind::Alpha: return add(p.name == std::string("bump") ? scalar("bump", v.n) : alpha());
+    case Kind::Alpha: return add(p.name == std::string("alpha") ? alpha() : scalar(p.name, v.n));
     case Kind::Beta: return add(beta());
-    case Kind::KnownNorm: return add(anorm);
+    case Kind::Magnitude: return add(magnitude);
     case Kind::Seed: return add(seed('A'));
     case Kind::Matrix:
     case Kind::Vector:
@@ -161,6 +161,7 @@ void RunCase<T>::add_arguments(const routines::Parameter& p, Level level) {
     case Kind::Returned: return add(&narrow_result_);
     case Kind::WideResult: return add(&result);
     case Kind::Iterations: return add(&iterations);
+    case Kind::Steps: return add(static_cast<gepdf_info_t*>(nullptr));
     case Kind::File: return add(file);
     case Kind::Text: return add("A");
     case Kind::Ignored:

@@ -94,7 +94,7 @@ class RunCase {
   // The other arguments. Those that the routine writes are complete on rank 0.
   std::vector<int> ipiv;
   std::vector<std::vector<Real<T>>> lists;
-  Real<T> anorm = 0;
+  Real<T> magnitude = 0;
   double result = 0;
   int iterations = 0;
   std::FILE* file = nullptr;

@@ -27,6 +27,16 @@ Index stedc(double* d, double* e, Tile<double> vectors) {
                              work.size(), integers.data(), integers.size());
 }
 
+std::array<double, 2> largest_eigenpair(std::vector<double> d, std::vector<double> e) {
+  const int n = static_cast<int>(d.size());
+  std::vector<double> values(n), z(n), work(5 * d.size());
+  std::vector<int> failed(n), integers(5 * d.size());
+  int found = 0;
+  LAPACKE_dstevx_work(LAPACK_COL_MAJOR, 'V', 'I', n, d.data(), e.data(), 0, 0, n, n, 0, &found,
+                      values.data(), z.data(), n, work.data(), integers.data(), failed.data());
+  return {values[0], z.back()};
+}
+
 void solve_secular(secular::Pass pass, const secular::Pole* poles, Index size, double rho,
                    Index first, Index count, secular::Result* results) {
   const secular::Problem<OneLane> problem{{}, poles, size, rho};

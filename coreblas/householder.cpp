@@ -71,6 +71,17 @@ void larft(const T* tau, Tile<T> gram, Tile<T> t) {
 }
 
 template <Scalar T>
+std::vector<int> geqp3(Tile<T> a) {
+  std::vector<int> order(a.cols);
+  std::vector<T> tau(a.cols);
+  const int info = pick<T>(LAPACKE_sgeqp3, LAPACKE_dgeqp3, LAPACKE_cgeqp3, LAPACKE_zgeqp3)(
+      LAPACK_COL_MAJOR, a.rows, a.cols, a.data, a.ld, order.data(), tau.data());
+  if (info == LAPACK_WORK_MEMORY_ERROR) throw std::bad_alloc();
+  for (int& column : order) --column;
+  return order;
+}
+
+template <Scalar T>
 void hetrd(Uplo uplo, Tile<T> a, Real<T>* d, Real<T>* e, T* tau) {
   std::vector<T> work(64 * a.rows);
   pick<T>(LAPACKE_ssytrd_work, LAPACKE_dsytrd_work, LAPACKE_chetrd_work, LAPACKE_zhetrd_work)(
@@ -102,6 +113,7 @@ void unpack_signed_lu(Tile<const T> lu, Tile<T> r, Tile<T> t) {
 ANOLE_INSTANTIATE(geqrt);
 ANOLE_INSTANTIATE(geqrt_by_panels);
 ANOLE_INSTANTIATE(larft);
+ANOLE_INSTANTIATE(geqp3);
 ANOLE_INSTANTIATE(hetrd);
 ANOLE_INSTANTIATE(signed_lu);
 ANOLE_INSTANTIATE(unpack_signed_lu);

@@ -4,6 +4,7 @@
 
 #include <anole/types.hpp>
 #include <span>
+#include <vector>
 
 namespace anole::coreblas {
 
@@ -19,6 +20,10 @@ void geqrt_by_panels(Tile<T> a, std::span<const Tile<T>> t);
 /// Sets all of T, from the reflectors' scalars and the upper triangle of V^H V, which is destroyed.
 template <Scalar T>
 void larft(const T* tau, Tile<T> gram, Tile<T> t);
+
+/// The order, counted from 0, in which LAPACK's geqp3 takes the columns of A. A is destroyed.
+template <Scalar T>
+std::vector<int> geqp3(Tile<T> a);
 
 /// LAPACK's reduction to tridiagonal form.
 template <Scalar T>

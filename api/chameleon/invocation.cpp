@@ -116,9 +116,10 @@ class Invocation {
       case Kind::Size: return require_allowed(p, values_.*p.value);
       case Kind::Alpha: call.alpha = given->as<T>(); return;
       case Kind::Beta: call.beta = given->as<T>(); return;
-      case Kind::KnownNorm:
-        call.anorm = given->as<Real<T>>();
-        return require(call.anorm >= 0, "anorm is {}, but must be 0 or more", call.anorm);
+      case Kind::Magnitude:
+        call.magnitude = given->as<Real<T>>();
+        return require(call.magnitude >= 0, "{} is {}, but must be 0 or more", p.name,
+                       call.magnitude);
       case Kind::Seed: call.seed = given->seed; return;
       case Kind::Matrix:
       case Kind::Vector:
@@ -148,6 +149,7 @@ class Invocation {
       case Kind::Iterations: return require(given->pointer != nullptr, "{} is NULL", p.name);
       case Kind::File: call.file = desc == nullptr ? stdout : given->as<std::FILE*>(); return;
       case Kind::Text: call.text = desc == nullptr ? "" : given->as<const char*>(); return;
+      case Kind::Steps:
       case Kind::Ignored:
       case Kind::Workspace: return;
     }
@@ -224,6 +226,8 @@ class Invocation {
         *given->as<double*>() = call.result;
       } else if (p.kind == Kind::Iterations) {
         *given->as<int*>() = call.iterations;
+      } else if (p.kind == Kind::Steps && given->pointer != nullptr) {
+        *given->as<gepdf_info_t*>() = {call.steps.qr, call.steps.cholesky, call.result};
       }
     });
     if (description_.parameters.back().kind == Kind::Returned) returned = call.result;

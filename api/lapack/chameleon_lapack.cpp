@@ -18,8 +18,9 @@ To translated(From x) {
     return static_cast<To>(std::same_as<To, cham_trans_t>  ? from_letter(x, any_trans)
                            : std::same_as<To, cham_uplo_t> ? from_letter(x, parts, ChamUpperLower)
                            : std::same_as<To, cham_side_t> ? from_letter(x, sides)
-                           : std::same_as<To, cham_diag_t> ? from_letter(x, diagonals)
-                                                           : from_letter(x, norms));
+                           : std::same_as<To, cham_diag_t>
+                               ? from_letter(x, diagonals)
+                               : from_letter(x, routines::norm.choices));
   } else if constexpr (std::is_pointer_v<To>) {
     return static_cast<To>(const_cast<void*>(static_cast<const void*>(x)));
   } else if constexpr (std::is_pointer_v<From>) {

@@ -62,9 +62,20 @@ inline Description some_norm(std::vector<Parameter> parameters, double elements)
 
 struct Lange {
   static Description describe(const Values& v) {
-    return some_norm({norm, m, n, in("A", v.m, v.n)}, 1.0 * v.m * v.n);
+    constexpr Parameter any_norm{Kind::Choice, "norm", &Values::norm, norms};
+    return some_norm({any_norm, m, n, in("A", v.m, v.n)}, 1.0 * v.m * v.n);
   }
-  static void run(auto& c) { c.result = lange(c.norm(), c.a()); }
+  static void run(auto& c) {
+    c.result = c.v.norm == ChamTwoNorm ? genm2(0.1F, c.a()) : lange(c.norm(), c.a());
+  }
+};
+
+struct Genm2 {
+  static Description describe(const Values& v) {
+    constexpr Parameter tol{Kind::Magnitude, "tol"};
+    return some_norm({tol, m, n, in("A", v.m, v.n)}, 1.0 * v.m * v.n);
+  }
+  static void run(auto& c) { c.result = genm2(c.magnitude, c.a()); }
 };
 
 struct Lansy {
@@ -129,6 +140,7 @@ struct Print {
   X(Tradd, sdcz, all, tradd, tradd)    \
   X(Lascal, sdcz, all, lascal, lascal) \
   X(Lange, sdcz, all, lange, lange)    \
+  X(Genm2, sdcz, all, genm2, genm2)    \
   X(Lansy, sdcz, all, lansy, lansy)    \
   X(Lanhe, cz, all, , lanhe)           \
   X(Lantr, sdcz, all, lantr, lantr)    \

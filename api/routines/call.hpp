@@ -16,7 +16,7 @@ struct Call {
   Level level;
   Values v;
   T alpha = 0, beta = 0;
-  Real<T> anorm = 0;
+  Real<T> magnitude = 0;
   std::uint64_t seed = 0;
   std::FILE* file = nullptr;
   const char* text = nullptr;
@@ -27,6 +27,7 @@ struct Call {
   std::vector<std::vector<Real<T>>> lists{};
   double result = 0;
   int iterations = 0;
+  PolarSteps steps{};
 
   [[nodiscard]] const Matrix<T>& a() const { return *operands[0]; }
   [[nodiscard]] const Matrix<T>& b() const { return *operands[1]; }

@@ -70,7 +70,7 @@ struct Pocon {
     return {.parameters{triangle, n, in("A", v.n, v.n, Part::Triangle), anorm, result},
             .blocks = true};
   }
-  static void run(auto& c) { c.result = pocon(c.uplo(), c.a(), c.anorm); }
+  static void run(auto& c) { c.result = pocon(c.uplo(), c.a(), c.magnitude); }
 };
 
 struct Logdet {

@@ -38,7 +38,7 @@ enum class Kind {
   Size,        ///< The same, in the LAPACK layout alone.
   Alpha,       ///< A scalar, of the type that the prototype gives it.
   Beta,        ///< Likewise.
-  KnownNorm,   ///< A real number that is not negative.
+  Magnitude,   ///< A real number that is not negative.
   Seed,        ///< Of a generator.
   Matrix,      ///< An array and its leading dimension, or a descriptor.
   Vector,      ///< A contiguous array, or a descriptor.
@@ -50,7 +50,8 @@ enum class Kind {
   Result,      ///< The address for a real number of the routine's precision.
   WideResult,  ///< The same for a double.
   Returned,    ///< A Result that the blocking levels return instead.
-  Iterations,  ///< The address for LAPACK's ITER.
+  Iterations,  ///< The address for an integer, such as LAPACK's ITER.
+  Steps,       ///< The address for a gepdf_info_t, or null.
   Workspace,   ///< Of the asynchronous level alone, which blocks if it is null.
   File,        ///< Null is stdout.
   Text,        ///< Null is empty.
@@ -154,7 +155,7 @@ inline constexpr Enumerator any_trans[]{ANOLE_NAMED(ChamNoTrans), ANOLE_NAMED(Ch
     sides[]{ANOLE_NAMED(ChamLeft), ANOLE_NAMED(ChamRight)},
     diagonals[]{ANOLE_NAMED(ChamNonUnit), ANOLE_NAMED(ChamUnit)},
     norms[]{ANOLE_NAMED(ChamOneNorm), ANOLE_NAMED(ChamInfNorm), ANOLE_NAMED(ChamFrobeniusNorm),
-            ANOLE_NAMED(ChamMaxNorm)},
+            ANOLE_NAMED(ChamMaxNorm), ANOLE_NAMED(ChamTwoNorm)},
     directions[]{ANOLE_NAMED(ChamDirForward), ANOLE_NAMED(ChamDirBackward)},
     eigen_jobs[]{ANOLE_NAMED(ChamNoVec), ANOLE_NAMED(ChamVec)},
     svd_jobs[]{ANOLE_NAMED(ChamNoVec), ANOLE_NAMED(ChamSVec), ANOLE_NAMED(ChamAllVec)};
@@ -173,10 +174,10 @@ inline constexpr Parameter trans{Kind::Choice, "trans", &Values::trans, any_tran
     triangle{Kind::Choice, "uplo", &Values::uplo, {parts, 2}},
     side{Kind::Choice, "side", &Values::side, sides},
     diag{Kind::Choice, "diag", &Values::diag, diagonals},
-    norm{Kind::Choice, "norm", &Values::norm, norms}, m{Kind::Size, "m", &Values::m},
+    norm{Kind::Choice, "norm", &Values::norm, {norms, 4}}, m{Kind::Size, "m", &Values::m},
     n{Kind::Size, "n", &Values::n}, k{Kind::Size, "k", &Values::k},
     nrhs{Kind::Size, "nrhs", &Values::nrhs}, alpha{Kind::Alpha, "alpha"}, beta{Kind::Beta, "beta"},
-    anorm{Kind::KnownNorm, "anorm"}, result{Kind::Result, "the address for the result"},
+    anorm{Kind::Magnitude, "anorm"}, result{Kind::Result, "the address for the result"},
     iter{Kind::Iterations, "iter"}, ws{Kind::Workspace};
 
 /// The `trans` of a routine that takes only these in complex arithmetic.

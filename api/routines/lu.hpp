@@ -72,7 +72,7 @@ struct Gecon {
     constexpr Parameter one_or_inf{Kind::Choice, "norm", &Values::norm, {norms, 2}};
     return {.parameters{one_or_inf, n, in("A", v.n, v.n), anorm, result}, .blocks = true};
   }
-  static void run(auto& c) { c.result = gecon(c.norm(), c.a(), c.anorm); }
+  static void run(auto& c) { c.result = gecon(c.norm(), c.a(), c.magnitude); }
 };
 
 struct GetrfNopiv {

@@ -102,6 +102,42 @@ struct Gesvd {
   static Index run(auto& c) { return gesvd(c.a(), c.list(), c.b(), c.c()); }
 };
 
+struct Gelsd {
+  static Description describe(const Values& v) {
+    constexpr Parameter rcond{Kind::Alpha, "rcond"}, rank{Kind::Iterations, "rank"};
+    const auto [least, most] = std::minmax(v.m, v.n);
+    Description all = spectral(
+        {m, n, nrhs, in("A", v.m, v.n), inout("B", most, v.nrhs), list(least), rcond, rank},
+        ANOLE_COUNT(gebrd)(v.m, v.n) + 2 * ANOLE_COUNT(gemm)(most, v.nrhs, least));
+    all.work = Gesvd::describe(v).work;
+    return all;
+  }
+  static Index run(auto& c) {
+    const Fit fit = gelsd(c.a(), c.b(), c.list(), std::real(c.alpha));
+    c.iterations = static_cast<int>(fit.rank);
+    return fit.info;
+  }
+};
+
+struct Polar {
+  /// A step by QR takes 4 products of squares, and one by Cholesky 5/3.
+  static double flops(const Values& v, PolarSteps steps) {
+    const Index least = std::min(v.m, v.n);
+    return (4.0 * steps.qr + 5.0 / 3 * steps.cholesky) * ANOLE_COUNT(gemm)(least, least, least) +
+           ANOLE_COUNT(gemm)(v.n, v.n, v.m);
+  }
+  static Description describe(const Values& v) {
+    return spectral({m, n, inout("A", v.m, v.n), out("B", v.n, v.n), {Kind::Steps}},
+                    flops(v, {.qr = 2, .cholesky = 4}));
+  }
+  static Index run(auto& c) {
+    if (c.b().cols() == 0 && c.a().cols() > 0) throw Error(Code::IllegalValue, "H has no columns");
+    c.steps = polar(c.a(), c.b());
+    c.result = flops(c.v, c.steps);
+    return c.steps.info;
+  }
+};
+
 }  // namespace anole::routines
 
 #define ANOLE_SPECTRA(X)               \
@@ -110,4 +146,6 @@ struct Gesvd {
   X(Hetrd, sdcz, all, sytrd, hetrd)    \
   X(Hegst, sdcz, all, sygst, hegst)    \
   X(Hegvd, sdcz, all, sygvd, hegvd)    \
-  X(Gesvd, sdcz, all, gesvd, gesvd)
+  X(Gesvd, sdcz, all, gesvd, gesvd)    \
+  X(Gelsd, sdcz, all, gelsd, gelsd)    \
+  X(Polar, sdcz, all, gepdf_qdwh, gepdf_qdwh)

@@ -57,6 +57,38 @@ Values<T> lapack_singular_values(Dense<T> a) {
   return s;
 }
 
+template <Scalar T>
+double two_norm(const Dense<T>& a) {
+  return a.rows == 0 || a.cols == 0 ? 0 : lapack_singular_values(a)[0];
+}
+
+/// LAPACK's gelsd: X, and the rank. B has A's rows.
+template <Scalar T>
+std::pair<Dense<T>, int> lapack_gelsd(Dense<T> a, const Dense<T>& b, double rcond) {
+  if (a.rows == 0 || a.cols == 0) return {Dense<T>(a.cols, b.cols), 0};
+  auto x = Dense<T>::of(std::max(a.rows, a.cols), b.cols + 1, [&](Index i, Index j) {
+    return i < b.rows && j < b.cols ? b(i, j) : T{0};  // it needs a right-hand side
+  });
+  Values<T> s(x.rows);
+  int rank = 0;
+  for_precision<T>(LAPACKE_sgelsd, LAPACKE_dgelsd, LAPACKE_cgelsd, LAPACKE_zgelsd)(
+      LAPACK_COL_MAJOR, a.rows, a.cols, x.cols, a.padded(), a.ld(), x.values.data(), x.ld(),
+      s.data(), static_cast<Real<T>>(rcond), &rank);
+  return {x.view(0, 0, a.cols, b.cols), rank};
+}
+
+/// How far U and H are from A's polar factors: the residual, U's skewness, and H's most negative
+/// eigenvalue, in units of n epsilon. An H that is not Hermitian has an infinite residual.
+template <Scalar T>
+std::vector<double> polar_errors(const Dense<T>& a, const Dense<T>& u, const Dense<T>& h) {
+  if (a.rows == 0 || a.cols == 0) return {norm(h), 0, 0};
+  const Values<T> negative{std::min<Real<T>>(lapack_eigenvalues(h)[0], 0)};
+  return {norm(h - adjoint(h)) == 0 ? misfit(a, from_diagonals<T>(Values<T>(a.cols, 1)), u, h)
+                                    : HUGE_VAL,
+          skewness(a.rows >= a.cols ? u : adjoint(u)),
+          distance(negative, Values<T>{0}, norm(a), std::max(a.rows, a.cols))};
+}
+
 /// The standard problem of LAPACK's hegst, in full, given B's factor.
 template <Scalar T>
 Dense<T> lapack_hegst(int itype, Uplo uplo, Dense<T> a, Dense<T> factor) {

@@ -1,5 +1,6 @@
 #include <sstream>
 
+#include "cli/dense/spectra.hpp"
 #include "cli/run_case.hpp"
 
 namespace anole::cli {
@@ -51,6 +52,15 @@ void judge_norm(RunCase<T>& t, const Dense<T>& a) {
 template <Scalar T>
 void lange(RunCase<T>& t) {
   if (t.run()) judge_norm(t, t.a.before);
+}
+template <Scalar T>
+void genm2(RunCase<T>& t) {
+  t.magnitude = std::real(t.scalar("tol", 0.1));
+  if (!t.run()) return;
+  const double exact = two_norm(t.a.before);
+  const double rounding = blas_bound * (t.v.m + t.v.n) * epsilon<T> * exact;
+  t.verdict(t.result - exact, rounding);
+  t.verdict(exact - t.result, t.magnitude * exact + rounding);
 }
 template <Scalar T>
 void lansy(RunCase<T>& t) {
@@ -110,6 +120,7 @@ constexpr Recipe recipes[]{
     {"Tradd", "uplo trans m n lda ldb alpha beta seedA seedB", "", ANOLE_BODIES(add)},
     {"Lascal", "uplo m n lda alpha seedA", "", ANOLE_BODIES(lascal)},
     {"Lange", "norm m n lda seedA", "", ANOLE_BODIES(lange)},
+    {"Genm2", "m n lda tol seedA", "", ANOLE_BODIES(genm2)},
     {"Lansy", "norm uplo n lda seedA", "", ANOLE_BODIES(lansy)},
     {"Lanhe", "norm uplo n lda seedA", "", ANOLE_BODIES(lansy)},
     {"Lantr", "norm uplo diag m n lda seedA", "", ANOLE_BODIES(lantr)},

@@ -82,11 +82,11 @@ void invert(RunCase<T>& t) {
 template <Scalar T>
 void pocon(RunCase<T>& t) {
   prepare(t, false);
-  t.anorm = TWINS(CHAMELEON_, lansy_Tile, lanhe_Tile)(ChamOneNorm, t.cham_uplo(), t.a);
+  t.magnitude = TWINS(CHAMELEON_, lansy_Tile, lanhe_Tile)(ChamOneNorm, t.cham_uplo(), t.a);
   must(TWINS(CHAMELEON_, potrf_Tile, potrf_Tile)(t.cham_uplo(), t.a));
   if (!t.run()) return;
   const double exact =
-      t.v.n == 0 ? 1 : 1 / (t.anorm * norm(inverse_from_factor(t.uplo(), t.a.before)));
+      t.v.n == 0 ? 1 : 1 / (t.magnitude * norm(inverse_from_factor(t.uplo(), t.a.before)));
   t.verdict(exact / t.result, 1 + solver_bound * t.v.n * epsilon<T>);
   t.verdict(t.result / exact, 3, {t.result, exact});
 }

@@ -104,11 +104,11 @@ void gecon(RunCase<T>& t) {
   const bool inf = t.v.norm == ChamInfNorm;
   t.v.norm = inf ? ChamInfNorm : ChamOneNorm;
   prepare(t);
-  t.anorm = TWINS(CHAMELEON_, lange_Tile, lange_Tile)(inf ? ChamInfNorm : ChamOneNorm, t.a);
+  t.magnitude = TWINS(CHAMELEON_, lange_Tile, lange_Tile)(inf ? ChamInfNorm : ChamOneNorm, t.a);
   factor(t);
   if (!t.run()) return;
   const Dense<T> inverse = LapackLu<T>(original(t)).inverse();
-  const double exact = t.v.n == 0 ? 1 : 1 / (t.anorm * norm(inverse, inf ? 'I' : 'O'));
+  const double exact = t.v.n == 0 ? 1 : 1 / (t.magnitude * norm(inverse, inf ? 'I' : 'O'));
   t.verdict(exact / t.result, 1 + solver_bound * epsilon<T> / exact);
   t.verdict(t.result / exact, 3, {t.result, exact});
 }

@@ -75,6 +75,32 @@ void gesvd(RunCase<T>& t) {
   for (const double figure : figures) t.verdict(figure, spectral_bound, figures);
 }
 
+// A perturbation of A grows by the condition of the values that count, twice if there is a
+// residual.
+template <Scalar T>
+void gelsd(RunCase<T>& t) {
+  const double given = std::real(t.scalar("rcond", -1));
+  t.rows_of_b = {t.v.m, t.v.n};
+  if (!t.run()) return;
+  const Dense<T>& a = t.a.before;
+  const Dense<T> b = t.b.before.view(0, 0, a.rows, t.v.nrhs);
+  const double longer = std::max(a.rows, a.cols);
+  const auto [x, rank] = lapack_gelsd(a, b, given < 0 ? longer * epsilon<T> : given);
+  const Values<T> s = lapack_singular_values(a);
+  const double inverse = rank == 0 ? 0 : 1.0 / s[rank - 1];
+  const double growth = norm(a) * inverse * (norm(x) + inverse * norm(a * x - b));
+  const double error = in_ulps(t.b.after.view(0, 0, a.cols, b.cols) - x, longer * growth);
+  t.verdict(std::abs(t.iterations - rank), 0);
+  t.verdict(error, spectral_bound, {1.0 * t.iterations, error});
+}
+
+template <Scalar T>
+void polar(RunCase<T>& t) {
+  if (!t.run()) return;
+  const std::vector<double> figures = polar_errors(t.a.before, t.a.after, t.b.after);
+  for (const double figure : figures) t.verdict(figure, spectral_bound, figures);
+}
+
 constexpr Recipe recipes[]{
     {"Heevd", "uplo n lda seedA", "residual orthogonality", ANOLE_BODIES(heevd)},
     {"Heevdx", "uplo n k lda ldc seedA", "residual orthogonality", ANOLE_BODIES(heevdx)},
@@ -82,6 +108,8 @@ constexpr Recipe recipes[]{
     {"Hegst", "uplo n lda ldb seedA seedB", "", ANOLE_BODIES(hegst)},
     {"Hegvd", "uplo n lda ldb seedA seedB", "", ANOLE_BODIES(hegvd)},
     {"Gesvd", "m n lda seedA", "residual orthogonalityU orthogonalityV", ANOLE_BODIES(gesvd)},
+    {"Gelsd", "m n nrhs lda ldb rcond seedA seedB", "rank error", ANOLE_BODIES(gelsd)},
+    {"Polar", "m n lda ldb seedA", "residual orthogonality negativity", ANOLE_BODIES(polar)},
 };
 
 }  // namespace spectra_family

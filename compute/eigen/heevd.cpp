@@ -5,10 +5,10 @@
 
 #include "compute/auxiliary/elementwise.hpp"
 #include "compute/core/checks.hpp"
+#include "compute/core/normalizer.hpp"
 #include "compute/eigen/divide.hpp"
 #include "compute/eigen/policy.hpp"
 #include "compute/eigen/rows.hpp"
-#include "compute/eigen/scaling.hpp"
 #include "compute/eigen/secular.hpp"
 #include "compute/eigen/tridiagonal.hpp"
 
@@ -110,6 +110,34 @@ Matrix<T> as_precision(Sequence& sequence, Matrix<Real<T>> real) {
   }
 }
 
+// The eigenvalues of an A of order 1 or more, from which some vectors follow.
+template <Scalar T>
+class Spectrum {
+ public:
+  Spectrum(Sequence& sequence, Uplo uplo, const Matrix<T>& a, bool vectors)
+      : sequence_(sequence), reduction_(sequence, uplo, a, vectors) {
+    info = tree_.solve(sequence, reduction_.t, reduction_.tile, vectors);
+    for (Index k = 0; info == 0 && k < a.rows(); ++k)
+      values.push_back(static_cast<Real<T>>(tree_.values[k] / reduction_.factor));
+  }
+
+  // Sets Z to the vectors from place `first` on, once.
+  void vectors(Index first, const Matrix<T>& z) {
+    if (z.cols() == 0) return;
+    Matrix<T> x = as_precision<T>(
+        sequence_, tree_.vectors<Real<T>>(sequence_, first, z.cols(), reduction_.tile));
+    reduction_.transform(std::move(x), z);
+  }
+
+  Index info = 0;
+  std::vector<Real<T>> values;
+
+ private:
+  Sequence& sequence_;
+  Tridiagonalization<T> reduction_;
+  MergeTree tree_;
+};
+
 void check_problem(Sequence& sequence, const Signature& call, Uplo uplo, const MatrixBase& a,
                    const char* name, const MatrixBase& vectors, Index count) {
   require_triangle("A", uplo, a);
@@ -127,23 +155,39 @@ Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T
              CallOptions options) {
   const detail::Caller caller(__func__);
   const Index count = std::ssize(w);
-  const bool vectors = z.cols() > 0;
   Sequence sequence(a, options);
   check_problem(sequence, {"heevd", first, count}, uplo, a, "Z", z, count);
   require(0 <= first && first <= a.rows() - count,
           "there are no {} eigenvalues from place {} on, among {}", count, first, a.rows());
   if (count == 0) return 0;
 
-  Tridiagonalization<T> reduction(sequence, uplo, a, vectors);
-  MergeTree tree;
-  if (const Index info = tree.solve(sequence, reduction.t, reduction.tile, vectors)) return info;
-  for (Index k = 0; k < count; ++k)
-    w[k] = static_cast<Real<T>>(tree.values[first + k] / reduction.factor);
-  if (!vectors) return 0;
-  Matrix<T> x =
-      as_precision<T>(sequence, tree.vectors<Real<T>>(sequence, first, count, reduction.tile));
-  reduction.transform(std::move(x), z);
+  Spectrum<T> spectrum(sequence, uplo, a, z.cols() > 0);
+  if (spectrum.info != 0) return spectrum.info;
+  std::ranges::copy(std::span(spectrum.values).subspan(first, count), w.begin());
+  spectrum.vectors(first, z);
   return 0;
+}
+
+template <Scalar T>
+Eigenpairs<T> heevdx(Job job, Uplo uplo, Matrix<T> a, Real<T> low, Real<T> high,
+                     CallOptions options) {
+  const detail::Caller caller(__func__);
+  Sequence sequence(a, options);
+  Eigenpairs<T> found{0, 0, {}, a.view(0, 0, a.rows(), 0)};
+  check_problem(sequence, {"heevdx", job, low, high}, uplo, a, "Z", found.vectors, 0);
+  require(low <= high, "low is {}, but must be at most high, which is {}", low, high);
+  if (a.rows() == 0) return found;
+
+  Spectrum<T> spectrum(sequence, uplo, a, job == Job::Vectors);
+  const std::vector<Real<T>>& all = spectrum.values;
+  const auto first = std::ranges::upper_bound(all, low);
+  found.info = spectrum.info;
+  found.first = first - all.begin();
+  found.values.assign(first, std::ranges::upper_bound(all, high));
+  found.vectors = in_square_tiles(a, a.rows(), job == Job::Vectors ? std::ssize(found.values) : 0);
+  claim_memory(Uplo::General, found.vectors);
+  spectrum.vectors(found.first, found.vectors);
+  return found;
 }
 
 template <Scalar T>
@@ -179,7 +223,12 @@ void hetrd(Uplo uplo, Matrix<T> a, std::span<Real<T>> d, std::span<Real<T>> e, M
   reduction.transform(std::move(identity), q);
 }
 
-ANOLE_INSTANTIATE(heevdx);
+template <Scalar T>
+using ByPlace = Index(Uplo, Matrix<T>, Index, std::span<Real<T>>, Matrix<T>, CallOptions);
+template <Scalar T>
+using ByValue = Eigenpairs<T>(Job, Uplo, Matrix<T>, Real<T>, Real<T>, CallOptions);
+ANOLE_INSTANTIATE_OVERLOAD(ByPlace, heevdx);
+ANOLE_INSTANTIATE_OVERLOAD(ByValue, heevdx);
 ANOLE_INSTANTIATE(heevd);
 ANOLE_INSTANTIATE(hetrd);
 

@@ -3,8 +3,8 @@
 
 #include "compute/auxiliary/elementwise_codelets.hpp"
 #include "compute/core/checks.hpp"
+#include "compute/core/normalizer.hpp"
 #include "compute/core/tasks.hpp"
-#include "compute/eigen/scaling.hpp"
 
 namespace anole {
 

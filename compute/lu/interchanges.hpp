@@ -28,6 +28,9 @@ struct PivotTiles {
   }
 };
 
+/// As the public constructor, with a new sequence in place of its context.
+Pivots pivots_from_lapack(Sequence sequence, std::span<const int> ipiv);
+
 /// Throws unless the pivots can be applied to `rows` rows in the sequence's context.
 void require_fit(const Sequence& sequence, const Pivots& pivots, Index rows, const char* what);
 

@@ -35,14 +35,14 @@ void require_fit(const Sequence& sequence, const Pivots& pivots, Index rows, con
 
 using namespace detail;
 
-Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
-  const Caller caller(__func__);
-  const runtime::Communicator& ranks = Internals::engine(context)->communicator();
-  Internals::engine(context)->check_collective([] { return "makes pivots"; });
+Pivots detail::pivots_from_lapack(Sequence sequence, std::span<const int> ipiv) {
+  Engine& engine = *Internals::engine(sequence);
+  const runtime::Communicator& ranks = engine.communicator();
+  engine.check_collective([] { return "makes pivots"; });
   const std::string mine(reinterpret_cast<const char*>(ipiv.data()),
                          ranks.rank() == 0 ? ipiv.size_bytes() : 0);
   const std::string bytes = ranks.gather_bytes(mine).bytes[0];
-  if (bytes.empty()) return;
+  if (bytes.empty()) return {};
   std::vector<int> distances(bytes.size() / sizeof(int));
   std::memcpy(distances.data(), bytes.data(), bytes.size());
   const Index count = std::ssize(distances);
@@ -52,9 +52,8 @@ Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
     distances[k] -= k + 1;
   }
 
-  const Engine& engine = *Internals::engine(context);
   const bool busy = engine.busy();
-  Sequence sequence = busy ? Sequence(context) : blocking(Sequence(context));
+  if (!busy) sequence = blocking(sequence);
   const MatrixBase tile = workspace_on<int>(sequence, uncut(count), uncut(1), only_rank(0));
   Internals::storage(tile).contiguous = engine.machine().gpus == 0;
   {
@@ -64,7 +63,12 @@ Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
     tasks.submit_over(0, WritePivots{distances}, 0, {{whole, Write}});
   }
   if (!busy) sequence.wait();  // or the workers would spin until the program's next call
-  *this = PivotTiles{tile, 0, rows, std::ranges::min(distances) >= 0};
+  return PivotTiles{tile, 0, rows, std::ranges::min(distances) >= 0};
+}
+
+Pivots::Pivots(const Context& context, std::span<const int> ipiv) {
+  const Caller caller(__func__);
+  *this = pivots_from_lapack(Sequence(context), ipiv);
 }
 
 Index Pivots::size() const { return tiles_ ? tiles_->first + tiles_->distances.rows() : 0; }

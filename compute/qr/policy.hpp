@@ -87,4 +87,10 @@ inline Index chains(const Machine& machine, Index tiles, Index height, Index pee
   return std::max<Index>(std::min(workers * tiles / (height * peers), tiles / shortest), 1);
 }
 
+/// The columns that a step of geqp3 chooses. One core ranks the candidates, in cubic time, which a
+/// wider block would not repay.
+inline Index pivot_block(Index tile) { return std::min<Index>(tile, 128); }
+/// Among how many. A sketch judges its last few columns poorly, so those must not be needed.
+inline Index pivot_candidates(Index block) { return block + block / 2 + 8; }
+
 }  // namespace anole::detail::qr_policy

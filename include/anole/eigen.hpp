@@ -1,4 +1,4 @@
-// Eigenvalues of Hermitian matrices, and singular values.
+// Eigenvalues of Hermitian matrices, singular values, and the polar decomposition.
 //
 // These routines block, except async::hegst. Every rank gives room for the values, and gets the
 // same ones; vectors stay distributed. Except in hegst, a matrix that holds Inf or NaN is refused
@@ -9,7 +9,9 @@
 #pragma once
 
 #include <anole/sequence.hpp>
+#include <cstdint>
 #include <span>
+#include <vector>
 
 namespace anole {
 
@@ -32,6 +34,22 @@ ANOLE_API Index heevd(Job job, Uplo uplo, Matrix<T> a, std::span<Real<T>> w,
 template <Scalar T>
 ANOLE_API Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T> z,
                        CallOptions options = {});
+
+/// Some consecutive eigenvalues, in rising order, and their vectors.
+template <Scalar T>
+struct Eigenpairs {
+  Index info;   ///< Unless it is 0, there are none.
+  Index first;  ///< How many eigenvalues come before these.
+  std::vector<Real<T>> values;
+  Matrix<T> vectors;  ///< A new matrix on A's grid. With Job::Values, it has no columns.
+};
+
+/// As heevd, for the eigenvalues above `low` and up to `high`. Either may be infinite.
+///
+/// Reads A (n x n).
+template <Scalar T>
+ANOLE_API Eigenpairs<T> heevdx(Job job, Uplo uplo, Matrix<T> a, Real<T> low, Real<T> high,
+                               CallOptions options = {});
 
 /// A = Q T Q^H, where the real T has the diagonal `d`, and `e` beside it. Q is formed unless it has
 /// no columns, and may be A; otherwise A is left as it is.
@@ -89,5 +107,44 @@ template <Scalar T>
 Index singular_values(const Matrix<T>& a, std::span<Real<T>> s, CallOptions options = {}) {
   return gesvd(a, s, a.view(0, 0, 0, 0), a.view(0, 0, 0, 0), options);
 }
+
+/// How gesvdr samples A. More of the first two serves a spectrum that falls slowly.
+struct Sketch {
+  Index oversampling = 16;  ///< Vectors beyond the k that are wanted.
+  int iterations = 4;       ///< Each takes two more products with A.
+  std::uint64_t seed = 0x67657376647200;
+};
+
+/// How good gesvdr's result is, if `info` is 0.
+struct Truncation {
+  Index info;
+  /// The longest A v - s u among the triplets. Each value is that close to a singular value of A.
+  double residual;
+  /// The 2-norm of A - U S V^H, up to 10% too low. No matrix of rank k has less than singular value
+  /// k + 1, and each value is at most this norm below the singular value of its place.
+  double error;
+};
+
+/// Approximates the k largest singular values, where `s` has k places, and their vectors, by a
+/// randomized method. U may have no columns, and V^H no rows.
+///
+/// Reads A (m x n). Writes `s`, U (m x k) and V^H (k x n).
+template <Scalar T>
+ANOLE_API Truncation gesvdr(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh,
+                            Sketch sketch = {}, CallOptions options = {});
+
+/// The outcome of `polar`, and the number of its steps by each factorization.
+struct PolarSteps {
+  Index info = 0;
+  int qr = 0, cholesky = 0;
+};
+
+/// A = U H, where H is Hermitian and semidefinite. U has orthonormal columns, or rows if A is wide,
+/// and replaces A. H is set in full, unless it has no columns. If `info` is not 0, both are left
+/// alone.
+///
+/// Updates A (m x n). Writes H (n x n).
+template <Scalar T>
+ANOLE_API PolarSteps polar(Matrix<T> a, Matrix<T> h, CallOptions options = {});
 
 }  // namespace anole

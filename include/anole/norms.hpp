@@ -14,6 +14,14 @@ namespace anole {
 template <Scalar T>
 ANOLE_API Real<T> lange(Norm norm, Matrix<T> a);
 
+/// Estimates the 2-norm from below, by products with vectors. The relative error is at most
+/// `tolerance`, or the rounding error, for all but about one random start in a million. The start
+/// is the same in every call.
+///
+/// Reads A (m x n).
+template <Scalar T>
+ANOLE_API Real<T> genm2(Real<T> tolerance, Matrix<T> a);
+
 /// The norm of a Hermitian matrix, from its `uplo` triangle. The imaginary part of the diagonal is
 /// taken as zero.
 ///

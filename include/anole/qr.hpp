@@ -6,8 +6,9 @@
 // <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once
 
-#include <anole/sequence.hpp>
+#include <anole/lu.hpp>
 #include <memory>
+#include <span>
 
 namespace anole {
 
@@ -162,5 +163,32 @@ Index gels(const Matrix<T>& a, const Matrix<T>& b, CallOptions options = {}) {
   Reflectors<T> t;
   return gels(a, t, b, options);
 }
+
+// For an A of any rank. These block, and refuse a matrix that holds Inf or NaN with an Error.
+
+/// Factors A P = Q R, in place, with the columns in an order that reveals the rank: R's diagonal
+/// falls, or nearly so. `laswp(Side::Right, Direction::Forward, x, pivots)` multiplies X by P. A
+/// and `t` are then as geqrf leaves them.
+///
+/// Updates A (m x n). Writes `t`, and n pivots.
+template <Scalar T>
+ANOLE_API void geqp3(Matrix<T> a, Reflectors<T>& t, Pivots& pivots, CallOptions options = {});
+
+/// The outcome of gelsd. An `info` other than 0 is gesvd's; B is then left alone.
+struct Fit {
+  Index info;
+  Index rank;  ///< The number of singular values that count.
+};
+
+/// Of the X that minimize each column of A X - B, finds that of least norm. B is the first m rows
+/// of `b`, and X replaces the first n. If A has rank n, the rows below have the residuals' norms.
+///
+/// Singular values up to `rcond` times the largest count as zero. A negative `rcond` stands for
+/// max(m, n) epsilon. `s` gets the values, in falling order, unless it is empty.
+///
+/// Reads A (m x n). Updates B (max(m, n) x nrhs). Writes min(m, n) places of `s`.
+template <Scalar T>
+ANOLE_API Fit gelsd(Matrix<T> a, Matrix<T> b, std::span<Real<T>> s = {}, Real<T> rcond = -1,
+                    CallOptions options = {});
 
 }  // namespace anole

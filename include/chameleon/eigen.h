@@ -1,4 +1,5 @@
-/* Eigenvalues and singular values. <chameleon/routines.h> has the conventions.
+/* Eigenvalues, singular values, and what follows from them. <chameleon/routines.h> has the
+ * conventions.
  *
  * Rank 0 gives the arrays for the values, and any other rank that gives one gets them too. Except
  * in hegst, Inf or NaN in a matrix is CHAMELEON_ERR_ILLEGAL_VALUE, and the asynchronous forms
@@ -220,6 +221,59 @@ int CHAMELEON_zgesvd_Tile_Async(cham_job_t jobu, cham_job_t jobvt, CHAM_desc_t* 
                                 CHAM_desc_t* T, CHAMELEON_Complex64_t* U, int ldu,
                                 CHAMELEON_Complex64_t* VT, int ldvt, RUNTIME_sequence_t* sequence,
                                 RUNTIME_request_t* request);
+
+/* Least squares of any rank: of the X that minimize each column of A X - B, that of least norm. B
+ * has max(M, N) rows, and X replaces the first N. s gets the singular values. Those up to rcond
+ * times the largest count as zero, and `rank` gets the number of the others; a negative rcond
+ * stands for max(M, N) epsilon. A is left as it is. */
+int CHAMELEON_sgelsd(int M, int N, int nrhs, float* A, int lda, float* B, int ldb, float* s,
+                     float rcond, int* rank);
+int CHAMELEON_dgelsd(int M, int N, int nrhs, double* A, int lda, double* B, int ldb, double* s,
+                     double rcond, int* rank);
+int CHAMELEON_cgelsd(int M, int N, int nrhs, CHAMELEON_Complex32_t* A, int lda,
+                     CHAMELEON_Complex32_t* B, int ldb, float* s, float rcond, int* rank);
+int CHAMELEON_zgelsd(int M, int N, int nrhs, CHAMELEON_Complex64_t* A, int lda,
+                     CHAMELEON_Complex64_t* B, int ldb, double* s, double rcond, int* rank);
+int CHAMELEON_sgelsd_Tile(CHAM_desc_t* A, CHAM_desc_t* B, float* s, float rcond, int* rank);
+int CHAMELEON_dgelsd_Tile(CHAM_desc_t* A, CHAM_desc_t* B, double* s, double rcond, int* rank);
+int CHAMELEON_cgelsd_Tile(CHAM_desc_t* A, CHAM_desc_t* B, float* s, float rcond, int* rank);
+int CHAMELEON_zgelsd_Tile(CHAM_desc_t* A, CHAM_desc_t* B, double* s, double rcond, int* rank);
+int CHAMELEON_sgelsd_Tile_Async(CHAM_desc_t* A, CHAM_desc_t* B, float* s, float rcond, int* rank,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_dgelsd_Tile_Async(CHAM_desc_t* A, CHAM_desc_t* B, double* s, double rcond, int* rank,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_cgelsd_Tile_Async(CHAM_desc_t* A, CHAM_desc_t* B, float* s, float rcond, int* rank,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_zgelsd_Tile_Async(CHAM_desc_t* A, CHAM_desc_t* B, double* s, double rcond, int* rank,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+
+/* The steps that gepdf_qdwh has taken by QR and by Cholesky, and about how many operations. */
+typedef struct gepdf_info_s {
+  int itQR;
+  int itPO;
+  double flops;
+} gepdf_info_t;
+
+/* The polar decomposition A = U H. U has orthonormal columns, or rows if A is wide, and replaces A.
+ * H is N x N, Hermitian and semidefinite, and is set in full. `info` may be NULL. */
+int CHAMELEON_sgepdf_qdwh(int M, int N, float* A, int lda, float* H, int ldh, gepdf_info_t* info);
+int CHAMELEON_dgepdf_qdwh(int M, int N, double* A, int lda, double* H, int ldh, gepdf_info_t* info);
+int CHAMELEON_cgepdf_qdwh(int M, int N, CHAMELEON_Complex32_t* A, int lda, CHAMELEON_Complex32_t* H,
+                          int ldh, gepdf_info_t* info);
+int CHAMELEON_zgepdf_qdwh(int M, int N, CHAMELEON_Complex64_t* A, int lda, CHAMELEON_Complex64_t* H,
+                          int ldh, gepdf_info_t* info);
+int CHAMELEON_sgepdf_qdwh_Tile(CHAM_desc_t* A, CHAM_desc_t* H, gepdf_info_t* info);
+int CHAMELEON_dgepdf_qdwh_Tile(CHAM_desc_t* A, CHAM_desc_t* H, gepdf_info_t* info);
+int CHAMELEON_cgepdf_qdwh_Tile(CHAM_desc_t* A, CHAM_desc_t* H, gepdf_info_t* info);
+int CHAMELEON_zgepdf_qdwh_Tile(CHAM_desc_t* A, CHAM_desc_t* H, gepdf_info_t* info);
+int CHAMELEON_sgepdf_qdwh_Tile_Async(CHAM_desc_t* A, CHAM_desc_t* H, gepdf_info_t* info,
+                                     RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_dgepdf_qdwh_Tile_Async(CHAM_desc_t* A, CHAM_desc_t* H, gepdf_info_t* info,
+                                     RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_cgepdf_qdwh_Tile_Async(CHAM_desc_t* A, CHAM_desc_t* H, gepdf_info_t* info,
+                                     RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_zgepdf_qdwh_Tile_Async(CHAM_desc_t* A, CHAM_desc_t* H, gepdf_info_t* info,
+                                     RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
 #pragma GCC visibility pop
 END_C_DECLS

@@ -7,7 +7,8 @@
 BEGIN_C_DECLS
 #pragma GCC visibility push(default)
 
-/* The one, infinity, Frobenius or max norm of a general matrix. */
+/* The one, infinity, Frobenius or max norm of a general matrix. ChamTwoNorm is genm2 with a
+ * tolerance of 0.1. */
 float CHAMELEON_slange(cham_normtype_t norm, int M, int N, float* A, int lda);
 double CHAMELEON_dlange(cham_normtype_t norm, int M, int N, double* A, int lda);
 float CHAMELEON_clange(cham_normtype_t norm, int M, int N, CHAMELEON_Complex32_t* A, int lda);
@@ -25,7 +26,25 @@ int CHAMELEON_clange_Tile_Async(cham_normtype_t norm, CHAM_desc_t* A, float* val
 int CHAMELEON_zlange_Tile_Async(cham_normtype_t norm, CHAM_desc_t* A, double* value,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
 
-/* The same for a symmetric matrix, from one triangle. */
+/* Estimates the 2-norm from below, with a relative error of at most tol. */
+float CHAMELEON_sgenm2(float tol, int M, int N, float* A, int lda);
+double CHAMELEON_dgenm2(double tol, int M, int N, double* A, int lda);
+float CHAMELEON_cgenm2(float tol, int M, int N, CHAMELEON_Complex32_t* A, int lda);
+double CHAMELEON_zgenm2(double tol, int M, int N, CHAMELEON_Complex64_t* A, int lda);
+float CHAMELEON_sgenm2_Tile(float tol, CHAM_desc_t* A);
+double CHAMELEON_dgenm2_Tile(double tol, CHAM_desc_t* A);
+float CHAMELEON_cgenm2_Tile(float tol, CHAM_desc_t* A);
+double CHAMELEON_zgenm2_Tile(double tol, CHAM_desc_t* A);
+int CHAMELEON_sgenm2_Tile_Async(float tol, CHAM_desc_t* A, float* value,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_dgenm2_Tile_Async(double tol, CHAM_desc_t* A, double* value,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_cgenm2_Tile_Async(float tol, CHAM_desc_t* A, float* value,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_zgenm2_Tile_Async(double tol, CHAM_desc_t* A, double* value,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+
+/* As lange, without the 2-norm, for a symmetric matrix, from one triangle. */
 float CHAMELEON_slansy(cham_normtype_t norm, cham_uplo_t uplo, int N, float* A, int lda);
 double CHAMELEON_dlansy(cham_normtype_t norm, cham_uplo_t uplo, int N, double* A, int lda);
 float CHAMELEON_clansy(cham_normtype_t norm, cham_uplo_t uplo, int N, CHAMELEON_Complex32_t* A,

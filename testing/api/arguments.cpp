@@ -24,7 +24,7 @@ TEST(Arguments, LapackLayoutNamesThePosition) {
   expect_status(-2, "ChamConjTrans",
                 [&] { return CHAMELEON_zherk(ChamLower, ChamTrans, 2, 2, 1, x, 2, 0, x, 2); });
   expect_status(-1, "must be ChamOneNorm",
-                [&] { return CHAMELEON_zlange(ChamTwoNorm, 2, 2, x, 2); });
+                [&] { return CHAMELEON_zlansy(ChamTwoNorm, ChamLower, 2, x, 2); });
   EXPECT_THAT(z, ::testing::Each(Z{1}));
   EXPECT_EQ(CHAMELEON_zposv(ChamLower, 0, 0, nullptr, 1, nullptr, 1), 0);
 }

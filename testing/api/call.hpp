@@ -198,11 +198,12 @@ class Call {
       case Kind::Choice:
       case Kind::Integer:
       case Kind::Size: return push(v_.*p.value, "-1");
-      case Kind::KnownNorm: return push(9, "-1");
+      case Kind::Magnitude: return push(9, "-1");
       case Kind::Alpha: return push(2);
       case Kind::Seed: return push(1ULL);
       case Kind::Beta:
       case Kind::Ignored:
+      case Kind::Steps:
       case Kind::Text: return push(0);
       case Kind::Workspace: return push(this);
       case Kind::File: return push(sink());

@@ -126,6 +126,36 @@ TYPED_TEST(Eigen, AllValuesOrARangeAndTheTridiagonalForm) {
   });
 }
 
+TYPED_TEST(Eigen, ARangeOfValues) {
+  using T = TypeParam;
+  for_share_of_cases<T>([](Case& c) {
+    const Uplo uplo = c.triangle();
+    const Index n = c.size();
+    const Dense<T> full = hermitian(uplo, c.dense<T>(n, n));
+    const Values<T> all = lapack_eigenvalues(full);
+    const auto before = [&](Index k) -> Real<T> {
+      return k == 0 ? -HUGE_VALF : k == n ? HUGE_VALF : (all[k - 1] + all[k]) / 2;
+    };
+    const Index first = c.below(n + 1);
+    const Index last = first + c.below(n - first + 1);
+    const Job job = c.any({Job::Values, Job::Vectors, Job::Vectors});
+    const Eigenpairs<T> found =
+        heevdx(job, uplo, c.place(poisoned(uplo, full)).matrix, before(first), before(last));
+    EXPECT_EQ(found.info, 0);
+    EXPECT_EQ(found.first, first);
+    EXPECT_EQ(std::ssize(found.values), last - first);
+    EXPECT_EQ(found.vectors.cols(), job == Job::Vectors ? last - first : 0);
+    expect_pairs(full, first, found.values, load(found.vectors));
+  });
+}
+
+TEST(Spectra, ARangeHasItsUpperEndAlone) {
+  const Matrix<double> a = distribute(from_diagonals<double>({3, 1, 2, 4, 3}), 2);
+  EXPECT_EQ(heevdx(Job::Values, Uplo::Lower, a, 1, 3).values, Values<double>({2, 3, 3}));
+  expect_illegal("at most high", [&] { heevdx(Job::Values, Uplo::Lower, a, 3, 1); });
+  expect_illegal("low is nan", [&] { heevdx(Job::Values, Uplo::Lower, a, nan<double>, 1); });
+}
+
 TYPED_TEST(Eigen, HardSpectra) {
   for (const auto& [name, a] : hard_spectra<TypeParam>(40)) {
     SCOPED_TRACE(name);

@@ -81,6 +81,19 @@ struct Measures {
     };
     return {{"residual", norm(D::of(1, p.a.cols, relative), 'M')}, {"Q", departure(r.u)}};
   }
+  /// Also the largest factor by which a trailing block of R exceeds the singular value that bounds
+  /// it. Below the rounding error all are as good.
+  static Errors pivoted_qr(P p, R r) {
+    Errors errors =
+        qr({adjoint(swapped(adjoint(p.a), r.ipiv, true)), {}, {}, p.exponent, p.uplo, p.unit}, r);
+    const Index n = p.a.cols;
+    const D upper = scaled<W>(triangle(Uplo::Upper, r.a.view(0, 0, n, n)), -p.exponent);
+    const std::vector<double> s = lapack_singular_values(p.a);
+    double& excess = errors["trailing blocks"];
+    for (Index k = 0; k < n; ++k)
+      excess = std::max(excess, ratio(size(upper.view(k, k, n - k, n - k)), s[k] + p.unit * s[0]));
+    return errors;
+  }
   /// Q is in V.
   static Errors lq(P p, R r) {
     return qr({adjoint(p.a), {}, {}, p.exponent, p.uplo, p.unit},
@@ -119,6 +132,15 @@ struct Measures {
     return {{"residual", misfit(p, r.u * diagonal(r, -p.exponent) * r.v)},
             {"U", departure(r.u)},
             {"V", departure(adjoint(r.v))}};
+  }
+
+  /// U has replaced A, and H is in V.
+  static Errors polar(P p, R r) {
+    const D h = scaled<W>(r.v, -p.exponent);
+    const double least = std::isfinite(size(h)) ? lapack_eigenvalues(h)[0] : NAN;
+    return {{"residual", misfit(p, r.a * h)},
+            {"U", departure(r.a)},
+            {"H", std::max(ratio(std::max(-least, 0.0), size(h)), p.unit)}};
   }
 
  private:

@@ -38,7 +38,8 @@ struct Routine {
 
   /// On a singular matrix. The spectral routines must decompose any.
   [[nodiscard]] bool may_fail() const {
-    return form != Form::Hermitian && measure != Measures<Wide<T>>::svd;
+    constexpr std::array<std::string_view, 4> any_rank{"gesvd", "gelsd", "geqp3", "polar"};
+    return form != Form::Hermitian && std::ranges::count(any_rank, name) == 0;
   }
 };
 
@@ -162,6 +163,32 @@ std::vector<Routine<T>> routines() {
        [](Y y) {
          return LAPACK(gesvd, 'S', 'S', y.m, y.n, y.a, y.m, y.values, y.u, y.m, y.v, y.k,
                        y.values + y.k);
+       }},
+      {"gelsd", General, any, M::refined, [](X x) { return gelsd(x.a, x.b).info; },
+       [](Y y) {
+         return LAPACK(gelsd, y.m, y.n, y.nrhs, y.a, y.m, y.b, y.ldb, y.values,
+                       static_cast<Real<T>>(y.ldb * epsilon<T>), &y.k);
+       }},
+      {"geqp3", General, tall, M::pivoted_qr,
+       [](X x) { return geqp3(x.a, x.t, x.pivots), ungqr(x.a, x.t, x.u), Index{0}; },
+       [](Y y) {
+         std::vector<int> order(y.n);
+         LAPACK(geqp3, y.m, y.n, y.a, y.m, order.data(), y.tau);
+         for (int k = 0; k < y.n; ++k) {  // where the earlier interchanges have left that column
+           for (y.ipiv[k] = order[k]; y.ipiv[k] <= k;) y.ipiv[k] = y.ipiv[y.ipiv[k] - 1];
+         }
+         std::copy_n(y.a, y.m * y.n, y.u);
+         return LAPACK2(orgqr, ungqr, y.m, y.n, y.n, y.u, y.m, y.tau);
+       }},
+      {"polar", General, tall, M::polar, [](X x) { return polar(x.a, x.v).info; },
+       [](Y y) {  // U V^H and V S V^H
+         Dense<T> u(y.m, y.n), vh(y.n, y.n);
+         const int info = LAPACK(gesvd, 'S', 'S', y.m, y.n, y.a, y.m, y.values, u.values.data(),
+                                 y.m, vh.values.data(), y.n, y.values + y.k);
+         const Dense<T> s = from_diagonals<T>({y.values, y.values + y.k});
+         std::ranges::copy((u * vh).values, y.a);
+         std::ranges::copy((adjoint(vh) * s * vh).values, y.v);
+         return info;
        }},
   };
   if constexpr (DoublePrecision<T>) {

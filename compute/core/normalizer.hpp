@@ -1,4 +1,4 @@
-// The spectral routines work on a copy, in square tiles and of a norm near 1.
+// The routines that iterate or reveal a rank work on a finite copy, of a norm near 1.
 #pragma once
 
 #include <cmath>
