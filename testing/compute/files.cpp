@@ -17,7 +17,7 @@ class Files : public ::testing::Test {
   Files() {
     int id = world_rank() == 0 ? getpid() : 0;
     combine(&id, sizeof id);
-    folder = fs::temp_directory_path() / fmt::format("anole-files-{}", id);
+    folder = fs::absolute(fmt::format("anole-files-{}", id));  // hosts may not share TMPDIR
     path = folder / "a";
     if (world_rank() == 0) fs::create_directory(folder);
   }
