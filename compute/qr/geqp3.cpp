@@ -86,7 +86,7 @@ std::vector<int> pivot_order(Sequence& s, const Matrix<T>& a) {
       for (Index k = done; const int other : pivots.to_lapack())
         std::swap(order[k++], order[done + other - 1]);
     };
-    const bool last = rest.cols() <= candidates;
+    const bool last = rest.cols() <= qr_policy::pivot_at_once(block);
     if (!last) interchange(propose_columns(s, rest, candidates));
     interchange(rank_columns(s, last ? rest : columns(0, candidates)));
     if (last) break;

@@ -92,5 +92,7 @@ inline Index chains(const Machine& machine, Index tiles, Index height, Index pee
 inline Index pivot_block(Index tile) { return std::min<Index>(tile, 128); }
 /// Among how many. A sketch judges its last few columns poorly, so those must not be needed.
 inline Index pivot_candidates(Index block) { return block + block / 2 + 8; }
+/// So few columns are all ranked at once, since a step's waits would take longer.
+inline Index pivot_at_once(Index block) { return 2 * pivot_candidates(block); }
 
 }  // namespace anole::detail::qr_policy
