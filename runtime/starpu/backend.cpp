@@ -192,7 +192,8 @@ class Starpu final : public Backend {
 
   void pause(bool paused) override {
     workers_.set_paused(paused);
-    workers_.set_awake(!paused && starpu_task_nsubmitted() > 0);
+    // Without any task, a device's worker may still have to copy a tile for a message or a wait.
+    workers_.set_awake(!paused && (starpu_task_nsubmitted() > 0 || !registry_.idle()));
   }
   bool paused() const override { return workers_.paused(); }
 

@@ -81,8 +81,7 @@ bool Slabs::allocate(const Array& array, int flags) {
   if (!gpu_) slab.memory = host_zeros(slab.bytes);
 #ifdef ANOLE_USE_CUDA
   try {
-    if (gpu_ && !pool_) pool_ = std::make_shared<cudablas::Pool>(*gpu_);
-    if (gpu_) slab.memory = pool_->zeros(slab.bytes);
+    if (gpu_) slab.memory = pool().zeros(slab.bytes);
   } catch (const Error&) {
     slab.memory.reset();  // tiles need no pool, and can wait for memory
   }
@@ -128,11 +127,18 @@ void Slabs::free_retired() {
   if (freed >= notable_bytes) wait();  // so that the pool gives it back
 }
 
+#ifdef ANOLE_USE_CUDA
+cudablas::Pool& Slabs::pool() {
+  if (!pool_) pool_ = std::make_shared<cudablas::Pool>(*gpu_);
+  return *pool_;
+}
+#endif
+
 Backend& Slabs::runner() {
   if (runner_) return *runner_;
   const Locator locator = [this](TileRef tile) { return locate(tile); };
 #ifdef ANOLE_USE_CUDA
-  if (gpu_) return *(runner_ = make_serial(pool_->queue(), locator));
+  if (gpu_) return *(runner_ = make_serial(pool().queue(), locator));
 #endif
   return *(runner_ = make_serial(locator));
 }

@@ -50,6 +50,7 @@ class Slabs {
 
   [[nodiscard]] Slab measure(const Array& array) const;
   bool allocate(const Array& array, int flags);
+  cudablas::Pool& pool();
   Backend& runner();
 
   std::optional<int> gpu_;

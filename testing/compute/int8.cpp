@@ -93,6 +93,8 @@ class LifecycleInt8 : public ::testing::Test {
 
  private:
   Variable everywhere_{"ANOLE_INT8_MIN", "0"};
+  // A product that is out of range is native in both modes, so only the order of its sum differs.
+  Variable in_order_{"ANOLE_REPRODUCIBLE", "1"};
   Variable in_place_{"CHAMELEON_GEMM_ALGO", "generic"};
 };
 using Doubles = ::testing::Types<double, Z>;

@@ -116,6 +116,24 @@ TEST(GpuOwnWaits, ArraysComeBackFromADevice) {
   other.sequence.wait();
 }
 
+// The last rank has no task, but its device must still send the product.
+TEST(GpuOwnWaits, ARankWithoutTasksSendsFromItsDevice) {
+  stop();
+  const Context own({.cpus = 0});
+  const Dense<double> x = random_matrix<double>(24, 24, 1);
+  const Layout on_last{.tile = 8, .owner = [](Index, Index) { return world_size() - 1; }};
+  const Matrix<double> a(own, 24, 24, on_last);
+  const Matrix<double> product(own, 24, 24, on_last);
+  store(x, a);
+  gemm(1, a, a, 0, product);
+  Dense<double> array(24, 24);
+  const auto on_first = Matrix<double>::wrap(own, array.tile(), 8);
+  Sequence sequence(own);
+  async::lacpy(sequence, Uplo::General, product, on_first);
+  EXPECT_EQ(sequence.wait_own(), 0);
+  EXPECT_TRUE(world_rank() != 0 || matches(array, x * x, 1e-13));
+}
+
 // Two sequences take turns on one matrix, so each wait needs the other's tasks too.
 TEST(OwnWaits, CoverWhatASequenceDependsOn) {
   for_each_case([](Case& c) {

@@ -207,13 +207,13 @@ TEST(LifecycleWrapping, BlockingCallsStageOrdinaryMemory) {
 }
 
 #ifdef ANOLE_USE_CUDA
-TEST(GpuArrays, LargeOrdinaryArraysAreStaged) {
+TEST(GpuWrapping, LargeOrdinaryArraysAreStaged) {
   stop();
   EXPECT_EQ(solve_on_wrapped_arrays(2100, 1024) >= 6, world_size() == 1);
 }
 
 // The stream is held up until the call has been made, so only an event can order the two.
-TEST(GpuArrays, ACallFollowsTheProgramsStream) {
+TEST(GpuWrapping, ACallFollowsTheProgramsStream) {
   const Variable device("ANOLE_TEST_DEVICE_ARRAYS", "1");
   const Dense<Z> values = random_symmetric<Z>(true, 300, 300, 1);
   for (const Index tile : {0, 128}) {

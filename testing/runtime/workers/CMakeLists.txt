@@ -56,7 +56,8 @@ set(four ${pocl} "POCL_DEVICES=pthread pthread pthread pthread" STARPU_NOPENCL=4
 anole_test(opencl.owners ENVIRONMENT ${four} COMMAND anole_worker_tests --gtest_filter=FourDevices*)
 anole_test(opencl.owners.routines ENVIRONMENT ${four} STARPU_NCPU=0 ANOLE_TEST_CASES=12
            COMMAND anole_tests --gtest_filter=Coherence*:Blas/1.*:Cholesky/1.*:Lu/1.*-*Large*)
-anole_test(opencl.own-waits ENVIRONMENT ${pocl} COMMAND anole_tests --gtest_filter=GpuOwnWaits*)
+anole_test(opencl.own-waits RANKS 2 ENVIRONMENT ${pocl}
+           COMMAND anole_tests --gtest_filter=GpuOwnWaits*)
 anole_test(opencl.singles LABELS long ENVIRONMENT ${pocl} COMMAND ${suite}Singles)
 anole_test(opencl.np2 RANKS 2 ENVIRONMENT ${pocl}
            COMMAND anole_worker_tests --gtest_filter=Opencl.Every*:Opencl.Tiles*:Opencl.AMissing*)
