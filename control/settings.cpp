@@ -23,6 +23,7 @@ Settings Settings::from_environment() {
   settings.lookahead = integer("CHAMELEON_LOOKAHEAD", 1).value_or(settings.lookahead);
   settings.math = static_cast<Math>(choice("ANOLE_MATH", {"native", "3m", "int8"}).value_or(0));
   settings.int8_min = integer("ANOLE_INT8_MIN", 0).value_or(settings.int8_min);
+  settings.tournament = choice("ANOLE_PIVOTING", {"partial", "tournament"}) == 1;
   settings.generic = flag("CHAMELEON_GENERIC").value_or(false);
   settings.trace_file = environment::text("ANOLE_TRACE").value_or("");
   constexpr int most_traced = 20'000'000;  // they travel in one message
@@ -66,10 +67,11 @@ GemmAlgorithm gemm_algorithm() {
 
 std::string shared_variables() {
   std::string lines;
-  for (const char* name : {"CHAMELEON_TILE_SIZE", "CHAMELEON_GEMM_ALGO", "CHAMELEON_GENERIC",
-                           "CHAMELEON_TRANSLATION_MODE", "STARPU_MPI_CACHE", "ANOLE_MATH",
-                           "ANOLE_INT8_MIN", "CHAMELEON_HOUSEHOLDER_MODE",
-                           "CHAMELEON_HOUSEHOLDER_SIZE", "ANOLE_CHECK", "ANOLE_REPRODUCIBLE"}) {
+  for (const char* name :
+       {"CHAMELEON_TILE_SIZE", "CHAMELEON_GEMM_ALGO", "CHAMELEON_GENERIC",
+        "CHAMELEON_TRANSLATION_MODE", "STARPU_MPI_CACHE", "ANOLE_MATH", "ANOLE_INT8_MIN",
+        "CHAMELEON_HOUSEHOLDER_MODE", "CHAMELEON_HOUSEHOLDER_SIZE", "ANOLE_CHECK",
+        "ANOLE_REPRODUCIBLE", "ANOLE_PIVOTING"}) {
     lines += fmt::format("has {}={}\n", name, environment::word(name).value_or(""));
   }
   return lines;

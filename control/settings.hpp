@@ -15,7 +15,8 @@ struct Settings {
   Math math = Math::Native;
   /// The shortest side of an output tile that int8 takes; 0 takes all products, even on cores.
   int int8_min = 1024;
-  bool generic = false;  ///< Never move a computation away from its output's owner.
+  bool tournament = false;  ///< How LU picks the pivots of a panel that spans ranks.
+  bool generic = false;     ///< Never move a computation away from its output's owner.
   bool in_place = true;  ///< LAPACK-layout calls work on the caller's array, not on a tiled copy.
   // What is observed from the start. Rank 0's values count.
   std::string trace_file{};     ///< Empty for no trace.

@@ -38,6 +38,35 @@ TYPED_TEST(Lu, GetrfMatchesLapack) {
   });
 }
 
+// A tournament may pick other pivots than LAPACK, but not where one row is far larger than the
+// rest.
+TYPED_TEST(Lu, TournamentPivoting) {
+  using T = TypeParam;
+  const Variable tournament("ANOLE_PIVOTING", "tournament");
+  stop();
+  for_share_of_cases<T>([](Case& c) {
+    const Index rows = c.size();
+    Dense<T> a = c.dense<T>(rows, c.size());
+    const Index kind = c.below(3);
+    std::vector<int> shuffle(rows);
+    for (int& row : shuffle) row = 1 + static_cast<int>(c.below(rows));
+    if (kind == 0) a = swapped(dominant(a), shuffle, true);
+    // Most ranks have no pivot to offer.
+    if (kind == 1) a = swapped(dominant(Dense<T>(rows, a.cols)), shuffle, true);
+    const Index zero = a.cols > 0 && c.below(4) == 0 ? c.below(a.cols) : -1;
+    for (Index i = 0; zero >= 0 && i < rows; ++i) a(i, zero) = 0;
+    const LapackLu<T> lapack(a);
+    const auto factors = c.place(a);
+    Pivots pivots;
+    EXPECT_EQ(getrf(factors.matrix, pivots), lapack.info);
+    const std::vector<int> ipiv = pivots.to_lapack();
+    if (lapack.info != 0) return;
+    EXPECT_TRUE(kind == 2 || ipiv == lapack.ipiv);
+    EXPECT_LE(lu_residual(a, factors.values(), ipiv), 30);
+  });
+  stop();
+}
+
 TYPED_TEST(Lu, SolvesAndInverse) {
   using T = TypeParam;
   for_share_of_cases<T>([](Case& c) {

@@ -23,6 +23,9 @@ anole_test(gallery.np4 RANKS 4 ENVIRONMENT ${sample} ANOLE_TEST_SEED=1
 anole_test(gallery.serial LIGHT ENVIRONMENT ANOLE_RUNTIME=serial ANOLE_TEST_CASES=20 ANOLE_TEST_SEED=2
                                             CHAMELEON_HOUSEHOLDER_MODE=tree CHAMELEON_HOUSEHOLDER_SIZE=5
            COMMAND anole_gallery --gtest_filter=Gallery*)
+anole_test(sweep.gallery.tournament RANKS 4 LABELS long
+           ENVIRONMENT ANOLE_PIVOTING=tournament STARPU_NCUDA=0
+           COMMAND anole_gallery --gtest_filter=Gallery/d.getrf:Gallery/d.gesv)
 anole_test(gpu.gallery GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_TEST_CASES=4 COMMAND anole_gallery)
 
 foreach(precision s d c z)
