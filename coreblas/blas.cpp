@@ -30,14 +30,6 @@ char letter(Uplo uplo) { return uplo == Uplo::Lower ? 'L' : 'U'; }
 // For a triangle on one side of B.
 Team* team_for(auto a, auto b) { return Team::worth(0.5 * a.rows * b.rows * b.cols); }
 
-template <Scalar T>
-bool has_extreme_pivot(Tile<const T> a) {
-  for (Index k = 0; k < a.rows; ++k) {
-    if (is_extreme(larger_part(std::real(a(k, k)), std::imag(a(k, k))))) return true;
-  }
-  return false;
-}
-
 // trsm, by halves down to single pivots.
 template <Scalar T>
 void trsm_by_division(Side side, Uplo uplo, Op op, T alpha, Tile<const T> a, Tile<T> b) {
@@ -51,6 +43,14 @@ void trsm_by_division(Side side, Uplo uplo, Op op, T alpha, Tile<const T> a, Til
 }
 
 }  // namespace
+
+template <Scalar T>
+bool has_extreme_pivot(Tile<const T> a) {
+  for (Index k = 0; k < a.rows; ++k) {
+    if (is_extreme(larger_part(std::real(a(k, k)), std::imag(a(k, k))))) return true;
+  }
+  return false;
+}
 
 template <Scalar T>
 T dot(Index n, const T* x, const T* y) {
@@ -209,6 +209,7 @@ int exchange_threads(int count) {
 
 ANOLE_INSTANTIATE_DOUBLE(dot);
 ANOLE_INSTANTIATE_DOUBLE(axpy);
+ANOLE_INSTANTIATE(has_extreme_pivot);
 ANOLE_INSTANTIATE(gemm);
 ANOLE_INSTANTIATE(rank_k);
 ANOLE_INSTANTIATE(symm);

@@ -34,6 +34,10 @@ void trmm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile
 template <Scalar T>
 void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b);
 
+/// Whether the reciprocal of a diagonal element, which the BLAS would form, may leave the range.
+template <Scalar T>
+bool has_extreme_pivot(Tile<const T> a);
+
 /// Returns LAPACK's info. A NaN pivot is a failure.
 template <Scalar T>
 Index potrf(Uplo uplo, Tile<T> a);

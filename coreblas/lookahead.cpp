@@ -45,8 +45,8 @@ class Blocks {
 
 }  // namespace
 
-Index block_width(Index order, int members, int per_member) {
-  return std::clamp<Index>(order / std::max(per_member * members, 16) / 16 * 16, 32, 256);
+Index block_width(Index order, int members) {
+  return std::clamp<Index>(order / std::max(4 * members, 16) / 16 * 16, 32, 256);
 }
 
 void factor_with_lookahead(Team& team, Index panels, Index blocks,

@@ -9,9 +9,9 @@
 
 namespace anole::coreblas {
 
-/// The width that makes about so many blocks for each member. The chain of panels grows with it,
+/// The width that makes about four blocks for each member. The chain of panels grows with it,
 /// and so does the speed of the products.
-Index block_width(Index order, int members, int per_member = 4);
+Index block_width(Index order, int members);
 
 /// Calls `update(k, j)` for each panel k and later block j, and `factor(k)` once block k has had
 /// all its updates. The first `panels` blocks are panels. No two calls write one block at the same

@@ -215,6 +215,20 @@ Index getrf(std::span<const Tile<T>> tiles, int* pivots) {
   return 0;
 }
 
+template <Scalar T>
+void getrs(Tile<const T> factors, const int* pivots, Tile<T> b) {
+  const int n = static_cast<int>(b.rows);
+  if (has_extreme_pivot(factors)) {
+    swap_rows(b, {pivots, n, 1, n}, false);
+    trsm<T>(Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, 1, factors, b);
+    return trsm<T>(Side::Left, Uplo::Upper, Op::NoTrans, Diag::NonUnit, 1, factors, b);
+  }
+  std::vector<int> rows(n);
+  for (int k = 0; k < n; ++k) rows[k] = k + 1 + pivots[k];
+  pick<T>(LAPACKE_sgetrs_work, LAPACKE_dgetrs_work, LAPACKE_cgetrs_work, LAPACKE_zgetrs_work)(
+      LAPACK_COL_MAJOR, 'N', n, b.cols, factors.data, factors.ld, rows.data(), b.data, b.ld);
+}
+
 void trace_pivots(Tile<const int> pivots, bool undo, Tile<int> moves) {
   const int count = static_cast<int>(pivots.rows);
   // Where the row at each place has started.
@@ -272,6 +286,7 @@ void laswp(const Exchange<T>& exchange) {
 
 ANOLE_INSTANTIATE(swap_rows);
 ANOLE_INSTANTIATE(getrf);
+ANOLE_INSTANTIATE(getrs);
 ANOLE_INSTANTIATE(laswp);
 
 }  // namespace anole::coreblas

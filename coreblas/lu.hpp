@@ -13,6 +13,10 @@ namespace anole::coreblas {
 template <Scalar T>
 Index getrf(std::span<const Tile<T>> tiles, int* pivots);
 
+/// B = A^-1 B, from A's factors.
+template <Scalar T>
+void getrs(Tile<const T> factors, const int* pivots, Tile<T> b);
+
 /// LAPACK's laswp, from the top of A, for pivots that are not negative; with `undo`, backwards.
 template <Scalar T>
 void swap_rows(Tile<T> a, Tile<const int> pivots, bool undo);

@@ -7,7 +7,6 @@
 #include "coreblas/blas.hpp"
 #include "coreblas/elementwise.hpp"
 #include "coreblas/householder.hpp"
-#include "coreblas/lookahead.hpp"
 #include "coreblas/pieces.hpp"
 #include "coreblas/team.hpp"
 
@@ -78,38 +77,56 @@ void rank_k(Team& team, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T>
   });
 }
 
-/// By blocks of columns of the lower triangle, or of rows of the upper one.
+/// Left-looking by tiles, which the members draw column by column. Each waits for just the tiles
+/// that it needs. Rows and columns are named as in a lower triangle.
 template <Scalar T>
 Index potrf(Team& team, Uplo uplo, Tile<T> a) {
   const bool lower = uplo == Uplo::Lower;
   const Op op = lower ? Op::NoTrans : adjoint_op<T>;
-  const Index width =
-      block_width(a.rows, team.size(), 8);  // half the work of LU, in the same chain
-  const Index count = (a.rows + width - 1) / width;
-  // Block k from block j's place down: a square, and the rest.
-  const auto cut = [&](Index k, Index j) {
-    const Tile<T> block = lines(!lower, a, k * width, std::min(width, a.rows - k * width));
-    const Index end = std::min((j + 1) * width, a.rows);
-    return std::pair(lines(lower, block, j * width, end - j * width),
-                     lines(lower, block, end, a.rows - end));
+  // Smaller tiles shorten the chain along the diagonal, and larger ones speed up the products.
+  const Index side = std::clamp<Index>(a.rows / (team.size() + 4) / 16 * 16, 32, 384);
+  const Index count = (a.rows + side - 1) / side;
+  const auto tiles = [&](Index i, Index first, Index end) {
+    const auto cut = [&](bool rows, Tile<T> x, Index from, Index to) {
+      return lines(rows, x, from * side, std::min(to * side, a.rows) - from * side);
+    };
+    return cut(!lower, cut(lower, a, i, i + 1), first, end);
   };
+  std::vector<std::atomic<Index>> finished(count);  // tiles of each row
+  std::atomic<Index> drawn = 0;
   std::atomic<Index> info = 0;
-  const auto factor = [&](Index k) {
-    const auto [square, rest] = cut(k, k);
-    if (info != 0) return;
-    if (const Index failed = coreblas::potrf(uplo, square)) info = k * width + failed;
-    if (info != 0 || k + 1 == count) return;
-    trsm<T>(lower ? Side::Right : Side::Left, uplo, adjoint_op<T>, Diag::NonUnit, 1,
-            square.as_const(), rest);
+  const auto await = [&](Index i, Index end) {
+    while (finished[i] < end) std::this_thread::yield();
+    return info == 0;
   };
-  factor_with_lookahead(team, count, count, factor, [&](Index k, Index j) {
-    const auto [top, below] = cut(k, j);
-    const auto [square, rest] = cut(j, j);
-    if (info != 0) return;
-    coreblas::rank_k<T>(true, uplo, op, -1, top.as_const(), 1, square);
-    if (j + 1 == count) return;
-    coreblas::gemm<T>(op, mirror_op<T>(true, op), -1, (lower ? below : top).as_const(),
-                      (lower ? top : below).as_const(), 1, rest);
+  const auto make = [&](Index i, Index j) {
+    const Tile<T> own = tiles(i, j, j + 1);
+    // The later columns come in ever fewer at once, so little is left to do when the last is ready.
+    for (Index k = 0, end = 0; k < j; k = end) {
+      end = j - (j - k) / 3 - (j - k == 2 ? 1 : 0);
+      if (!await(i, end) || !await(j, end)) return;
+      const Tile<const T> left = tiles(i, k, end).as_const();
+      const Tile<const T> top = tiles(j, k, end).as_const();
+      if (i == j) coreblas::rank_k<T>(true, uplo, op, -1, top, 1, own);
+      if (i == j) continue;
+      coreblas::gemm<T>(op, mirror_op<T>(true, op), -1, lower ? left : top, lower ? top : left, 1,
+                        own);
+    }
+    if (i == j) {
+      if (const Index failed = coreblas::potrf(uplo, own)) info = j * side + failed;
+    } else if (await(j, j + 1)) {
+      trsm<T>(lower ? Side::Right : Side::Left, uplo, adjoint_op<T>, Diag::NonUnit, 1,
+              tiles(j, j, j + 1).as_const(), own);
+    }
+  };
+  team.run([&](int /*member*/) {
+    for (Index i = 0; (i = drawn++) < count * (count + 1) / 2;) {
+      Index j = 0;
+      while (i >= count) i -= count - ++j;
+      make(i, j);
+      await(i, j);  // a failure must not let a row's tiles overtake each other
+      finished[i] = j + 1;
+    }
   });
   return info;
 }

@@ -2,6 +2,9 @@
 // makes one tile, and waits for just the tiles that it needs, so the lookahead is as deep as the
 // GPU is large. Blocks draw their tiles in order as they start, so none waits for one that is not
 // running.
+//
+// The chain through the tiles on and just below the diagonal sets the time. The products of another
+// block on the same multiprocessor would slow it by a third, so that block pauses.
 #include "cudablas/cholesky.hpp"
 
 #include <cuda/atomic>
@@ -14,6 +17,7 @@ namespace anole::cudablas {
 namespace {
 
 constexpr int order = 64, step = 8, threads = 4 * warp;
+constexpr int most_multiprocessors = 256;
 
 using Square = double[order][order + 4];  // by columns, which the padding spreads over the banks
 
@@ -28,6 +32,10 @@ struct alignas(128) Counter {
     }
     return seen;
   }
+  __device__ void await_zero() {
+    const cuda::atomic_ref<int, cuda::thread_scope_device> shared(value);
+    while (shared.load(cuda::memory_order_relaxed) != 0) __nanosleep(200);
+  }
   __device__ void publish(int reached) {
     cuda::atomic_ref<int, cuda::thread_scope_device>(value).store(reached,
                                                                   cuda::memory_order_release);
@@ -40,9 +48,16 @@ struct Panel {
   Counter* drawn;     // tiles of this panel
   Counter* failures;  // in all panels
   Counter* finished;  // tile columns, for each tile row
+  Counter* urgent;    // blocks of the chain that wait for nothing more, for each multiprocessor
   Index offset;
   Index* info;
 };
+
+__device__ int multiprocessor() {
+  int id = 0;
+  ANOLE_HOPPER_ASM("mov.u32 %0, %%smid;" : "=r"(id));
+  return id % most_multiprocessors;
+}
 
 // A warp holds 16 rows of a tile, as fragments of 16 x 8. Lane 4 g + t has the rows g and g + 8 of
 // the columns 2 t and 2 t + 1.
@@ -162,7 +177,7 @@ __device__ int solve(Fragment (&c)[order / step], Square& x, const Square& l,
   return good;
 }
 
-__global__ void __launch_bounds__(threads, 3) factor_panel(Panel panel) {
+__global__ void __launch_bounds__(threads, 2) factor_panel(Panel panel) {
   auto* const squares = dynamic_shared<Square>();
   __shared__ double reciprocals[order];
   __shared__ int number;
@@ -180,13 +195,17 @@ __global__ void __launch_bounds__(threads, 3) factor_panel(Panel panel) {
 
   // A's own elements come last, so that the small terms are not rounded to their size.
   Fragment c[order / step] = {};
-  Square& own = squares[i == j ? 1 : 0];
-  if (i == j) fetch(own, a, i, j);
+  Square& own = squares[2];
+  fetch(own, a, i, j);
+  int* const urgent = &panel.urgent[multiprocessor()].value;
+  bool hurries = false;
   for (int k = panel.first, ready = k; k < j; ++k) {
     if (leads && k == ready) {
       ready = panel.finished[i].await(k + 1);
       if (i > j) ready = std::min(ready, panel.finished[j].await(k + 1));
     }
+    if (leads && (k + 1 < j || i > j + 1)) panel.urgent[multiprocessor()].await_zero();
+    if (leads && k + 1 == j && i == j) hurries = true, atomicAdd(urgent, 1);
     __syncthreads();
     fetch(left, a, i, k);
     if (i > j) fetch(top, a, j, k);
@@ -200,8 +219,8 @@ __global__ void __launch_bounds__(threads, 3) factor_panel(Panel panel) {
 
   __syncthreads();
   if (i > j) {
-    fetch(own, a, i, j);
     if (leads) panel.finished[j].await(j + 1);
+    if (leads && i == j + 1) hurries = true, atomicAdd(urgent, 1);
     __syncthreads();
     fetch(top, a, j, j);
   }
@@ -231,6 +250,7 @@ __global__ void __launch_bounds__(threads, 3) factor_panel(Panel panel) {
   }
   __syncthreads();
   if (leads) panel.finished[i].publish(j + 1);
+  if (hurries) atomicSub(urgent, 1);
 }
 
 }  // namespace
@@ -246,7 +266,8 @@ void cholesky(Queue& queue, Tile<double> a, Index offset) {
   constexpr Index latency_bound = 4096;
   constexpr Index narrow = 1024;
   const Index tiles = blocks(a.rows, order);
-  auto* const counters = static_cast<Counter*>(queue.flags((1 + 2 * tiles) * sizeof(Counter)));
+  auto* const counters =
+      static_cast<Counter*>(queue.flags((1 + 2 * tiles + most_multiprocessors) * sizeof(Counter)));
   for (Index first = 0, width = 0; first < a.rows; first += width) {
     width = a.rows - first <= latency_bound ? a.rows - first : narrow;
     const Index end = first + width;
@@ -262,9 +283,10 @@ void cholesky(Queue& queue, Tile<double> a, Index offset) {
     }
     const int j = static_cast<int>(first / order);
     const Index cols = blocks(width, order);
-    launch<2 * sizeof(Square)>(
-        queue, cols * (tiles - j) - cols * (cols - 1) / 2, threads, factor_panel,
-        {a, j, counters + 1 + tiles + j, counters, counters + 1, offset, queue.info()});
+    launch<3 * sizeof(Square)>(queue, cols * (tiles - j) - cols * (cols - 1) / 2, threads,
+                               factor_panel,
+                               {a, j, counters + 1 + tiles + j, counters, counters + 1,
+                                counters + 1 + 2 * tiles, offset, queue.info()});
   }
 }
 

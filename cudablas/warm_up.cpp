@@ -6,6 +6,7 @@
 #include "cudablas/blas.hpp"
 #include "cudablas/check.hpp"
 #include "cudablas/elementwise.hpp"
+#include "cudablas/householder.hpp"
 
 namespace anole::cudablas {
 namespace {
@@ -27,8 +28,15 @@ void rehearse(Queue& queue, void* memory) {
             tile(1));
     rank_k<T>(queue, true, uplo, first, -1, a, 1, tile(1));
     gemm<T>(queue, first, lower ? adjoint_op<T> : Op::NoTrans, -1, a, a, 1, tile(1));
-    gemm<T>(queue, Op::NoTrans, Op::NoTrans, 1, a, a, 1, tile(1));
   }
+  const Tile<const T> a = tile(0).as_const();
+  for (const Index cols : {Index{16}, Index{256}, order}) {
+    gemm<T>(queue, Op::NoTrans, Op::NoTrans, 1, a, a.view(0, 0, order, cols), 1,
+            tile(1).view(0, 0, order, cols));
+  }
+  constexpr Index width = 128;
+  geqrt<T>(queue, tile(0).view(0, 0, order, width), tile(1).view(0, 0, width, width),
+           [](const int* /*flag*/) {});
 }
 
 }  // namespace
@@ -44,7 +52,9 @@ void warm_up(Queue& queue) {
   if (warm.insert(device).second &&
       cudaMalloc(&memory, 2 * order * order * sizeof(Z)) == cudaSuccess) {
     const std::unique_ptr<void, decltype(&cudaFree)> owner(memory, cudaFree);
+    rehearse<float>(queue, memory);
     rehearse<double>(queue, memory);
+    rehearse<std::complex<float>>(queue, memory);
     rehearse<Z>(queue, memory);
   }
   cudaGetLastError();  // a GPU without that much room starts cold

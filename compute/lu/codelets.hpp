@@ -58,6 +58,16 @@ struct SwapRows {
   void cpu(Tile<const int> pivots, Tile<T> a) const { coreblas::swap_rows(a, pivots, undo); }
 };
 
+/// All of a direct solve on cores.
+template <Scalar T>
+struct Getrs {
+  static constexpr auto name = "getrs";
+
+  void cpu(Tile<const int> pivots, Tile<const T> a, Tile<T> b) const {
+    coreblas::getrs(a, pivots.data, b);
+  }
+};
+
 struct TracePivots {
   static constexpr auto name = "trace_pivots";
   bool undo;

@@ -4,7 +4,9 @@
 #include <anole/elementwise.hpp>
 
 #include "compute/core/checks.hpp"
+#include "compute/core/conform.hpp"
 #include "compute/core/zero_diagonal.hpp"
+#include "compute/lu/codelets.hpp"
 #include "compute/lu/interchanges.hpp"
 #include "compute/lu/policy.hpp"
 
@@ -27,6 +29,24 @@ void check_pivots(const Sequence& sequence, const MatrixBase& a, const Pivots& p
   require(pivots.size() == a.rows(), "there are {} pivots, but A is {} x {}", pivots.size(),
           a.rows(), a.cols());
   require_fit(sequence, pivots, a.rows(), "rows");
+}
+
+// A X = B as a direct call, if it can be one.
+template <Scalar T>
+bool solve_directly(Sequence& sequence, Matrix<T> a, const Pivots& pivots, Matrix<T> b) {
+  const auto plain = [](const MatrixBase& x) { return !x.transposed() && !x.conjugated(); };
+  if (!lu_policy::direct_solve(Internals::engine(sequence)->machine(), b) || !plain(a) ||
+      !plain(b) || b.rows() * b.cols() == 0 || share_tiles(a, b)) {
+    return false;
+  }
+  PivotTiles list = *PivotTiles::of(pivots);
+  if (list.first != 0 || !list.downward) return false;
+  Tasks tasks(sequence, "getrs", {a, b});
+  const double flops = flops_per_fma<T> * std::pow(b.rows(), 2) * static_cast<double>(b.cols());
+  tasks.go_direct(flops, list.distances, a, b);
+  if (!tasks.direct()) return false;
+  tasks.submit_over(at_output, Getrs<T>{}, flops, {{list.distances, Read}, {a, Read}, {b, Update}});
+  return true;
 }
 
 // Returns the info of `factor(sequence)`, and keeps the result of `solve(sequence, B)` only if that
@@ -68,6 +88,7 @@ void async::getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pi
   const detail::Caller caller(__func__);
   check_system(sequence, a, b, trans);
   check_pivots(sequence, a, pivots);
+  if (trans == Trans::No && solve_directly(sequence, a, pivots, b)) return;
   if (trans == Trans::No) laswp(sequence, Side::Left, Direction::Forward, b, pivots);
   getrs_nopiv(sequence, trans, a, b);
   if (trans != Trans::No) laswp(sequence, Side::Left, Direction::Backward, b, pivots);

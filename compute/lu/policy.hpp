@@ -25,6 +25,12 @@ inline bool direct_interchanges(const MatrixBase& a) {
   return bytes_of(Uplo::General, a) <= most_bytes;
 }
 
+/// Whether a solve is best as one call of LAPACK, whose threads then start once and not thrice. A
+/// long single column is faster by halves.
+inline bool direct_solve(const Machine& machine, const MatrixBase& b) {
+  return machine.gpus == 0 && machine.ranks == 1 && b.rows() <= (b.cols() == 1 ? 512 : 1024);
+}
+
 /// The most columns of a panel that one task factors.
 inline Index strip_width(const Tasks& tasks, const MatrixBase& panel) {
   if (tasks.direct()) return panel.cols();

@@ -24,7 +24,7 @@ struct Halley {
   }
 };
 
-// The Q of the stack [weight X; I], as its two squares.
+// The Q of the stack [weight X; I], as its two squares. The second is upper triangular.
 //
 // A blocked QR leaves errors of epsilon times the weight in the light rows too. They do no harm if
 // they lie in the span of Q's light rows, which is almost orthogonal to X's leading singular
@@ -55,21 +55,23 @@ void halley_step(Sequence& s, Halley weights, const Matrix<T>& x, const Matrix<T
   const auto [a, b, c] = weights;
   const Index n = x.rows();
   const auto kept = static_cast<R>(b / c);
-  async::lacpy(s, Uplo::General, x, y);
   if (c > 100) {
     ++steps.qr;
     const auto [top, bottom] = stacked_q(s, std::sqrt(c), x);
-    async::gemm(s, static_cast<R>((a - b / c) / std::sqrt(c)), top, adjoint(bottom), kept, y);
+    async::lacpy(s, Uplo::General, top, y);
+    async::trmm(s, Side::Right, Uplo::Lower, Diag::NonUnit,
+                static_cast<R>((a - b / c) / std::sqrt(c)), adjoint(bottom), y);
   } else {
     ++steps.cholesky;
     const Matrix<T> z = in_square_tiles(x, n, n);
+    async::lacpy(s, Uplo::General, x, y);
     async::laset(s, Uplo::Lower, 0, 1, z);
     async::herk(s, Uplo::Lower, static_cast<R>(c), adjoint(x), 1, z);
     async::potrf(s, Uplo::Lower, z);
     async::trsm(s, Side::Right, Uplo::Upper, Diag::NonUnit, 1, adjoint(z), y);
     async::trsm(s, Side::Right, Uplo::Lower, Diag::NonUnit, static_cast<R>(a - b / c), z, y);
-    async::geadd(s, kept, x, 1, y);
   }
+  async::geadd(s, kept, x, 1, y);
 }
 
 // The unitary factor of a square A whose norm is near 1 or more, by QDWH; nothing if it does not

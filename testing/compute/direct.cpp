@@ -119,7 +119,7 @@ TEST_F(LifecycleDirect, FactorsServeEitherKindOfCall) {
                              : getrs(Trans::No, lu, pivots, x);
                 sequence.wait();
               }),
-              direct_first ? 1 : 3);
+              direct_first || context().gpus() == 0 ? 1 : 3);
     expect_solution(x);
   }
 
