@@ -191,7 +191,12 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
   if constexpr (!Complex<T>) {
     if (features().fp64_mma) return by_halves(substitute<T>);
   }
-  by_halves(solve_whole<T>);  // which is up to a tenth faster than cuBLAS's own blocking
+  // Halves take more launches than cuBLAS's own blocking, but are a tenth faster once those hide.
+  constexpr Index launch_bound = 4096;
+  if (gemm_mode == GemmMode::None && a.rows <= launch_bound) {
+    return solve_whole(queue, side, uplo, op, diag, alpha, a, b);
+  }
+  by_halves(solve_whole<T>);
 }
 
 template <Scalar T>

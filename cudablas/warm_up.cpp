@@ -1,5 +1,6 @@
 #include "cudablas/warm_up.hpp"
 
+#include <array>
 #include <mutex>
 #include <set>
 
@@ -11,32 +12,45 @@
 namespace anole::cudablas {
 namespace {
 
-constexpr Index order = 2048;  // the libraries choose their kernels by size
+// The libraries choose their kernels by size. Ours, which take their place in real precisions, are
+// the same at any size.
+constexpr Index order = 2048, small = 320;
 
 template <Scalar T>
 void rehearse(Queue& queue, void* memory) {
-  const auto tile = [memory](int k) {
-    return Tile<T>{static_cast<T*>(memory) + k * order * order, order, order, order};
+  const auto tile = [memory](int k, Index rows, Index cols) {
+    return Tile<T>{static_cast<T*>(memory) + k * order * order, rows, cols, order};
   };
+  const auto input = [&](Op op, Index rows, Index cols) {
+    return (op == Op::NoTrans ? tile(0, rows, cols) : tile(0, cols, rows)).as_const();
+  };
+  constexpr Op plain = Op::NoTrans;
+  constexpr Op adjoint = adjoint_op<T>;
+  for (int k = 0; k < 2; ++k) laset<T>(queue, {}, 0, 1, tile(k, order, order));
+
+  const Index factored = std::same_as<T, double> ? small : order;
+  potrf(queue, Uplo::Lower, tile(0, factored, factored), 0);
+  const Index n = Complex<T> ? order : small;
   for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) {
     const bool lower = uplo == Uplo::Lower;
-    const Op first = lower ? Op::NoTrans : adjoint_op<T>;
-    const Tile<const T> a = tile(0).as_const();
-    for (int k = 0; k < 2; ++k) laset<T>(queue, {}, 0, 1, tile(k));
-    potrf(queue, uplo, tile(0), 0);
-    trsm<T>(queue, lower ? Side::Right : Side::Left, uplo, adjoint_op<T>, Diag::NonUnit, 1, a,
-            tile(1));
-    rank_k<T>(queue, true, uplo, first, -1, a, 1, tile(1));
-    gemm<T>(queue, first, lower ? adjoint_op<T> : Op::NoTrans, -1, a, a, 1, tile(1));
+    trsm<T>(queue, lower ? Side::Right : Side::Left, uplo, adjoint, Diag::NonUnit, 1,
+            input(plain, n, n), tile(1, n, n));
+    rank_k<T>(queue, true, uplo, lower ? plain : adjoint, -1, input(plain, order, order), 1,
+              tile(1, order, order));
   }
-  const Tile<const T> a = tile(0).as_const();
-  for (const Index cols : {Index{16}, Index{256}, order}) {
-    gemm<T>(queue, Op::NoTrans, Op::NoTrans, 1, a, a.view(0, 0, order, cols), 1,
-            tile(1).view(0, 0, order, cols));
+  trmm<T>(queue, Side::Left, Uplo::Upper, adjoint, Diag::NonUnit, 1, input(plain, small, small),
+          tile(1, small, small));
+
+  constexpr std::array<Index, 3> sides{32, 256, order};
+  for (const auto& [opa, opb] : {std::pair{plain, plain}, {adjoint, plain}, {plain, adjoint}}) {
+    for (std::size_t shape = 0; shape < 27; ++shape) {
+      const Index rows = sides[shape % 3], cols = sides[shape / 3 % 3], depth = sides[shape / 9];
+      gemm<T>(queue, opa, opb, -1, input(opa, rows, depth), input(opb, depth, cols), 1,
+              tile(1, rows, cols));
+    }
   }
-  constexpr Index width = 128;
-  geqrt<T>(queue, tile(0).view(0, 0, order, width), tile(1).view(0, 0, width, width),
-           [](const int* /*flag*/) {});
+  constexpr Index width = 64;
+  geqrt<T>(queue, tile(0, small, width), tile(1, width, width), [](const int* /*flag*/) {});
 }
 
 }  // namespace
