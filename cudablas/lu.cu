@@ -174,7 +174,8 @@ template <Scalar T>
 void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offset) {
   int rows = 0;
   for (const Tile<T>& tile : tiles) rows += static_cast<int>(tile.rows);
-  const bool own = rows <= most_rows_of_lu<T>();
+  // The tallest strips of z have 8 columns. Beside the products of other workers, those lose.
+  const bool own = rows <= most_rows_of_lu<T>() / (sizeof(T) == 16 && queue.of_worker() ? 2 : 1);
   const Tile<T> factors =
       own ? by_strips(queue, tiles, rows, pivots) : by_cusolver(queue, tiles, rows, pivots);
   const Index count = std::min(factors.rows, factors.cols);
