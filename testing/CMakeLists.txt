@@ -83,7 +83,9 @@ anole_test(gpu.gaussian_process GPU COMMAND ${here}/cli/gaussian_process.py 05_g
 anole_test(program.tuning COMMAND ${here}/cli/tuning.sh)
 anole_test(program.binding LABELS mpi COMMAND ${here}/runtime/binding.sh)
 anole_test(program.cgroups LIGHT COMMAND ${here}/runtime/cgroups.sh)
-anole_test(gpu.sanitizer GPU COMMAND ${here}/runtime/compute_sanitizer.sh)
+anole_test(gpu.sanitizer GPU COMMAND ${here}/runtime/compute_sanitizer.sh memcheck synccheck)
+anole_test(gpu.sanitizer.races GPU LABELS long ENVIRONMENT ANOLE_TEST_SECONDS=3000
+           COMMAND ${here}/runtime/compute_sanitizer.sh racecheck)
 anole_test(killed LABELS mpi COMMAND ${here}/runtime/killed.sh)
 anole_test(schedulers ENVIRONMENT STARPU_NCUDA=0 COMMAND ${here}/runtime/schedulers.sh)
 anole_test(gpu.schedulers GPU COMMAND ${here}/runtime/schedulers.sh)

@@ -16,9 +16,9 @@ on() {
   local ranks=$1
   shift
   if [[ -n ${MPIRUN:-} ]]; then
-    timeout 300 "$MPIRUN" -np "$ranks" "$@" </dev/null
+    timeout "${ANOLE_TEST_SECONDS:-300}" "$MPIRUN" -np "$ranks" "$@" </dev/null
   elif ((ranks == 1)); then
-    timeout 300 "$@"
+    timeout "${ANOLE_TEST_SECONDS:-300}" "$@"
   fi
 }
 
