@@ -8,6 +8,7 @@ option(ANOLE_BUILD_STARPU "Build the patched StarPU; OFF uses an installed one" 
 set(ANOLE_STARPU_TARBALL "$ENV{ANOLE_STARPU_TARBALL}" CACHE FILEPATH
     "StarPU's source, in place of a download")
 option(ANOLE_PROGRAM "Build the anole program" ${PROJECT_IS_TOP_LEVEL})
+option(ANOLE_PYTHON "Build the Python package" OFF)
 option(ANOLE_TESTS "Build the tests and the examples" OFF)
 option(ANOLE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(ANOLE_WERROR "Treat warnings as errors" OFF)
@@ -48,6 +49,9 @@ include(cmake/Library.cmake)
 
 if(ANOLE_PROGRAM OR ANOLE_TESTS)
   add_subdirectory(cli)
+endif()
+if(ANOLE_PYTHON)
+  add_subdirectory(python)
 endif()
 if(ANOLE_TESTS)
   enable_testing()

@@ -2,6 +2,7 @@
 #include <anole/sequence.hpp>
 
 #include "control/dropin_context.hpp"
+#include "control/observer.hpp"
 #include "control/storage.hpp"
 #include "runtime/report.hpp"
 
@@ -48,6 +49,16 @@ void Context::set_tile_size(Index size) {
   require(size >= 0, "the tile size {} is negative", size);
   engine_->settings.tile_size = size;
 }
+
+void Context::set_progress(bool shown) {
+  const detail::Caller caller(__func__);
+  static_cast<void>(engine_->backend());  // takes this thread's turn
+  if (auto* observer = engine_->observer()) observer->set(runtime::Recorder::Progress, shown);
+}
+
+void Context::set_direct_calls(bool allowed) { engine_->settings.direct_calls = allowed; }
+
+void Context::set_interrupted(bool interrupted) noexcept { anole::interrupted = interrupted; }
 
 Math Context::math() const { return engine_->settings.math; }
 

@@ -15,6 +15,7 @@ struct Settings {
   Math math = Math::Native;
   /// The shortest side of an output tile that int8 takes; 0 takes all products, even on cores.
   int int8_min = 1024;
+  bool direct_calls = true;
   bool tournament = false;  ///< How LU picks the pivots of a panel that spans ranks.
   bool generic = false;     ///< Never move a computation away from its output's owner.
   bool in_place = true;  ///< LAPACK-layout calls work on the caller's array, not on a tiled copy.

@@ -36,6 +36,14 @@ void require(bool holds, fmt::format_string<Arguments...> cause, Arguments&&... 
   if (!holds) fail(Code::IllegalValue, cause, std::forward<Arguments>(arguments)...);
 }
 
+/// See Context::set_interrupted.
+inline constinit std::atomic<bool> interrupted = false;
+
+/// Comes before a task's body.
+inline void fail_if_interrupted() {
+  if (interrupted.load(std::memory_order_relaxed)) fail(Code::Unexpected, "interrupted");
+}
+
 /// Lines on stderr that the user can switch on and off.
 struct Log {
   const char* prefix;

@@ -105,6 +105,7 @@ Tasks::Tasks(Sequence& sequence, const Signature& call, const std::vector<Use>& 
 bool Tasks::admit_direct(double flops, std::span<const runtime::Array* const> arrays) {
   const Machine& machine = engine_.machine();
   if (!Internals::blocks(sequence_) || int8_ || enclosing_ != nullptr) return false;
+  if (!engine_.settings.direct_calls) return false;
   const int threads = engine_.blas_threads();
   const bool has_the_workers = machine.gpus > 0 || threads >= engine_.topology().cores();
   if (!has_the_workers && !too_small_for_tasks(machine, threads, flops, 0)) return false;

@@ -92,6 +92,14 @@ class ANOLE_API Context {
   /// For this rank, since the context started; complete after a wait. Not collective.
   [[nodiscard]] Int8Counts int8_counts() const;
 
+  /// Shows rank 0's progress in later calls, as CHAMELEON_PROGRESS does. Not collective.
+  void set_progress(bool shown);
+  /// Whether later calls on a lone rank may be direct. One that is cannot be interrupted.
+  void set_direct_calls(bool allowed);
+  /// While this is set, tasks fail instead of starting. So the call in flight soon throws on every
+  /// rank, and leaves its outputs undefined. Any thread may call it, and so may a signal's handler.
+  static void set_interrupted(bool interrupted) noexcept;
+
   /// Waits for all tasks, on all ranks.
   void barrier();
 

@@ -16,6 +16,7 @@ class SerialOnQueue final : public Backend {
   void submit(const Task& task) override {
     const Origin& origin = *task.origin;
     origin.status->watch(origin.call, [&] {
+      fail_if_interrupted();
       const cudablas::OnDevice on(queue_.device());
       std::vector<Tile<void>> tiles;
       for (const Operand& operand : task.operands) {

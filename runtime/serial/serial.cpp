@@ -19,6 +19,7 @@ class Serial final : public Backend {
     const Recorder::Ticket ticket = recorder_->open(task.kernel->name, task.flops);
     const double start = now();
     task.origin->status->watch(task.origin->call, [&] {
+      fail_if_interrupted();
       std::vector<Tile<void>> tiles;
       for (const Operand& operand : task.operands) {
         tiles.push_back(operand.window.of(locate(operand.tile), operand.tile.array->element));

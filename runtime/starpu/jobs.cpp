@@ -122,6 +122,7 @@ struct alignas(64) Jobs::Job {
 
   template <Unit On>
   Index execute(void** buffers) {
+    fail_if_interrupted();
     const Kernel& kernel = *codelet->kernel;
     const Workers& workers = *codelet->jobs->workers_;
     if constexpr (On == Unit::Opencl) {

@@ -1,0 +1,162 @@
+// The library's routines, for any precision. Real results are widened to double.
+#include "python/binding/binding.hpp"
+
+namespace anole::python {
+namespace {
+
+using Values = std::vector<double>;
+
+template <Scalar T>
+std::vector<Real<T>> room_for(const Matrix<T>& /*a*/, Index count) {
+  return std::vector<Real<T>>(count);
+}
+template <class R>
+std::pair<Index, Values> widened(Index info, const std::vector<R>& values) {
+  return {info, {values.begin(), values.end()}};
+}
+Diag diag_for(bool unit) { return unit ? Diag::Unit : Diag::NonUnit; }
+Job job_for(bool vectors) { return vectors ? Job::Vectors : Job::Values; }
+
+using In = const Tiles&;
+
+void bind_elementwise(nb::module_& module) {
+  nb::enum_<Norm>(module, "Norm")
+      .value("ONE", Norm::One)
+      .value("INF", Norm::Inf)
+      .value("FROBENIUS", Norm::Frobenius)
+      .value("MAX", Norm::Max);
+  module.def("lange", [](Norm norm, In a) {
+    return run([=](auto x) -> double { return lange(norm, x); }, a);
+  });
+  module.def("column_norms", [](Norm norm, In a, In norms) {
+    run([&]<class T>(
+            Matrix<T> x) { column_norms(norm, x, std::get<Matrix<Real<T>>>(norms.any())); },
+        a);
+  });
+  module.def("laset", [](Uplo uplo, Number off_diagonal, Number diagonal, In a) {
+    run([=](auto x) { laset(uplo, scalar_for(x, off_diagonal), scalar_for(x, diagonal), x); }, a);
+  });
+  module.def("geadd", [](Number alpha, In a, Number beta, In b) {
+    run([=](auto x, auto y) { geadd(scalar_for(x, alpha), x, scalar_for(x, beta), y); }, a, b);
+  });
+  module.def("scale_rows", [](In d, In a) { run([](auto x, auto y) { scale_rows(x, y); }, d, a); });
+  module.def("get_diagonal",
+             [](In a, In d) { run([](auto x, auto y) { get_diagonal(x, y); }, a, d); });
+  module.def("shift_diagonal", [](Number alpha, In a) {
+    run([=](auto x) { shift_diagonal(scalar_for(x, alpha), x); }, a);
+  });
+}
+
+// Triangles are on the left. Pivots are LAPACK's, counted from 1.
+void bind_solvers(nb::module_& module) {
+  module.def("gemm", [](In a, In b, In c) {
+    run([](auto x, auto y, auto z) { gemm(1, x, y, 0, z); }, a, b, c);
+  });
+  module.def("trmm", [](Uplo uplo, In a, In b) {
+    run([=](auto x, auto y) { trmm(Side::Left, uplo, Diag::NonUnit, 1, x, y); }, a, b);
+  });
+  module.def("trsm", [](Uplo uplo, bool unit, In a, In b) {
+    run([=](auto x, auto y) { trsm(Side::Left, uplo, diag_for(unit), 1, x, y); }, a, b);
+  });
+  module.def("potrf",
+             [](Uplo uplo, In a) { return run([=](auto x) { return potrf(uplo, x); }, a); });
+  module.def("potrs",
+             [](Uplo uplo, In a, In b) { run([=](auto x, auto y) { potrs(uplo, x, y); }, a, b); });
+  module.def("pocon", [](Uplo uplo, In a, double norm) {
+    return run([=](auto x) -> double { return pocon(uplo, x, norm); }, a);
+  });
+  module.def("getrf", [](In a) {
+    return run(
+        [](auto x) {
+          Pivots pivots;
+          const Index info = getrf(x, pivots);
+          return std::pair(info, pivots.to_lapack());
+        },
+        a);
+  });
+  module.def("getrs", [](int trans, In a, const std::vector<int>& ipiv, In b) {
+    const Trans op = trans == 0 ? Trans::No : trans == 1 ? Trans::Yes : Trans::Conjugate;
+    run([&](auto x, auto y) { getrs(op, x, Pivots(context(), ipiv), y); }, a, b);
+  });
+  module.def("getri", [](In a, const std::vector<int>& ipiv) {
+    return run([&](auto x) { return getri(x, Pivots(context(), ipiv)); }, a);
+  });
+  module.def("gecon", [](Norm which, In a, double norm) {
+    return run([=](auto x) -> double { return gecon(which, x, norm); }, a);
+  });
+  // Also forms Q, unless that has no columns.
+  module.def("qr", [](In a, In q, bool pivoting) {
+    return run(
+        [=]<class T>(Matrix<T> x, Matrix<T> y) {
+          Reflectors<T> t;
+          Pivots pivots;
+          pivoting ? geqp3(x, t, pivots) : geqrf(x, t);
+          if (y.cols() > 0) ungqr(x, t, y);
+          return pivots.to_lapack();
+        },
+        a, q);
+  });
+}
+
+// Each returns LAPACK's info first.
+void bind_spectra(nb::module_& module) {
+  module.def("heevdx", [](Uplo uplo, In a, Index first, Index count, In z) {
+    return run(
+        [=](auto x, auto y) {
+          auto w = room_for(x, count);
+          return widened(heevdx(uplo, x, first, std::span(w), y), w);
+        },
+        a, z);
+  });
+  module.def("heevdx_between", [](bool vectors, Uplo uplo, In a, double low, double high) {
+    const auto [values, z] = run(
+        [=]<class T>(Matrix<T> x) {
+          const Eigenpairs<T> found = heevdx(job_for(vectors), uplo, x, static_cast<Real<T>>(low),
+                                             static_cast<Real<T>>(high));
+          return std::pair(widened(found.info, found.values), AnyMatrix(found.vectors));
+        },
+        a);
+    return std::tuple(values.first, values.second, Tiles(z));
+  });
+  module.def("hegst", [](int pencil, Uplo uplo, In a, In b) {
+    run([=](auto x, auto y) { hegst(static_cast<Pencil>(pencil), uplo, x, y); }, a, b);
+  });
+  module.def("hegvd", [](int pencil, bool vectors, Uplo uplo, In a, In b) {
+    return run(
+        [=](auto x, auto y) {
+          auto w = room_for(x, x.rows());
+          const auto problem = static_cast<Pencil>(pencil);
+          return widened(hegvd(problem, job_for(vectors), uplo, x, y, std::span(w)), w);
+        },
+        a, b);
+  });
+  module.def("gesvd", [](In a, In u, In vh) {
+    return run(
+        [](auto x, auto y, auto z) {
+          auto s = room_for(x, std::min(x.rows(), x.cols()));
+          return widened(gesvd(x, std::span(s), y, z), s);
+        },
+        a, u, vh);
+  });
+  module.def("gelsd", [](In a, In b, double rcond) {
+    return run(
+        [=](auto x, auto y) {
+          auto s = room_for(x, std::min(x.rows(), x.cols()));
+          const Fit fit = gelsd(x, y, std::span(s), rcond);
+          return std::tuple(fit.info, Values(s.begin(), s.end()), fit.rank);
+        },
+        a, b);
+  });
+  module.def("polar",
+             [](In a, In h) { return run([](auto x, auto y) { return polar(x, y).info; }, a, h); });
+}
+
+}  // namespace
+
+void bind_routines(nb::module_& module) {
+  bind_elementwise(module);
+  bind_solvers(module);
+  bind_spectra(module);
+}
+
+}  // namespace anole::python

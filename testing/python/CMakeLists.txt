@@ -1,0 +1,21 @@
+set(pytest ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider)
+set(path PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(tiles CHAMELEON_TILE_SIZE=5)
+
+anole_test(python ENVIRONMENT ${path} STARPU_NCUDA=0 COMMAND ${pytest} ${here})
+anole_test(python.tiles ENVIRONMENT ${path} ${tiles} STARPU_NCUDA=0 ANOLE_TEST_CASES=30
+           COMMAND ${pytest} ${here}/test_linalg.py ${here}/test_matrix.py)
+anole_test(python.np3 RANKS 3 ENVIRONMENT ${path} ${tiles} ANOLE_TEST_CASES=8 ANOLE_TEST_ARRAYS=matrix
+           COMMAND ${pytest} ${here}/test_linalg.py ${here}/test_matrix.py)
+# DLPack, on host memory.
+anole_test(python.jax ENVIRONMENT ${path} JAX_PLATFORMS=cpu ANOLE_TEST_CASES=8 ANOLE_TEST_ARRAYS=jax
+           COMMAND ${pytest} ${here}/test_linalg.py)
+anole_test(gpu.python GPU ENVIRONMENT ${path} COMMAND ${pytest} ${here})
+# These need the libraries' builds for CUDA in the Python of the tests.
+anole_test(gpu.python.arrays GPU ENVIRONMENT ${path} ANOLE_TEST_ARRAYS=cupy,torch,jax
+           COMMAND ${pytest} ${here}/test_linalg.py)
+foreach(way wheel sdist git)
+  anole_test(python.install.${way} LABELS packaging long
+             COMMAND ${here}/../packaging/python.sh ${PROJECT_SOURCE_DIR} ${way})
+endforeach()
