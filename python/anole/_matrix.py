@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Callable
-from numbers import Number
 from typing import Any, cast
 
 import numpy as np
@@ -13,6 +12,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from anole import _core, _session, _tiles
 from anole._core import Tiles, Uplo
+
+_NUMBERS = (int, float, complex, np.number)
 
 
 class Matrix:
@@ -163,7 +164,7 @@ class Matrix:
     def add_to_diagonal(self, value: complex) -> None:
         """Add a number to each element of the diagonal."""
         _convertible(np.result_type(value), self.dtype)
-        _core.shift_diagonal(value, self._tiles)
+        _core.shift_diagonal(complex(value), self._tiles)
 
     def _view(self, key: Any) -> tuple[Tiles, tuple[Any, ...]]:
         """The block that a key names, and the key that then drops the sides of integers."""
@@ -192,10 +193,9 @@ class Matrix:
     def __setitem__(self, key: Any, value: Any) -> None:
         """Set a block to a number, to a Matrix, or to rank 0's array."""
         tiles, kept = self._view(key)
-        if isinstance(value, Number):
-            number = cast(complex, value)
-            _convertible(np.result_type(number), self.dtype)
-            return _core.laset(Uplo.GENERAL, number, number, tiles)
+        if isinstance(value, _NUMBERS):
+            _convertible(np.result_type(value), self.dtype)
+            return _core.laset(Uplo.GENERAL, complex(value), complex(value), tiles)
         if not isinstance(value, Matrix):
             values = np.asarray(value)
             column = kept[1] == 0 and values.ndim == 1
@@ -207,12 +207,12 @@ class Matrix:
 
     def _combine(self, alpha: Any, other: Any, beta: Any) -> Matrix:
         """alpha self + beta other."""
-        if not isinstance(other, Matrix) or not isinstance(alpha, Number):
+        if not isinstance(other, Matrix) or not isinstance(alpha, _NUMBERS):
             return cast(Matrix, NotImplemented)
         dtype = np.result_type(self.dtype, other.dtype, alpha)
         result = other.astype(dtype) if beta != 0 else self.zeros(self.shape, dtype)
         term = self if self.dtype == result.dtype else self.astype(dtype)
-        _core.geadd(cast(complex, alpha), term._tiles, beta, result._tiles)
+        _core.geadd(complex(alpha), term._tiles, beta, result._tiles)
         return result
 
     def __add__(self, other: Matrix) -> Matrix:

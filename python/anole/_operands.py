@@ -84,9 +84,9 @@ class Call:
         array = plain(x) if is_foreign(x) else xp.asarray(x, device=self._device)
         tiles = self._wrap(array) if array.dtype == dtype else None
         if tiles is None:
-            # Flat, because a copy may keep the strides of its source.
-            flat = xp.asarray(xp.reshape(array, (-1,)), dtype=dtype, copy=True)
-            array = xp.reshape(flat, array.shape)
+            # Another library's copy may keep the strides of its source, unless it is flat.
+            source = array if xp is np else xp.reshape(array, (-1,))
+            array = xp.reshape(xp.asarray(source, dtype=dtype, copy=True), array.shape)
             tiles = self._wrap(array)
             assert tiles is not None
             self._own.add(tiles)

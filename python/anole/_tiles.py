@@ -11,8 +11,8 @@ from anole._core import Tiles, Uplo
 
 def precision(*dtypes: DTypeLike) -> np.dtype[Any]:
     """The one of the four precisions in which LAPACK takes these types."""
-    for dtype in map(np.dtype, dtypes):
-        if dtype.kind not in "biufc":
+    for dtype in dtypes:
+        if np.dtype(dtype).kind not in "biufc":
             raise ValueError(f"the elements must be numbers, not {dtype}")
     letter = np.result_type(*dtypes, np.float32).char
     return np.dtype({"g": "d", "G": "D"}.get(letter, letter))
@@ -29,7 +29,7 @@ def opposite(uplo: Uplo) -> Uplo:
 def scatter(array: Any, dtype: np.dtype[Any], root: int = 0) -> Tiles:
     """A new matrix with the values of that rank's array of two dimensions."""
     by_rows = array.flags.c_contiguous and _core.size() == 1
-    ready = np.require(array.T if by_rows else array, dtype, "FA")
+    ready = np.require(array.T if by_rows else array, dtype, ("F", "A"))
     tiles = _core.scatter(ready, dtype.char, root)
     return tiles.T if by_rows else tiles
 

@@ -98,6 +98,15 @@ TEST_F(LifecycleDirect, ViewsOfOneMatrixAreCopiedOnlyIfTheyOverlap) {
   }
 }
 
+TEST_F(LifecycleDirect, TheProgramCanRuleThemOut) {
+  const M a = copy_of(random_matrix<double>(order(), order(), 1));
+  for (const bool allowed : {false, true}) {
+    context().set_direct_calls(allowed);
+    Pivots pivots;
+    EXPECT_EQ(direct_calls([&] { getrf(a, pivots); }), allowed ? 1 : 0);
+  }
+}
+
 TEST_F(LifecycleDirect, FactorsServeEitherKindOfCall) {
   const Index n = order();
   const D a = random_matrix<double>(n + 7, n + 7, 1);

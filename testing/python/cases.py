@@ -43,6 +43,7 @@ LAYOUTS: list[Callable[[Dense], Any]] = [
     _read_only,
     _unaligned,
     lambda a: a[::-1].copy()[::-1],
+    lambda a: _strided(a.T).T,
     lambda a: a.astype(a.dtype.newbyteorder()),
 ]
 

@@ -15,7 +15,7 @@ MPIRUN = os.environ.get("MPIRUN", "")
 def run_example(name: str, n: int, picture: Path) -> list[float]:
     """Returns the numbers that it prints."""
     launcher = [MPIRUN, "-np", "2"] if MPIRUN else []
-    command = [
+    command: list[str | Path] = [
         *launcher,
         sys.executable,
         Path(__file__).parents[2] / "examples" / name,

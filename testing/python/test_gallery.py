@@ -83,7 +83,7 @@ def polar(module: Any, a: Dense) -> float:
     return size(u @ p - a) / size(a) + size(u.T @ u - np.eye(N))
 
 
-MEASURES = {cholesky: DEFINITE, solve: INVERTIBLE, inv: INVERTIBLE}
+MEASURES: dict[Any, dict[str, Dense]] = {cholesky: DEFINITE, solve: INVERTIBLE, inv: INVERTIBLE}
 MEASURES |= dict.fromkeys((qr, eigh, svd, lstsq, polar), ALL)
 
 

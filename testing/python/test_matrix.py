@@ -109,7 +109,7 @@ def test_files() -> None:
 
 def test_misuse() -> None:
     a: Any = Matrix.eye(3)
-    for error, misuse in [
+    misuses: list[tuple[Any, Any]] = [
         (IndexError, lambda: a[3, 0]),
         (IndexError, lambda: a[0, 0, 0]),
         (NotImplementedError, lambda: a[::2]),
@@ -123,8 +123,9 @@ def test_misuse() -> None:
         (ValueError, lambda: Matrix.zeros((-1, 2))),
         ((MemoryError, ValueError), lambda: Matrix.eye(10**7)),
         (RuntimeError, anole.init),
-    ]:
-        with pytest.raises(error):  # type: ignore[call-overload]
+    ]
+    for error, misuse in misuses:
+        with pytest.raises(error):
             misuse()
     assert (a.to_numpy() == np.eye(3)).all()
 
