@@ -25,7 +25,7 @@ constexpr std::array<Enumerator, 4> norms{{{ChamOneNorm, "One", "OneNorm"},
                                            {ChamInfNorm, "Inf", "InfNorm"},
                                            {ChamMaxNorm, "Max", "MaxNorm"}}};
 
-constexpr std::array<Parameter, 24> table{{
+constexpr std::array<Parameter, 26> table{{
     {"m", 'm', Size, "Rows (n)"},
     {"n", 'n', Size, "Columns, or the order (1000)"},
     {"k", 'k', Size, "The inner size of a product (n)"},
@@ -41,6 +41,8 @@ constexpr std::array<Parameter, 24> table{{
     {"alpha", 'x', Number, "A real number, or (re,im)"},
     {"beta", 'y', Number, "Likewise"},
     {"bump", 'z', Number, "Added to a generated diagonal"},
+    {"cond", 0, Number, "Makes A by latms, with this condition number (1000)"},
+    {"mode", 0, Size, "Likewise, with its values spread in this way, from 1 to 6 (4)"},
     {"tol", 0, Number, "The relative error that genm2 may have (0.1)"},
     {"rcond", 0, Number,
      "gelsd's cut-off for singular values, over the largest (the rounding error)"},

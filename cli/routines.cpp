@@ -8,7 +8,7 @@ namespace {
 
 const Recipe& recipe_of(const EntryPoints& routine) {
   for (const auto family : {blas_recipes, cholesky_recipes, lu_recipes, qr_recipes, spectra_recipes,
-                            auxiliary_recipes}) {
+                            auxiliary_recipes, derived_recipes}) {
     const auto found = std::ranges::find(family(), routine.description, &Recipe::description);
     if (found != family().end()) return *found;
   }

@@ -85,15 +85,27 @@ Operand<T>& RunCase<T>::blank(char name) {
 }
 
 template <Scalar T>
+bool RunCase<T>::prescribe_spectrum(char name, cham_sym_t kind) {
+  if (name != 'A' || !(point_.settings.contains("mode") || point_.settings.contains("cond")))
+    return false;
+  must(TWINS(CHAMELEON_, latms_Tile, latms_Tile)(ChamDistUniform, seed(name), kind, nullptr,
+                                                 static_cast<int>(setting("mode", 4)),
+                                                 std::real(scalar("cond", 1000)), 1, blank(name)));
+  a.loaded = checked() ? gather(a) : Dense<T>();
+  return true;
+}
+
+template <Scalar T>
 Operand<T>& RunCase<T>::random(char name) {
-  if (load_file(name)) return operand(name);
+  if (load_file(name) || prescribe_spectrum(name, ChamNonsymPosv)) return operand(name);
   must(TWINS(CHAMELEON_, plrnt_Tile, plrnt_Tile)(blank(name), seed(name)));
   return operand(name);
 }
 
 template <Scalar T>
 Operand<T>& RunCase<T>::random_hermitian(char name, double bump, cham_uplo_t uplo) {
-  if (load_file(name)) return operand(name);
+  if (load_file(name) || prescribe_spectrum(name, bump > 0 ? ChamHermPoev : ChamHermGeev))
+    return operand(name);
   must(TWINS(CHAMELEON_, plgsy_Tile, plghe_Tile)(static_cast<Real<T>>(bump), uplo, blank(name),
                                                  seed(name)));
   return operand(name);
@@ -140,7 +152,7 @@ void RunCase<T>::add_arguments(const routines::Parameter& p, Level level) {
     case Kind::Alpha: return add(p.name == std::string("alpha") ? alpha() : scalar(p.name, v.n));
     case Kind::Beta: return add(beta());
     case Kind::Magnitude: return add(magnitude);
-    case Kind::Seed: return add(seed('A'));
+    case Kind::Seed: return add(seed(p.name == std::string("seedB") ? 'B' : 'A'));
     case Kind::Matrix:
     case Kind::Vector:
       if (!x.desc) random(p.name[0]);
@@ -164,6 +176,7 @@ void RunCase<T>::add_arguments(const routines::Parameter& p, Level level) {
     case Kind::Steps: return add(static_cast<gepdf_info_t*>(nullptr));
     case Kind::File: return add(file);
     case Kind::Text: return add("A");
+    case Kind::Given:
     case Kind::Ignored:
     case Kind::Workspace: return add(this);  // not NULL, with which the call would block
   }

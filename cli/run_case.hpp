@@ -30,7 +30,7 @@ struct Operand {
   /// On rank 0: the array for the LAPACK layout, and the values around the call, for the check.
   std::vector<T> array{};
   Dense<T> before{}, after{};
-  /// Set if it comes from a file. For the check, rank 0 then has the file's values here.
+  /// Set if it comes from a file or from latms. For the check, rank 0 then has its values here.
   std::optional<Dense<T>> loaded{};
 
   operator CHAM_desc_t*() const { return desc.get(); }
@@ -108,6 +108,7 @@ class RunCase {
   bool load_file(char name);
   void save_files();
 
+  bool prescribe_spectrum(char name, cham_sym_t kind);
   void add_arguments(const routines::Parameter& p, routines::Level level);
   int call(routines::Level level, bool blocks);
   void observe(int (*toggle)(int)) const;
@@ -136,6 +137,7 @@ struct Recipe {
 std::span<const Recipe> auxiliary_recipes();
 std::span<const Recipe> blas_recipes();
 std::span<const Recipe> cholesky_recipes();
+std::span<const Recipe> derived_recipes();
 std::span<const Recipe> lu_recipes();
 std::span<const Recipe> qr_recipes();
 std::span<const Recipe> spectra_recipes();

@@ -70,6 +70,9 @@ Sweep::Sweep(const RunOptions& options) : options_(options), choice_(find_routin
       }
     }
   }
+  for (const std::string_view name : {"mode", "cond"}) {
+    if (values_.contains(name)) columns_.push_back(name);
+  }
   if (options.api == 1 && (options.async || options.split)) {
     throw std::invalid_argument("--api 1 has no asynchronous form");
   }

@@ -103,8 +103,8 @@ if(ANOLE_OWN_STARPU)
   list(TRANSFORM starpu_libraries REPLACE "^.*/" "\${libdir}/anole/")
 endif()
 foreach(name chameleon chameleon_starpu)
-  anole_pkg_config(${name} 1.3.0 INCLUDES ${includes} SYSTEM ${starpu_includes}
-                   LIBRARIES ${starpu_libraries} ${libraries})
+  anole_pkg_config(${name} 1.3.0 INCLUDES "\${includedir}/chameleon/private" ${includes}
+                   SYSTEM ${starpu_includes} LIBRARIES ${starpu_libraries} ${libraries})
 endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)

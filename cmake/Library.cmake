@@ -79,7 +79,8 @@ anole_layer(starpu runtime SOURCES starpu/*.cpp
 anole_layer(control control SOURCES *.cpp BELOW runtime)
 target_link_libraries(anole_control PRIVATE nlohmann_json::nlohmann_json)
 anole_layer(compute compute SOURCES core/*.cpp auxiliary/*.cpp blas/*.cpp BELOW control)
-anole_layer(solvers compute SOURCES cholesky/*.cpp lu/*.cpp qr/*.cpp refine/*.cpp BELOW compute)
+anole_layer(solvers compute SOURCES cholesky/*.cpp indefinite/*.cpp lu/*.cpp qr/*.cpp refine/*.cpp
+            BELOW compute)
 anole_layer(spectra compute SOURCES eigen/*.cpp svd/*.cpp BELOW compute)
 anole_layer(io compute SOURCES io/*.cpp BELOW compute)
 
@@ -112,6 +113,9 @@ endforeach()
 target_link_libraries(anole_with_starpu INTERFACE anole)
 target_include_directories(anole_with_starpu SYSTEM INTERFACE
                            "$<BUILD_INTERFACE:${ANOLE_STARPU_INCLUDE_DIRS}>")
+target_include_directories(anole_with_starpu INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/chameleon/private>
+  $<INSTALL_INTERFACE:include/chameleon/private>)
 set_target_properties(anole_with_starpu PROPERTIES EXPORT_NAME chameleon_starpu)
 
 add_library(anole::anole ALIAS anole_cxx)

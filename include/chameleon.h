@@ -16,5 +16,6 @@
 #include <chameleon/routines.h>
 #include <chameleon/runtime.h>
 #include <chameleon/sequence.h>
+#include <chameleon/tasks.h>
 
 #endif

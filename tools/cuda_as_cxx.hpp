@@ -18,6 +18,8 @@ template <class T>
 T __ldcg(const T* address);
 int atomicAdd(int* address, int value);
 int atomicMin(int* address, int value);
+int atomicSub(int* address, int value);
+void __nanosleep(unsigned nanoseconds);
 long long atomicMax(long long* address, long long value);
 long long __double_as_longlong(double value);
 int __syncthreads_or(bool predicate);

@@ -327,6 +327,7 @@ int CHAMELEON_Desc_Create(CHAM_desc_t** desc, void* mat, cham_flttype_t dtyp, in
   return create_into(__func__, desc, arguments(mat, dtyp, mb, nb, lm, ln, i, j, m, n, p, q));
 }
 
+#undef CHAMELEON_Desc_Create_User
 int CHAMELEON_Desc_Create_User(CHAM_desc_t** desc, void* mat, cham_flttype_t dtyp, int mb, int nb,
                                int /*bsiz*/, int lm, int ln, int i, int j, int m, int n, int p,
                                int q, blkaddr_fct_t get_blkaddr, blkldd_fct_t get_blkldd,

@@ -120,7 +120,8 @@ class Invocation {
         call.magnitude = given->as<Real<T>>();
         return require(call.magnitude >= 0, "{} is {}, but must be 0 or more", p.name,
                        call.magnitude);
-      case Kind::Seed: call.seed = given->seed; return;
+      case Kind::Seed: call.seeds.push_back(given->seed); return;
+      case Kind::Given: call.given.push_back(*given); return;
       case Kind::Matrix:
       case Kind::Vector:
       case Kind::Array:
@@ -139,8 +140,8 @@ class Invocation {
       case Kind::Reflectors: {
         std::any& kept = attachment_of(desc);
         require_type(*desc, flttype<T>);
-        if (!kept.has_value()) kept = Reflectors<T>();
-        call.t = std::any_cast<Reflectors<T>>(&kept);
+        if (!kept.has_value()) kept = routines::Kept<T>();
+        call.kept = std::any_cast<routines::Kept<T>>(&kept);
         return;
       }
       case Kind::Result:

@@ -33,3 +33,4 @@ using namespace anole;
   ANOLE_IN_##precisions(ANOLE_PRECISION, real_name, complex_name, Routine, levels)
 
 ANOLE_ROUTINES(ANOLE_ROUTINE)
+ANOLE_OTHER_ROUTINES(ANOLE_ROUTINE)

@@ -143,3 +143,22 @@ int CHAMELEON_Desc_Change_Distribution_Async(cham_uplo_t uplo, CHAM_desc_t* A,
   return submit(__func__, sequence, &request,
                 [&](Sequence& s) { redistribute(s, uplo, A, get_rankof, get_rankof_arg); });
 }
+
+void CHAMELEON_Desc_Print(const CHAM_desc_t* A) {
+  guarded(__func__, [&] {
+    const Index element = storage_of(A)->element;
+    for (int col = 0; col < A->nt; ++col) {
+      for (int row = 0; row < A->mt; ++row) {
+        if (A->get_rankof(A, row, col) != A->myrank) continue;
+        const CHAM_tile_t& tile = *A->get_blktile(A, row, col);
+        fmt::print("rank {}: tile ({}, {}) is {} x {}, ld {}", A->myrank, row, col, tile.m, tile.n,
+                   tile.ld);
+        const bool laid_out = A->mat != nullptr && A->get_blkaddr == chameleon_getaddr_ccrb;
+        const auto offset = [&] {
+          return static_cast<char*>(tile.mat) - static_cast<char*>(A->mat);
+        };
+        fmt::print("{}\n", laid_out ? fmt::format(", offset {}", offset() / element) : "");
+      }
+    }
+  });
+}

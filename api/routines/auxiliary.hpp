@@ -100,7 +100,7 @@ inline constexpr Parameter bump{Kind::Alpha, "bump"}, seed{Kind::Seed, "seed"};
 
 struct Plrnt {
   static Description describe(const Values& v) { return {{m, n, out("A", v.m, v.n), seed}}; }
-  static void run(auto& c) { async::plrnt(c.s, c.a(), c.seed); }
+  static void run(auto& c) { async::plrnt(c.s, c.a(), c.seeds[0]); }
 };
 
 struct Plgsy {
@@ -108,10 +108,10 @@ struct Plgsy {
     return {.parameters{bump, uplo, n, out("A", v.n, v.n, Part::Triangle), seed},
             .fills_diagonal_tiles = true};
   }
-  static void run(auto& c) { async::plgsy(c.s, c.alpha, c.uplo(), c.a(), c.seed); }
+  static void run(auto& c) { async::plgsy(c.s, c.alpha, c.uplo(), c.a(), c.seeds[0]); }
 };
 struct Plghe : Plgsy {
-  static void run(auto& c) { async::plghe(c.s, std::real(c.alpha), c.uplo(), c.a(), c.seed); }
+  static void run(auto& c) { async::plghe(c.s, std::real(c.alpha), c.uplo(), c.a(), c.seeds[0]); }
 };
 
 struct Plgtr {
@@ -119,7 +119,7 @@ struct Plgtr {
     return {.parameters{bump, uplo, m, n, out("A", v.m, v.n, Part::Triangle), seed},
             .fills_diagonal_tiles = true};
   }
-  static void run(auto& c) { async::plgtr(c.s, c.alpha, c.uplo(), c.a(), c.seed); }
+  static void run(auto& c) { async::plgtr(c.s, c.alpha, c.uplo(), c.a(), c.seeds[0]); }
 };
 
 struct Print {

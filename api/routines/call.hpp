@@ -6,9 +6,18 @@
 #include <array>
 #include <cstdio>
 
+#include "api/routines/argument.hpp"
 #include "api/routines/description.hpp"
 
 namespace anole::routines {
+
+/// What a workspace's descriptor keeps from call to call.
+template <Scalar T>
+struct Kept {
+  Reflectors<T> t;
+  Pivots pivots;
+  Ldl<T> ldl;
+};
 
 template <Scalar T>
 struct Call {
@@ -17,12 +26,13 @@ struct Call {
   Values v;
   T alpha = 0, beta = 0;
   Real<T> magnitude = 0;
-  std::uint64_t seed = 0;
+  std::vector<std::uint64_t> seeds{};
+  std::vector<Argument> given{};
   std::FILE* file = nullptr;
   const char* text = nullptr;
   std::array<std::optional<Matrix<T>>, 3> operands{};
   Pivots pivots{};
-  Reflectors<T>* t = nullptr;
+  Kept<T>* kept = nullptr;
   // The outputs that are not matrices.
   std::vector<std::vector<Real<T>>> lists{};
   double result = 0;
@@ -57,15 +67,20 @@ struct Call {
   }
 };
 
-/// A routine's `run`, with one type for all.
-template <class Routine, Scalar T>
-Index run(Call<T>& call) {
-  if constexpr (std::is_void_v<decltype(Routine::run(call))>) {
-    Routine::run(call);
+/// The result of a routine's `run`, or 0 if it has none.
+Index info_of(auto routine, auto& call) {
+  if constexpr (std::is_void_v<decltype(routine.run(call))>) {
+    routine.run(call);
     return 0;
   } else {
-    return Routine::run(call);
+    return routine.run(call);
   }
+}
+
+/// The same, with one type for all routines.
+template <class Routine, Scalar T>
+Index run(Call<T>& call) {
+  return info_of(Routine{}, call);
 }
 
 }  // namespace anole::routines

@@ -45,7 +45,8 @@ enum class Kind {
   Array,       ///< Rank 0's array and its leading dimension, at every level. It is an output.
   List,        ///< An array for real values. Rank 0 must give one; other ranks may.
   Pivots,      ///< LAPACK's array, or a CHAM_ipiv_t.
-  Reflectors,  ///< The descriptor T of QR and LQ.
+  Reflectors,  ///< The descriptor T of QR and LQ, or another that keeps factors.
+  Given,       ///< Anything, which the routine judges itself.
   Ignored,     ///< A pointer that may be anything.
   Result,      ///< The address for a real number of the routine's precision.
   WideResult,  ///< The same for a double.
@@ -73,10 +74,11 @@ struct Parameter {
   Index least = 0, most = INT_MAX;
   Index rows = 0, cols = 0;  ///< A list or an array of pivots has `rows` entries.
   Part read = Part::Nothing, written = Part::Nothing;
-  bool scaled = false;       ///< By beta, so that its values do not matter if that is 0.
-  bool wanted = true;        ///< If not, the argument is not looked at, and the matrix is empty.
-  bool only_arrays = false;  ///< Only the LAPACK layout has it.
-  bool transposed = false;   ///< Its triangle is the other one than `uplo`.
+  bool scaled = false;         ///< By beta, so that its values do not matter if that is 0.
+  bool wanted = true;          ///< If not, the argument is not looked at, and the matrix is empty.
+  bool only_arrays = false;    ///< Only the LAPACK layout has it.
+  bool only_blocking = false;  ///< The asynchronous level lacks it.
+  bool transposed = false;     ///< Its triangle is the other one than `uplo`.
 
   /// For a Choice, an Integer or a Size.
   [[nodiscard]] bool allows(Index given) const {
@@ -92,6 +94,7 @@ struct Parameter {
   /// How many arguments it takes at a level.
   [[nodiscard]] constexpr int arguments(Level level) const {
     if (kind == Kind::Workspace || kind == Kind::Returned) return level == Level::Async ? 1 : 0;
+    if (only_blocking && level == Level::Async) return 0;
     if (kind == Kind::Size || only_arrays) return level == Level::Lapack ? 1 : 0;
     return kind == Kind::Array || (kind == Kind::Matrix && level == Level::Lapack) ? 2 : 1;
   }

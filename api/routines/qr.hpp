@@ -18,13 +18,13 @@ struct Geqrf {
   static Description describe(const Values& v) {
     return with_reflectors({m, n, inout("A", v.m, v.n), reflectors}, ANOLE_COUNT(geqrf)(v.m, v.n));
   }
-  static void run(auto& c) { async::geqrf(c.s, c.a(), *c.t); }
+  static void run(auto& c) { async::geqrf(c.s, c.a(), c.kept->t); }
 };
 struct Gelqf {
   static Description describe(const Values& v) {
     return with_reflectors({m, n, inout("A", v.m, v.n), reflectors}, ANOLE_COUNT(gelqf)(v.m, v.n));
   }
-  static void run(auto& c) { async::gelqf(c.s, c.a(), *c.t); }
+  static void run(auto& c) { async::gelqf(c.s, c.a(), c.kept->t); }
 };
 
 struct Ungqr {
@@ -33,7 +33,7 @@ struct Ungqr {
                             out("C", v.m, v.n)},
                            ANOLE_COUNT(ungqr)(v.m, v.n, v.k));
   }
-  static void run(auto& c) { async::ungqr(c.s, c.a(), *c.t, c.c()); }
+  static void run(auto& c) { async::ungqr(c.s, c.a(), c.kept->t, c.c()); }
 };
 struct Unglq {
   static Description describe(const Values& v) {
@@ -41,7 +41,7 @@ struct Unglq {
         {m, n.between(v.m), k.between(0, v.n), in("A", v.k, v.n), reflectors, out("C", v.m, v.n)},
         ANOLE_COUNT(unglq)(v.m, v.n, v.k));
   }
-  static void run(auto& c) { async::unglq(c.s, c.a(), *c.t, c.c()); }
+  static void run(auto& c) { async::unglq(c.s, c.a(), c.kept->t, c.c()); }
 };
 
 inline Description product_with_q(const Values& v, const Parameter& factors) {
@@ -53,13 +53,17 @@ struct Unmqr {
   static Description describe(const Values& v) {
     return product_with_q(v, in("A", v.order(), v.k));
   }
-  static void run(auto& c) { async::unmqr(c.s, c.side(), q_or_adjoint(c), c.a(), *c.t, c.c()); }
+  static void run(auto& c) {
+    async::unmqr(c.s, c.side(), q_or_adjoint(c), c.a(), c.kept->t, c.c());
+  }
 };
 struct Unmlq {
   static Description describe(const Values& v) {
     return product_with_q(v, in("A", v.k, v.order()));
   }
-  static void run(auto& c) { async::unmlq(c.s, c.side(), q_or_adjoint(c), c.a(), *c.t, c.c()); }
+  static void run(auto& c) {
+    async::unmlq(c.s, c.side(), q_or_adjoint(c), c.a(), c.kept->t, c.c());
+  }
 };
 
 struct Geqrs {
@@ -68,7 +72,7 @@ struct Geqrs {
         {m, n.between(0, v.m), nrhs, in("A", v.m, v.n), reflectors, inout("B", v.m, v.nrhs)},
         ANOLE_COUNT(geqrs)(v.m, v.n, v.nrhs));
   }
-  static void run(auto& c) { async::geqrs(c.s, c.a(), *c.t, c.b()); }
+  static void run(auto& c) { async::geqrs(c.s, c.a(), c.kept->t, c.b()); }
 };
 struct Gelqs {
   static Description describe(const Values& v) {
@@ -76,7 +80,7 @@ struct Gelqs {
         {m, n.between(v.m), nrhs, in("A", v.m, v.n), reflectors, inout("B", v.n, v.nrhs)},
         ANOLE_COUNT(geqrs)(v.n, v.m, v.nrhs));
   }
-  static void run(auto& c) { async::gelqs(c.s, c.a(), *c.t, c.b()); }
+  static void run(auto& c) { async::gelqs(c.s, c.a(), c.kept->t, c.b()); }
 };
 
 struct Gels {
@@ -88,8 +92,8 @@ struct Gels {
         ANOLE_COUNT(geqrf)(most, least) + ANOLE_COUNT(geqrs)(most, least, v.nrhs));
   }
   static Index run(auto& c) {
-    return c.either([&] { return gels(c.op(c.a()), *c.t, c.b()); },
-                    [&] { async::gels(c.s, c.op(c.a()), *c.t, c.b()); });
+    return c.either([&] { return gels(c.op(c.a()), c.kept->t, c.b()); },
+                    [&] { async::gels(c.s, c.op(c.a()), c.kept->t, c.b()); });
   }
 };
 

@@ -17,6 +17,15 @@ inline void require_triangle(const char* name, Uplo uplo, const MatrixBase& a) {
   require(a.rows() == a.cols(), "{} is {} x {}, but must be square", name, a.rows(), a.cols());
 }
 
+inline void require_eigenvalues(Index first, Index count, Index order) {
+  require(0 <= first && first <= order - count,
+          "there are no {} eigenvalues from place {} on, among {}", count, first, order);
+}
+
+void require_interval(auto low, auto high) {
+  require(low <= high, "low is {}, but must be at most high, which is {}", low, high);
+}
+
 /// For two outputs. B may lie beside the `uplo` part of A, but not start in the same place.
 inline void require_separate(Uplo uplo, const MatrixBase& a, const MatrixBase& b,
                              const char* names = "A and B") {

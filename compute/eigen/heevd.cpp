@@ -157,8 +157,7 @@ Index heevdx(Uplo uplo, Matrix<T> a, Index first, std::span<Real<T>> w, Matrix<T
   const Index count = std::ssize(w);
   Sequence sequence(a, options);
   check_problem(sequence, {"heevd", first, count}, uplo, a, "Z", z, count);
-  require(0 <= first && first <= a.rows() - count,
-          "there are no {} eigenvalues from place {} on, among {}", count, first, a.rows());
+  require_eigenvalues(first, count, a.rows());
   if (count == 0) return 0;
 
   Spectrum<T> spectrum(sequence, uplo, a, z.cols() > 0);
@@ -175,7 +174,7 @@ Eigenpairs<T> heevdx(Job job, Uplo uplo, Matrix<T> a, Real<T> low, Real<T> high,
   Sequence sequence(a, options);
   Eigenpairs<T> found{0, 0, {}, a.view(0, 0, a.rows(), 0)};
   check_problem(sequence, {"heevdx", job, low, high}, uplo, a, "Z", found.vectors, 0);
-  require(low <= high, "low is {}, but must be at most high, which is {}", low, high);
+  require_interval(low, high);
   if (a.rows() == 0) return found;
 
   Spectrum<T> spectrum(sequence, uplo, a, job == Job::Vectors);

@@ -1,7 +1,7 @@
 // The generalized problem, through B's Cholesky factor.
 #include <anole/anole.hpp>
 
-#include "compute/auxiliary/elementwise_codelets.hpp"
+#include "compute/auxiliary/mirror.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/normalizer.hpp"
 #include "compute/core/tasks.hpp"
@@ -19,12 +19,6 @@ void check_pencil(Sequence& sequence, Pencil pencil, Uplo uplo, const MatrixBase
   require_triangle("A", uplo, a);
   require_size("B", b, a.rows(), a.rows());
   Tasks::admit(sequence, {"hegst", pencil}, {{a, uplo}, {b, uplo}});
-}
-
-template <Scalar T>
-void make_diagonal_real(Sequence& sequence, const Matrix<T>& a) {
-  Tasks tasks(sequence, "hegst", {a});
-  for (Index k = 0; Complex<T> && k < a.nt(); ++k) tasks.submit(Lascal<T>{{}, true, 1}, a(k, k));
 }
 
 // The exponent of a power of two for A that keeps the reduction in range, given the largest
@@ -47,10 +41,7 @@ void async::hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, Mat
   const detail::Caller caller(__func__);
   check_pencil(sequence, pencil, uplo, a, b);
   const Matrix<T> l = uplo == Uplo::Lower ? b : adjoint(b);
-  const Matrix<T> full = in_square_tiles(a, a.rows(), a.rows());
-  lacpy(sequence, flip(uplo), adjoint(a), full);
-  lacpy(sequence, uplo, a, full);
-  make_diagonal_real(sequence, full);
+  const Matrix<T> full = in_full(sequence, Symmetry::Hermitian, uplo, a);
   if (pencil == Pencil::AxBx) {
     trsm(sequence, Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, full);
     trsm(sequence, Side::Right, Uplo::Upper, Diag::NonUnit, 1, adjoint(l), full);
@@ -62,39 +53,101 @@ void async::hegst(Sequence& sequence, Pencil pencil, Uplo uplo, Matrix<T> a, Mat
   lacpy(sequence, uplo, full, a);
 }
 
+namespace {
+
+// The standard problem that replaces A. Its eigenvalues are the pencil's, times 2^exponent.
+template <Scalar T>
+class Reduced {
+ public:
+  // Of A, the `written` part is overwritten.
+  Reduced(Pencil pencil, Uplo uplo, Uplo written, const Matrix<T>& a, const Matrix<T>& b,
+          Given given, CallOptions options)
+      : pencil_(pencil), l_(uplo == Uplo::Lower ? b : adjoint(b)), options_(options) {
+    Sequence sequence(a, options);
+    check_pencil(sequence, pencil, uplo, a, b);
+    if (given == Given::Matrix) require_separate(written, a, b);
+    const Real<T> in_a = lanhe(Norm::Max, uplo, a);
+    const Real<T> in_b = lanhe(Norm::Max, uplo, b);
+    require_finite("A", in_a);
+    require_finite("B", in_b);
+    if (const Index minor = given == Given::Matrix ? potrf(uplo, b, options) : 0) {
+      info = a.rows() + minor;
+      return;
+    }
+    exponent = balancing_exponent(pencil, in_a, given == Given::Matrix ? std::sqrt(in_b) : in_b);
+    if (exponent != 0) lascal(uplo, std::ldexp(Real<T>{1}, exponent), a);
+    hegst(pencil, uplo, a, b, options);
+    require(std::isfinite(std::ldexp(lanhe(Norm::Max, uplo, a), -exponent)),
+            "the reduced problem overflows: B is singular or badly scaled");
+  }
+
+  // Makes its eigenpairs those of the pencil.
+  void restore(std::span<Real<T>> w, const Matrix<T>& z) const {
+    for (Real<T>& value : w) value = std::ldexp(value, -exponent);
+    if (z.cols() == 0) return;
+    if (pencil_ == Pencil::BAx) {
+      trmm(Side::Left, Uplo::Lower, Diag::NonUnit, 1, l_, z, options_);
+    } else {
+      trsm(Side::Left, Uplo::Upper, Diag::NonUnit, 1, adjoint(l_), z, options_);
+    }
+  }
+
+  Index info = 0;
+  int exponent = 0;
+
+ private:
+  Pencil pencil_;
+  Matrix<T> l_;
+  CallOptions options_;
+};
+
+}  // namespace
+
+template <Scalar T>
+Index hegvdx(Pencil pencil, Uplo uplo, Matrix<T> a, Matrix<T> b, Index first, std::span<Real<T>> w,
+             Matrix<T> z, Given given, CallOptions options) {
+  const detail::Caller caller(__func__);
+  require_eigenvalues(first, std::ssize(w), a.rows());
+  if (z.cols() > 0) require_size("Z", z, a.rows(), std::ssize(w));
+  const Uplo written = z.cols() > 0 && share_tiles(a, z) ? Uplo::General : uplo;
+  const Reduced<T> reduced(pencil, uplo, written, a, b, given, options);
+  if (reduced.info != 0) return reduced.info;
+  const Index info = heevdx(uplo, a, first, w, z, options);
+  if (info == 0) reduced.restore(w, z);
+  return info;
+}
+
+template <Scalar T>
+Eigenpairs<T> hegvdx(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b, Real<T> low,
+                     Real<T> high, Given given, CallOptions options) {
+  const detail::Caller caller(__func__);
+  require_interval(low, high);
+  const Reduced<T> reduced(pencil, uplo, uplo, a, b, given, options);
+  if (reduced.info != 0) return {reduced.info, 0, {}, a.view(0, 0, a.rows(), 0)};
+  Eigenpairs<T> found = heevdx(job, uplo, a, std::ldexp(low, reduced.exponent),
+                               std::ldexp(high, reduced.exponent), options);
+  reduced.restore(found.values, found.vectors);
+  return found;
+}
+
 template <Scalar T>
 Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b, std::span<Real<T>> w,
             Given given, CallOptions options) {
   const detail::Caller caller(__func__);
-  Sequence sequence(a, options);
-  check_pencil(sequence, pencil, uplo, a, b);
+  require_triangle("A", uplo, a);
   require_places("w", w.size(), a.rows());
-  if (given == Given::Matrix) require_separate(job == Job::Vectors ? Uplo::General : uplo, a, b);
-  const Real<T> in_a = lanhe(Norm::Max, uplo, a);
-  const Real<T> in_b = lanhe(Norm::Max, uplo, b);
-  require_finite("A", in_a);
-  require_finite("B", in_b);
-  if (given == Given::Matrix) {
-    if (const Index info = potrf(uplo, b, options)) return a.rows() + info;
-  }
-  const int exponent =
-      balancing_exponent(pencil, in_a, given == Given::Matrix ? std::sqrt(in_b) : in_b);
-  if (exponent != 0) lascal(uplo, std::ldexp(Real<T>{1}, exponent), a);
-  hegst(pencil, uplo, a, b, options);
-  require(std::isfinite(std::ldexp(lanhe(Norm::Max, uplo, a), -exponent)),
-          "the reduced problem overflows: B is singular or badly scaled");
-  if (const Index info = heevd(job, uplo, a, w, options)) return info;
-  for (Real<T>& value : w.first(a.rows())) value = std::ldexp(value, -exponent);
-  if (job == Job::Values) return 0;
-  const Matrix<T> l = uplo == Uplo::Lower ? b : adjoint(b);
-  if (pencil == Pencil::BAx) {
-    trmm(Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, a, options);
-  } else {
-    trsm(Side::Left, Uplo::Upper, Diag::NonUnit, 1, adjoint(l), a, options);
-  }
-  return 0;
+  return hegvdx(pencil, uplo, a, b, 0, w.first(a.rows()),
+                job == Job::Vectors ? a : a.view(0, 0, 0, 0), given, options);
 }
 
+template <Scalar T>
+using PencilByPlace = Index(Pencil, Uplo, Matrix<T>, Matrix<T>, Index, std::span<Real<T>>,
+                            Matrix<T>, Given, CallOptions);
+template <Scalar T>
+using PencilByValue = Eigenpairs<T>(Pencil, Job, Uplo, Matrix<T>, Matrix<T>, Real<T>, Real<T>,
+                                    Given, CallOptions);
+ANOLE_INSTANTIATE_OVERLOAD(PencilByPlace, hegvdx);
+ANOLE_INSTANTIATE_OVERLOAD(PencilByValue, hegvdx);
 ANOLE_INSTANTIATE(async::hegst);
 ANOLE_INSTANTIATE(hegvd);
 

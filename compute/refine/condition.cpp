@@ -1,5 +1,5 @@
-// pocon and gecon: the condition number, by Hager's method with Higham's refinements. Every rank
-// holds the vector, with the same bits, and so takes the same decisions.
+// pocon, gecon and hecon: the condition number, by Hager's method with Higham's refinements. Every
+// rank holds the vector, with the same bits, and so takes the same decisions.
 #include <algorithm>
 #include <anole/cholesky.hpp>
 #include <anole/lu.hpp>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compute/core/checks.hpp"
+#include "compute/indefinite/aasen.hpp"
 #include "control/workspace.hpp"
 #include "coreblas/scalar.hpp"
 
@@ -113,6 +114,18 @@ Real<T> gecon(Norm norm, const Matrix<T>& factors, Real<T> anorm) {
                                       [&] { return lange(Norm::Max, factors); });
 }
 
+template <Scalar T>
+Real<T> hecon(const Ldl<T>& factors, Real<T> anorm) {
+  const detail::Caller caller(__func__);
+  const auto& f = detail::Aasen<T>::of(factors);
+  if (f.info != 0) return 0;
+  const auto solve = [&](const Matrix<T>& b, bool adjoint) {
+    hetrs(factors, adjoint && f.kind == Symmetry::Symmetric ? conjugate(b) : b);
+  };
+  return detail::reciprocal_condition(f.w, anorm, solve, [] { return Real<T>{0}; });
+}
+
+ANOLE_INSTANTIATE(hecon);
 ANOLE_INSTANTIATE(pocon);
 ANOLE_INSTANTIATE(gecon);
 

@@ -3,20 +3,56 @@
 #include "compute/svd/gesvd.hpp"
 
 #include <anole/blas.hpp>
+#include <anole/gather.hpp>
 
 #include "compute/core/checks.hpp"
 #include "compute/core/tasks.hpp"
 #include "compute/qr/condensed.hpp"
+#include "compute/svd/policy.hpp"
 #include "compute/svd/qdwh.hpp"
+#include "coreblas/svd.hpp"
 
 namespace anole {
 
 using namespace detail;
 
+namespace {
+
+template <Scalar T>
+struct Gesdd {
+  static constexpr auto name = "gesdd";
+  bool vectors;
+
+  auto access() const { return std::array{Write, Write, Update}; }
+  double flops(Shape /*s*/, Shape /*vh*/, Shape a) const {
+    return flops_per_fma<T> * (vectors ? 10 : 3) * a.rows * a.rows * a.rows;
+  }
+  Index cpu(Tile<Real<T>> s, Tile<T> vh, Tile<T> a) const {
+    return coreblas::gesdd(a, s.data, vectors ? vh : Tile<T>{});
+  }
+};
+
+template <Scalar T>
+Index svd_of_tile(Sequence& s, const Matrix<T>& a, std::span<Real<T>> values, const Matrix<T>& u,
+                  const Matrix<T>& v) {
+  const Index n = a.rows();
+  const auto sigma = new_block<Real<T>>(a.owner(0, 0), n, 1, a);
+  const auto vh = new_block<T>(a.owner(0, 0), n, n, a);
+  Tasks(s, "gesvd", {a}).submit(Gesdd<T>{u.cols() + v.cols() > 0}, sigma, vh, a);
+  if (const Index info = s.wait()) return info;
+  all_gather(sigma, {values.data(), n, 1, n});
+  if (u.cols() > 0) async::lacpy(s, Uplo::General, a, u);
+  if (v.cols() > 0) async::lacpy(s, Uplo::General, adjoint(vh), v);
+  return 0;
+}
+
+}  // namespace
+
 template <Scalar T>
 Index detail::square_svd(Sequence& s, const Matrix<T>& a, std::span<Real<T>> values,
                          const Matrix<T>& u, const Matrix<T>& v) {
   if (a.rows() == 0) return 0;
+  if (svd_policy::in_one_task(a)) return svd_of_tile(s, a, values, u, v);
   PolarSteps steps;
   const std::optional<RotatedPolar<T>> factors = qdwh(s, a, steps);
   if (!factors) return 1;

@@ -25,6 +25,7 @@
 #include <anole/files.hpp>
 #include <anole/gather.hpp>
 #include <anole/gpu.hpp>
+#include <anole/indefinite.hpp>
 #include <anole/lu.hpp>
 #include <anole/map.hpp>
 #include <anole/matrix.hpp>

@@ -94,6 +94,21 @@ template <Scalar T>
 ANOLE_API Index hegvd(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b,
                       std::span<Real<T>> w, Given given = Given::Matrix, CallOptions options = {});
 
+/// As hegvd, for the eigenvalues that heevdx would take. A's triangle is destroyed, and Z may be a
+/// view of A.
+///
+/// Updates A and B as hegvd does. Writes `w`, and Z (n x the size of `w`) unless it has no columns.
+template <Scalar T>
+ANOLE_API Index hegvdx(Pencil pencil, Uplo uplo, Matrix<T> a, Matrix<T> b, Index first,
+                       std::span<Real<T>> w, Matrix<T> z, Given given = Given::Matrix,
+                       CallOptions options = {});
+
+/// The same, for the eigenvalues above `low` and up to `high`.
+template <Scalar T>
+ANOLE_API Eigenpairs<T> hegvdx(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b,
+                               Real<T> low, Real<T> high, Given given = Given::Matrix,
+                               CallOptions options = {});
+
 /// A = U S V^H for an m x n A, which is left as it is. `s` gets the min(m, n) singular values, in
 /// falling order. U has m columns, min(m, n), or none; V^H has n rows, min(m, n), or none.
 ///

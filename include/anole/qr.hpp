@@ -51,6 +51,18 @@ ANOLE_API void unmqr(Sequence& sequence, Side side, Apply apply, Matrix<T> a,
 template <Scalar T>
 ANOLE_API void ungqr(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> q);
 
+/// LAPACK's `tau`, with which geqrf's result serves LAPACK's own routines.
+///
+/// Reads `t`, which goes with A (m x n). Writes `tau` (min(m, n) x 1).
+template <Scalar T>
+ANOLE_API void get_tau(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> tau);
+
+/// The reverse: makes `t` for the vectors and the `tau` that LAPACK's geqrf has left.
+///
+/// Reads A (m x k, with k <= m) below its diagonal, and `tau` (k x 1). Writes `t`.
+template <Scalar T>
+ANOLE_API void larft(Sequence& sequence, Matrix<T> a, Matrix<T> tau, Reflectors<T>& t);
+
 /// Minimizes the norm of each column of A X - B, given geqrf's result for an m x n A with m >= n.
 /// X replaces the first n rows of B; the rows below have the residuals' norms. `info` is the place
 /// of the first zero on R's diagonal; B is then undefined.
@@ -137,6 +149,17 @@ void unglq(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& q,
            CallOptions options = {}) {
   detail::blocking(
       q, [&](Sequence& s) { async::unglq(s, a, t, q); }, options);
+}
+
+template <Scalar T>
+void get_tau(const Matrix<T>& a, const Reflectors<T>& t, const Matrix<T>& tau) {
+  detail::blocking(tau, [&](Sequence& s) { async::get_tau(s, a, t, tau); });
+}
+
+template <Scalar T>
+void larft(const Matrix<T>& a, const Matrix<T>& tau, Reflectors<T>& t, CallOptions options = {}) {
+  detail::blocking(
+      a, [&](Sequence& s) { async::larft(s, a, tau, t); }, options);
 }
 
 template <Scalar T>

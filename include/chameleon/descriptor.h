@@ -52,6 +52,10 @@ ANOLE_API CHAM_desc_t* CHAMELEON_Desc_SubMatrix(CHAM_desc_t* A, int i, int j, in
 /* Waits for the tasks on a block or buffer, and sets *desc to NULL. Also works after Finalize. */
 ANOLE_API int CHAMELEON_Desc_Destroy(CHAM_desc_t** desc);
 
+/* Prints a line on stdout for each of this rank's tiles: its place, size and leading dimension, and
+ * where it starts in `A->mat`, if it lies there. Not collective. */
+ANOLE_API void CHAMELEON_Desc_Print(const CHAM_desc_t* A);
+
 /* Without blocking, drops other ranks' copies of the tiles, and starts returning them from GPUs
  * to their buffer. Every wait does so too. */
 ANOLE_API int CHAMELEON_Desc_Flush(const CHAM_desc_t* A, const RUNTIME_sequence_t* sequence);
@@ -81,6 +85,18 @@ ANOLE_API int CHAMELEON_Desc2Lap(cham_uplo_t uplo, CHAM_desc_t* A, void* array, 
 /* The same, for the whole matrix. */
 ANOLE_API int CHAMELEON_Lapack_to_Tile(void* array, int lda, CHAM_desc_t* A);
 ANOLE_API int CHAMELEON_Tile_to_Lapack(CHAM_desc_t* A, void* array, int lda);
+
+/* Before version 1.3, CHAMELEON_Desc_Create_User had no `get_rankof_arg`. Both forms are accepted.
+ */
+static inline int anole_desc_create_user(CHAM_desc_t** desc, void* mat, cham_flttype_t dtyp, int mb,
+                                         int nb, int bsiz, int lm, int ln, int i, int j, int m,
+                                         int n, int p, int q, blkaddr_fct_t get_blkaddr,
+                                         blkldd_fct_t get_blkldd, blkrankof_fct_t get_rankof,
+                                         void* get_rankof_arg, ...) {
+  return CHAMELEON_Desc_Create_User(desc, mat, dtyp, mb, nb, bsiz, lm, ln, i, j, m, n, p, q,
+                                    get_blkaddr, get_blkldd, get_rankof, get_rankof_arg);
+}
+#define CHAMELEON_Desc_Create_User(...) anole_desc_create_user(__VA_ARGS__, (void*)0)
 
 END_C_DECLS
 

@@ -17,8 +17,10 @@
 
 #include <chameleon/blas.h>
 #include <chameleon/cholesky.h>
+#include <chameleon/derived.h>
 #include <chameleon/eigen.h>
 #include <chameleon/elementwise.h>
+#include <chameleon/indefinite.h>
 #include <chameleon/lu.h>
 #include <chameleon/mixed.h>
 #include <chameleon/norms.h>

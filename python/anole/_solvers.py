@@ -16,6 +16,7 @@ from anole._dispatch import Gain, serves
 from anole._operands import Array, Call, dtype_of
 
 _SOLVE = Gain.WITH_A_GPU_AND_MANY_COLUMNS
+_LU = Gain.WITH_A_GPU_OR_TWICE_THE_SIZE
 _TRANS = {0: 0, "N": 0, 1: 1, "T": 1, 2: 2, "C": 2}
 _SYNONYMS = {
     None: "gen",
@@ -80,13 +81,12 @@ def _solve(call: Call, a: Tiles, x: Tiles, structure: str, lower: bool, overwrit
         _judge(singular, _core.gecon(which, upper, _core.lange(which, upper)), a)
         return _core.trsm(uplo, False, a, x)
     uplo = _tiles.triangle(lower)
-    a = (
-        call.scratch(a, overwrite_a)
-        if structure == "gen"
-        else _mirrored(a, uplo, structure != "sym")
-    )
-    if structure != "pos":
+    if structure == "gen":
+        a = call.scratch(a, overwrite_a)
         return _core.getrs(0, a, _factor(a), x)
+    if structure != "pos":
+        return _judge(*_core.hesv(uplo, structure == "her", a, x), a)
+    a = _mirrored(a, uplo, True)
     norm = _core.lange(Norm.ONE, a)
     info = _core.potrf(uplo, a)
     _judge(info, 0 if info else _core.pocon(uplo, a, norm), a)
@@ -134,7 +134,7 @@ def cho_solve(
     return call.result(x, vector=b.ndim == 1)
 
 
-@serves(scipy.linalg.solve, Gain.ALWAYS, operands=2, work=1 / 3)
+@serves(scipy.linalg.solve, _LU, operands=2, work=1 / 3)
 def solve(
     a: Array,
     b: Array,
@@ -189,7 +189,7 @@ def solve_triangular(
     return call.result(x, vector=b.ndim == 1)
 
 
-@serves(scipy.linalg.lu_factor, Gain.ALWAYS, work=1 / 3)
+@serves(scipy.linalg.lu_factor, _LU, work=1 / 3)
 def lu_factor(
     a: Array, overwrite_a: bool = False, check_finite: bool = True
 ) -> tuple[Array, Array]:
@@ -222,7 +222,7 @@ def lu_solve(
     return call.result(x, vector=b.ndim == 1)
 
 
-@serves(scipy.linalg.inv, Gain.ALWAYS)
+@serves(scipy.linalg.inv, _LU)
 def inv(
     a: Array,
     overwrite_a: bool = False,
@@ -253,7 +253,7 @@ def _signed_pivots(call: Call, a: Array, overwrite_a: bool) -> Any:
     return signs * _tiles.diagonal(factors)
 
 
-@serves(scipy.linalg.det, Gain.ALWAYS, work=1 / 3)
+@serves(scipy.linalg.det, _LU, work=1 / 3)
 def det(a: Array, overwrite_a: bool = False, check_finite: bool = True) -> Array:
     """Return the determinant, in double precision. Where that overflows, use `slogdet`."""
     call = Call(a, check_finite=check_finite)
@@ -266,7 +266,7 @@ class SlogdetResult(NamedTuple):
     logabsdet: Array
 
 
-@serves(np.linalg.slogdet, Gain.ALWAYS, work=1 / 3)
+@serves(np.linalg.slogdet, _LU, work=1 / 3)
 def slogdet(a: Array) -> SlogdetResult:
     """Return the determinant's sign, and the logarithm of its modulus: 0 and -inf if it is zero."""
     if a.ndim != 2 or a.shape[0] != a.shape[1]:

@@ -84,6 +84,17 @@ void bind_solvers(nb::module_& module) {
   module.def("gecon", [](Norm which, In a, double norm) {
     return run([=](auto x) -> double { return gecon(which, x, norm); }, a);
   });
+  // Gives info and rcond. B is solved for unless A is singular.
+  module.def("hesv", [](Uplo uplo, bool hermitian, In a, In b) {
+    return run(
+        [=]<class T>(Matrix<T> x, Matrix<T> y) {
+          Ldl<T> factors;
+          const Index info = hermitian ? hetrf(uplo, x, factors) : sytrf(uplo, x, factors);
+          if (info == 0) hetrs(factors, y);
+          return std::pair<Index, double>(info, hecon(factors, lansy(Norm::One, uplo, x)));
+        },
+        a, b);
+  });
   // Also forms Q, unless that has no columns.
   module.def("qr", [](In a, In q, bool pivoting) {
     return run(

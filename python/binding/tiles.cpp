@@ -133,8 +133,10 @@ void bind_tiles(nb::module_& module) {
              nb::sig("def scatter(array: object, letter: str, root: int, /) -> Tiles"));
   module.def("gather", gather_to, "a"_a, "array"_a.noconvert(), "root"_a.none(),
              nb::sig("def gather(a: Tiles, array: object, root: int | None) -> None"));
-  module.def("fill", fill,
-             nb::sig("def fill(a: Tiles, function: collections.abc.Callable[..., str | None], /) -> None"));
+  module.def(
+      "fill", fill,
+      nb::sig(
+          "def fill(a: Tiles, function: collections.abc.Callable[..., str | None], /) -> None"));
   module.def("assign", assign, "source"_a, "target"_a, "uplo"_a = Uplo::General);
 
   module.def("load", [](const std::string& path) {

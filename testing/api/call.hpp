@@ -202,6 +202,7 @@ class Call {
       case Kind::Alpha: return push(2);
       case Kind::Seed: return push(1ULL);
       case Kind::Beta:
+      case Kind::Given:
       case Kind::Ignored:
       case Kind::Steps:
       case Kind::Text: return push(0);

@@ -36,6 +36,11 @@ done < <(tail -n +2 "$scratch/routines") >"$scratch/runs"
 in_parallel 12 timeout 100 anole run "${any_rows[@]}" <"$scratch/runs" >"$scratch/lines"
 (($(grep -c 'SUCCESS$' "$scratch/lines") > $(wc -l <"$scratch/runs"))) || fail "too few runs"
 
+for routine in zposv dgesvd dsytrf_aa; do
+  expect 0 ';3;1\.0+e\+06.*SUCCESS$' anole run -o $routine -n 30 -b 8 -c -w --mode 3 --cond 1e6
+done
+expect 0 ';4;1\.0+e\+06;.*;[0-9.]+e-0[78];SUCCESS$' anole run -o dpocon -n 30 -c -w --cond 1e6 --mode 4
+
 [[ -n ${MPIRUN:-} ]] || exit 0
 expect 0 SUCCESS on 4 anole run -o zgemm -P 2 -S "${variants[@]}"
 expect 0 SUCCESS on 3 anole run -o cposv -P 3 --api 1 "${variants[@]}"

@@ -197,6 +197,40 @@ TYPED_TEST(Eigen, GeneralizedProblems) {
   });
 }
 
+// B is scaled so that the reduction must be too.
+TYPED_TEST(Eigen, RangesOfGeneralizedProblems) {
+  using T = TypeParam;
+  for_share_of_cases<T>([](Case& c) {
+    const Uplo uplo = c.triangle();
+    const Index n = 2 + c.below(10);
+    const auto scale = std::ldexp(Real<T>{1}, std::numeric_limits<Real<T>>::max_exponent / 2);
+    const Dense<T> a = random_symmetric<T>(true, 0, n, c.below(100));
+    const Dense<T> b = sum<T>(scale, random_symmetric<T>(true, n, n, 9), 0, {});
+    Values<T> all(n);
+    hegvd(Pencil::AxBx, Job::Values, uplo, distribute(a, 16), distribute(b, 16), std::span(all));
+    const Index first = 1 + c.below(n - 1);
+    const auto expect_right = [&](const Values<T>& w, const Dense<T>& z) {
+      EXPECT_LE(distance(w, Values<T>(all.begin() + first, all.end()), norm(a) / scale, n),
+                spectral_bound);
+      EXPECT_LE(in_ulps(a * z - b * z * from_diagonals<T>(w), norm(a) * norm(z) * n),
+                spectral_bound);
+    };
+
+    Values<T> w(n - first);
+    const auto z = c.place(Dense<T>(n, n - first));
+    const auto in_a = c.place(poisoned(uplo, a));
+    const auto in_b = c.place(poisoned(uplo, b));
+    EXPECT_EQ(hegvdx(Pencil::AxBx, uplo, in_a.matrix, in_b.matrix, first, std::span(w), z.matrix),
+              0);
+    expect_right(w, z.values());
+    const Eigenpairs<T> found =
+        hegvdx(Pencil::AxBx, Job::Vectors, uplo, distribute(a, 4), in_b.matrix,
+               (all[first - 1] + all[first]) / 2, 1, Given::Factor);
+    EXPECT_EQ(found.first, first);
+    expect_right(found.values, load(found.vectors));
+  });
+}
+
 TYPED_TEST(Eigen, SingularValuesAndVectors) {
   using T = TypeParam;
   for_share_of_cases<T>([](Case& c) {

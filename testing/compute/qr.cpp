@@ -53,6 +53,33 @@ std::pair<Index, Index> shape(Case& c) {
   return {10 + 4 * c.size() + c.below(20), c.below(6)};
 }
 
+TYPED_TEST(Qr, TradesFactorsWithLapack) {
+  using T = TypeParam;
+  for_share_of_cases<T>([](Case& c) {
+    const auto [longer, n] = shape(c);
+    const Index m = std::max(longer, n);
+    Dense<T> a = c.dense<T>(m, n);
+    for (Index i = 1; n > 0 && i < m; ++i) a(i, 0) = 0;  // a real A then has a zero in tau
+    const auto ours = c.place(a);
+    const auto tau = c.place(Dense<T>(n, 1));
+    Reflectors<T> t;
+    geqrf(ours.matrix, t);
+    get_tau(ours.matrix, t, tau.matrix);
+    Dense<T> q = ours.values();
+    Dense<T> scalars = tau.values();
+    TWINS(LAPACKE_, orgqr, ungqr)(LAPACK_COL_MAJOR, m, n, n, q.padded(), q.ld(), scalars.padded());
+    expect_qr(a, q, ours.values());
+
+    Dense<T> factors = a;
+    TWINS(LAPACKE_, geqrf, geqrf)
+    (LAPACK_COL_MAJOR, m, n, factors.padded(), a.ld(), scalars.padded());
+    const auto theirs = c.place(factors);
+    const auto their_tau = c.place(scalars);
+    larft(theirs.matrix, their_tau.matrix, t);
+    expect_qr(a, formed(theirs.matrix, t, n, 5), factors);
+  });
+}
+
 TYPED_TEST(Qr, FactorsFormsAndApplies) {
   using T = TypeParam;
   for_each_case([](Case& c) {

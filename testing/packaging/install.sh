@@ -14,7 +14,7 @@ cd "$scratch"
 grep -rIl -e "$source_dir" -e "$build" "$prefix" && fail "these files name the checkout"
 ldd "$prefix/bin/anole" | grep -e "$build" -e /anole/starpu- -e 'not found' && fail "libraries"
 nm -DC --defined-only "$prefix/lib/libanole.so" |
-  grep -Ev ' (CHAMELEON_|chameleon_|RUNTIME_|T?CORE_|cti_)|anole::' && fail "foreign symbols"
+  grep -Ev ' (CHAMELEON_|chameleon_|RUNTIME_|INSERT_TASK_|T?CORE_|cti_)|anole::' && fail "foreign symbols"
 nm -DC --defined-only "$prefix/lib/libanole.so" |
   grep -Ev "detail::(Caller::|map_tiles|join_ranks)" | # for inline routines
   grep -E '^[^(]* anole::(detail|runtime|c_api|coreblas|cudablas)::[^(]*\(' && fail "private symbols"
@@ -29,6 +29,8 @@ for ranks in 1 2 3 4; do on "$ranks" ./main_job 300 64; done
 
 # A program with StarPU tasks of its own gets the StarPU that the library runs on.
 cc -std=c99 "${strict[@]}" "$source_dir/examples/06_own_tasks.c" "${libs[@]}" -o own_tasks
+cc -std=c99 "${strict[@]}" "$source_dir/examples/10_banded_cholesky.c" "${libs[@]}" -o banded
+on 3 ./banded
 mkdir shared
 cat >shared/CMakeLists.txt <<EOF
 cmake_minimum_required(VERSION 3.22)
@@ -36,6 +38,8 @@ project(shared C)
 find_package(CHAMELEON REQUIRED)
 add_executable(own_tasks "$source_dir/examples/06_own_tasks.c")
 target_link_libraries(own_tasks CHAMELEON::chameleon_starpu)
+add_executable(banded "$source_dir/examples/10_banded_cholesky.c")
+target_link_libraries(banded CHAMELEON::chameleon)
 EOF
 cmake -S shared -B shared/build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build shared/build >/dev/null

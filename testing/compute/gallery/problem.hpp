@@ -13,6 +13,7 @@ namespace anole::testing {
 enum class Form {
   General,
   Hermitian,
+  Indefinite,  ///< The same, for a solver.
   Definite,    ///< Or nearly so.
   Pencil,      ///< The same, with a random Hermitian B.
   Triangular,  ///< The R of a QR factorization, or its adjoint.
@@ -61,6 +62,7 @@ template <Scalar T>
 Dense<T> in_form(Form form, Uplo uplo, bool is_hermitian, Dense<T> a) {
   switch (form) {
     case Form::General: return a;
+    case Form::Indefinite:
     case Form::Hermitian: return hermitian(uplo, sum<T>(0.5, a, 0.5, adjoint(a)));
     case Form::Definite:
     case Form::Pencil: return hermitian(uplo, is_hermitian ? a : a * adjoint(a));

@@ -63,6 +63,12 @@ std::vector<Routine<T>> routines() {
   const std::vector tall{Shape::Square, Shape::Tall, Shape::Thin};
   const std::vector any{Shape::Square, Shape::Tall, Shape::Thin, Shape::Wide};
 
+  const auto lapacks_qr = [](Y y) {
+    LAPACK(geqrf, y.m, y.n, y.a, y.m, y.tau);
+    std::copy_n(y.a, y.m * y.n, y.u);
+    return LAPACK2(orgqr, ungqr, y.m, y.n, y.n, y.u, y.m, y.tau);
+  };
+
   std::vector<Routine<T>> all{
       {"trsm", Triangular, square, M::substitution,
        [](X x) { return trsm(Side::Left, x.uplo, Diag::NonUnit, 1, x.a, x.b), Index{0}; },
@@ -89,6 +95,13 @@ std::vector<Routine<T>> routines() {
          return THEN(LAPACK(potrf, y.uplo, y.n, y.a, y.n),
                      LAPACK(pocon, y.uplo, y.n, y.a, y.n, anorm, y.values));
        }},
+
+      {"hetrf", Indefinite, square, M::solution,
+       [](X x) {
+         Ldl<T> factors;
+         return THEN(hetrf(x.uplo, x.a, factors), (hetrs(factors, x.b), 0));
+       },
+       [](Y y) { return LAPACK2(sysv, hesv, y.uplo, y.n, y.nrhs, y.a, y.n, y.ipiv, y.b, y.n); }},
 
       {"getrf", General, any, M::lu, [](X x) { return getrf(x.a, x.pivots); },
        [](Y y) { return LAPACK(getrf, y.m, y.n, y.a, y.m, y.ipiv); }},
@@ -117,12 +130,16 @@ std::vector<Routine<T>> routines() {
        }},
 
       {"geqrf", General, tall, M::qr,
-       [](X x) { return geqrf(x.a, x.t), ungqr(x.a, x.t, x.u), Index{0}; },
-       [](Y y) {
-         LAPACK(geqrf, y.m, y.n, y.a, y.m, y.tau);
-         std::copy_n(y.a, y.m * y.n, y.u);
-         return LAPACK2(orgqr, ungqr, y.m, y.n, y.n, y.u, y.m, y.tau);
-       }},
+       [](X x) { return geqrf(x.a, x.t), ungqr(x.a, x.t, x.u), Index{0}; }, lapacks_qr},
+      {"larft", General, tall, M::qr,
+       [](X x) {
+         const Matrix<T> tau = x.v.view(0, 0, x.a.cols(), 1);
+         geqrf(x.a, x.t);
+         get_tau(x.a, x.t, tau);
+         larft(x.a, tau, x.t);
+         return ungqr(x.a, x.t, x.u), Index{0};
+       },
+       lapacks_qr},
       {"gelqf",
        General,
        {Shape::Wide},

@@ -1,0 +1,21 @@
+#include "coreblas/svd.hpp"
+
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double std::complex<double>
+#include <lapacke.h>
+
+#include "coreblas/scalar.hpp"
+
+namespace anole::coreblas {
+
+template <Scalar T>
+Index gesdd(Tile<T> a, Real<T>* s, Tile<T> vh) {
+  const int info = pick<T>(LAPACKE_sgesdd, LAPACKE_dgesdd, LAPACKE_cgesdd, LAPACKE_zgesdd)(
+      LAPACK_COL_MAJOR, vh.rows > 0 ? 'O' : 'N', a.rows, a.cols, a.data, a.ld, s, nullptr, 1,
+      vh.data, std::max(vh.ld, a.cols));
+  if (info == LAPACK_WORK_MEMORY_ERROR) throw std::bad_alloc();
+  return std::abs(info);
+}
+ANOLE_INSTANTIATE(gesdd);
+
+}  // namespace anole::coreblas
