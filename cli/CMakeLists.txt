@@ -11,7 +11,8 @@ target_compile_options(anole_entry_points PRIVATE -O0)
 
 add_executable(anole_program ${sources})
 set_target_properties(anole_program PROPERTIES OUTPUT_NAME anole)
-anole_reaches(anole_program PRIVATE cli bench coreblas)
+anole_reaches(anole_program PRIVATE cli bench api coreblas)
+target_compile_definitions(anole_program PRIVATE ANOLE_SOVERSION=${PROJECT_VERSION_MAJOR})
 target_include_directories(anole_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(anole_program PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Og>)
 target_link_libraries(anole_program PRIVATE anole_entry_points CLI11::CLI11 fmt::fmt

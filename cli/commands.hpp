@@ -55,6 +55,9 @@ struct TuneOptions {
 };
 int tune(const TuneOptions& options);
 
+/// Runs a program, and leaves MPI to it. It prints its own errors.
+int exec(const std::vector<std::string>& command);
+
 int info(int threads, int gpus);
 int doctor(int threads, int gpus);
 

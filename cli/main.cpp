@@ -195,6 +195,12 @@ int within_mpi(const std::string& program, const std::function<int()>& command) 
 
 int dispatch(int argc, char** argv) {
   const std::string program = std::filesystem::path(argv[0]).filename();
+  // CLI11 would take some of another program's arguments apart.
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const int guest = argc > 2 && words[1] == "--" ? 2 : 1;
+  if (argc > guest + 1 && words[0] == "exec" && (guest == 2 || !words[1].starts_with('-'))) {
+    return exec({words.begin() + guest, words.end()});
+  }
   CLI::App app("Checks and times Anole's routines.", program);
   RunOptions run_options;
   PlanOptions plan_options;
@@ -229,6 +235,9 @@ int dispatch(int argc, char** argv) {
     add_workers(
         *app.add_subcommand("doctor", "Check a launch on this site, and say what to change"),
         run_options.threads, run_options.gpus);
+    app.add_subcommand("exec", "Run a program with its BLAS, LAPACK and ScaLAPACK calls served")
+        ->add_option("command", "The program and its arguments, after --")
+        ->required();
   }
   try {
     app.parse(argc, argv);

@@ -1,7 +1,8 @@
 # The interfaces for programs that were written for LAPACK or ScaLAPACK, or in Fortran.
 
 # What serves their calls is part of libanole.
-set(served dropin/problem.cpp dropin/service.cpp fortran/communicator.cpp lapack/serve.cpp)
+set(served dropin/problem.cpp dropin/service.cpp dropin/workspaces.cpp
+           fortran/communicator.cpp lapack/serve.cpp)
 if(ANOLE_USE_MPI)
   list(APPEND served scalapack/distributed.cpp scalapack/exchange.cpp scalapack/serve.cpp)
 endif()
@@ -11,7 +12,8 @@ anole_layer(dropin api SOURCES ${served} BELOW compute)
 # from its own folder when it needs it.
 function(anole_drop_in name)
   set(target anole_${name})
-  add_library(${target} SHARED api/dropin/symbol.cpp ${ARGN})
+  add_library(${target} SHARED api/dropin/libraries.cpp api/dropin/policy.cpp api/dropin/symbol.cpp
+                               api/dropin/tally.cpp ${ARGN})
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/layers/api include
                                                ${PROJECT_BINARY_DIR}/include)
   target_include_directories(${target} SYSTEM PRIVATE ${MPI_C_INCLUDE_DIRS})
@@ -30,7 +32,7 @@ function(anole_drop_in name)
   install(FILES ${PROJECT_BINARY_DIR}/${target}.pc DESTINATION lib/pkgconfig)
 endfunction()
 
-anole_drop_in(lapack api/lapack/symbols.cpp)
+anole_drop_in(lapack api/lapack/cblas.cpp api/lapack/symbols.cpp)
 if(ANOLE_USE_MPI)
   anole_drop_in(scalapack api/scalapack/symbols.cpp api/scalapack/mpi_init.cpp)
 endif()

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "control/host_block.hpp"
+#include "control/platform.hpp"
 
 namespace anole::detail {
 
@@ -19,9 +20,11 @@ struct DropInContext {
   void leave() {
     block.reset();
     context.reset();
+    workers = {};
   }
 
   std::mutex mutex;  ///< Held for a whole call.
+  LastingWorkers workers;
   std::unique_ptr<Context> context;
   std::unique_ptr<HostBlock> block;  ///< For copies of matrices, kept from call to call.
 };

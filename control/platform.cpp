@@ -35,18 +35,37 @@ void require_same_variables(const Communicator& communicator) {
 }
 
 std::unique_ptr<runtime::Backend> start_backend(const Platform& platform, const Options& options,
-                                                const runtime::Grouping& grouping) {
+                                                const runtime::Grouping& grouping,
+                                                LastingWorkers* lasting) {
   if (platform.settings.serial) return runtime::make_serial();
   // An OpenMP build of the BLAS keeps its thread count per thread.
   const coreblas::ThreadCount one(1);
-  return runtime::make_starpu(*platform.communicator,
-                              {options, platform.share, [] { coreblas::exchange_threads(1); },
-                               grouping, platform.settings.reproducible});
+  return runtime::make_starpu(
+      *platform.communicator,
+      {options, platform.share, [] { coreblas::exchange_threads(1); }, grouping,
+       platform.settings.reproducible, lasting == nullptr ? nullptr : &lasting->workers});
+}
+
+// Collective. The workers are not started yet.
+LastingWorkers share_out(const Communicator& communicator, const Options& options, bool serial) {
+  Collectives ranks(communicator);
+  runtime::OpenclRequest opencl;
+  std::vector<cudablas::Device> gpus;
+  ranks.on_all([&] {
+    if (serial) return;
+    gpus = runtime::candidate_gpus();
+    opencl = runtime::OpenclRequest(options);
+  });
+  runtime::RankResources share = runtime::share_host(communicator, gpus, opencl.candidates());
+  ranks.on_all([&] { opencl.settle(share.opencl); });
+  const Tuning tuning = load_tuning(communicator, share);
+  share.measured = tuning.measured;
+  return {nullptr, communicator.size(), share, tuning};
 }
 
 }  // namespace
 
-Platform Platform::start(const void* comm, Options options) {
+Platform Platform::start(const void* comm, Options options, LastingWorkers* lasting) {
   require_outside_calls();
   require(Mpi::UntilContextEnds <= options.mpi && options.mpi <= Mpi::Never,
           "{} does not say how long MPI runs", static_cast<int>(options.mpi));
@@ -59,26 +78,28 @@ Platform Platform::start(const void* comm, Options options) {
   if (options.mpi == Mpi::UntilExit) communicator.keep_mpi_until_exit();
   Settings& settings = platform.settings;
   Collectives ranks(communicator);
-  runtime::OpenclRequest opencl;
   runtime::Grouping grouping;
-  std::vector<cudablas::Device> gpus;
   ranks.on_all([&] {
     settings = Settings::from_environment();
     check_request(options, settings, communicator.size());
     grouping = runtime::Grouping(options.cores_per_worker);
-    if (settings.serial) return;
-    gpus = runtime::candidate_gpus();
-    opencl = runtime::OpenclRequest(options);
   });
   require_same_variables(communicator);
-  platform.share = runtime::share_host(communicator, gpus, opencl.candidates());
-  ranks.on_all([&] { opencl.settle(platform.share.opencl); });
-  const Tuning tuning = load_tuning(communicator, platform.share);
-  platform.share.measured = tuning.measured;
-  ranks.on_all([&] { platform.backend = start_backend(platform, options, grouping); });
+  LastingWorkers own;
+  LastingWorkers& used = lasting == nullptr ? own : *lasting;
+  if (communicator.any(used.ranks < communicator.size())) {
+    used = {};
+    used = share_out(communicator, options, settings.serial);
+    if (lasting != nullptr && communicator.rank() == 0) remark("the workers start");
+  } else {
+    used.share.hosts = runtime::first_ranks_of_hosts(communicator);
+  }
+  platform.share = used.share;
+  ranks.on_all([&] { platform.backend = start_backend(platform, options, grouping, lasting); });
 
   const MachineSurvey found = survey_machine(communicator, platform.backend->topology(),
                                              platform.share, settings.show_groups);
+  const Tuning& tuning = used.tuning;
   platform.threads = found.threads;
   platform.machine = found.machine;
   platform.machine.tiles = found.machine.gpus > 0     ? tuning.gpu_tiles
@@ -90,9 +111,13 @@ Platform Platform::start(const void* comm, Options options) {
 }
 
 Platform Platform::calling_thread(std::unique_ptr<runtime::Backend> serial, const Machine& machine,
-                                  const Settings& settings) {
-  return {Kind::CallingThread, std::make_unique<Communicator>(&Communicator::without_mpi),
-          std::move(serial), machine, settings};
+                                  const Settings& settings, const runtime::RankResources& share) {
+  return {Kind::CallingThread,
+          std::make_unique<Communicator>(&Communicator::without_mpi),
+          std::move(serial),
+          machine,
+          settings,
+          share};
 }
 
 }  // namespace anole::detail

@@ -2,10 +2,18 @@
 #pragma once
 
 #include "control/settings.hpp"
-#include "control/tuning.hpp"
+#include "control/tuning_file.hpp"
 #include "runtime/backend.hpp"
 
 namespace anole::detail {
+
+/// Workers that serve one context after another, each with its own ranks.
+struct LastingWorkers {
+  std::shared_ptr<void> workers{};  ///< As in runtime::Request.
+  int ranks = 0;                    ///< Among which the hosts were shared out.
+  runtime::RankResources share{};
+  Tuning tuning{};
+};
 
 struct Platform {
   enum class Kind {
@@ -17,9 +25,11 @@ struct Platform {
   };
 
   /// Collective. `comm` is as for runtime::Communicator. A failure is thrown on all ranks.
-  static Platform start(const void* comm, Options options);
+  /// `lasting` workers start anew only if those of some rank were started for fewer ranks.
+  static Platform start(const void* comm, Options options, LastingWorkers* lasting = nullptr);
   static Platform calling_thread(std::unique_ptr<runtime::Backend> serial, const Machine& machine,
-                                 const Settings& settings = {});
+                                 const Settings& settings = {},
+                                 const runtime::RankResources& share = {});
 
   Kind kind;
   std::unique_ptr<runtime::Communicator> communicator;

@@ -190,6 +190,9 @@ struct Request {
   std::function<void()> prepare_worker;  ///< Runs once on each worker's thread.
   Grouping grouping{};
   bool reproducible = false;  ///< No task may have a choice of workers that round differently.
+  /// Unless it is null, it keeps the workers from one back end to the next, which may have other
+  /// ranks. Those cannot take the program's own tasks. It is empty on all ranks, or on none.
+  std::shared_ptr<void>* lasting = nullptr;
 };
 
 std::unique_ptr<Backend> make_starpu(const Communicator& communicator, const Request& request);

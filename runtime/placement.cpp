@@ -146,12 +146,6 @@ void put_near_gpus(std::vector<int>& cores, const std::vector<cudablas::Device>&
   }
 }
 
-std::vector<int> first_ranks_of_hosts(const Communicator& communicator) {
-  const auto neighbours =
-      communicator.gather_bytes(std::to_string(communicator.rank()), Communicator::Among::Host);
-  return communicator.gather(std::stoi(neighbours.bytes.front()));
-}
-
 // A device that is the host's cores belongs to each process alone.
 void share_opencl(const Communicator& communicator, const std::vector<clblas::Device>& devices,
                   RankResources& share) {
@@ -182,6 +176,12 @@ std::vector<cudablas::Device> candidate_gpus() {
     return named.empty() || std::ranges::count(named, gpu.index) > 0;
   });
   return chosen;
+}
+
+std::vector<int> first_ranks_of_hosts(const Communicator& communicator) {
+  const auto neighbours =
+      communicator.gather_bytes(std::to_string(communicator.rank()), Communicator::Among::Host);
+  return communicator.gather(std::stoi(neighbours.bytes.front()));
 }
 
 RankResources share_host(const Communicator& communicator,

@@ -45,6 +45,9 @@ struct RankResources {
 /// The GPUs that this process may use: those that STARPU_WORKERS_CUDAID names, or all that it sees.
 std::vector<cudablas::Device> candidate_gpus();
 
+/// Collective. As in RankResources.
+std::vector<int> first_ranks_of_hosts(const Communicator& communicator);
+
 /// Collective. Of the devices, only those in `gpus` and `opencl` are shared out.
 RankResources share_host(const Communicator& communicator,
                          const std::vector<cudablas::Device>& gpus,

@@ -101,7 +101,8 @@ Staging<T>::Staging(const Context& context, const std::vector<Array<T>>& arrays,
     tile_ = std::max<Index>(order, 1);
     threads_.emplace(threads_for_small_call(engine));
     small_ = Internals::context(std::make_shared<detail::Engine>(detail::Platform::calling_thread(
-        runtime::make_serial({}, &engine.backend()), machine, engine.settings)));
+        runtime::make_serial({}, &engine.backend()), machine, engine.settings,
+        {.host_memory = engine.share().host_memory})));
     sequence_ = Sequence(*small_);
     say("in place on the calling thread");
     return;

@@ -1,133 +1,77 @@
-// The argument lists that LAPACK and ScaLAPACK share. They differ only in how a matrix is passed,
-// for which the including file defines MATRIX(x), its parameters; FIELD(x), its part of a Call; and
-// NAMES(x), the parameters' names.
+// The argument lists that the BLAS, LAPACK and ScaLAPACK share. In each, `_` is applied to the
+// names in Arguments, and `Z` stands before those that only a complex routine has. The including
+// file defines MATRIX(_, x), how a matrix is passed, and LENGTH(_, k), that of the k-th letter.
 #pragma once
 
-#include "api/dropin/symbol.hpp"
-#include "api/workspace_size.hpp"
-
-namespace anole::dropin {
-
-/// An eigensolver's workspaces. We need none, but the program must not notice.
-template <class Real>
-struct Workspaces {
-  struct Lengths {
-    double work, rwork, iwork;
-  };
-
-  [[nodiscard]] bool queried() const {
-    return *lwork == -1 || *liwork == -1 || real_length() == -1;
-  }
-  /// For lengths that the next library has reported. It may have rounded them to the nearest Real,
-  /// so one that is too large to be exact goes up to the next.
-  void round_up() const {
-    constexpr Real largest_exact = 2 / std::numeric_limits<Real>::epsilon();
-    for (Real* length : {work, rwork}) {
-      if (length == nullptr || *length < largest_exact) continue;
-      *length = std::nextafter(*length, std::numeric_limits<Real>::max());
-    }
-  }
-  /// Serves the call if they have these lengths, which it then reports in them.
-  bool serve(Symbol& symbol, Call call, Lengths needed) const {
-    call.enough_workspace = *lwork >= needed.work && *liwork >= needed.iwork &&
-                            (rwork == nullptr || *lrwork >= needed.rwork);
-    if (!symbol.serves(call)) return false;
-    work[0] = rounded_up<Real>(needed.work);
-    iwork[0] = static_cast<int>(needed.iwork);
-    if (rwork != nullptr) work[1] = 0, rwork[0] = rounded_up<Real>(needed.rwork);
-    return true;
-  }
-
-  Real* work;
-  Int lwork;
-  int* iwork;
-  Int liwork;
-  Real* rwork = nullptr;  ///< Only in a complex precision, where `work` holds pairs.
-  Int lrwork = nullptr;
-
- private:
-  [[nodiscard]] int real_length() const { return lrwork == nullptr ? 0 : *lrwork; }
-};
-
-}  // namespace anole::dropin
+#include "api/dropin/entry.hpp"
 
 // clang-format off
-#define ANOLE_GEMM(name, routine_) ANOLE_SYMBOL(name, std::min({*m, *n, *k}),                     \
-  (Letter transa, Letter transb, Int m, Int n, Int k, Number alpha, MATRIX(a), MATRIX(b),         \
-   Number beta, MATRIX(c), Length l1, Length l2),                                                 \
-  (.routine = routine_, .transa = *transa, .transb = *transb, .m = *m, .n = *n, .k = *k,          \
-   .alpha = alpha, .beta = beta, FIELD(a), FIELD(b), FIELD(c)),                                   \
-  (transa, transb, m, n, k, alpha, NAMES(a), NAMES(b), beta, NAMES(c), l1, l2))
+#define LENGTHS2(_) LENGTH(_, 1) LENGTH(_, 2)
+#define LENGTHS3(_) LENGTHS2(_) LENGTH(_, 3)
+#define WORK(_) _(work) _(lwork)
+#define ALL_WORK(_, Z) WORK(_) Z(_, rwork) Z(_, lrwork) _(iwork) _(liwork)
+#define BOUNDS(_) _(vl) _(vu) _(il) _(iu)
 
-#define ANOLE_SYMM(name, routine_) ANOLE_SYMBOL(name, std::min(*m, *n),                           \
-  (Letter side, Letter uplo, Int m, Int n, Number alpha, MATRIX(a), MATRIX(b), Number beta,       \
-   MATRIX(c), Length l1, Length l2),                                                              \
-  (.routine = routine_, .side = *side, .uplo = *uplo, .m = *m, .n = *n, .alpha = alpha,           \
-   .beta = beta, FIELD(a), FIELD(b), FIELD(c)),                                                   \
-  (side, uplo, m, n, alpha, NAMES(a), NAMES(b), beta, NAMES(c), l1, l2))
+#define GEMM(_, Z) \
+  _(transa) _(transb) _(m) _(n) _(k) _(alpha) MATRIX(_, a) MATRIX(_, b) _(beta) MATRIX(_, c) LENGTHS2(_)
+#define SYMM(_, Z) \
+  _(side) _(uplo) _(m) _(n) _(alpha) MATRIX(_, a) MATRIX(_, b) _(beta) MATRIX(_, c) LENGTHS2(_)
+#define SYRK(_, Z) _(uplo) _(transa) _(n) _(k) _(alpha) MATRIX(_, a) _(beta) MATRIX(_, c) LENGTHS2(_)
+#define SYR2K(_, Z) \
+  _(uplo) _(transa) _(n) _(k) _(alpha) MATRIX(_, a) MATRIX(_, b) _(beta) MATRIX(_, c) LENGTHS2(_)
+#define TRSM(_, Z) \
+  _(side) _(uplo) _(transa) _(diag) _(m) _(n) _(alpha) MATRIX(_, a) MATRIX(_, b) LENGTHS3(_) LENGTH(_, 4)
 
-#define ANOLE_SYRK(name, routine_) ANOLE_SYMBOL(name, std::min(*n, *k),                           \
-  (Letter uplo, Letter trans, Int n, Int k, Number alpha, MATRIX(a), Number beta, MATRIX(c),      \
-   Length l1, Length l2),                                                                         \
-  (.routine = routine_, .uplo = *uplo, .transa = *trans, .n = *n, .k = *k,                        \
-   .alpha = alpha, .beta = beta, FIELD(a), FIELD(c)),                                             \
-  (uplo, trans, n, k, alpha, NAMES(a), beta, NAMES(c), l1, l2))
+#define POTRF(_, Z) _(uplo) _(n) MATRIX(_, a) _(info) LENGTH(_, 1)
+#define POTRS(_, Z) _(uplo) _(n) _(nrhs) MATRIX(_, a) MATRIX(_, b) _(info) LENGTH(_, 1)
+#define TRTRI(_, Z) _(uplo) _(diag) _(n) MATRIX(_, a) _(info) LENGTHS2(_)
+#define TRTRS(_, Z) \
+  _(uplo) _(transa) _(diag) _(n) _(nrhs) MATRIX(_, a) MATRIX(_, b) _(info) LENGTHS3(_)
+#define GETRF(_, Z) _(m) _(n) MATRIX(_, a) _(ipiv) _(info)
+#define GETRS(_, Z) _(transa) _(n) _(nrhs) MATRIX(_, a) _(ipiv) MATRIX(_, b) _(info) LENGTH(_, 1)
+#define GESV(_, Z) _(n) _(nrhs) MATRIX(_, a) _(ipiv) MATRIX(_, b) _(info)
+#define GEQRF(_, Z) _(m) _(n) MATRIX(_, a) _(tau) WORK(_) _(info)
+#define UNGQR(_, Z) _(m) _(n) _(k) MATRIX(_, a) _(tau) WORK(_) _(info)
+#define UNMQR(_, Z) \
+  _(side) _(transa) _(m) _(n) _(k) MATRIX(_, a) _(tau) MATRIX(_, c) WORK(_) _(info) LENGTHS2(_)
+#define GELS(_, Z) _(transa) _(m) _(n) _(nrhs) MATRIX(_, a) MATRIX(_, b) WORK(_) _(info) LENGTH(_, 1)
+#define GESVD(_, Z) _(jobu) _(jobvt) _(m) _(n) MATRIX(_, a) _(w) MATRIX(_, b) MATRIX(_, c) WORK(_) \
+  Z(_, rwork) _(info) LENGTHS2(_)
 
-#define ANOLE_TRSM(name, routine_) ANOLE_SYMBOL(name, std::min(*m, *n),                           \
-  (Letter side, Letter uplo, Letter trans, Letter diag, Int m, Int n, Number alpha, MATRIX(a),    \
-   MATRIX(b), Length l1, Length l2, Length l3, Length l4),                                        \
-  (.routine = routine_, .side = *side, .uplo = *uplo, .transa = *trans, .diag = *diag, .m = *m,   \
-  .n = *n, .alpha = alpha, FIELD(a), FIELD(b)),                                                   \
-  (side, uplo, trans, diag, m, n, alpha, NAMES(a), NAMES(b), l1, l2, l3, l4))
+/// `X(letter, scalar, name, Routine, list)` for each of the BLAS.
+#define ANOLE_BLAS_ROUTINES(X)                \
+  ANOLE_IN_sdcz(X, gemm, gemm, Gemm, GEMM)    \
+  ANOLE_IN_sdcz(X, symm, symm, Symm, SYMM)    \
+  ANOLE_IN_cz(X, , hemm, Hemm, SYMM)          \
+  ANOLE_IN_sdcz(X, syrk, syrk, Syrk, SYRK)    \
+  ANOLE_IN_cz(X, , herk, Herk, SYRK)          \
+  ANOLE_IN_sdcz(X, syr2k, syr2k, Syr2k, SYR2K)\
+  ANOLE_IN_cz(X, , her2k, Her2k, SYR2K)       \
+  ANOLE_IN_sdcz(X, trmm, trmm, Trmm, TRSM)    \
+  ANOLE_IN_sdcz(X, trsm, trsm, Trsm, TRSM)
 
-#define ANOLE_POTRF(name, routine_) ANOLE_SYMBOL(name, *n,                                        \
-  (Letter uplo, Int n, MATRIX(a), int* info, Length l1),                                          \
-  (.routine = routine_, .uplo = *uplo, .n = *n, FIELD(a), .info = info),                          \
-  (uplo, n, NAMES(a), info, l1))
-
-// A driver factors, whatever the number of right-hand sides.
-#define ANOLE_POTRS(name, routine_)                                                               \
-  ANOLE_SYMBOL(name, routine_ == Routine::Posv ? *n : std::min(*n, *nrhs),                        \
-  (Letter uplo, Int n, Int nrhs, MATRIX(a), MATRIX(b), int* info, Length l1),                     \
-  (.routine = routine_, .uplo = *uplo, .n = *n, .nrhs = *nrhs, FIELD(a), FIELD(b), .info = info), \
-  (uplo, n, nrhs, NAMES(a), NAMES(b), info, l1))
-
-#define ANOLE_GETRF(name, routine_) ANOLE_SYMBOL(name, std::min(*m, *n),                          \
-  (Int m, Int n, MATRIX(a), int* ipiv, int* info),                                                \
-  (.routine = routine_, .m = *m, .n = *n, FIELD(a), .pivots = ipiv, .info = info),                \
-  (m, n, NAMES(a), ipiv, info))
-
-#define ANOLE_GETRS(name, routine_) ANOLE_SYMBOL(name, std::min(*n, *nrhs),                       \
-  (Letter trans, Int n, Int nrhs, MATRIX(a), int* ipiv, MATRIX(b), int* info, Length l1),         \
-  (.routine = routine_, .transa = *trans, .n = *n, .nrhs = *nrhs, FIELD(a), FIELD(b),             \
-   .pivots = ipiv, .info = info),                                                                 \
-  (trans, n, nrhs, NAMES(a), ipiv, NAMES(b), info, l1))
-
-#define ANOLE_GESV(name, routine_) ANOLE_SYMBOL(name, *n,                                         \
-  (Int n, Int nrhs, MATRIX(a), int* ipiv, MATRIX(b), int* info),                                  \
-  (.routine = routine_, .n = *n, .nrhs = *nrhs, FIELD(a), FIELD(b), .pivots = ipiv, .info = info),\
-  (n, nrhs, NAMES(a), ipiv, NAMES(b), info))
-
-// `define(name, the real type, the parameters that only complex ones have, their names)`
-#define ANOLE_FOR_EIGENSOLVERS(define, prefix)                                  \
-  define(prefix##ssyevd, float, (), ())                                         \
-  define(prefix##dsyevd, double, (), ())                                        \
-  define(prefix##cheevd, float, (float* rwork, Int lrwork,), (rwork, lrwork,))  \
-  define(prefix##zheevd, double, (double* rwork, Int lrwork,), (rwork, lrwork,))
-
-#define ANOLE_DEFINE_ROUTINES(prefix)               \
-  ANOLE_FOR_ALL(ANOLE_GEMM, prefix, gemm, Gemm)     \
-  ANOLE_FOR_ALL(ANOLE_SYMM, prefix, symm, Symm)     \
-  ANOLE_FOR_COMPLEX(ANOLE_SYMM, prefix, hemm, Hemm) \
-  ANOLE_FOR_ALL(ANOLE_SYRK, prefix, syrk, Syrk)     \
-  ANOLE_FOR_COMPLEX(ANOLE_SYRK, prefix, herk, Herk) \
-  ANOLE_FOR_ALL(ANOLE_TRSM, prefix, trmm, Trmm)     \
-  ANOLE_FOR_ALL(ANOLE_TRSM, prefix, trsm, Trsm)     \
-  ANOLE_FOR_ALL(ANOLE_POTRF, prefix, potrf, Potrf)  \
-  ANOLE_FOR_ALL(ANOLE_POTRF, prefix, potri, Potri)  \
-  ANOLE_FOR_ALL(ANOLE_POTRS, prefix, potrs, Potrs)  \
-  ANOLE_FOR_ALL(ANOLE_POTRS, prefix, posv, Posv)    \
-  ANOLE_FOR_ALL(ANOLE_GETRF, prefix, getrf, Getrf)  \
-  ANOLE_FOR_ALL(ANOLE_GETRS, prefix, getrs, Getrs)  \
-  ANOLE_FOR_ALL(ANOLE_GESV, prefix, gesv, Gesv)
+/// The same for LAPACK and ScaLAPACK. The including file has the lists in which they differ.
+#define ANOLE_SHARED_ROUTINES(X)               \
+  ANOLE_BLAS_ROUTINES(X)                       \
+  ANOLE_IN_sdcz(X, potrf, potrf, Potrf, POTRF) \
+  ANOLE_IN_sdcz(X, potri, potri, Potri, POTRF) \
+  ANOLE_IN_sdcz(X, potrs, potrs, Potrs, POTRS) \
+  ANOLE_IN_sdcz(X, posv, posv, Posv, POTRS)    \
+  ANOLE_IN_sdcz(X, trtri, trtri, Trtri, TRTRI) \
+  ANOLE_IN_sdcz(X, trtrs, trtrs, Trtrs, TRTRS) \
+  ANOLE_IN_sdcz(X, getrf, getrf, Getrf, GETRF) \
+  ANOLE_IN_sdcz(X, getrs, getrs, Getrs, GETRS) \
+  ANOLE_IN_sdcz(X, gesv, gesv, Gesv, GESV)     \
+  ANOLE_IN_sdcz(X, getri, getri, Getri, GETRI) \
+  ANOLE_IN_sdcz(X, geqrf, geqrf, Geqrf, GEQRF) \
+  ANOLE_IN_sdcz(X, orgqr, ungqr, Ungqr, UNGQR) \
+  ANOLE_IN_sdcz(X, ormqr, unmqr, Unmqr, UNMQR) \
+  ANOLE_IN_sdcz(X, gels, gels, Gels, GELS)     \
+  ANOLE_IN_sdcz(X, syev, heev, Eigen, HEEV)    \
+  ANOLE_IN_sdcz(X, syevd, heevd, Eigen, HEEVD) \
+  ANOLE_IN_sdcz(X, syevr, heevr, Eigen, HEEVR) \
+  ANOLE_IN_sdcz(X, syevx, heevx, Eigen, HEEVX) \
+  ANOLE_IN_sdcz(X, sygvx, hegvx, Eigen, HEGVX) \
+  ANOLE_IN_sdcz(X, sygst, hegst, Hegst, HEGST) \
+  ANOLE_IN_sdcz(X, gesvd, gesvd, Svd, GESVD)
 // clang-format on

@@ -51,20 +51,21 @@ bool ServedCall::runs_alone() const {
 }
 
 bool ServedCall::start(const void* comm) {
-  shared.leave();
+  shared.context.reset();
   const bool first = starter.exchange(getpid()) == 0;
   try {
     // A program of our own may widen Open MPI's default binding; a preloaded library keeps to it.
     environment::Overrides variables;
     variables.set("OMPI_MCA_orte_bound_at_launch", "");
     variables.set("ANOLE_VERBOSE", verbose() ? "1" : "0");
-    detail::Platform platform = detail::Platform::start(comm, {});
+    detail::Platform platform = detail::Platform::start(comm, {}, &shared.workers);
     // The next call may be on a grid that leaves out some of these ranks.
     platform.closes_alone = platform.machine.ranks > 1;
     shared.context =
         detail::Internals::context(std::make_shared<detail::Engine>(std::move(platform)));
   } catch (...) {
     warn("all calls are forwarded: {}", detail::Failure::caught(0).cause);
+    shared.leave();
     refused = true;
   }
   // Only now, so that it runs before the handlers of StarPU and CUDA.
@@ -100,7 +101,7 @@ bool conclude(const Problem& problem, const std::function<Index(bool& intact)>& 
     }
     info = failure.code;
   }
-  if (call.info != nullptr) *call.info = static_cast<int>(info);
+  call.set_integer(call.info, info);
   return true;
 }
 

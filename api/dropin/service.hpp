@@ -19,7 +19,8 @@ class ServedCall {
   [[nodiscard]] bool allowed() const;
   /// Whether there is a context, and it is this process's alone.
   [[nodiscard]] bool runs_alone() const;
-  /// Replaces the context. `comm` is as for runtime::Communicator. Warns if that fails.
+  /// Replaces the context, but seldom its workers. `comm` is as for runtime::Communicator. Warns if
+  /// that fails.
   bool start(const void* comm);
 
   detail::DropInContext& shared = detail::DropInContext::get();
@@ -39,7 +40,7 @@ bool conclude(const Problem& problem, const std::function<Index(bool& intact)>& 
 inline constexpr int nan_byte = 0xff;
 
 /// Serves a call whose matrices are all in this process.
-bool serve_arrays(ServedCall& served, const Problem& problem);
+bool serve_arrays(ServedCall& served, Problem& problem);
 
 bool serve_lapack(const Call& call);
 bool serve_scalapack(const Call& call, const ProcessGrid& grid);

@@ -1,183 +1,133 @@
 #include "api/dropin/symbol.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
-#include <unistd.h>
-
-#include <bit>
-#include <cerrno>
-#include <cstdint>
+#include <array>
+#include <cfenv>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <string>
-#include <vector>
+#include <optional>
 
-#include "api/dropin/verbose.hpp"
+#include "api/dropin/libraries.hpp"
+#include "api/dropin/policy.hpp"
+#include "api/workspace_size.hpp"
 
 namespace anole::dropin {
 namespace {
 
-constexpr int default_minimum = 1024;
-
-std::atomic<Symbol*> newest = nullptr;
-std::atomic<void*> library = nullptr;
-std::atomic<const Service*> loaded = nullptr;
-
 // As libanole reads its variables: blanks do not matter, and an empty one is unset.
-int integer(const char* name, int most, int otherwise) {
-  const char* const text = std::getenv(name);
+std::optional<int> read_minimum() {
+  const char* const text = std::getenv("ANOLE_DROPIN_MIN");
   constexpr auto blanks = " \t\r\n";
-  if (text == nullptr || text[std::strspn(text, blanks)] == 0) return otherwise;
+  if (text == nullptr || text[std::strspn(text, blanks)] == 0) return {};
   char* end = nullptr;
   const long value = std::strtol(text, &end, 10);
-  if (end[std::strspn(end, blanks)] == 0 && 0 <= value && value <= most) return value;
-  std::fprintf(stderr, "anole: %s=%s is not an integer from 0 to %d; taking %d\n", name, text, most,
-               otherwise);
-  return otherwise;
+  if (end[std::strspn(end, blanks)] == 0 && 0 <= value && value <= INT_MAX) return value;
+  std::fprintf(stderr, "anole: ANOLE_DROPIN_MIN=%s is not an integer from 0 to %d; it is ignored\n",
+               text, INT_MAX);
+  return {};
 }
 
-struct Wishes {
-  int minimum = integer("ANOLE_DROPIN_MIN", INT_MAX, default_minimum);
-  bool verbose = dropin::verbose();
-  pid_t process = getpid();
+const std::optional<int>& users_minimum() {
+  static const std::optional<int> minimum = read_minimum();
+  return minimum;
+}
+
+int minimum(bool distributed) { return users_minimum().value_or(policy::least_side(distributed)); }
+
+bool is_query(const Call& call) {
+  const auto asks = [&](Word length) { return call.integer(length) == -1; };
+  return asks(call.lwork) || asks(call.lrwork) || asks(call.liwork);
+}
+
+// The next library's eigensolvers may have rounded a length to the nearest float, so one that is
+// too large to be exact goes up to the next.
+double reported(const Call& call, const void* workspace) {
+  const double length = call.real(workspace);
+  const bool inexact = call.routine == Routine::Eigen && call.single() && length >= 0x1p24;
+  return inexact ? rounded_up<float>(length + 1) : length;
+}
+
+// We need no workspace, but the program must not notice.
+void report_lengths(const Call& call, const Lengths& lengths) {
+  call.set_real(call.work, lengths.work);
+  if (call.complex()) call.set_real(call.work, 0, 1);
+  if (lengths.rwork > 0) call.set_real(call.rwork, lengths.rwork);
+  if (lengths.iwork > 0) call.set_integer(call.iwork, static_cast<std::int64_t>(lengths.iwork));
+}
+
+// The next library's query also judges the other arguments, for which it has many rules.
+Lengths query(const Call& call, const Symbol::Forward& forward) {
+  std::array<double, 16> work{};
+  std::array<double, 16> rwork{};
+  std::array<std::int64_t, 16> iwork{};
+  std::int64_t ask = -1;
+  Arguments asking = call;
+  asking.work = work.data();
+  asking.rwork = rwork.data();
+  asking.iwork = iwork.data();
+  asking.lwork = asking.lrwork = asking.liwork = &ask;
+  forward(asking);
+  return {reported(call, work.data()), reported(call, rwork.data()),
+          static_cast<double>(call.integer(iwork.data()))};
+}
+
+// The program may trap floating-point exceptions, or read their flags as NumPy does. Ours are not
+// its business, and the workers inherit the masks.
+class QuietArithmetic {
+ public:
+  QuietArithmetic() { std::feholdexcept(&programs_); }
+  ~QuietArithmetic() { std::fesetenv(&programs_); }
+  QuietArithmetic(const QuietArithmetic&) = delete;
+  QuietArithmetic& operator=(const QuietArithmetic&) = delete;
+
+ private:
+  std::fenv_t programs_{};
 };
-
-const Wishes& wishes() {
-  static const Wishes read;
-  return read;
-}
-
-Dl_info library_of(const void* address) {
-  Dl_info found{};
-  dladdr(address, &found);
-  return found;
-}
-
-bool is_mine(const void* address) {
-  return library_of(address).dli_fbase == library_of(&newest).dli_fbase;
-}
-
-// RTLD_NEXT overlooks what was opened with RTLD_LOCAL, as the modules of Python are.
-void* find_in_any_library(const char* name) {
-  std::vector<std::string> paths;
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, std::size_t /*size*/, void* list) {
-        if (object->dlpi_name[0] != 0) {
-          static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
-        }
-        return 0;
-      },
-      &paths);
-  for (const std::string& path : paths) {
-    void* const handle = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-    if (handle == nullptr) continue;
-    void* const found = dlsym(handle, name);
-    if (found != nullptr && !is_mine(found)) return found;  // it stays open, since we call it
-    dlclose(handle);
-  }
-  return nullptr;
-}
-
-// Libraries with 64-bit integers use the same names, so we ask the BLAS that `routine` works with.
-// The length below is 1 in its first 32 bits and negative in all 64, for which idamax returns 0.
-bool has_wide_integers(const void* routine) {
-  void* const handle = dlopen(library_of(routine).dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  void* idamax = handle == nullptr ? nullptr : dlsym(handle, "idamax_");
-  if (handle != nullptr) dlclose(handle);
-  if (idamax == nullptr) idamax = find_next("idamax_");
-  if (idamax == nullptr) return false;
-  static_assert(std::endian::native == std::endian::little);
-  const std::int64_t length = 1 - (std::int64_t{1} << 32);
-  const std::int64_t step = 1;
-  const double x = 1;
-  using Idamax = int(const std::int64_t*, const double*, const std::int64_t*);
-  return reinterpret_cast<Idamax*>(idamax)(&length, &x, &step) == 0;
-}
-
-const Service* load() {
-  library = dlopen(ANOLE_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-  const auto* const found = static_cast<const Service*>(
-      library == nullptr ? nullptr : dlsym(library, "chameleon_drop_in_service"));
-  if (found != nullptr && std::strcmp(found->version, ANOLE_VERSION) == 0) return loaded = found;
-  std::fprintf(stderr, "anole: all calls are forwarded: %s\n",
-               found == nullptr ? dlerror() : ANOLE_LIBRARY " is not of version " ANOLE_VERSION);
-  return nullptr;
-}
-
-[[gnu::destructor]] void at_exit() { Symbol::report(); }
 
 }  // namespace
 
-void* find_next(const char* name) {
-  void* const next = dlsym(RTLD_NEXT, name);
-  return next != nullptr ? next : find_in_any_library(name);
-}
-
-void* find_ours(const char* name) { return dlsym(library, name); }
-
-const Service* service() {
-  static const Service* const once = load();
-  return once;
-}
-
 void* Symbol::next() {
   if (next_ != nullptr) return next_;
-  void* next = find_next(mangled_);
-  // The linker drops a BLAS whose only uses we define. Then libanole's own stands in.
-  if (next == nullptr && service() != nullptr) next = find_ours(mangled_);
-  if (next == nullptr) {
-    std::fprintf(stderr, "anole: no library after ours defines %s; link one\n", mangled_);
-    std::_Exit(127);  // as the loader does for an undefined symbol
+  void* const next = require_next(exported_);
+  if (integers_ == Integers::AsNext) {
+    integers_ = has_wide_integers(next) ? Integers::Wide : Integers::Narrow;
   }
   if (next_.exchange(next) != nullptr) return next;
-  older_ = newest.exchange(this);
-  if (!wishes().verbose && wishes().minimum > 0) gate_ = wishes().minimum;
+  tally_.enlist();
+  const int gate = std::min(minimum(tally_.name[0] == 'p'), Tally::least_counted());
+  if (gate > 0) gate_ = gate;
   return next;
 }
 
-bool Symbol::admits(int size) {
-  if (const Service* const known = loaded; known != nullptr && known->in_kernel()) return false;
-  if (std::max(size, 0) >= wishes().minimum && has_our_integers()) return true;
-  ++forwarded_;
-  return false;
+void Symbol::handle(const Arguments& given, const Forward& forward) {
+  if (in_kernel()) return forward(given);
+  Call call{given, routine, tally_.name, integers_ == Integers::Wide};
+  if (is_query(call)) {
+    forward(given);
+    if (call.integer(call.info) != 0) return;
+    call.set_real(call.work, reported(call, call.work));
+    if (call.lrwork != nullptr) call.set_real(call.rwork, reported(call, call.rwork));
+    return;
+  }
+  const Tally::Start start;
+  const Outcome outcome = attempt(call, forward);
+  if (outcome != Outcome::Served && outcome != Outcome::Illegal) forward(given);
+  tally_.count(outcome, start);
 }
 
-bool Symbol::has_our_integers() {
-  if (integer_bits_ == 0) integer_bits_ = has_wide_integers(next()) ? 64 : 32;
-  static std::atomic_flag said;
-  if (integer_bits_ == 64 && !said.test_and_set()) {
-    std::fprintf(stderr, "anole: calls are forwarded: %s has 64-bit integers\n",
-                 library_of(next()).dli_fname);
+Outcome Symbol::attempt(Call& call, const Forward& forward) {
+  if (policy::size(call) < minimum(call.distributed())) return Outcome::Small;
+  if (!users_minimum() && !call.distributed()) {
+    if (const auto objection = policy::objection(call, next())) return *objection;
   }
-  return integer_bits_ == 32;
-}
-
-bool Symbol::serves(Call call) {
-  call.name = name_;
-  call.precision = name_[name_[0] == 'p' ? 1 : 0];
-  for (char* letter : {&call.side, &call.uplo, &call.transa, &call.transb, &call.diag, &call.job}) {
-    if ('a' <= *letter && *letter <= 'z') *letter += 'A' - 'a';
+  if (call.lwork != nullptr) {
+    call.best = query(call, forward);
+    if (call.integer(call.info) != 0) return Outcome::Illegal;
   }
-  const bool served = service() != nullptr && !service()->in_kernel() && offer(*service(), call);
-  ++(served ? served_ : forwarded_);
-  return served;
-}
-
-void Symbol::report() {
-  if (!verbose() || wishes().process != getpid()) return;
-  bool called = false;
-  for (const Symbol* symbol = newest; symbol != nullptr; symbol = symbol->older_) {
-    if (symbol->served_ + symbol->forwarded_ == 0) continue;
-    std::fprintf(stderr, "%s served %ld forwarded %ld\n", symbol->name_, symbol->served_.load(),
-                 symbol->forwarded_.load());
-    called = true;
-  }
-  if (called) return;
-  std::fprintf(stderr,
-               "anole: no call of %s has reached %s; it sees only the Fortran names, such as "
-               "dgemm_, of shared libraries\n",
-               program_invocation_short_name, library_of(&newest).dli_fname);
+  const QuietArithmetic quiet;
+  if (service() == nullptr || in_kernel() || !offer(*service(), call)) return Outcome::Declined;
+  if (call.lwork != nullptr) report_lengths(call, call.best);
+  return Outcome::Served;
 }
 
 }  // namespace anole::dropin

@@ -12,8 +12,7 @@ char* element_of(const Problem& problem, const Operand& x, Index i, Index j) {
 }
 
 template <Scalar T>
-Index compute_on_arrays(const Context& context, const Problem& problem, std::span<const int> ipiv,
-                        bool& intact) {
+Index compute_on_arrays(const Context& context, Problem& problem, bool& intact) {
   std::vector<c_api::Array<T>> arrays;
   arrays.reserve(problem.operands.size());
   for (const Operand& x : problem.operands) {
@@ -24,7 +23,6 @@ Index compute_on_arrays(const Context& context, const Problem& problem, std::spa
   }
   c_api::Staging<T> staging(context, arrays, problem.flops, true);
   Sequence sequence = staging.sequence();
-  Pivots pivots(staging.context(), ipiv);
   std::vector<MatrixBase> matrices;
   matrices.reserve(arrays.size());
   while (matrices.size() < arrays.size()) matrices.push_back(staging.next());
@@ -32,50 +30,55 @@ Index compute_on_arrays(const Context& context, const Problem& problem, std::spa
   // Copies have no home in the program's arrays.
   intact = std::ranges::none_of(
       matrices, [](const MatrixBase& x) { return detail::Internals::storage(x).home != nullptr; });
-  const Index info = problem.submit(sequence, matrices, pivots);
-  intact = false;
-  staging.copy_back();
-  const Index later = sequence.wait();
-  if (problem.pivots_written > 0) {
-    const int top = problem.call.a.row;
-    std::ranges::transform(pivots.to_lapack(), problem.call.pivots + top,
-                           [top](int row) { return top + row; });
+  const Index info = problem.solve(staging.context(), sequence, matrices, [&] {
+    intact = false;
+    staging.copy_back();
+  });
+  for (Index k = 0; k < problem.pivots.writes(); ++k) problem.write_pivot(k, problem.a().row + k);
+  for (Index k = 0; k < problem.tau.writes(); ++k) problem.write_tau(k, problem.a().col + k);
+  return info;
+}
+
+double gpu_flops(const Context& context, bool single) {
+  double flops = 0;
+  for (const cudablas::Device& gpu : detail::Internals::engine(context)->topology().gpus) {
+    flops += gpu.flops * (single ? gpu.single_speedup : 1);
   }
-  return std::max(info, later);
+  return flops;
 }
 
 }  // namespace
 
-bool serve_arrays(ServedCall& served, const Problem& problem) {
+bool serve_arrays(ServedCall& served, Problem& problem) {
+  const Call& call = problem.call;
   if (!served.allowed()) return false;
-  // ScaLAPACK's pivots, and their places, count the rows of the whole matrix.
-  const int top = problem.call.a.row;
-  std::vector<int> ipiv(problem.pivots_read);
-  for (int k = 0; k < problem.pivots_read; ++k) {
-    const int row = problem.call.pivots[top + k];
-    if (row <= top || row - top > problem.pivots_read) return false;
-    ipiv[k] = row - top;
-  }
+  problem.make_lists();
+  for (Index k = 0; k < problem.pivots.reads(); ++k) problem.read_pivot(k, problem.a().row + k);
+  for (Index k = 0; k < problem.tau.reads(); ++k) problem.read_tau(k, problem.a().col + k);
+  if (!problem.pivots_suit()) return false;
   if (!served.runs_alone() && !served.start(&runtime::Communicator::without_mpi)) return false;
+  if (gpu_flops(*served.shared.context, call.single()) < call.least_gpu_flops) return false;
   return conclude(
       problem,
       [&](bool& intact) {
-        return with_scalar(problem.call, [&]<class T>(T) {
-          return compute_on_arrays<T>(*served.shared.context, problem, ipiv, intact);
+        return with_scalar(call, [&]<class T>(T) {
+          return compute_on_arrays<T>(*served.shared.context, problem, intact);
         });
       },
       [&](const Operand& x) {
-        for (int j = 0; j < x.cols; ++j) {
-          const int first = x.uplo == Uplo::Lower ? j : 0;
-          const int end = x.uplo == Uplo::Upper ? j + 1 : x.rows;
+        for (Index j = 0; j < x.cols; ++j) {
+          const Index first = x.uplo == Uplo::Lower ? j : 0;
+          const Index end = x.uplo == Uplo::Upper ? j + 1 : x.rows;
           std::memset(element_of(problem, x, first, j), nan_byte, (end - first) * problem.element);
         }
       });
 }
 
 bool serve_lapack(const Call& call) {
-  const Problem problem(call);
-  const auto stored = [](const Operand& x) { return x.ld >= std::max(x.rows, 1); };
+  Problem problem(call);
+  const auto stored = [](const Operand& x) {
+    return std::max<Index>(x.rows, 1) <= x.ld && x.ld <= INT_MAX;
+  };
   if (!problem.legal() || !std::ranges::all_of(problem.operands, stored)) return false;
   ServedCall served;
   return serve_arrays(served, problem);

@@ -1,52 +1,51 @@
-// libanole_lapack: the Fortran symbols of BLAS and LAPACK.
+// libanole_lapack: the Fortran symbols of the BLAS and LAPACK.
 #include "api/dropin/routines.hpp"
 
-using namespace anole::dropin;
+namespace anole::dropin {
 
-bool anole::dropin::offer(const Service& service, const Call& call) { return service.lapack(call); }
-
-#define MATRIX(x) void *x, Int ld##x
-#define FIELD(x) .x = {x, *ld##x}
-#define NAMES(x) x, ld##x
-
-ANOLE_DEFINE_ROUTINES()
-
-namespace {
-
-// LAPACK's query gives the best lengths. These are the least that it accepts.
-template <class Real>
-bool serve_eigenproblem(Symbol& symbol, const Call& call, const Workspaces<Real>& given,
-                        auto forward) {
-  if (given.queried()) {
-    forward();
-    if (*call.info == 0) given.round_up();
-    return true;
-  }
-  if (!symbol.admits(call.n)) return false;
-  const double n = call.n;
-  const bool complex = given.rwork != nullptr;
-  if (n <= 1) return given.serve(symbol, call, {1, 1, 1});
-  if (call.job != 'V' && call.job != 'v') {
-    return given.serve(symbol, call, {complex ? n + 1 : 2 * n + 1, n, 1});
-  }
-  const double real = 1 + 5 * n + 2 * n * n;
-  return given.serve(symbol, call, {complex ? 2 * n + n * n : n + real, real, 3 + 5 * n});
-}
-
-}  // namespace
+bool offer(const Service& service, Call call) { return service.lapack(call); }
 
 // clang-format off
-#define HEEVD_NAMES(RWORK_NAMES) \
-  (job, uplo, n, NAMES(a), w, work, lwork, ANOLE_UNWRAP RWORK_NAMES iwork, liwork, info, l1, l2)
-#define HEEVD(name, Real, RWORK, RWORK_NAMES) ANOLE_ENTRY(name, *n,                               \
-  (Letter job, Letter uplo, Int n, MATRIX(a), void* w, Real* work, Int lwork, ANOLE_UNWRAP RWORK  \
-   int* iwork, Int liwork, int* info, Length l1, Length l2),                                      \
-  HEEVD_NAMES(RWORK_NAMES),                                                                       \
-  serve_eigenproblem<Real>(symbol,                                                                \
-    {.routine = Routine::Heevd, .uplo = *uplo, .job = *job, .n = *n, FIELD(a),                    \
-     .eigenvalues = w, .info = info},                                                             \
-    {work, lwork, iwork, liwork, ANOLE_UNWRAP RWORK_NAMES},                                       \
-    [&] { next HEEVD_NAMES(RWORK_NAMES); }))
+#define MATRIX(_, x) _(x) _(ld##x)
+#define LENGTH(_, k) _(length##k)
+
+#define GETRI(_, Z) _(n) MATRIX(_, a) _(ipiv) WORK(_) _(info)
+#define GEQP3(_, Z) _(m) _(n) MATRIX(_, a) _(ipiv) _(tau) WORK(_) Z(_, rwork) _(info)
+#define GELSD(_, Z) _(m) _(n) _(nrhs) MATRIX(_, a) MATRIX(_, b) _(w) _(rcond) _(rank) WORK(_) \
+  Z(_, rwork) _(iwork) _(info)
+#define GESDD(_, Z) _(jobz) _(m) _(n) MATRIX(_, a) _(w) MATRIX(_, b) MATRIX(_, c) WORK(_) \
+  Z(_, rwork) _(iwork) _(info) LENGTH(_, 1)
+#define HEEV(_, Z) _(jobz) _(uplo) _(n) MATRIX(_, a) _(w) WORK(_) Z(_, rwork) _(info) LENGTHS2(_)
+#define HEEVD(_, Z) _(jobz) _(uplo) _(n) MATRIX(_, a) _(w) ALL_WORK(_, Z) _(info) LENGTHS2(_)
+#define HEEVR(_, Z) _(jobz) _(range) _(uplo) _(n) MATRIX(_, a) BOUNDS(_) _(abstol) _(found) _(w) \
+  MATRIX(_, c) _(isuppz) ALL_WORK(_, Z) _(info) LENGTHS3(_)
+#define SUBSET(_, Z) BOUNDS(_) _(abstol) _(found) _(w) MATRIX(_, c) WORK(_) Z(_, rwork) _(iwork) \
+  _(ifail) _(info) LENGTHS3(_)
+#define HEEVX(_, Z) _(jobz) _(range) _(uplo) _(n) MATRIX(_, a) SUBSET(_, Z)
+#define HEGST(_, Z) _(itype) _(uplo) _(n) MATRIX(_, a) MATRIX(_, b) _(info) LENGTH(_, 1)
+#define HEGV(_, Z) _(itype) _(jobz) _(uplo) _(n) MATRIX(_, a) MATRIX(_, b) _(w) WORK(_) \
+  Z(_, rwork) _(info) LENGTHS2(_)
+#define HEGVD(_, Z) _(itype) _(jobz) _(uplo) _(n) MATRIX(_, a) MATRIX(_, b) _(w) ALL_WORK(_, Z) \
+  _(info) LENGTHS2(_)
+#define HEGVX(_, Z) _(itype) _(jobz) _(range) _(uplo) _(n) MATRIX(_, a) MATRIX(_, b) SUBSET(_, Z)
+
+// The usual name, that for 64-bit integers, and both as the wheels of NumPy and SciPy have them.
+#define SPELLINGS(p, T, name, routine, list)                                   \
+  ANOLE_ENTRY(p##name##_, p##name, routine, AsNext, p, list, Fortran)          \
+  ANOLE_ENTRY(p##name##_64_, p##name, routine, Wide, p, list, Fortran)         \
+  ANOLE_ENTRY(scipy_##p##name##_, p##name, routine, Narrow, p, list, Fortran)  \
+  ANOLE_ENTRY(scipy_##p##name##_64_, p##name, routine, Wide, p, list, Fortran)
+
+ANOLE_SHARED_ROUTINES(SPELLINGS)
+ANOLE_IN_sdcz(SPELLINGS, geqp3, geqp3, Geqp3, GEQP3)
+ANOLE_IN_sdcz(SPELLINGS, gelsd, gelsd, Gelsd, GELSD)
+ANOLE_IN_sdcz(SPELLINGS, gesdd, gesdd, Svd, GESDD)
+ANOLE_IN_sdcz(SPELLINGS, sygv, hegv, Eigen, HEGV)
+ANOLE_IN_sdcz(SPELLINGS, sygvd, hegvd, Eigen, HEGVD)
 // clang-format on
 
-ANOLE_FOR_EIGENSOLVERS(HEEVD, )
+#undef MATRIX
+#undef LENGTH
+#undef SPELLINGS
+
+}  // namespace anole::dropin

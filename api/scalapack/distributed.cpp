@@ -17,11 +17,11 @@ Distributed::Distributed(detail::DropInContext& shared, const Problem& problem,
       problem_(problem),
       grid_(grid),
       ranks_(std::move(ranks)) {
-  const Call& call = problem.call;
-  const Index tile = engine_->tile_size(std::max({call.m, call.n, call.k, call.nrhs}));
+  const routines::Values& v = problem.values;
+  const Index tile = engine_->tile_size(std::max({v.m, v.n, v.k, v.nrhs}));
   // Tiles well below the best size still cost less than the copies.
   const Index least = engine_->settings.tile_size != 0 ? tile : std::max<Index>(tile / 3, 128);
-  const Index block = describe(problem.call.a, grid).rows.block;
+  const Index block = describe(problem.a(), grid).rows.block;
   in_place_ = block >= least && std::ranges::all_of(problem.operands, [&](const Operand& x) {
                 const Descriptor d = describe(x, grid);
                 return d.rows.block == block && d.cols.block == block && d.rows.starts_whole() &&

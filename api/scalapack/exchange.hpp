@@ -8,7 +8,7 @@
 namespace anole::dropin {
 
 /// An operand's descriptor, seen from its sub-matrix.
-inline Descriptor describe(const Argument& x, const ProcessGrid& grid) {
+inline Descriptor describe(const Operand& x, const ProcessGrid& grid) {
   Descriptor d(x.descriptor);
   d.rows.places = grid.rows;
   d.cols.places = grid.cols;

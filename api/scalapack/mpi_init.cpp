@@ -3,10 +3,11 @@
 // MPI_THREAD_MULTIPLE. Fortran's bindings, and profilers, go straight to the PMPI names.
 #include <anole/mpi.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 
-#include "api/dropin/symbol.hpp"
+#include "api/dropin/libraries.hpp"
 
 namespace {
 

@@ -12,20 +12,21 @@ MPI_Comm comm_of(const ProcessGrid& grid) { return *static_cast<const MPI_Comm*>
 
 // Copies of a matrix on all rows or columns, which the PBLAS allow, count as illegal here.
 bool legal_on(const Problem& problem, const ProcessGrid& grid) {
-  const Descriptor a = describe(problem.call.a, grid);
+  const Descriptor a = describe(problem.a(), grid);
   const auto stored = [&](const Operand& x) {
     const Descriptor d = describe(x, grid);
     return d.context == a.context && d.rows.holds(x.rows) && d.cols.holds(x.cols) && d.ld >= 1 &&
            (d.ld >= d.rows.local_size(grid.row) || d.cols.local_size(grid.col) == 0);
   };
-  // ScaLAPACK's own routines, which are those with an `info`, ask for more than the PBLAS.
+  // ScaLAPACK's own routines, which are those with an `info`, ask for more than the PBLAS. Those
+  // with a workspace have been asked.
   const auto lined_up = [&](const Operand& x) {
     const Descriptor d = describe(x, grid);
     return d.type == 1 && d.rows.starts_whole() && d.rows.block == a.cols.block &&
            d.rows.owner(0) == a.rows.owner(0);
   };
   return problem.legal() && std::ranges::all_of(problem.operands, stored) &&
-         (problem.call.info == nullptr ||
+         (problem.call.info == nullptr || problem.call.lwork != nullptr ||
           (a.cols.starts_whole() && std::ranges::all_of(problem.operands, lined_up)));
 }
 
@@ -36,22 +37,18 @@ void for_each_local(const Cyclic& side, Index count, int place, auto visit) {
   }
 }
 
-// As serve_arrays does, we leave pivots out of range to the next library.
-bool pivots_suit(const Problem& problem, const ProcessGrid& grid) {
-  const Call& call = problem.call;
-  const Descriptor a = describe(call.a, grid);
-  bool suit = true;
-  for_each_local(a.rows, problem.pivots_read, grid.row, [&](Index /*k*/, Index i) {
-    suit &= call.pivots[i] > call.a.row && call.pivots[i] - call.a.row <= call.n;
-  });
-  return suit;
-}
-
 // Of the arguments that must be the same on all processes.
 std::size_t digest(const Problem& problem) {
-  const Call& c = problem.call;
-  std::vector<Index> values{
-      static_cast<int>(c.routine), c.side, c.uplo, c.transa, c.transb, c.diag};
+  const routines::Values& v = problem.values;
+  std::vector<Index> values{static_cast<int>(problem.call.routine),
+                            v.side,
+                            v.uplo,
+                            v.trans,
+                            v.transb,
+                            v.diag,
+                            v.itype,
+                            v.k,
+                            v.first};
   for (const Operand& x : problem.operands) {
     values.insert(values.end(), {x.rows, x.cols, x.row, x.col, x.read});
     const Descriptor d(x.descriptor);
@@ -94,8 +91,7 @@ std::vector<int> assemble(ServedCall& served, const Problem& problem, const Proc
     bool willing;
   };
   const Vote mine{digest(problem), grid.row * grid.cols + grid.col, rank_in_context(served, grid),
-                  served.allowed() && legal_on(problem, grid) && pivots_suit(problem, grid) &&
-                      mpi_takes_our_thread()};
+                  served.allowed() && legal_on(problem, grid) && mpi_takes_our_thread()};
   int size = 0;
   MPI_Comm_size(comm_of(grid), &size);
   if (size != grid.rows * grid.cols) return {};
@@ -111,48 +107,56 @@ std::vector<int> assemble(ServedCall& served, const Problem& problem, const Proc
   return ranks;
 }
 
-// Each column of the grid has all pivots, next to A's rows. They count the rows of the whole
-// matrix.
-Pivots read_pivots(const Context& context, const Problem& problem, const ProcessGrid& grid) {
-  if (problem.pivots_read == 0) return {};
-  const Call& call = problem.call;
-  std::vector<int> ipiv(problem.pivots_read);
-  for_each_local(describe(call.a, grid).rows, problem.pivots_read, grid.row,
-                 [&](Index k, Index i) { ipiv[k] = call.pivots[i] - call.a.row; });
-  MPI_Allreduce(MPI_IN_PLACE, ipiv.data(), problem.pivots_read, MPI_INT, MPI_MAX, comm_of(grid));
-  return {context, ipiv};
+// Each column of the grid has all pivots, next to A's rows, and each row has `tau`, next to A's
+// columns. The holder of the diagonal element speaks for all.
+void read_lists(Problem& problem, const ProcessGrid& grid) {
+  const Descriptor a = describe(problem.a(), grid);
+  for_each_local(a.rows, problem.pivots.reads(), grid.row, [&](Index k, Index i) {
+    if (a.cols.owner(k) == grid.col) problem.read_pivot(k, i);
+  });
+  for_each_local(a.cols, problem.tau.reads(), grid.col, [&](Index k, Index j) {
+    if (a.rows.owner(k) == grid.row) problem.read_tau(k, j);
+  });
+  const auto share = [&](auto& list, MPI_Datatype type) {
+    if (!list.read) return;
+    MPI_Allreduce(MPI_IN_PLACE, list.values.data(), static_cast<int>(list.reads()), type, MPI_SUM,
+                  comm_of(grid));
+  };
+  share(problem.pivots, MPI_INT);
+  share(problem.tau, MPI_C_DOUBLE_COMPLEX);
 }
 
-void write_pivots(const Pivots& pivots, const Problem& problem, const ProcessGrid& grid) {
-  if (problem.pivots_written == 0) return;
-  const Call& call = problem.call;
-  const std::vector<int> ipiv = pivots.to_lapack();
-  for_each_local(describe(call.a, grid).rows, problem.pivots_written, grid.row,
-                 [&](Index k, Index i) { call.pivots[i] = ipiv[k] + call.a.row; });
+void write_lists(const Problem& problem, const ProcessGrid& grid) {
+  const Descriptor a = describe(problem.a(), grid);
+  for_each_local(a.rows, problem.pivots.writes(), grid.row,
+                 [&](Index k, Index i) { problem.write_pivot(k, i); });
+  for_each_local(a.cols, problem.tau.writes(), grid.col,
+                 [&](Index k, Index j) { problem.write_tau(k, j); });
 }
 
 }  // namespace
 
 bool serve_scalapack(const Call& call, const ProcessGrid& grid) {
-  const Problem problem(call);
+  Problem problem(call);
   ServedCall served;
   if (grid.rows * grid.cols == 1) return legal_on(problem, grid) && serve_arrays(served, problem);
   const std::vector<int> ranks = assemble(served, problem, grid);
   if (ranks.empty()) return false;
+  problem.make_lists();
+  read_lists(problem, grid);
+  if (!problem.pivots_suit()) return false;
 
   const auto compute = [&](bool& intact) {
     const Context& context = *served.shared.context;
-    Pivots pivots = read_pivots(context, problem, grid);
     const Distributed distributed(served.shared, problem, grid, ranks);
     distributed.copy_in();
     intact = !distributed.in_place();
     Sequence sequence(context);
-    const Index info = problem.submit(sequence, distributed.matrices(), pivots);
-    const Index later = sequence.wait();
+    const Index info = problem.solve(context, sequence, distributed.matrices(), [] {});
     intact = false;
     distributed.copy_back();
-    write_pivots(pivots, problem, grid);
-    return std::max(info, later);
+    write_lists(problem, grid);
+    return info;
   };
   return conclude(problem, compute, [&](const Operand& x) {
     const Descriptor d = describe(x, grid);

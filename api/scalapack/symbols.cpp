@@ -1,14 +1,13 @@
 // libanole_scalapack: the Fortran symbols of the PBLAS and ScaLAPACK.
 #include <anole/mpi.h>
 
-#include <array>
 #include <cstdio>
 
+#include "api/dropin/libraries.hpp"
 #include "api/dropin/routines.hpp"
 #include "api/scalapack/descriptor.hpp"
 
-using namespace anole::dropin;
-
+namespace anole::dropin {
 namespace {
 
 // The program's BLACS, which may be in any library.
@@ -38,15 +37,12 @@ struct Blacs {
   bool usable;
 };
 
-// A bad index stays bad.
-int from_zero(Int index) { return std::max(*index, 0) - 1; }
-
 }  // namespace
 
-bool anole::dropin::offer(const Service& service, const Call& call) {
+bool offer(const Service& service, Call call) {
   static const Blacs blacs;
-  if (!blacs.usable) return false;
-  const int context = Descriptor(call.a.descriptor).context;
+  if (!blacs.usable || call.wide) return false;
+  const int context = Descriptor(static_cast<const int*>(call.desca)).context;
   MPI_Comm comm{};
   ProcessGrid grid{&comm, -1, -1, -1, -1};
   blacs.grid_info(context, &grid.rows, &grid.cols, &grid.row, &grid.col);
@@ -55,70 +51,46 @@ bool anole::dropin::offer(const Service& service, const Call& call) {
   int handle = 0;
   blacs.get(context, system_handle, &handle);
   comm = blacs.communicator(handle);
+  call.processes = grid.rows * grid.cols;
   return service.scalapack(call, grid);
 }
 
-#define MATRIX(x) void *x, Int i##x, Int j##x, Int desc##x
-#define FIELD(x) .x = {x, Descriptor(desc##x).ld, desc##x, from_zero(i##x), from_zero(j##x)}
-#define NAMES(x) x, i##x, j##x, desc##x
-
-ANOLE_DEFINE_ROUTINES(p)
-
-namespace {
-
-// These routines have many rules, so the next library's own query judges the arguments.
-template <class Real>
-bool serve_eigenproblem(Symbol& symbol, const Call& call, const Workspaces<Real>& given,
-                        auto forward) {
-  if (given.queried()) {
-    forward(given.work, given.lwork, given.rwork, given.lrwork, given.iwork, given.liwork);
-    if (*call.info == 0) given.round_up();
-    return true;
-  }
-  if (!symbol.admits(call.n)) return false;
-  std::array<Real, 2> work{};
-  Real rwork = 0;
-  int iwork = 0;
-  const int ask = -1;
-  forward(work.data(), &ask, &rwork, &ask, &iwork, &ask);
-  if (*call.info != 0) return symbol.count_forwarded(), true;  // its error handler has run
-  if (!given.serve(symbol, call, {work[0], rwork, static_cast<double>(iwork)})) return false;
-  given.round_up();
-  return true;
-}
-
-}  // namespace
-
 // clang-format off
-#define HEEVD_NAMES(RWORK_NAMES)                                                                \
-  (job, uplo, n, NAMES(a), w, NAMES(c), work, lwork, ANOLE_UNWRAP RWORK_NAMES iwork, liwork,    \
-   info, l1, l2)
-#define HEEVD(name, Real, RWORK, RWORK_NAMES) ANOLE_ENTRY(name, *n,                             \
-  (Letter job, Letter uplo, Int n, MATRIX(a), void* w, MATRIX(c), Real* work, Int lwork,        \
-   ANOLE_UNWRAP RWORK int* iwork, Int liwork, int* info, Length l1, Length l2),                 \
-  HEEVD_NAMES(RWORK_NAMES),                                                                     \
-  serve_eigenproblem<Real>(symbol,                                                              \
-    {.routine = Routine::Heevdx, .uplo = *uplo, .job = *job, .n = *n, FIELD(a),                 \
-     FIELD(c), .eigenvalues = w, .info = info},                                                 \
-    {work, lwork, iwork, liwork, ANOLE_UNWRAP RWORK_NAMES},                                     \
-    [&](Real* work, Int lwork, [[maybe_unused]] Real* rwork, [[maybe_unused]] Int lrwork,       \
-        int* iwork, Int liwork) { next HEEVD_NAMES(RWORK_NAMES); }))
-// clang-format on
+#define MATRIX(_, x) _(x) _(i##x) _(j##x) _(desc##x)
+#define LENGTH(_, k) _(length##k)
 
-ANOLE_FOR_EIGENSOLVERS(HEEVD, p)
+#define GETRI(_, Z) _(n) MATRIX(_, a) _(ipiv) WORK(_) _(iwork) _(liwork) _(info)
+#define HEEV(_, Z) _(jobz) _(uplo) _(n) MATRIX(_, a) _(w) MATRIX(_, c) WORK(_) Z(_, rwork) \
+  Z(_, lrwork) _(info) LENGTHS2(_)
+#define HEEVD(_, Z) _(jobz) _(uplo) _(n) MATRIX(_, a) _(w) MATRIX(_, c) ALL_WORK(_, Z) _(info) LENGTHS2(_)
+#define HEEVR(_, Z) _(jobz) _(range) _(uplo) _(n) MATRIX(_, a) BOUNDS(_) _(found) _(nz) _(w) \
+  MATRIX(_, c) ALL_WORK(_, Z) _(info) LENGTHS3(_)
+#define SUBSET(_, Z) BOUNDS(_) _(abstol) _(found) _(nz) _(w) _(orfac) MATRIX(_, c) ALL_WORK(_, Z) \
+  _(ifail) _(iclustr) _(gap) _(info) LENGTHS3(_)
+#define HEEVX(_, Z) _(jobz) _(range) _(uplo) _(n) MATRIX(_, a) SUBSET(_, Z)
+#define HEGVX(_, Z) _(itype) _(jobz) _(range) _(uplo) _(n) MATRIX(_, a) MATRIX(_, b) SUBSET(_, Z)
+#define HEGST(_, Z) _(itype) _(uplo) _(n) MATRIX(_, a) MATRIX(_, b) _(scale) _(info) LENGTH(_, 1)
+#define HENGST(_, Z) \
+  _(itype) _(uplo) _(n) MATRIX(_, a) MATRIX(_, b) _(scale) WORK(_) _(info) LENGTH(_, 1)
+
+#define SPELLING(x, T, name, routine, list) \
+  ANOLE_ENTRY(p##x##name##_, p##x##name, routine, AsNext, x, list, Fortran)
+
+ANOLE_SHARED_ROUTINES(SPELLING)
+ANOLE_IN_sdcz(SPELLING, syngst, hengst, Hegst, HENGST)
 
 // ScaLAPACK 2.2's real norm estimator branches on `estimate` before it has set it, and callers such
 // as pdporfs leave it unset. With what Anole leaves on the stack, processes part ways and hang.
-// clang-format off
-#define LACON(name, Real)                                                                       \
-  extern "C" ANOLE_API void name##_(Int n, MATRIX(v), MATRIX(x), int* signs, Real* estimate,    \
-                                    int* step) {                                                \
-    static constinit Symbol symbol(#name, #name "_");                                           \
-    if (*step == 0) *estimate = 0;                                                              \
-    reinterpret_cast<decltype(&name##_)>(symbol.next())(n, NAMES(v), NAMES(x), signs, estimate, \
-                                                        step);                                  \
+#define LACON(name, Real)                                                                        \
+  extern "C" ANOLE_API void name(Word n, Word v, Word iv, Word jv, Word descv, Word x, Word ix,  \
+                                 Word jx, Word descx, Word signs, Real* estimate, int* step) {   \
+    static auto* const next = reinterpret_cast<decltype(&name)>(require_next(#name));            \
+    if (*step == 0) *estimate = 0;                                                               \
+    next(n, v, iv, jv, descv, x, ix, jx, descx, signs, estimate, step);                          \
   }
+
+LACON(pslacon_, float)
+LACON(pdlacon_, double)
 // clang-format on
 
-LACON(pslacon, float)
-LACON(pdlacon, double)
+}  // namespace anole::dropin

@@ -1,7 +1,7 @@
 /* A program that knows nothing of Anole, for versus_preload.sh. It calls LAPACK, or with SCALAPACK
  * defined, ScaLAPACK with blocks of 64. It prints the seconds of each run, and checks the last.
  *
- *   unchanged_lapack|unchanged_scalapack gemm|potrf|small ORDER RUNS
+ *   unchanged_lapack|unchanged_scalapack gemm|potrf|small|grids ORDER RUNS
  */
 #include <math.h>
 #include <stdio.h>
@@ -72,18 +72,47 @@ static const int first = 1;
 #define PASS(a) a, &first, &first, desc
 #define CALL(name) p##name##_
 
+/* This rank's part of a matrix on the first `ranks` ranks. */
+static void lay_out(int ranks) {
+  for (p = (int)sqrt(ranks); ranks % p != 0;) --p;
+  q = ranks / p;
+  int grid = 0;
+  Cblacs_get(-1, 0, &grid);
+  Cblacs_gridinit(&grid, "Row", p, q);
+  rows = rank < ranks ? numroc_(&n, &(int){block}, &(int){rank / q}, &(int){0}, &p) : 0;
+  cols = numroc_(&n, &(int){block}, &(int){rank % q}, &(int){0}, &q);
+  memcpy(desc, (int[]){1, grid, n, n, block, block, 0, 0, rows > 0 ? rows : 1}, sizeof desc);
+}
+
 static void start(void) {
   MPI_Init(NULL, NULL);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &q);
-  for (p = (int)sqrt(q); q % p != 0;) --p;
-  q /= p;
-  int grid = 0;
-  Cblacs_get(-1, 0, &grid);
-  Cblacs_gridinit(&grid, "Row", p, q);
-  rows = numroc_(&n, &(int){block}, &(int){rank / q}, &(int){0}, &p);
-  cols = numroc_(&n, &(int){block}, &(int){rank % q}, &(int){0}, &q);
-  memcpy(desc, (int[]){1, grid, n, n, block, block, 0, 0, rows > 0 ? rows : 1}, sizeof desc);
+  lay_out(q);
+}
+
+/* A run factors a matrix on all ranks, and then on half of them. */
+static double grids(int runs) {
+  const int all = p * q;
+  Z* a = malloc(sizeof *a * n * n);
+  double error = 0;
+  for (int run = 0; run < runs; ++run) {
+    const double begin = now();
+    for (int ranks = all, turn = 0; turn < 2; ranks = (all + 1) / 2, ++turn) {
+      lay_out(ranks);
+      if (rank >= ranks) continue;
+      int info = 0;
+      fill(a, 1);
+      const double corner = creal(a[0]);
+      pzpotrf_("L", &n, PASS(a), &info, 1);
+      if (rank == 0) error += abs(info) + cabs(a[0] * a[0] / corner - 1) / runs;
+      Cblacs_gridexit(desc[1]);
+    }
+    const double seconds = now() - begin;
+    if (rank == 0) printf("%.5f\n", seconds);
+  }
+  free(a);
+  return error;
 }
 #else
 #define PASS(a) a, &n
@@ -144,7 +173,7 @@ static double large(int product, int runs) {
 
 int main(int argc, char** argv) {
   if (argc != 4 || (n = atoi(argv[2])) < 1 || atoi(argv[3]) < 1) {
-    fprintf(stderr, "usage: %s gemm|potrf|small ORDER RUNS\n", argv[0]);
+    fprintf(stderr, "usage: %s gemm|potrf|small|grids ORDER RUNS\n", argv[0]);
     return EXIT_FAILURE;
   }
   const int runs = atoi(argv[3]);
@@ -154,6 +183,7 @@ int main(int argc, char** argv) {
   if (strcmp(argv[1], "gemm") == 0) error = large(1, runs);
   if (strcmp(argv[1], "potrf") == 0) error = large(0, runs);
 #ifdef SCALAPACK
+  if (strcmp(argv[1], "grids") == 0) error = grids(runs);
   MPI_Finalize();
 #else
   if (strcmp(argv[1], "small") == 0) error = small(runs);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # One unchanged program, with and without a drop-in library, which has to serve the large calls.
 #
-#   versus_preload.sh BUILD pzgemm|pzpotrf|zgemm|zpotrf|small [ORDER [RANKS [PEER'S RANKS]]]
+#   versus_preload.sh BUILD pzgemm|pzpotrf|grids|zgemm|zpotrf|small [ORDER [RANKS [PEER'S RANKS]]]
 #
 # ScaLAPACK has a rank on each core, and the preload has 4 ranks. A slow peer runs once.
 set -euo pipefail
@@ -9,13 +9,17 @@ build=$(realpath "$1") routine=$2 order=${3:-16384} ranks=${4:-4} peer_ranks=${5
 library=lapack rounds=1 runs=4 peer_runs=1 ours=(env) peer=(env)
 wanted="^$routine served 4 forwarded 0"
 case $routine in
-  pzgemm | pzpotrf)
+  grids)
+    order=${3:-256} peer_ranks=$ranks runs=21 peer_runs=21 wanted='^pzpotrf served 42 forwarded 0'
+    export ANOLE_DROPIN_MIN=0
+    ;;&
+  pzgemm | pzpotrf | grids)
     library=scalapack
     mpirun=("${MPIRUN:-mpirun}" --bind-to none -np)
     ours=("${mpirun[@]}" "$ranks" env OMP_NUM_THREADS=$((($(nproc) + ranks - 1) / ranks)))
     peer=("${mpirun[@]}" "$peer_ranks" env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1)
     ;;
-  zgemm | zpotrf) ;;
+  zgemm | zpotrf) export ANOLE_DROPIN_MIN=${ANOLE_DROPIN_MIN:-0} ;;
   small) order=${3:-8} rounds=9 runs=3 peer_runs=3 wanted=SUCCESS ;;
   *) sed -n 4p "$0" >&2 && exit 2 ;;
 esac

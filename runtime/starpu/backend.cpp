@@ -17,13 +17,27 @@ namespace {
 
 constexpr int tasks_per_poll = 64;
 
+struct Crew {
+  Crew(const Communicator& communicator, const Request& request) : workers(communicator, request) {}
+  std::shared_ptr<Jobs> jobs = std::make_shared<Jobs>();  // before the workers, to outlive them
+  Workers workers;
+};
+
+std::shared_ptr<Crew> crew_for(const Communicator& communicator, const Request& request) {
+  if (request.lasting == nullptr) return std::make_shared<Crew>(communicator, request);
+  if (!*request.lasting) *request.lasting = std::make_shared<Crew>(communicator, request);
+  const auto crew = std::static_pointer_cast<Crew>(*request.lasting);
+  crew->workers.join(communicator);
+  return {crew.get(), [crew](Crew* /*the same*/) { crew->workers.leave(); }};
+}
+
 class Starpu final : public Backend {
  public:
   Starpu(const Communicator& communicator, const Request& request)
       : me_(communicator.rank()),
         alone_(communicator.size() == 1),
         channel_(communicator.channel()),
-        workers_(communicator, request),
+        crew_(crew_for(communicator, request)),
         swap_(me_, workers_.topology(), request.share),
         slabs_(workers_.topology(), suits_slabs(request) ? request.share.host_memory : 0),
         registry_(workers_.communicator(), slabs_),
@@ -343,8 +357,9 @@ class Starpu final : public Backend {
   int me_;
   bool alone_;
   Channel& channel_;
-  std::shared_ptr<Jobs> jobs_ = std::make_shared<Jobs>();  // before the workers, to outlive them
-  Workers workers_;
+  std::shared_ptr<Crew> crew_;
+  const std::shared_ptr<Jobs>& jobs_ = crew_->jobs;
+  Workers& workers_ = crew_->workers;
   Swap swap_;
   Slabs slabs_;
   Registry registry_;

@@ -88,7 +88,7 @@ void stop_listening_to_world() {
 
 Workers::Workers(const Communicator& communicator, const Request& request)
     : communicator_(&communicator),
-      channel_(communicator.channel()),
+      channel_(&communicator.channel()),
       adopted_(starpu_is_initialized() != 0 && !in_service) {
   // The program's StarPU goes on listening on our communicator after we have left.
   if (communicator.any(adopted_ && messages_started())) {
@@ -152,7 +152,7 @@ void Workers::start(const Request& request) {
   const std::vector<int> callers = bind_thread(request.share.cores);
   const int result = starpu_init(&conf);
   lock.reset();  // the next step may wait for the other ranks
-  if (result == 0) start_messages();
+  if (result == 0 && request.lasting == nullptr) start_messages();
   bind_thread(callers);
   if (result != 0) fail(Code::Unexpected, "StarPU does not start: {}", std::strerror(-result));
 }
@@ -241,9 +241,24 @@ void Workers::between_tasks() const {
   if (worker >= 0 && spare && !(awake_ && drives_device(worker))) {
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   } else if (shares_cores_) {
-    if (worker >= 0 && !drives_device(worker)) channel_.help();
+    Channel* const channel = channel_;
+    if (worker >= 0 && !drives_device(worker) && channel != nullptr) channel->help();
     sched_yield();
   }
+}
+
+void Workers::join(const Communicator& communicator) {
+  if (std::exchange(communicator_, &communicator) != nullptr) return;  // they have just started
+  channel_ = &communicator.channel();
+  if (shares_cores_) communicator.poll_politely();
+}
+
+void Workers::leave() {
+  communicator_ = nullptr;
+  channel_ = nullptr;
+  set_awake(true);
+  on_each_worker([](int /*worker*/) {});  // after which none is within the channel
+  set_awake(false);
 }
 
 Workers::~Workers() { stop(); }

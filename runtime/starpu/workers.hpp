@@ -21,6 +21,10 @@ class Workers {
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
 
+  /// Lasting workers change their ranks, while they have no task.
+  void join(const Communicator& communicator);
+  void leave();
+
   [[nodiscard]] bool adopted() const { return adopted_; }
   /// Whether the scheduler may ask how long a task takes.
   [[nodiscard]] bool uses_costs() const { return uses_costs_; }
@@ -61,7 +65,7 @@ class Workers {
   void stop();
 
   const Communicator* communicator_;
-  Channel& channel_;
+  std::atomic<Channel*> channel_;
   bool adopted_;
   bool has_messages_ = false, owns_messages_ = false;
   Topology topology_;

@@ -15,6 +15,12 @@ anole_test(gpu.python GPU ENVIRONMENT ${path} COMMAND ${pytest} ${here})
 # These need the libraries' builds for CUDA in the Python of the tests.
 anole_test(gpu.python.arrays GPU ENVIRONMENT ${path} ANOLE_TEST_ARRAYS=cupy,torch,jax
            COMMAND ${pytest} ${here}/test_linalg.py)
+set(preload ${here}/preload.sh ${Python_EXECUTABLE})
+anole_test(dropin.numpy.brief ENVIRONMENT STARPU_NCUDA=0 COMMAND ${preload} numpy -k "not TestCond")
+foreach(package numpy scipy)
+  anole_test(dropin.${package} LABELS long ENVIRONMENT STARPU_NCUDA=0 COMMAND ${preload} ${package})
+  anole_test(gpu.dropin.${package} GPU ENVIRONMENT STARPU_NCPU=0 COMMAND ${preload} ${package})
+endforeach()
 foreach(way wheel sdist git)
   anole_test(python.install.${way} LABELS packaging long
              COMMAND ${here}/../packaging/python.sh ${PROJECT_SOURCE_DIR} ${way})

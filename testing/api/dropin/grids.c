@@ -27,8 +27,10 @@ static void note(const char* routine, const Z* values, int count) {
     return;
   }
   int same = fread(recorded, sizeof(Z), count, file) == (size_t)count;
-  for (int k = 0; k < count; ++k)
-    same &= cabs(values[k] - recorded[k]) <= 1e-10 * (1 + cabs(recorded[k]));
+  for (int k = 0; same && k < count; ++k) {
+    same = cabs(values[k] - recorded[k]) <= 1e-10 * (1 + cabs(recorded[k]));
+    if (!same) printf("%.17g is not %.17g\n", creal(values[k]), creal(recorded[k]));
+  }
   if (!same) printf("FAILED: %s on %d x %d, after %d draws\n", routine, p, q, draws);
   failures += !same;
 }
@@ -62,6 +64,13 @@ static void make(Matrix* a, int mb, int nb, int row_source, int i, int j, int po
 
 static Matrix a, b, c;
 
+enum { room = 8000 };
+static Z work[room];
+static double rwork[room];
+static int iwork[room];
+#define WORK(x) \
+  x, &(int) { room }
+
 /* With block = 0, each operand has blocks of its own and starts anywhere. */
 static void anywhere(Matrix* x, int block, int positive) {
   const int mb = block ? block : 1 + draw(7);
@@ -91,7 +100,8 @@ static void products(int block) {
   NOTE("pzhemm or pzsymm", c);
   pzherk_(uplo, one_of("NC"), &n, &k, &(double){2}, PASS(b), &(double){creal(beta)}, PASS(c));
   pzsyrk_(uplo, one_of("NT"), &m, &k, &alpha, PASS(a), &(Z){1}, PASS(c));
-  NOTE("pzherk or pzsyrk", c);
+  pzher2k_(uplo, one_of("NC"), &n, &k, &alpha, PASS(a), PASS(b), &(double){0.5}, PASS(c));
+  NOTE("pzherk, pzsyrk or pzher2k", c);
   pztrmm_(side, uplo, other, one_of("NU"), &m, &n, &alpha, PASS(a), PASS(b));
   pztrsm_(side, uplo, trans, "N", &m, &n, &alpha, PASS(a), PASS(b));
   NOTE("pztrmm or pztrsm", b);
@@ -111,7 +121,7 @@ static void note_info(const char* routine, int info) { note(routine, &(Z){info},
 static void note_pivots(const char* routine, const int* ipiv, int count) {
   for (int i = 0; i < a.rows; ++i) {
     const int k = global(&a, 0, i) - a.i;
-    if (k < count) note_info(routine, ipiv[i]);
+    if (0 <= k && k < count) note_info(routine, ipiv[i]);
   }
 }
 
@@ -127,6 +137,9 @@ static void solvers(int block) {
   pzpotrf_(uplo, &n, PASS(a), &info, 1);
   pzpotrs_(uplo, &n, &nrhs, PASS(a), PASS(b), &info, 1);
   NOTE("pzpotrf", a), NOTE("pzpotrs", b);
+  pztrtrs_(uplo, one_of("NTC"), "N", &n, &nrhs, PASS(a), PASS(b), &info, 1, 1, 1);
+  pztrtri_(uplo, "N", &n, PASS(a), &info, 1, 1);
+  NOTE("pztrtrs", b), NOTE("pztrtri", a);
   pzpotri_(uplo, &n, PASS(a), &info, 1);
   NOTE("pzpotri", a), note_info("pzpotri", info);
 
@@ -145,22 +158,59 @@ static void solvers(int block) {
     note_pivots("pzgesv", ipiv, n);
     pzgetrs_(one_of("NTC"), &n, &nrhs, PASS(a), ipiv, PASS(b), &info, 1);
     NOTE("pzgetrs", b);
+    pzgetri_(&n, PASS(a), ipiv, WORK(work), WORK(iwork), &info);
+    NOTE("pzgetri", a), note_info("pzgetri", info);
   }
+}
+
+/* For a tall matrix, LAPACK's choice of signs makes the factors unique. */
+static void factor_qr(int block) {
+  const int n = 2 + draw(12);
+  const int m = n + 1 + draw(8);
+  const int k = 1 + draw(n);
+  Z tau[order] = {0};
+  int info = 0;
+  make_system(block, 0, 0);
+  pzgeqrf_(&m, &n, PASS(a), tau, WORK(work), &info);
+  NOTE("pzgeqrf", a), note("pzgeqrf's tau", tau, order);
+  pzunmqr_("L", one_of("NC"), &m, &n, &k, PASS(a), tau, PASS(b), WORK(work), &info, 1, 1);
+  NOTE("pzunmqr", b);
+  pzungqr_(&m, &n, &k, PASS(a), tau, WORK(work), &info);
+  NOTE("pzungqr", a), note_info("pzungqr", info);
+}
+
+static void spectra(int block) {
+  const int n = 8 + draw(15);
+  Letter uplo = one_of("LU");
+  double w[order];
+  double s[order];
+  double scale = 0;
+  int info = 0;
+  make(&a, block, block, 0, 0, 0, 1, 0);
+  b = c = a;
+  pzpotrf_(uplo, &(int){order}, PASS(b), &info, 1);
+  pzhegst_(&(int){2 + draw(2)}, uplo, &n, PASS(c), PASS(b), &scale, &info, 1);
+  pzhengst_(&(int){1}, uplo, &n, PASS(c), PASS(b), &scale, WORK(work), &info, 1);
+  NOTE("pzhegst or pzhengst", c), note_info("their scale", (int)scale);
+  c = a;
+  pzheev_("N", uplo, &n, PASS(c), w, PASS(b), WORK(work), WORK(rwork), &info, 1, 1);
+  for (int k = 0; k < n; ++k) note("pzheev", &(Z){w[k]}, 1);
+  /* The stock routine is wrong on some of these grids, so the eigenvalues stand in for it. */
+  for (int k = 0; k < n; ++k) s[k] = recording ? w[n - 1 - k] : 0;
+  if (!recording)
+    pzgesvd_("N", "N", &n, &n, PASS(a), s, PASS(b), PASS(b), WORK(work), rwork, &info, 1, 1);
+  for (int k = 0; k < n; ++k) note("pzgesvd", &(Z){s[k]}, 1);
 }
 
 /* The stock routine goes wrong on sub-matrices, so this checks A Z = Z W and Z^H Z = I itself. */
 static void eigenproblem(int block) {
-  enum { room = 4000 };
-  static Z work[room];
-  static double rwork[room];
-  static int iwork[room];
   const int n = 8 + draw(15);
   double w[order];
   int info = -1;
   make_system(block, 1, 0);
   b = c = a;
-  pzheevd_("V", one_of("LU"), &n, PASS(c), w, PASS(b), work, &(int){room}, rwork, &(int){room},
-           iwork, &(int){room}, &info, 1, 1);
+  pzheevd_("V", one_of("LU"), &n, PASS(c), w, PASS(b), WORK(work), WORK(rwork), WORK(iwork), &info,
+           1, 1);
   int right = info == 0 && iwork[0] > n;
   for (int gram = 0; gram < 2; ++gram) {
     pzgemm_("C", "N", &n, &n, &n, &(Z){1}, gram ? b.local : a.local, &a.i, &a.j, a.desc, PASS(b),
@@ -220,7 +270,8 @@ int main(int argc, char** argv) {
     Cblacs_gridinfo(context, &p, &q, &my_row, &my_col);
     draws = 1000 * g;
     /* With tiles of 4, blocks of 5 are used in place. */
-    products(0), products(5), solvers(2), solvers(5);
+    products(0), products(5), solvers(2), solvers(5), factor_qr(2), factor_qr(5);
+    spectra(g % 2 == 0 ? 5 : 2);
     if (g == 0) refusals();
     if (!recording) eigenproblem(g % 2 == 0 ? 2 : 5);
     Cblacs_gridexit(context);

@@ -2,6 +2,7 @@
  *
  *   dropin_lapack [solve|invert|query|eigenvalues]...
  */
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,7 +32,9 @@ static void solve(void) {
   Int info = -1;
   for (int k = 0; k < n * n; ++k) b[k % n] += a[k] = creal(noise(1, k, 0));
   memset(ipiv, -1, sizeof ipiv);
+  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW); /* as gfortran's -ffpe-trap does */
   dgesv_(&n, &(Int){1}, a, &n, ipiv, b, &n, &info);
+  require(fedisableexcept(FE_ALL_EXCEPT) == (FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), "the traps");
   require(info == 0, "info");
   for (int k = 0; k < n; ++k) require(k < ipiv[k] && ipiv[k] <= n, "a pivot");
   for (int k = 0; k < n; ++k) require(fabs(b[k] - 1) <= 1e-11, "the solution");

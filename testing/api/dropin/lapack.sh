@@ -16,13 +16,15 @@ case $2 in
     ! grep evd "$scratch/output" || fail "a query counts as a call"
     ;;
   wide-integers)
-    expect 0 '^dgesv served 0 forwarded 1$' "${preloaded[@]}" ANOLE_DROPIN_MIN=0 dropin_lapack64 solve
-    grep -q 'has 64-bit integers' "$scratch/output" || fail "the cause is not named"
+    export ANOLE_DROPIN_MIN=0 CHAMELEON_TILE_SIZE=192
+    expect 0 '^dgesv served 1 forwarded 0$' "${preloaded[@]}" dropin_lapack64 solve invert query
+    grep -q '^dpotri served 1 ' "$scratch/output" || fail "dpotri was not served"
     ;;
   inverse)
     # On a few cores, the default is a single tile.
     for tile in '' 192; do
-      expect 0 '^dpotri served 1 ' "${preloaded[@]}" CHAMELEON_TILE_SIZE=$tile dropin_lapack invert
+      expect 0 '^dpotri served 1 ' "${preloaded[@]}" ANOLE_DROPIN_MIN=1000 CHAMELEON_TILE_SIZE=$tile \
+        dropin_lapack invert
     done
     ;;
   helpers)
@@ -30,7 +32,7 @@ case $2 in
     export ANOLE_DROPIN_MIN=0 STARPU_NCUDA=0 STARPU_NCPU=2 OPENBLAS_NUM_THREADS=2
     expect 0 '^dpotrf served 1 ' "${preloaded[@]}" dropin_lapack invert
     ;;
-  work-length) expect 0 '^ssyevd served 1 ' "${preloaded[@]}" dropin_lapack eigenvalues ;;
+  work-length) expect 0 '^ssyevd served 1 ' "${preloaded[@]}" ANOLE_DROPIN_MIN=1000 dropin_lapack eigenvalues ;;
   failures)
     export ANOLE_DROPIN_MIN=10 CHAMELEON_TILE_SIZE=8 STARPU_NCUDA=0
     ulimit -c 0

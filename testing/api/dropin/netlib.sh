@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs one of netlib's testers, as Debian installs them, over a drop-in library.
 #
-#   netlib.sh TESTERS LIBRARIES blat3|lintst|eigtst|pb3tst|llt|lu|inv|sep PRECISION [brief|once]
+#   netlib.sh TESTERS LIBRARIES SUITE PRECISION [brief|once]
 #
 # By default it has netlib's whole input for the routines that we define. `once` is for llt: one
 # case on each of two grids, with refinement.
@@ -9,7 +9,8 @@
 source "$(dirname "$0")/../../common.sh"
 testers=$1 libraries=$2 suite=$3 x=$4 brief=${5:-}
 parallel=$testers/scalapack/openmpi-tests
-[[ $x == [cz] ]] && he=he || he=sy
+[[ $x == [cz] ]] && he=he un=un || he=sy un=or
+products=(gemm symm "${he}mm" syrk "${he}rk" syr2k "${he}r2k" trmm trsm)
 cd "$scratch"
 : >input
 export OPENBLAS_NUM_THREADS=1 STARPU_NCPU=${STARPU_NCPU:-1}
@@ -18,37 +19,63 @@ export OPENBLAS_NUM_THREADS=1 STARPU_NCPU=${STARPU_NCPU:-1}
 library=scalapack tile=4 passed='^ +0 tests completed and failed' times=1
 case $suite in
   blat3)
-    library=lapack program=$testers/blas/xblat3$x served=(gemm symm "${he}mm" syrk "${he}rk" trmm trsm)
+    library=lapack program=$testers/blas/xblat3$x served=("${products[@]}")
     sed "1s/^'[^']*'/'summary'/" "$testers/blas/${x}blat3.in" >input
     passed='PASSED THE' times=$((2 * $(grep -c 'PUT F FOR NO TEST' input)))
     ;;
-  lintst)
-    library=lapack program=$testers/lapack/xlintst$x served=(potrf potrs posv potri getrf getrs gesv)
-    sed -E '17,${/^.(GE|PO) /!d}' "$testers/lapack/${x}test.in" >input
-    tile=8 passed='passed the' times=8
-    [[ -z $brief ]] || { tile=16 && sed -i '6s/^3/1/; 7s/^1 2 15/2/' input; }
+  cblat3)
+    library=lapack program=$testers/blas/x${x}cblat3 served=("${products[@]}")
+    # Only netlib's own CBLAS reports errors as the tester expects.
+    export LD_LIBRARY_PATH=$testers/blas
+    cp "$testers/blas/${x}in3" input
+    [[ -z $brief ]] || sed -i '8s/^[0-9]*/2/; 9s/^[0-9 ]*/2 9 /' input
+    passed='PASSED THE' times=$((3 * $(grep -c 'PUT F FOR NO TEST' input)))
     ;;
+  lintst) paths='GE|PO|TR' times=10 passed='passed the' served=(potrf potrs posv potri getrf getrs gesv getri trtri trtrs) ;;&
+  qrtst) paths='QR|QP|LS' times=3 passed='passed the threshold' served=(geqrf "${un}gqr" "${un}mqr" geqp3 gels gelsd) ;;&
+  lintst | qrtst)
+    library=lapack program=$testers/lapack/xlintst$x tile=8
+    sed -E "17,\${/^.($paths) /!d}" "$testers/lapack/${x}test.in" >input
+    [[ -z $brief ]] || { tile=16 && sed -i '6s/^3/1/; 7s/^1 2 15/2/' input; }
+    [[ $brief/$suite != brief/qrtst ]] || { tile=4 && sed -i '2s/^7/3/; 4s/^7/3/; 8s/^5/1/; 3s/^[0-9 ]*/1 3 10 /; 5s/^[0-9 ]*/1 3 10 /' input; }
+    ;;
+  eigtst | gentst | svdtst) library=lapack program=$testers/lapack/xeigtst$x passed='passed the' ;;&
   eigtst)
-    library=lapack program=$testers/lapack/xeigtst$x served=("${he}evd")
+    served=("${he}ev" "${he}evd" "${he}evr" "${he}evx") times=11
     cp "$testers/lapack/sep.in" input
-    passed='passed the' times=11
     [[ -z $brief ]] || { times=3 && sed -i '2s/^6/2/; 3s/^[0-9 ]*/1 9 /; 4s/^5/1/' input; }
     ;;
+  gentst)
+    served=("${he}gv" "${he}gvd" "${he}gvx") times=3
+    cp "$testers/lapack/${x}sg.in" input
+    [[ -z $brief ]] || { times=1 && sed -i '2s/^7/1/; 3s/^[0-9 ]*/5 /; 4s/^3/1/' input; }
+    ;;
+  svdtst)
+    served=(gesvd gesdd) times=2 passed='passed the threshold' tile=8
+    sed '5s/^5/1/' "$testers/lapack/svd.in" >input # the other block sizes are not ours
+    [[ -z $brief ]] || { tile=4 && sed -i '2s/^19/2/; 3s/^[0-9 ]*/7 3 /; 4s/^[0-9 ]*/5 6 /' input; }
+    ;;
   pb3tst)
-    program=$parallel/PBLAS/${x}pb3tst served=(gemm symm "${he}mm" syrk "${he}rk" trmm trsm)
+    program=$parallel/PBLAS/${x}pb3tst served=("${products[@]}")
     cp "$parallel/PBLAS/P${x^}BLAS3TST.dat" .
     passed='^ +\| +P\w+ +16 +16 +0 +0' times=$(grep -c 'put F for no test' ./*.dat)
     ;;
   llt) served=(potrf potrs) ;;&
   lu) served=(getrf getrs) ;;&
-  inv) served=(getrf potrf potri) ;;&
-  sep) served=("${he}evd") ;;&
-  llt | lu | inv | sep)
-    program=$parallel/x$x$suite
-    cp "$parallel/${suite^^}.dat" .
+  inv) served=(getrf getri potrf potri trtri) ;;&
+  qr) served=(geqrf) ;;&
+  ls) served=(gels) ;;&
+  sep) served=("${he}evd" "${he}evx") ;;&
+  gsep) served=("${he}gvx") ;;&
+  sepr) served=("${he}evr") ;;&
+  svd) served=(gesvd) passed=Passed times=18 ;;&
+  llt | lu | inv | qr | ls | sep | gsep | sepr | svd)
+    program=$parallel/x$x${suite/sepr/${he}evr}
+    cp "$parallel"/*.dat .
+    sed -i 's/^500\b/50/' SEPR.dat # too large for tiles of 4
     # Condition estimates and refinement solve thousands of systems of one column.
     [[ $brief != once ]] || sed -i '6,12s/^[34]\t/1\t/; 14s/^4/2/' LLT.dat
-    [[ $brief != brief ]] || sed -i '/Cond\. Est\./s/^T/F/' "${suite^^}.dat"
+    [[ $brief != brief ]] || sed -i '/Cond\. Est\./s/^T/F/' LLT.dat LU.dat
     ;;
   *) fail "there is no suite $suite" ;;
 esac
@@ -63,7 +90,7 @@ run() {
 }
 
 run ours LD_PRELOAD="$libraries/libanole_$library.so" ANOLE_DROPIN_MIN=0 ANOLE_VERBOSE=1 \
-  CHAMELEON_TILE_SIZE=$tile
+  CHAMELEON_TILE_SIZE="${CHAMELEON_TILE_SIZE-$tile}"
 grep -E 'CALLS\)|tests run|tests completed|^ +\| +P' ours || true
 grep -E '^\w+ served' ours.log | sort -k 1,1 -k 3,3nr | sort -u -k 1,1
 grep -E 'is forwarded|are forwarded|failed, and' ours.log && fail "a call went wrong"
@@ -72,7 +99,7 @@ for routine in "${served[@]}"; do
 done
 
 failures() {
-  grep -E 'FAIL|\*\*\*.*(ERROR|SUSPECT)|test\( *[0-9]+\) *=| [1-9][0-9]* .*failed' "$1" |
+  grep -E 'FAIL|not detected|failed the tests|\*\*\*.*(ERROR|SUSPECT)|test\( *[0-9]+\) *=| [1-9][0-9]* .*failed' "$1" |
     grep -v 'TOTAL TESTS' || true
 }
 if [[ -n $(failures ours) ]] || (($(grep -Ec "$passed" ours) != times)); then

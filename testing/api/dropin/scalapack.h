@@ -32,6 +32,22 @@ void pzposv_(Letter, Int n, Int nrhs, MATRIX, MATRIX, int* info, size_t);
 void pzgetrf_(Int m, Int n, MATRIX, int* ipiv, int* info);
 void pzgetrs_(Letter, Int n, Int nrhs, MATRIX, int* ipiv, MATRIX, int* info, size_t);
 void pzgesv_(Int n, Int nrhs, MATRIX, int* ipiv, MATRIX, int* info);
+void pzher2k_(Letter, Letter, Int n, Int k, const Z*, MATRIX, MATRIX, const double*, MATRIX);
+void pztrtri_(Letter, Letter, Int n, MATRIX, int* info, size_t, size_t);
+void pztrtrs_(Letter, Letter, Letter, Int n, Int nrhs, MATRIX, MATRIX, int* info, size_t, size_t,
+              size_t);
+void pzgetri_(Int n, MATRIX, int* ipiv, Z* work, Int, int* iwork, Int, int* info);
+void pzgeqrf_(Int m, Int n, MATRIX, Z* tau, Z* work, Int, int* info);
+void pzungqr_(Int m, Int n, Int k, MATRIX, Z* tau, Z* work, Int, int* info);
+void pzunmqr_(Letter, Letter, Int m, Int n, Int k, MATRIX, Z* tau, MATRIX, Z* work, Int, int* info,
+              size_t, size_t);
+void pzhegst_(Int type, Letter, Int n, MATRIX, MATRIX, double* scale, int* info, size_t);
+void pzhengst_(Int type, Letter, Int n, MATRIX, MATRIX, double* scale, Z* work, Int, int* info,
+               size_t);
+void pzgesvd_(Letter, Letter, Int m, Int n, MATRIX, double* s, MATRIX, MATRIX, Z* work, Int,
+              double* rwork, int* info, size_t, size_t);
+void pzheev_(Letter, Letter, Int n, MATRIX, double* w, MATRIX, Z* work, Int, double* rwork, Int,
+             int* info, size_t, size_t);
 void pzheevd_(Letter, Letter, Int n, MATRIX, double* w, MATRIX, Z* work, Int, double* rwork, Int,
               int* iwork, Int, int* info, size_t, size_t);
 
