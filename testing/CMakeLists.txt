@@ -27,8 +27,10 @@ else()
   anole_test(cpu.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 ANOLE_TEST_CASES=24 COMMAND ${routines})
 endif()
 anole_test(cpu.np2 RANKS 2 ENVIRONMENT ${fewer} COMMAND ${routines})
-anole_test(cpu.np3 RANKS 3 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/2.*:*/3.*:${many_tasks})
-anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer} COMMAND ${routines}:*/0.*:*/1.*:*/2.*:*PartsOfHard*)
+anole_test(cpu.np3 RANKS 3 ENVIRONMENT ${fewer}
+           COMMAND ${routines}:*/0.*:*/2.*:*/3.*:${many_tasks}:EveryRoutine*)
+anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer}
+           COMMAND ${routines}:*/0.*:*/1.*:*/2.*:*PartsOfHard*:*.RefusesEachBad*:*.ShowsNan*)
 anole_test(serial ENVIRONMENT ANOLE_RUNTIME=serial COMMAND ${routines}:*Overlap*:*CallsBlock*)
 anole_test(staged ENVIRONMENT STARPU_NCUDA=0 CHAMELEON_TRANSLATION_MODE=outofplace
            COMMAND ${routines}:*/0.*:*/1.*:*/3.*:${many_tasks})

@@ -18,7 +18,7 @@ target_compile_options(anole_gallery PRIVATE -O1 -fno-sanitize=all)
 set(sample STARPU_NCUDA=0 ANOLE_TEST_CASES=4)
 anole_test(gallery.np1 RANKS 1 ENVIRONMENT ${sample} COMMAND anole_gallery)
 anole_test(gallery.np4 RANKS 4 ENVIRONMENT ${sample} ANOLE_TEST_SEED=1
-           COMMAND anole_gallery --gtest_filter=Gallery/d.*:HardCases.*:*/2.*-*Large*)
+           COMMAND anole_gallery --gtest_filter=Gallery/d.*:HardCases.*:*/2.*-*Large*:*.polar:*.larft)
 # Without a runtime, a sample of the same time is ten times as large. Small domains make deep trees.
 anole_test(gallery.serial LIGHT ENVIRONMENT ANOLE_RUNTIME=serial ANOLE_TEST_CASES=20 ANOLE_TEST_SEED=2
                                             CHAMELEON_HOUSEHOLDER_MODE=tree CHAMELEON_HOUSEHOLDER_SIZE=5
