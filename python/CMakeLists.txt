@@ -36,5 +36,7 @@ if(ANOLE_OWN_STARPU)
   endforeach()
   install(FILES ${ANOLE_OWN_STARPU}/COPYING.LGPL DESTINATION anole/lib RENAME StarPU-COPYING.LGPL
           ${for_wheels})
-  target_link_options(anole PRIVATE $<$<BOOL:${SKBUILD}>:LINKER:-rpath,$ORIGIN>)
+  if(SKBUILD)
+    set_property(TARGET anole PROPERTY BUILD_RPATH $ORIGIN)
+  endif()
 endif()
