@@ -46,7 +46,7 @@ void transform(Uplo uplo, const Matrix<T>& a, auto function) {
   anole::map(uplo, a, [&](Tile<T> tile, Index row, Index col) {
     for (Index j = col; j < col + tile.cols; ++j) {
       for (Index i = row; i < row + tile.rows; ++i) {
-        if (uplo != Uplo::General && (uplo == Uplo::Lower ? i < j : i > j)) continue;
+        if (!anole::Part{uplo}.holds(i, j)) continue;
         tile(i - row, j - col) = function(tile(i - row, j - col), i, j);
       }
     }

@@ -80,8 +80,7 @@ struct Geqrf : InLapacksFormat {
   }
 };
 
-struct Geqp3 : InLapacksFormat {
-  static Description describe(const Values& v) { return Geqrf::describe(v); }
+struct Geqp3 : Geqrf {
   template <Scalar T>
   void run(routines::Call<T>& c) const {
     Reflectors<T> t;

@@ -91,8 +91,7 @@ std::int64_t size(const Call& call) { return sides(call).first; }
 std::optional<Outcome> objection(Call& call, const void* next) {
   static const bool gpu = may_have_gpu();
   static const int threads = cores();
-  const double least = static_cast<double>(sides(call).first);
-  const double most = static_cast<double>(sides(call).second);
+  const auto [least, most] = std::pair<double, double>(sides(call));
   const double element = (call.single() ? 4 : 8) * (call.complex() ? 2 : 1);
   const double rate = threads * core_flops * (call.single() ? 2 : 1);
   const auto [oblong, square, gains_on_cores] = effort(call.routine);

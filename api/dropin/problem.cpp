@@ -18,7 +18,7 @@ using routines::Part;
 auto with_routine(Problem& problem, auto visit) {
   const auto made = [&]<class R>(R* /*type*/) {
     if constexpr (std::derived_from<R, formats::InLapacksFormat>) {
-      return R{{problem, problem.call}};
+      return R{formats::InLapacksFormat{problem, problem.call}};
     } else {
       return R{};
     }

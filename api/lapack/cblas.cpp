@@ -1,6 +1,5 @@
 // libanole_lapack: the symbols of CBLAS, whose calls are put in Fortran's terms.
-#include <array>
-#include <cstring>
+#include <string_view>
 
 #include "api/dropin/routines.hpp"
 

@@ -10,8 +10,7 @@ namespace anole::detail {
 /// The blocks `first` to `end` - 1 of A's rows, and likewise of its columns, as far as it has them.
 template <Scalar T>
 Matrix<T> blocks(const Matrix<T>& a, Index first, Index end, Index first_col, Index end_col) {
-  return tile_cols(tile_rows(a, std::min(first, a.mt()), std::min(end, a.mt())),
-                   std::min(first_col, a.nt()), std::min(end_col, a.nt()));
+  return tile_cols(tile_rows(a, first, end), first_col, end_col);
 }
 
 /// A square matrix, with one block below the diagonal and some above. It starts as zeros.
@@ -71,7 +70,7 @@ class BandLu {
   /// X is cut as the rows are.
   void solve(Sequence& s, const Matrix<T>& x) const {
     const auto rows = [&](Index first, Index end) {
-      return blocks(x, std::max<Index>(first, 0), end, 0, x.nt());
+      return tile_rows(x, std::max<Index>(first, 0), end);
     };
     for (Index k = 0; k < lu_.nt(); ++k) eliminate(s, k, rows(k, k + 2));
     for (Index k = lu_.nt() - 1; k >= 0; --k) {
