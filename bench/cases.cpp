@@ -100,6 +100,8 @@ std::vector<Case> all_cases() {
                 {"dgeqrf-tall-singular", singular(tall(1024, {'d', Geqrf, 1'000'000, Gpu}))},
                 {"dgesv-malloc", {'d', Gesv, 32768, Malloc}},
                 {"dsposv-gpu", {'d', Posv, 49152, Gpu}},
+                {"dsgesv-gpu", {'d', Gesv, 49152, Gpu}},
+                {"dsytrf-gpu", {'d', Sytrf, 16384, Gpu}},
                 {"dpotrf-lower-cpu", on_cpu({'d', Potrf, 16384, Host})},
                 {"dpotrf-upper-cpu", on_cpu({'d', Potrf, 16384, Host, Uplo::Upper})},
                 {"zgemm-cpu", on_cpu({'z', Gemm, 8192, Host})},

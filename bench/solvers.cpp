@@ -1,7 +1,8 @@
-// The benchmarks of LU, QR and mixed precision on tile matrices. Their factors need not be the
-// peer's, so a residual checks them.
+// The benchmarks of LU, LDL^T, QR and mixed precision on tile matrices. Their factors need not be
+// the peer's, so a residual checks them.
 #include <fmt/core.h>
 
+#include <anole/indefinite.hpp>
 #include <anole/lu.hpp>
 #include <anole/mixed.hpp>
 #include <anole/qr.hpp>
@@ -24,7 +25,7 @@ class Solver {
   }
 
   void reset() const {
-    if (problem_.operation == Operation::Posv) return make_definite();
+    if (is_mixed()) return make_conditioned();
     plrnt(a_, 1);
     if (!problem_.singular) return;
     const auto column = [&](Index j) { return a_.view(0, j, a_.rows(), 1); };
@@ -37,33 +38,49 @@ class Solver {
   void run() {
     if (problem_.operation == Operation::Getrf) getrf(a_, pivots_);
     if (problem_.operation == Operation::Geqrf) geqrf(a_, reflectors_);
+    if (problem_.operation == Operation::Sytrf) sytrf(Uplo::Lower, a_, ldl_);
     if (problem_.operation == Operation::Posv) refinement_ = mixed_posv(Uplo::Lower, a_, b_, x_);
+    if (problem_.operation == Operation::Gesv) refinement_ = mixed_gesv(a_, pivots_, b_, x_);
   }
 
   // Once, after the last run.
   [[nodiscard]] bool check() const {
-    if (problem_.operation == Operation::Getrf) return check_lu();
-    return problem_.operation == Operation::Geqrf ? check_qr() : check_refined();
+    if (is_mixed()) return check_refined();
+    return problem_.operation == Operation::Geqrf ? check_qr() : check_factors();
   }
 
  private:
-  // G G^H is singular, and its norm follows from the law of Marchenko and Pastur.
-  void make_definite() const {
+  [[nodiscard]] bool is_mixed() const {
+    return problem_.operation == Operation::Posv || problem_.operation == Operation::Gesv;
+  }
+
+  // G G^H is singular, and its norm follows from the law of Marchenko and Pastur. For LU, the upper
+  // and lower halves of the rows change places, so that half the columns need an interchange.
+  void make_conditioned() const {
     constexpr double condition = 1e4;
     constexpr double variance = (Complex<T> ? 2.0 : 1.0) / 12;
     const Matrix<T> g = matrix(problem_.n, (problem_.n + 11) / 12);
     const double largest = variance * std::pow(std::sqrt(g.rows()) + std::sqrt(g.cols()), 2);
     plrnt(g, 1);
-    laset(Uplo::Lower, 0, largest / (condition - 1), a_);
-    herk(Uplo::Lower, 1, g, 1, a_);
+    const double shift = largest / (condition - 1);
+    if (problem_.operation == Operation::Posv) {
+      laset(Uplo::Lower, 0, shift, a_);
+      return herk(Uplo::Lower, 1, g, 1, a_);
+    }
+    const Index n = problem_.n;
+    laset(Uplo::General, 0, 0, a_);
+    for (const auto [from, to, rows] :
+         {std::array<Index, 3>{0, n - n / 2, n / 2}, {n / 2, 0, n - n / 2}}) {
+      laset(Uplo::General, 0, shift, a_.view(to, from, rows, rows));
+      gemm(1, g.view(from, 0, rows, g.cols()), adjoint(g), 1, a_.view(to, 0, rows, n));
+    }
   }
 
-  [[nodiscard]] bool check_lu() const {
+  [[nodiscard]] bool check_factors() const {
     lacpy(Uplo::General, b_, x_);
-    getrs(Trans::No, a_, pivots_, x_);
+    problem_.operation == Operation::Getrf ? getrs(Trans::No, a_, pivots_, x_) : hetrs(ldl_, x_);
     reset();
-    gemm(-1, a_, x_, 1, b_);
-    return backward_error(lange(Norm::Inf, a_)) <= 30.0 * a_.rows();
+    return backward_error() <= 30.0 * a_.rows();
   }
 
   // Q R b against A b; and Q must keep the length.
@@ -87,12 +104,15 @@ class Solver {
                  static_cast<int>(refinement_.fallback));
       reset();
     }
-    hemm(Side::Left, Uplo::Lower, -1, a_, x_, 1, b_);
-    return backward_error(lanhe(Norm::Inf, Uplo::Lower, a_)) <= std::sqrt(a_.rows());
+    return backward_error() <= std::sqrt(a_.rows());
   }
 
-  // In units of epsilon, once B holds the residual.
-  [[nodiscard]] double backward_error(double norm_of_a) const {
+  // In units of epsilon. The residual replaces B.
+  [[nodiscard]] double backward_error() const {
+    const bool whole =
+        problem_.operation == Operation::Getrf || problem_.operation == Operation::Gesv;
+    whole ? gemm(-1, a_, x_, 1, b_) : hemm(Side::Left, Uplo::Lower, -1, a_, x_, 1, b_);
+    const double norm_of_a = whole ? lange(Norm::Inf, a_) : lanhe(Norm::Inf, Uplo::Lower, a_);
     return lange(Norm::Max, b_) / (norm_of_a * lange(Norm::Max, x_) * epsilon<T>);
   }
 
@@ -105,6 +125,7 @@ class Solver {
   Problem problem_;
   Matrix<T> a_, b_, x_;
   Pivots pivots_;
+  Ldl<T> ldl_;
   Reflectors<T> reflectors_;
   Refinement refinement_;
 };

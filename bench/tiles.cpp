@@ -166,7 +166,8 @@ double Problem::flops() const {
   const auto order = static_cast<double>(n);
   const bool z = precision == 'z';
   const double product = (z ? flops_zgemm : flops_dgemm)(order, order, order);
-  if (operation == Potrf || operation == Posv) return (z ? flops_zpotrf : flops_dpotrf)(order);
+  if (operation == Potrf || operation == Posv || operation == Sytrf)
+    return (z ? flops_zpotrf : flops_dpotrf)(order);
   if (operation == Getrf || operation == Gesv)
     return (z ? flops_zgetrf : flops_dgetrf)(order, order);
   if (operation == Geqrf)

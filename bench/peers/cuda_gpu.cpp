@@ -142,6 +142,15 @@ class Cuda final : public Vendor<T> {
       }
       case Operation::Getrf: return getrf(n, c);
       case Operation::Geqrf: return geqrf(n, cols, c);
+      case Operation::Sytrf: {
+        int length = 0;
+        check_peer(pick(cusolverDnSsytrf_bufferSize, cusolverDnDsytrf_bufferSize,
+                        cusolverDnZsytrf_bufferSize)(solver_, n, c, n, &length),
+                   "sytrf");
+        return pick(cusolverDnSsytrf, cusolverDnDsytrf, cusolverDnZsytrf)(
+            solver_, uplo, n, c, n, list<int>(n),
+            static_cast<Number*>(work_.at_least(length * sizeof(T))), length, info());
+      }
       case Operation::Getrs:
         return cusolverDnXgetrs(solver_, params_, plain, n, cols, type, a, n, list<std::int64_t>(n),
                                 type, c, n, info() + 1);

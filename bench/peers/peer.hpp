@@ -26,6 +26,7 @@ enum class Operation {
   Poinv,         ///< Likewise
   Getrf,         ///< Likewise; the vendor keeps the pivots
   Geqrf,         ///< Likewise; the reflectors' scalars are dropped
+  Sytrf,         ///< Of a symmetric C; the vendor keeps the pivots
   Getrs,         ///< C = A^-1 C, from the factors in A and those pivots
   Potrs,         ///< The same, from a Cholesky factor
   Gesv,          ///< B = C^-1 B for one column; C's factors replace it

@@ -3,10 +3,16 @@
 versus_python.py scipy 8 512 2048        NumPy arrays, against SciPy
 versus_python.py copies 32768            NumPy arrays, against CuPy with its copies
 versus_python.py cupy 8192               CuPy's arrays, against its own calls; likewise torch
+versus_python.py uncapped 32768          NumPy arrays and a quarter of their size on the GPU,
+                                         against Anole with all its memory
 """
 
 import argparse
+import concurrent.futures
+import functools
 import importlib
+import multiprocessing
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -31,11 +37,16 @@ OPERATIONS: dict[str, Operation] = {
 }
 
 
+@functools.lru_cache(maxsize=1)
 def operands(n: int) -> tuple[Any, Any]:
     """A positive definite matrix, and a general one that is well conditioned."""
-    general = np.random.default_rng(0).random((n, n))
-    general[np.diag_indices(n)] += n
-    return general + general.T, general
+    random = np.random.default_rng(0)
+    general = random.random((n, n))
+    thin = random.random((n, 16)) / 4
+    definite = thin @ thin.T.copy()
+    for a in (general, definite):
+        a[np.diag_indices(n)] += n
+    return definite, general
 
 
 def contenders(peer: str, operation: Operation, a: Any, b: Any) -> list[Callable[[], Any]]:
@@ -69,11 +80,32 @@ def timed(call: Callable[[], Any], runs: int) -> tuple[float, Any]:
     return statistics.median(times), result
 
 
+def with_cap(name: str, n: int, runs: int, mebibytes: int | None) -> tuple[float, Any]:
+    """For a process of its own, since the workers read the cap as they start. A sample of the
+    result comes back."""
+    if mebibytes is not None:
+        os.environ["STARPU_LIMIT_CUDA_MEM"] = str(mebibytes)
+    a, b = operands(n)
+    seconds, result = timed(lambda: OPERATIONS[name](la, a, b), runs)
+    return seconds, result[::101].copy()
+
+
+def duel(peer: str, name: str, n: int, runs: int) -> list[tuple[float, Any]]:
+    """Our time and result, then the peer's."""
+    if peer != "uncapped":
+        return [timed(call, runs) for call in contenders(peer, OPERATIONS[name], *operands(n))]
+    with concurrent.futures.ProcessPoolExecutor(
+        1, multiprocessing.get_context("spawn"), max_tasks_per_child=1
+    ) as pool:
+        caps = (8 * n * n // 4 >> 20, None)
+        return [pool.submit(with_cap, name, n, runs, cap).result() for cap in caps]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("peer", choices=["scipy", "copies", "cupy", "torch"])
+    parser.add_argument("peer", choices=["scipy", "copies", "cupy", "torch", "uncapped"])
     parser.add_argument("orders", type=int, nargs="+")
     parser.add_argument("--only", choices=OPERATIONS, nargs="+", default=list(OPERATIONS))
     parser.add_argument("--runs", type=int, default=3)
@@ -81,10 +113,8 @@ def main() -> None:
     failures = 0
     print("function       n     peer_s    anole_s  ratio added_us check")
     for n in options.orders:
-        a, b = operands(n)
         for name in options.only:
-            pair = contenders(options.peer, OPERATIONS[name], a, b)
-            (ours, result), (theirs, expected) = (timed(call, options.runs) for call in pair)
+            (ours, result), (theirs, expected) = duel(options.peer, name, n, options.runs)
             right = float(abs(result - expected).max()) <= 1e-12 * float(abs(expected).max())
             failures += not right
             print(
