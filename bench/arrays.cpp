@@ -17,7 +17,6 @@ class Chameleon {
       throw std::runtime_error("CHAMELEON_Init failed");
     }
     if (rules.tile != 0) CHAMELEON_Set(CHAMELEON_TILE_SIZE, static_cast<int>(rules.tile));
-    CHAMELEON_Set(CHAMELEON_MATH, static_cast<int>(problem.math));
   }
   ~Chameleon() { CHAMELEON_Finalize(); }
   Chameleon(const Chameleon&) = delete;
@@ -122,7 +121,6 @@ Outcome under_cap(const Problem& problem, const Rules& rules) {
   Outcome outcome{.correct = true};
   const auto measure = [&](Times& times) {
     Context context({rules.threads, problem.gpus});
-    context.set_math(problem.math);
     outcome.tile = rules.tile != 0 ? rules.tile : context.tile_size(problem.n);
     std::vector<Matrix<T>> m;
     for (T* array : arrays.operands) {

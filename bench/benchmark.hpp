@@ -20,15 +20,17 @@ struct Problem {
     Beside,  ///< The same, but the peer is OpenBLAS, on the host.
   };
 
-  char precision;  ///< d or z.
+  char precision;  ///< d or z; for the BLAS and Cholesky on tiles, also s.
   Operation operation;
   Index n;
   Place place;
   Uplo uplo = Uplo::Lower;
-  Math math = Math::Native;
+  std::optional<Math> math{};  ///< In place of the context's.
   int gpus = 1;
   Index most_cols = 0;    ///< Unless 0, the matrix is tall, and n counts its rows.
   bool singular = false;  ///< For Geqrf: each of Anole's panels has a column twice.
+  bool uneven = false;    ///< For Gemm: the diagonals of A and B dominate, so `auto` refuses them.
+  double range = 0;       ///< Unless 0, Potrf is of a covariance with this range, in reduced tiles.
 
   [[nodiscard]] Index cols() const { return most_cols == 0 ? n : std::min(n, most_cols); }
   [[nodiscard]] double flops() const;
@@ -59,6 +61,7 @@ Outcome benchmark_of_solvers(const Problem& problem, const Rules& rules);
 Outcome benchmark_on_arrays(const Problem& problem, const Rules& rules);
 Outcome benchmark_under_cap(const Problem& problem, const Rules& rules);
 Outcome benchmark_of_hemv_or_hetrd(const Problem& problem, const Rules& rules);
+Outcome benchmark_of_covariance(const Problem& problem, const Rules& rules);
 Outcome benchmark_of_spectra(const Problem& problem, const Rules& rules);
 
 /// A run of hemv is this many products, as one is too short to time.

@@ -22,6 +22,7 @@ struct Case {
     ThreeM,            ///< cuBLAS's zgemm3m.
     ThirdCall,         ///< Anole's third call, against its first.
     OwnTiles,          ///< Anole, against itself on wrapped arrays.
+    NativeMode,        ///< Anole, against itself under Math::Native.
     DefaultScheduler,  ///< Anole, against itself under `scheduler`.
   };
 
@@ -35,6 +36,7 @@ struct Case {
     if (against == ThreeM) return "cuBLAS zgemm3m";
     if (against == ThirdCall) return "third call";
     if (against == OwnTiles) return "own tiles";
+    if (against == NativeMode) return "native mode";
     if (against == DefaultScheduler) return "default scheduler";
     if (problem.gpus == 0 || problem.place == Problem::Beside) return "OpenBLAS";
     if (problem.operation == Operation::Hemv) return "cuBLAS";
@@ -80,9 +82,17 @@ std::vector<Case> all_cases() {
   const auto on_cpu = [](Problem problem) { return problem.gpus = 0, problem; };
   const auto singular = [](Problem problem) { return problem.singular = true, problem; };
   const auto tall = [](Index cols, Problem problem) { return problem.most_cols = cols, problem; };
+  const auto uneven = [](Problem problem) { return problem.uneven = true, problem; };
+  const auto matern = [](double range, Problem problem) { return problem.range = range, problem; };
   const Problem zgemm{'z', Gemm, 16384, Gpu};
   cases.insert(cases.end(),
-               {{"zgemm-3m", in_mode(Math::ThreeM, zgemm)},
+               {{"dgemm-gpu", {'d', Gemm, 16384, Gpu}},
+                {"dgemm-small", {'d', Gemm, 8192, Gpu}},
+                {"sgemm-gpu", {'s', Gemm, 16384, Gpu}},
+                {"dgemm-uneven", uneven({'d', Gemm, 8192, Gpu}), Case::NativeMode},
+                {"zgemm-native", in_mode(Math::Native, zgemm)},
+                {"dpotrf-native", in_mode(Math::Native, {'d', Potrf, 32768, Gpu})},
+                {"zgemm-3m", in_mode(Math::ThreeM, zgemm)},
                 {"zgemm-int8", in_mode(Math::Int8, zgemm)},
                 {"zgemm-int8-vs-3m", in_mode(Math::Int8, zgemm), Case::ThreeM},
                 {"zpotrf-int8", in_mode(Math::Int8, {'z', Potrf, 32768, Gpu})},
@@ -101,6 +111,8 @@ std::vector<Case> all_cases() {
                 {"dgesv-malloc", {'d', Gesv, 32768, Malloc}},
                 {"dsposv-gpu", {'d', Posv, 49152, Gpu}},
                 {"dsgesv-gpu", {'d', Gesv, 49152, Gpu}},
+                {"dpotrf-reduced", matern(0.03, {'d', Potrf, 65536, Gpu})},
+                {"dpotrf-reduced-wide", matern(0.1, {'d', Potrf, 65536, Gpu})},
                 {"dsytrf-gpu", {'d', Sytrf, 16384, Gpu}},
                 {"dpotrf-lower-cpu", on_cpu({'d', Potrf, 16384, Host})},
                 {"dpotrf-upper-cpu", on_cpu({'d', Potrf, 16384, Host, Uplo::Upper})},
@@ -148,10 +160,11 @@ class Bench {
     if (c.against == Case::ThirdCall) return first_call(c.problem);
     if (!usual_.contains(c.problem)) usual_[c.problem] = benchmark(c.problem);
     const Outcome& usual = usual_[c.problem];
-    if (c.against == Case::OwnTiles) {
-      Problem on_tiles = c.problem;
-      on_tiles.place = Problem::Gpu;
-      const Outcome own = benchmark(on_tiles);
+    if (c.against == Case::OwnTiles || c.against == Case::NativeMode) {
+      Problem plain = c.problem;
+      plain.place = Problem::Gpu;
+      if (c.against == Case::NativeMode) plain.math = Math::Native;
+      const Outcome own = benchmark(plain);
       return {usual.tile, median(usual.ours), median(own.ours), usual.correct && own.correct};
     }
     if (c.against != Case::DefaultScheduler) {
@@ -165,6 +178,7 @@ class Bench {
 
  private:
   [[nodiscard]] Outcome benchmark(const Problem& problem) const {
+    if (problem.range > 0) return benchmark_of_covariance(problem, rules_);
     if (problem.place == Problem::Malloc) return benchmark_on_arrays(problem, rules_);
     if (problem.place == Problem::Capped) return benchmark_under_cap(problem, rules_);
     if (problem.operation >= Operation::Eigenvalues) return benchmark_of_spectra(problem, rules_);

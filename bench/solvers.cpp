@@ -134,7 +134,7 @@ template <Scalar T>
 Outcome duel(const Problem& problem, const Rules& rules) {
   Context context({rules.threads, problem.gpus});
   if (rules.tile != 0) context.set_tile_size(rules.tile);
-  context.set_math(problem.math);
+  if (problem.math) context.set_math(*problem.math);
   Outcome outcome{.tile = context.tile_size(problem.n)};
   Solver<T> ours(context, problem);
 

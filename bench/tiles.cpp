@@ -78,7 +78,7 @@ class Ours {
  private:
   // A general matrix, or a triangle of a positive definite one.
   void fill(int k, Uplo part) const {
-    if (part == Uplo::General) return plrnt(operands_[k], k + 1);
+    if (part == Uplo::General && !(problem_.uneven && k > 0)) return plrnt(operands_[k], k + 1);
     plghe(static_cast<double>(problem_.n), part, operands_[k], k + 1);
   }
 
@@ -94,8 +94,8 @@ class Peer {
   explicit Peer(const Problem& problem)
       : problem_(problem), n_(static_cast<int>(problem.n)), vendor_(vendor_for<T>(problem.gpus)) {
     output_ = vendor_->allocate(problem.n * problem.n);
-    if (problem.operation < Potrf) a_ = input(structured(problem), 2);
-    if (problem.operation < Trsm) b_ = input(false, problem.operation == Trmm ? 1 : 3);
+    if (problem.operation < Potrf) a_ = input(structured(problem) || problem.uneven, 2);
+    if (problem.operation < Trsm) b_ = input(problem.uneven, problem.operation == Trmm ? 1 : 3);
   }
 
   void reset() const {
@@ -136,7 +136,7 @@ template <Scalar T>
 Outcome benchmark(const Problem& problem, const Rules& rules) {
   Context context({rules.threads, problem.gpus});
   if (rules.tile != 0) context.set_tile_size(rules.tile);
-  context.set_math(problem.math);
+  if (problem.math) context.set_math(*problem.math);
   Outcome outcome{.tile = context.tile_size(problem.n)};
   const auto time = [](Times& times, const auto& contender, auto... arguments) {
     contender.reset();
@@ -181,6 +181,7 @@ double Problem::flops() const {
 }
 
 Outcome benchmark_on_tiles(const Problem& problem, const Rules& rules) {
+  if (problem.precision == 's') return benchmark<float>(problem, rules);
   if (problem.precision == 'd') return benchmark<double>(problem, rules);
   return benchmark<std::complex<double>>(problem, rules);
 }

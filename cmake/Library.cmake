@@ -47,8 +47,14 @@ if(ANOLE_USE_CUDA)
   anole_layer(cudablas cudablas SOURCES *.cpp *.cu EXCEPT no_device.cpp
               BELOW coreblas USES CUDA::cusolver CUDA::cublas CUDA::cudart Threads::Threads)
   # CMake before 3.25.2 does not know that nvcc has C++20.
-  target_compile_options(anole_cudablas PRIVATE
+  target_compile_options(anole_cudablas PUBLIC
                          "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr>")
+  # These kernels use instructions that no other card has, not even a later one.
+  anole_layer(hopper cudablas SOURCES hopper/*.cu BELOW cudablas USES CUDA::cudart)
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.5)
+    set_target_properties(anole_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
+    target_compile_options(anole_hopper PRIVATE -gencode=arch=compute_90a,code=sm_90a)
+  endif()
 else()
   anole_layer(cudablas cudablas SOURCES no_device.cpp BELOW coreblas)
 endif()
@@ -81,6 +87,7 @@ target_link_libraries(anole_control PRIVATE nlohmann_json::nlohmann_json)
 anole_layer(compute compute SOURCES core/*.cpp auxiliary/*.cpp blas/*.cpp BELOW control)
 anole_layer(solvers compute SOURCES cholesky/*.cpp indefinite/*.cpp lu/*.cpp qr/*.cpp refine/*.cpp
             BELOW compute)
+anole_layer(reduced compute SOURCES reduced/*.cpp BELOW compute)
 anole_layer(spectra compute SOURCES eigen/*.cpp svd/*.cpp BELOW compute)
 anole_layer(io compute SOURCES io/*.cpp BELOW compute)
 

@@ -14,7 +14,7 @@ namespace {
 
 void check(const CallOptions& options) {
   const Math math = options.math.value_or(Math::Native);
-  require(Math::Native <= math && math <= Math::Int8, "{} is not a math mode",
+  require(Math::Native <= math && math <= Math::Auto, "{} is not a math mode",
           static_cast<int>(math));
   require(options.lookahead.value_or(1) >= 1, "the lookahead must be positive");
 }

@@ -47,7 +47,7 @@ MachineSurvey survey_machine(const runtime::Communicator& communicator,
     double flops, flops_alone, memory;
     Threads threads;
     double working_memory, gpu_task_limit;
-    bool integer_cores;
+    bool integer_cores, wgmma;
   };
   double gpu_memory = 0;
   for (const cudablas::Device& gpu : topology.gpus) gpu_memory += gpu.memory;
@@ -55,18 +55,21 @@ MachineSurvey survey_machine(const runtime::Communicator& communicator,
   for (const clblas::Device& device : topology.opencl)
     opencl_memory += device.own_memory ? device.memory : 0;
   const int opencl = static_cast<int>(topology.opencl.size());
+  const auto all_have = [&](bool cudablas::Device::*feature) {
+    return !topology.gpus.empty() && std::ranges::all_of(topology.gpus, feature);
+  };
   const auto ranks = communicator.gather(
       Rank{topology.cpus > 0 ? topology.cpus : opencl, static_cast<int>(topology.gpus.size()),
            opencl, topology.tile_owners(), runtime::Rates(topology, share).total_flops(),
            runtime::Rates(topology, {.measured = share.measured}).total_flops(),
            share.memory + gpu_memory / share.ranks_per_gpu + opencl_memory / share.ranks_per_opencl,
            communicator.threads(), topology.working_memory, topology.gpu_task_limit,
-           !topology.gpus.empty() &&
-               std::ranges::all_of(topology.gpus, &cudablas::Device::integer_cores)});
+           all_have(&cudablas::Device::integer_cores), all_have(&cudablas::Device::wgmma)});
   Threads threads = Threads::Concurrent;
   Machine machine{.ranks = communicator.size(),
                   .first_rank_flops = ranks[0].flops_alone,
                   .integer_cores = true,
+                  .wgmma = true,
                   .grid = default_grid(share.hosts)};
   for (const Rank& rank : ranks) {
     machine.cpus += rank.cpus;
@@ -78,6 +81,7 @@ MachineSurvey survey_machine(const runtime::Communicator& communicator,
     machine.working_memory = std::min(machine.working_memory, rank.working_memory);
     machine.gpu_task_limit = std::min(machine.gpu_task_limit, rank.gpu_task_limit);
     machine.integer_cores &= rank.integer_cores;
+    machine.wgmma &= rank.wgmma;
     threads = std::min(threads, rank.threads);
   }
   if (machine.gpus > 0) machine.opencl = 0;

@@ -1,4 +1,4 @@
-// What became of the tile products that were asked for in int8.
+// What became of the tile products that were considered for int8.
 #pragma once
 
 #include <anole/types.hpp>

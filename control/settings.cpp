@@ -21,7 +21,8 @@ Settings Settings::from_environment() {
   settings.reproducible = flag("ANOLE_REPRODUCIBLE").value_or(false);
   settings.tile_size = integer("CHAMELEON_TILE_SIZE", 1).value_or(0);
   settings.lookahead = integer("CHAMELEON_LOOKAHEAD", 1).value_or(settings.lookahead);
-  settings.math = static_cast<Math>(choice("ANOLE_MATH", {"native", "3m", "int8"}).value_or(0));
+  settings.math = static_cast<Math>(choice("ANOLE_MATH", {"native", "3m", "int8", "auto"})
+                                        .value_or(static_cast<int>(settings.math)));
   settings.int8_min = integer("ANOLE_INT8_MIN", 0).value_or(settings.int8_min);
   settings.tournament = choice("ANOLE_PIVOTING", {"partial", "tournament"}) == 1;
   settings.generic = flag("CHAMELEON_GENERIC").value_or(false);

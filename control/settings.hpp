@@ -12,7 +12,7 @@ struct Settings {
   bool serial = false, check = false, reproducible = false;
   Index tile_size = 0;  ///< 0 follows the hardware and the problem.
   int lookahead = 1;
-  Math math = Math::Native;
+  Math math = Math::Auto;
   /// The shortest side of an output tile that int8 takes; 0 takes all products, even on cores.
   int int8_min = 1024;
   bool direct_calls = true;

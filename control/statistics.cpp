@@ -76,7 +76,7 @@ std::string idle_line(const runtime::Communicator& communicator, const Recorder&
                      unit == Unit::Gpu ? "stream" : "worker", workers == 1 ? "" : "s");
 }
 
-// Empty if int8 was never asked for.
+// Empty if int8 was never considered.
 std::string products_line(const runtime::Communicator& communicator,
                           std::array<double, ProductCounts::routes> counts) {
   communicator.sum(counts);

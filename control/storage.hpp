@@ -66,6 +66,9 @@ void check_stride(Index ld, Index element);
 /// The tile size of a side whose tiles count as one, in a direct call.
 inline constexpr Index merged_side = Index{1} << 41;
 
+/// The format of 11 bits in which a GPU may multiply single-precision factors.
+enum class Rounding : char { None, TensorFloat, Half };
+
 /// The library's way into the public classes.
 struct Internals {
   static const std::shared_ptr<Engine>& engine(const Context& context) { return context.engine_; }
@@ -75,13 +78,13 @@ struct Internals {
   static const std::shared_ptr<Engine>& engine(const Sequence& s) { return s.engine_; }
   static const std::shared_ptr<Status>& status(const Sequence& s) { return s.status_; }
   static const CallOptions& options(const Sequence& s) { return s.options_; }
-  /// The same sequence, for calls whose single-precision products on a GPU may round their factors
-  /// to 11 bits. That suits only solvers that refine their result.
-  static Sequence with_tensor_float(Sequence s) {
-    s.tensor_float_ = true;
+  /// The same sequence, for calls whose single-precision products on a GPU may round their factors.
+  /// That suits only solvers that refine their result.
+  static Sequence with_rounding(Sequence s, Rounding rounding) {
+    s.rounding_ = rounding;
     return s;
   }
-  static bool tensor_float(const Sequence& s) { return s.tensor_float_; }
+  static Rounding rounding(const Sequence& s) { return s.rounding_; }
   static bool blocks(const Sequence& s) { return s.blocking_; }
   static Storage& storage(const MatrixBase& a) { return *a.storage_; }
   static const std::shared_ptr<Storage>& shared(const MatrixBase& a) { return a.storage_; }

@@ -25,7 +25,7 @@ struct Machine {
   // The least of any rank; the first two are as in runtime::Topology.
   double working_memory = std::numeric_limits<double>::infinity();
   double gpu_task_limit = std::numeric_limits<double>::infinity();
-  bool integer_cores = false;
+  bool integer_cores = false, wgmma = false;  ///< Of all GPUs, if every rank has one.
   std::vector<TunedTile>
       tiles{};  ///< By rising side: of the devices, or without any, of the cores.
   /// OpenCL devices, unless there are `gpus`. They set the tile size, but panels are shaped for

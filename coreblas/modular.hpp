@@ -1,4 +1,4 @@
-// Double-precision products from exact products of 8-bit integers: the arithmetic that the CPU and
+// Floating-point products from exact products of 8-bit integers: the arithmetic that the CPU and
 // the GPU share.
 //
 // Each row of A and column of B is scaled to integers, of a norm that keeps their products below
@@ -10,34 +10,27 @@
 #include <anole/types.hpp>
 #include <array>
 #include <cmath>
-#include <utility>
 
-#ifdef __CUDACC__
-#define ANOLE_PORTABLE __host__ __device__ __forceinline__
-#else
-#define ANOLE_PORTABLE inline
-#endif
+#include "coreblas/options.hpp"
+#include "coreblas/portable.hpp"
 
 namespace anole::modular {
 
-template <class T>
-concept Double = Scalar<T> && std::same_as < Real<T>,
-double > ;
-
-/// Either set has a product P between 2^117 and 2^118.
-template <Double T>
-constexpr auto moduli() {
-  if constexpr (Complex<T>) {
-    return std::array{241, 233, 229, 221, 205, 197, 193, 181,
-                      173, 157, 149, 137, 113, 109, 101, 97};
-  } else {
-    return std::array{256, 255, 253, 251, 247, 241, 239, 233, 229, 227, 223, 217, 211, 199, 197};
-  }
+/// A product of level 0 takes one modulus less than one of level 1. With fewer still, its typical
+/// error would be above that of floating point.
+inline constexpr int levels = 2;
+template <Scalar T>
+constexpr int moduli_at(int level) {
+  return (sizeof(Real<T>) == sizeof(float) ? 7 : Complex<T> ? 15 : 14) + level;
 }
-template <Double T>
-inline constexpr int count = static_cast<int>(moduli<T>().size());
-template <Double T>
-inline constexpr int planes = Complex<T> ? 2 * count<T> : count<T>;
+template <Scalar T>
+constexpr int planes_at(int level) {
+  return (Complex<T> ? 2 : 1) * moduli_at<T>(level);
+}
+template <Scalar T>
+inline constexpr int most_moduli = moduli_at<T>(levels - 1);
+template <Scalar T>
+inline constexpr int most_planes = planes_at<T>(levels - 1);
 
 /// The most elements of a vector, and the most tiles that it may run through.
 inline constexpr Index most_depth = 16384, most_tiles = 16;
@@ -48,20 +41,21 @@ constexpr Index round_up(Index x, Index unit) { return (x + unit - 1) / unit * u
 /// Zeros pad the vectors, and each tile's share of a vector, to sizes that tensor cores take.
 constexpr Index padded(Index size) { return round_up(size, 32); }
 
-/// Encoded vectors: each one's unit, then a `depth` x `vectors` matrix of residues for each plane.
+/// Encoded vectors: their units for each level, then a `depth` x `vectors` matrix of residues for
+/// each plane.
 template <class Byte>
 struct Strip {
   Byte* memory;
   Index vectors, depth;  ///< Padded.
 
   [[nodiscard]] constexpr Index plane_size() const { return vectors * depth; }
-  [[nodiscard]] constexpr Index bytes(int plane_count) const {
-    return vectors * Index{sizeof(double)} + plane_count * plane_size();
+  [[nodiscard]] constexpr Index bytes(int planes) const {
+    return levels * vectors * Index{sizeof(double)} + planes * plane_size();
   }
   [[nodiscard]] constexpr Byte* plane(int k) const { return memory + bytes(k); }
-  [[nodiscard]] ANOLE_PORTABLE auto& unit(Index vector) const {
+  [[nodiscard]] ANOLE_PORTABLE auto& unit(int level, Index vector) const {
     using Unit = std::conditional_t<std::is_const_v<Byte>, const double, double>;
-    return reinterpret_cast<Unit*>(memory)[vector];
+    return reinterpret_cast<Unit*>(memory)[level * vectors + vector];
   }
 };
 
@@ -75,208 +69,213 @@ struct Source {
   std::array<Segment, most_tiles> segments;
   int size;
   Index vectors, length;  ///< Not padded.
+
+  /// Adds a tile's rows, or its columns.
+  void append(bool rows, Tile<const Element> a) {
+    segments[size++] = {a.data, rows ? 1 : a.ld, rows ? a.ld : 1, rows ? a.cols : a.rows};
+    vectors = rows ? a.rows : a.cols;
+    length += rows ? a.cols : a.rows;
+  }
 };
 
-struct Parts {
-  double real, imag;
+/// Takes multiples of a modulus off an integer of at most 2^28, which leaves a signed byte.
+struct Reducer {
+  int multiple, reciprocal;
+
+  /// The reciprocal of a number above 128 has 31 bits.
+  static constexpr Reducer of(int modulus) {
+    const int multiple = modulus > 128 ? modulus : 2 * modulus;
+    return {multiple, static_cast<int>(((std::int64_t{1} << 38) + multiple / 2) / multiple)};
+  }
+  ANOLE_PORTABLE int operator()(int x) const {
+    const auto quotient = (std::int64_t{x} * reciprocal + (std::int64_t{1} << 37)) >> 38;
+    return x - static_cast<int>(quotient) * multiple;
+  }
+  /// Four residues in a word. With a bias, none borrows from the next.
+  [[nodiscard]] ANOLE_PORTABLE unsigned word(int a, int b, int c, int d) const {
+    constexpr unsigned bias = 0x80808080;
+    const auto byte = [this](int x) { return static_cast<unsigned>((*this)(x)); };
+    return (bias + byte(a) + (byte(b) << 8) + (byte(c) << 16) + (byte(d) << 24)) ^ bias;
+  }
 };
 
-namespace constants {
+/// An integer below 2^60 in magnitude, plus 2^60.
+struct Digits {
+  unsigned low, high;
+
+  ANOLE_PORTABLE static Digits of(double x) {
+    const auto n = static_cast<std::uint64_t>(llrint(x) + (1LL << 60));
+    return {static_cast<unsigned>(n), static_cast<unsigned>(n >> 32)};
+  }
+};
+
+/// Gives a small number that is congruent to some factor times an integer.
+struct Folder {
+  Digits weights;  // of each byte
+  unsigned offset;
+
+  static constexpr Folder of(int modulus, int factor) {
+    std::uint64_t weights = 0;
+    for (int k = 0; k < 64; k += 8)
+      weights |= (std::uint64_t{1} << k) % modulus * factor % modulus << k;
+    return {{static_cast<unsigned>(weights), static_cast<unsigned>(weights >> 32)},
+            static_cast<unsigned>(modulus - (std::uint64_t{1} << 60) % modulus * factor % modulus)};
+  }
+  ANOLE_PORTABLE int operator()(Digits x) const {
+    return static_cast<int>(dot(x.low, weights.low, dot(x.high, weights.high, offset)));
+  }
+
+ private:
+  ANOLE_PORTABLE static unsigned dot(unsigned x, unsigned y, unsigned sum) {
+#ifdef __CUDA_ARCH__
+    return __dp4a(x, y, sum);
+#else
+    for (int k = 0; k < 32; k += 8) sum += (x >> k & 0xff) * (y >> k & 0xff);
+    return sum;
+#endif
+  }
+};
+
+/// An integer below 2^118 in three pieces. Sums of 2^13 like pieces are exact.
+struct Pieces {
+  double high = 0, middle = 0, low = 0;
+
+  template <Scalar T>
+  ANOLE_PORTABLE void add(double factor, const Pieces& other) {
+    if constexpr (sizeof(Real<T>) == sizeof(double)) high += factor * other.high;
+    middle += factor * other.middle;
+    low += factor * other.low;
+  }
+};
 
 __extension__ using Wide = unsigned __int128;
 
-template <Double T>
-constexpr Wide product() {
-  Wide all = 1;
-  for (const int p : moduli<T>()) all *= p;
-  return all;
-}
+/// The constants of a level.
+template <Scalar T>
+class Basis {
+ public:
+  struct Modulus {
+    Reducer reduce;
+    Folder fold_real, fold_imag;
+    Pieces real, imag;  ///< The weights of the Chinese remainder theorem.
+  };
+  std::array<Modulus, most_moduli<T>> moduli{};
+  int count;
+  Pieces total;  ///< P.
+  double reciprocal = 0;
+  double largest_norm = 1;  ///< Just under the square root of P / 2.
 
-constexpr int first(auto holds) {
-  int x = 0;
-  while (!holds(x)) ++x;
-  return x;
-}
-
-/// An integer below 2^118 in three pieces. Sums of 2^12 like pieces are exact.
-struct Pieces {
-  double high, middle, low;
-};
-constexpr Pieces split(Wide x) {
-  const Wide low = x % (Wide{1} << 39);
-  const Wide middle = x % (Wide{1} << 78) - low;
-  return {static_cast<double>(x - middle - low), static_cast<double>(middle),
-          static_cast<double>(low)};
-}
-
-/// The number that is 1 / `divisor` modulo p, and 0 modulo the other moduli.
-template <Double T>
-constexpr Pieces weight(int p, int divisor) {
-  const Wide others = product<T>() / p;
-  const int factor = static_cast<int>(others * divisor % p);
-  return split(others * first([=](int x) { return x * factor % p == 1; }));
-}
-
-template <Double T, int M>
-struct Modulus {
-  static constexpr int p = moduli<T>()[M];
-  static constexpr int j = first([](int x) { return !Complex<T> || (x * x + 1) % p == 0; });
-  static constexpr Pieces real = weight<T>(p, Complex<T> ? 2 : 1);
-  static constexpr Pieces imag = weight<T>(p, Complex<T> ? 2 * j : 1);
-};
-
-template <Double T>
-inline constexpr Pieces total = split(product<T>());
-
-/// Just under the square root of P / 2.
-inline constexpr double largest_norm = 0x1.4p58;
-static_assert(2.01 * largest_norm * largest_norm < total<double>.high &&
-              2.01 * largest_norm * largest_norm < total<std::complex<double>>.high);
-
-}  // namespace constants
-
-/// What a first pass over a vector finds.
-struct VectorNorms {
-  double squares = 0, largest = 0;
-
-  ANOLE_PORTABLE void add(Parts x) {
-    add(VectorNorms{x.real * x.real + x.imag * x.imag, fmax(fabs(x.real), fabs(x.imag))});
+  constexpr explicit Basis(int level) : count(moduli_at<T>(level)) {
+    constexpr std::array for_real{256, 255, 253, 251, 247, 241, 239, 233,
+                                  229, 227, 223, 217, 211, 199, 197, 1};
+    constexpr std::array for_complex{241, 233, 229, 221, 205, 197, 193, 181,
+                                     173, 157, 149, 137, 113, 109, 101, 97};
+    constexpr std::array all = Complex<T> ? for_complex : for_real;
+    Wide product = 1;
+    for (int m = 0; m < count; ++m) product *= all[m];
+    for (int m = 0; m < count; ++m) {
+      const int p = all[m];
+      const int j = first([p](int x) { return !Complex<T> || (x * x + 1) % p == 0; });
+      // The number that is 1 / divisor modulo p, and 0 modulo the other moduli.
+      const auto weight = [&](int divisor) {
+        const int factor = static_cast<int>(product / p * divisor % p);
+        return split(product / p * first([=](int x) { return x * factor % p == 1; }));
+      };
+      moduli[m] = {Reducer::of(p), Folder::of(p, 1), Folder::of(p, j), weight(Complex<T> ? 2 : 1),
+                   weight(Complex<T> ? 2 * j : 1)};
+    }
+    total = split(product);
+    reciprocal = 1 / static_cast<double>(product);
+    for (int k = 0; k < 100; ++k)
+      largest_norm = (largest_norm + 1 / (2.01 * reciprocal * largest_norm)) / 2;
   }
-  ANOLE_PORTABLE void add(VectorNorms other) {
-    squares += other.squares;
-    largest = fmax(largest, other.largest);
-  }
-  /// False for Inf and NaN, and where the product of two units could leave the range.
-  [[nodiscard]] ANOLE_PORTABLE bool in_range() const {
-    return squares < 0x1p900 && (largest == 0 || largest > 0x1p-440);
-  }
-  /// The power of two that makes the vector's norm as large as it may be.
-  [[nodiscard]] ANOLE_PORTABLE double scale() const {
-    return largest == 0 ? 1 : ldexp(1.0, ilogb(constants::largest_norm / sqrt(squares)));
-  }
-  /// Below a sixteenth of the root mean square. If at most a quarter of each factor's elements are,
-  /// |a| . |b| is at least 2^-9 of the norms' product, to which the error is proportional.
-  [[nodiscard]] ANOLE_PORTABLE bool faint(Parts x, Index length) const {
-    return (x.real * x.real + x.imag * x.imag) * (256 * static_cast<double>(length)) < squares;
-  }
-  static constexpr bool even(Index faint_elements, Index length) {
-    return 4 * faint_elements <= length;
-  }
-};
 
-/// An integer in pieces of 20 bits.
-struct Limbs {
-  int low, middle, high;
-
-  ANOLE_PORTABLE static Limbs of(double x) {
-    const long long n = llrint(x);
-    return {static_cast<int>(n & 0xfffff), static_cast<int>(n >> 20 & 0xfffff),
-            static_cast<int>(n >> 40)};
+  /// Stores the residues of a vector's elements from k on.
+  ANOLE_PORTABLE void encode(const Parts (&x)[run], double scale, Strip<std::int8_t> strip,
+                             Index vector, Index k) const {
+    Digits real[run];
+    Digits imag[run];
+    for (int e = 0; e < run; ++e) {
+      real[e] = Digits::of(x[e].real * scale);
+      imag[e] = Digits::of(x[e].imag * scale);
+    }
+    auto* out = reinterpret_cast<std::uint64_t*>(strip.plane(0) + vector * strip.depth + k);
+    ANOLE_UNROLL
+    for (const Modulus& modulus : moduli) {
+      for (int sign = 1; sign >= (Complex<T> ? -1 : 1);
+           sign -= 2, out += strip.plane_size() / run) {
+        const auto at = [&](int e) {
+          return modulus.fold_real(real[e]) + (Complex<T> ? sign * modulus.fold_imag(imag[e]) : 0);
+        };
+        *out = modulus.reduce.word(at(0), at(1), at(2), at(3)) |
+               std::uint64_t{modulus.reduce.word(at(4), at(5), at(6), at(7))} << 32;
+      }
+    }
   }
-  /// Congruent to Factor times the integer, and smaller than 2.4 P 2^20.
-  template <int P, int Factor>
-  [[nodiscard]] ANOLE_PORTABLE int fold() const {
-    constexpr int base = (1 << 20) % P;
-    return low * Factor + middle * (Factor * base % P) + high * (Factor * base * base % P);
+
+  /// The product of two vectors of integers, from those of their planes, which are `plane` apart.
+  /// It is exact if a double can hold it, and is otherwise rounded twice.
+  template <class Sum>
+  ANOLE_PORTABLE Parts decode(const Sum* sums, Index plane) const {
+    Pieces real;
+    Pieces imag;
+    ANOLE_UNROLL
+    for (int m = 0; m < most_moduli<T>; ++m) {
+      if (m >= moduli_at<T>(0) && m >= count) break;
+      const auto residue = [&](int k) -> int {
+        return sizeof(Sum) == 1 ? sums[k * plane] : moduli[m].reduce(sums[k * plane]);
+      };
+      const int u = residue(Complex<T> ? 2 * m : m);
+      const int v = Complex<T> ? residue(2 * m + 1) : 0;
+      real.add<T>(u + v, moduli[m].real);
+      if constexpr (Complex<T>) imag.add<T>(u - v, moduli[m].imag);
+    }
+    return {nearest_to_zero(real), Complex<T> ? nearest_to_zero(imag) : 0};
   }
-};
 
-/// The residue nearest to zero, in two's complement.
-template <int P>
-ANOLE_PORTABLE std::uint64_t residue(int folded) {
-  return (static_cast<unsigned>(folded + (P << 22) + P / 2) % P - P / 2) & 0xff;
-}
-
-template <Double T, int M>
-ANOLE_PORTABLE void encode_modulo(const Limbs (&real)[run], const Limbs (&imag)[run],
-                                  std::uint64_t* out, Index plane) {
-  using Modulus = constants::Modulus<T, M>;
-  constexpr int p = Modulus::p;
-  std::uint64_t sums = 0;
-  std::uint64_t differences = 0;
-  for (int e = 0; e < run; ++e) {
-    const int x = real[e].fold<p, 1>();
-    const int y = Complex<T> ? imag[e].fold<p, Modulus::j>() : 0;
-    sums |= residue<p>(x + y) << 8 * e;
-    differences |= residue<p>(x - y) << 8 * e;
+ private:
+  static constexpr int first(auto holds) {
+    int x = 0;
+    while (!holds(x)) ++x;
+    return x;
   }
-  out[M * plane] = sums;
-  if constexpr (Complex<T>) out[(count<T> + M) * plane] = differences;
-}
-
-template <Double T, int... M>
-ANOLE_PORTABLE void encode(const Parts (&x)[run], double scale, Strip<std::int8_t> strip,
-                           Index vector, Index k, std::integer_sequence<int, M...> /*moduli*/) {
-  Limbs real[run];
-  Limbs imag[run];
-  for (int e = 0; e < run; ++e) {
-    real[e] = Limbs::of(x[e].real * scale);
-    imag[e] = Limbs::of(x[e].imag * scale);
+  static constexpr Pieces split(Wide x) {
+    const Wide low = x % (Wide{1} << 39);
+    const Wide middle = x % (Wide{1} << 78) - low;
+    return {static_cast<double>(x - middle - low), static_cast<double>(middle),
+            static_cast<double>(low)};
   }
-  auto* out = reinterpret_cast<std::uint64_t*>(strip.plane(0) + vector * strip.depth + k);
-  (encode_modulo<T, M>(real, imag, out, strip.plane_size() / run), ...);
-}
 
-/// Stores the residues of a vector's elements from k on.
-template <Double T>
-ANOLE_PORTABLE void encode(const Parts (&x)[run], double scale, Strip<std::int8_t> strip,
-                           Index vector, Index k) {
-  encode<T>(x, scale, strip, vector, k, std::make_integer_sequence<int, count<T>>{});
-}
-
-/// The Chinese remainder theorem's sum, which is exact until its last two additions.
-struct Remainders {
-  double high = 0, middle = 0, low = 0;
-
-  ANOLE_PORTABLE void add(double factor, constants::Pieces weight) {
-    high += factor * weight.high;
-    middle += factor * weight.middle;
-    low += factor * weight.low;
-  }
-  template <Double T>
-  ANOLE_PORTABLE double nearest_to_zero() {
-    constexpr constants::Pieces total = constants::total<T>;
-    add(-rint(high * (1 / total.high)), total);
-    return high + middle + low;
+  [[nodiscard]] ANOLE_PORTABLE double nearest_to_zero(Pieces x) const {
+    x.add<T>(-rint((x.high + x.middle + x.low) * reciprocal), total);
+    const double carry = rint(x.middle * 0x1p-78) * 0x1p78;
+    return (x.high + carry) + ((x.middle - carry) + x.low);
   }
 };
 
-template <Double T, int M>
-ANOLE_PORTABLE void decode_modulo(const int* sums, Index plane, Remainders& real,
-                                  [[maybe_unused]] Remainders& imag) {
-  using Modulus = constants::Modulus<T, M>;
-  constexpr constants::Pieces weights[] = {Modulus::real, Modulus::imag};
-  const int u = sums[M * plane];
-  const int v = Complex<T> ? sums[(count<T> + M) * plane] : 0;
-  real.add((u + v) % Modulus::p, weights[0]);
-  if constexpr (Complex<T>) imag.add((u - v) % Modulus::p, weights[1]);
-}
+template <Scalar T>
+inline constexpr std::array<Basis<T>, levels> bases{Basis<T>(0), Basis<T>(1)};
 
-template <Double T, int... M>
-ANOLE_PORTABLE Parts decode(const int* sums, Index plane, double unit,
-                            std::integer_sequence<int, M...> /*moduli*/) {
-  Remainders real;
-  Remainders imag;
-  (decode_modulo<T, M>(sums, plane, real, imag), ...);
-  return {real.nearest_to_zero<T>() * unit, imag.nearest_to_zero<T>() * unit};
-}
-
-/// The product of two vectors, from those of their planes, which are `plane` apart, and their
-/// units.
-template <Double T>
-ANOLE_PORTABLE Parts decode(const int* sums, Index plane, double unit) {
-  return decode<T>(sums, plane, unit, std::make_integer_sequence<int, count<T>>{});
-}
-
-/// One side of a product. Conjugation exchanges the two halves of the planes.
+/// One side of a product.
 struct Factor {
   Strip<const std::int8_t> strip;
+  int level;
   bool conjugated;
 
-  template <Double T>
-  [[nodiscard]] const std::int8_t* plane(int k) const {
-    return strip.plane(conjugated ? (k + count<T>) % planes<T> : k);
-  }
+  /// Conjugation exchanges the two planes of each modulus.
+  [[nodiscard]] constexpr int plane_for(int k) const { return conjugated ? k ^ 1 : k; }
+  [[nodiscard]] ANOLE_PORTABLE double unit(Index vector) const { return strip.unit(level, vector); }
+};
+
+/// C = alpha (A's vectors) . (B's vectors) + beta C, on a part of C.
+template <Scalar T>
+struct Product {
+  Factor a, b;
+  T alpha, beta;
+  Part part{};
+  bool hermitian = false;  ///< The diagonal is real.
+
+  [[nodiscard]] constexpr int level() const { return a.level > b.level ? a.level : b.level; }
 };
 
 }  // namespace anole::modular

@@ -9,6 +9,7 @@
 #include "cudablas/cholesky.hpp"
 #include "cudablas/elementwise.hpp"
 #include "cudablas/features.hpp"
+#include "cudablas/reduced.hpp"
 #include "cudablas/substitution.hpp"
 #include "cudablas/trsv.hpp"
 #include "cudablas/unblocked.hpp"
@@ -72,6 +73,14 @@ template <Scalar T>
 void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta,
           Tile<T> c, GemmMode gemm_mode) {
   const Index k = opa == Op::NoTrans ? a.cols : a.rows;
+  if constexpr (std::same_as<T, Single<T>>) {
+    if (gemm_mode == GemmMode::Half && std::imag(alpha) == 0 && std::imag(beta) == 0) {
+      constexpr float scale = 64;
+      const ReducedTerm term{reduced(a, scale), reduced(b, scale)};
+      return half_gemm(queue, opa, opb, std::real(alpha) / (scale * scale), {&term, 1},
+                       std::real(beta), c);
+    }
+  }
   const auto restore = [](cublasContext* blas) { cublasSetMathMode(blas, CUBLAS_DEFAULT_MATH); };
   std::unique_ptr<cublasContext, decltype(restore)> altered;
   if (gemm_mode == GemmMode::TensorFloat) {
@@ -95,15 +104,17 @@ void gemv(Queue& queue, Op op, T alpha, Tile<const T> a, Tile<const T> x, T beta
 namespace {
 
 // herk by gemm, which has the tensor cores' speed. Strips of the product that cover the triangle
-// go to scratch memory, since they reach across the diagonal.
+// go to staging memory, since they reach across the diagonal.
 template <Scalar T>
-void herk_by_strips(Queue& queue, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, Tile<T> c) {
+void herk_by_strips(Queue& queue, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, Tile<T> c,
+                    GemmMode gemm_mode) {
   const bool plain = op == Op::NoTrans;
-  const Tile<T> product = scratch_like(queue, c);
+  const Tile<T> product{static_cast<T*>(queue.staging(c.rows * c.cols * sizeof(T))), c.rows, c.cols,
+                        c.rows};
   for_each_strip(uplo, c.rows, [&](Index row, Index col, Index rows, Index cols) {
     gemm<T>(queue, plain ? Op::NoTrans : adjoint_op<T>, plain ? adjoint_op<T> : Op::NoTrans, 1,
             lines(plain, a, row, rows), lines(plain, a, col, cols), 0,
-            product.view(row, col, rows, cols), GemmMode::TensorFloat);
+            product.view(row, col, rows, cols), gemm_mode);
   });
   geadd<T>(queue, {uplo}, {}, alpha, product.as_const(), beta, c);
   if (Complex<T>) lascal<T>(queue, {uplo}, true, 1, c);
@@ -113,9 +124,10 @@ void herk_by_strips(Queue& queue, Uplo uplo, Op op, T alpha, Tile<const T> a, T 
 
 template <Scalar T>
 void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta,
-            Tile<T> c, bool tensor_float) {
+            Tile<T> c, GemmMode gemm_mode) {
   if constexpr (std::same_as<T, Single<T>>) {
-    if (tensor_float && hermitian) return herk_by_strips(queue, uplo, op, alpha, a, beta, c);
+    if (gemm_mode >= GemmMode::TensorFloat && hermitian)
+      return herk_by_strips(queue, uplo, op, alpha, a, beta, c, gemm_mode);
   }
   const Index k = op == Op::NoTrans ? a.cols : a.rows;
   if (hermitian) {

@@ -11,6 +11,7 @@ enum class GemmMode {
   None,
   ThreeM,       ///< Three real products make a complex one.
   TensorFloat,  ///< Single-precision factors are rounded to 11 bits.
+  Half,         ///< The same, twice as fast, for factors below 1024. Those below 2^-20 lose digits.
 };
 
 template <Scalar T>
@@ -21,10 +22,9 @@ void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> 
 template <Scalar T>
 void gemv(Queue& queue, Op op, T alpha, Tile<const T> a, Tile<const T> x, T beta, Tile<T> y);
 
-/// `tensor_float` allows GemmMode::TensorFloat, here and in `trsm`.
 template <Scalar T>
 void rank_k(Queue& queue, bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta,
-            Tile<T> c, bool tensor_float = false);
+            Tile<T> c, GemmMode gemm_mode = GemmMode::None);
 
 template <Scalar T>
 void symm(Queue& queue, bool hermitian, Side side, Uplo uplo, T alpha, Tile<const T> a,
@@ -38,7 +38,8 @@ template <Scalar T>
 void trmm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a,
           Tile<T> b);
 
-/// It multiplies by the pivots' reciprocals, so none may be one that `is_extreme`.
+/// It multiplies by the pivots' reciprocals, so none may be one that `is_extreme`. `tensor_float`
+/// allows GemmMode::TensorFloat.
 template <Scalar T>
 void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile<T> b,
           bool tensor_float = false);

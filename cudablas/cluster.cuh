@@ -28,26 +28,53 @@ struct Cluster {
   }
 };
 
-/// `WarpBytes` of dynamic shared memory go with each warp.
+/// A grid whose blocks form clusters of `size` along its first side, with `bytes` of dynamic
+/// shared memory: those of this launch, and the most of any.
+template <class... Parameters>
+void launch_clusters(Queue& queue, dim3 grid, dim3 block, unsigned size, std::pair<int, int> bytes,
+                     void (*kernel)(Parameters...), std::type_identity_t<Parameters>... arguments) {
+  const auto* function = reinterpret_cast<const void*>(kernel);
+  check(cudaFuncSetAttribute(function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
+  if (bytes.second > 0) allow_shared_memory(function, bytes.second);
+  cudaLaunchAttribute shape{};
+  shape.id = cudaLaunchAttributeClusterDimension;
+  shape.val.clusterDim = {size, 1, 1};
+  const cudaLaunchConfig_t config{grid,           block,  static_cast<std::size_t>(bytes.first),
+                                  queue.stream(), &shape, 1};
+  void* addresses[] = {&arguments...};
+  check(cudaLaunchKernelExC(&config, function, addresses));
+}
+
+/// A single cluster. `WarpBytes` of dynamic shared memory go with each warp.
 template <int WarpBytes = 0, class... Parameters>
 void launch(Queue& queue, Cluster cluster, void (*kernel)(Parameters...),
             std::type_identity_t<Parameters>... arguments) {
-  const auto* function = reinterpret_cast<const void*>(kernel);
-  check(cudaFuncSetAttribute(function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
-  if (WarpBytes > 0) allow_shared_memory(function, most_warps * WarpBytes);
-  cudaLaunchAttribute size{};
-  size.id = cudaLaunchAttributeClusterDimension;
-  size.val.clusterDim = {cluster.size, 1, 1};
-  const cudaLaunchConfig_t config{
-      cluster.size, {warp, cluster.warps}, cluster.warps * WarpBytes, queue.stream(), &size, 1};
-  void* addresses[] = {&arguments...};
-  check(cudaLaunchKernelExC(&config, function, addresses));
+  launch_clusters(queue, cluster.size, {warp, cluster.warps}, cluster.size,
+                  {cluster.warps * WarpBytes, most_warps * WarpBytes}, kernel, arguments...);
 }
 
 /// All threads of the cluster meet, and see each other's writes.
 __device__ inline void sync_cluster() {
   __syncwarp();
   ANOLE_HOPPER_ASM("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::: "memory");
+}
+
+/// Arrives at a barrier in shared memory, whose phase then also waits for so many bytes.
+__device__ inline void expect_bytes([[maybe_unused]] unsigned barrier,
+                                    [[maybe_unused]] unsigned bytes) {
+  ANOLE_HOPPER_ASM("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes)
+                   : "memory");
+}
+
+__device__ inline void await_phase([[maybe_unused]] unsigned barrier,
+                                   [[maybe_unused]] unsigned parity) {
+  ANOLE_HOPPER_ASM(R"({
+    .reg .pred done;
+    again: mbarrier.try_wait.parity.shared.b64 done, [%0], %1;
+    @!done bra again;
+  })" ::"r"(barrier),
+                   "r"(parity)
+                   : "memory");
 }
 
 /// Gives every block the message of every block, round after round. It lies in shared memory, and
@@ -72,23 +99,18 @@ class AllGather {
     Message* const inbox = inboxes_[round % 2];
     const unsigned arrivals = shared_address(&arrivals_[round % 2]);
     const unsigned me = threadIdx.y * warp + threadIdx.x;
-    if (me == 0) expect(arrivals, gridDim.x * sizeof(Message));
+    if (me == 0) expect_bytes(arrivals, gridDim.x * sizeof(Message));
     for (unsigned k = me; k < gridDim.x * words; k += blockDim.y * warp) {
       send(k / words, shared_address(inbox + blockIdx.x) + k % words * sizeof(uint4),
            reinterpret_cast<const uint4*>(&mine)[k % words], arrivals);
     }
-    await(arrivals, round / 2 % 2);
+    await_phase(arrivals, round / 2 % 2);
     return inbox;
   }
 
  private:
   static_assert(alignof(Message) == sizeof(uint4));
 
-  __device__ static void expect([[maybe_unused]] unsigned arrivals,
-                                [[maybe_unused]] unsigned bytes) {
-    ANOLE_HOPPER_ASM("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(arrivals), "r"(bytes)
-                     : "memory");
-  }
   __device__ static void send([[maybe_unused]] unsigned block, [[maybe_unused]] unsigned place,
                               [[maybe_unused]] uint4 word, [[maybe_unused]] unsigned arrivals) {
     ANOLE_HOPPER_ASM(R"({
@@ -99,15 +121,6 @@ class AllGather {
           [place], {%3, %4, %5, %6}, [arrivals];
     })" ::"r"(block),
                      "r"(place), "r"(arrivals), "r"(word.x), "r"(word.y), "r"(word.z), "r"(word.w)
-                     : "memory");
-  }
-  __device__ static void await([[maybe_unused]] unsigned arrivals, [[maybe_unused]] int parity) {
-    ANOLE_HOPPER_ASM(R"({
-      .reg .pred done;
-      again: mbarrier.try_wait.parity.shared.b64 done, [%0], %1;
-      @!done bra again;
-    })" ::"r"(arrivals),
-                     "r"(parity)
                      : "memory");
   }
 

@@ -36,6 +36,7 @@ Device describe(int index) {
       .name = properties.name,
       .multiprocessors = properties.multiProcessorCount,
       .integer_cores = properties.major >= 8,
+      .wgmma = has_wgmma(properties.major),
       .memory = static_cast<double>(properties.totalGlobalMem),
       .flops =
           properties.multiProcessorCount * flops_per_cycle * 1e3 * attribute(cudaDevAttrClockRate),

@@ -14,6 +14,7 @@ struct Device {
   std::string name;
   int multiprocessors;
   bool integer_cores;     ///< Tensor cores that multiply 8-bit integers fast.
+  bool wgmma;             ///< As in Features.
   double memory;          ///< Bytes.
   double flops;           ///< Per second, in double precision: an estimate from the data sheet.
   double bandwidth;       ///< Bytes per second, likewise.

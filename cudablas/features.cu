@@ -31,10 +31,12 @@ Features find_features(int device) {
   check(cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, device));
   check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
   const bool hopper = major == 9 && kernel.ptxVersion >= 90 && CUDART_VERSION >= 12010;
-  return {kernel.ptxVersion >= 80 && ratio <= 2, hopper ? largest_cluster() : 0};
+  return {kernel.ptxVersion >= 80 && ratio <= 2, hopper ? largest_cluster() : 0, has_wgmma(major)};
 }
 
 }  // namespace
+
+bool has_wgmma(int major) { return major == 9 && CUDART_VERSION >= 12050; }
 
 Features features() {
   static std::mutex mutex;

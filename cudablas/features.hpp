@@ -8,7 +8,11 @@ struct Features {
   /// The most blocks in a cluster. It is 0 on all but Hopper, for which the factorizations' kernels
   /// are written.
   int cluster;
+  bool wgmma;  ///< Whether the kernels of hopper/ run.
 };
+
+/// The same, from the compute capability alone.
+bool has_wgmma(int major);
 
 /// Of the current device.
 Features features();

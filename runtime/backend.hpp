@@ -104,6 +104,9 @@ class Backend {
   /// ranks and devices are dropped, and it is sent home if it has one.
   virtual void flush(TileRef /*tile*/) {}
 
+  /// Says that the tile's values will not be read, so its memory may go if it is the runtime's.
+  virtual void discard(TileRef /*tile*/) {}
+
   /// Copies a tile to the host once its tasks have ended, so that a GPU can drop it at no cost.
   virtual void spill(TileRef /*tile*/) {}
 

@@ -40,7 +40,12 @@ anole_test(int8.np2 RANKS 2 ENVIRONMENT ${fewer} ${int8}
            COMMAND ${doubles}:Vectors*:*/3.*Large*:${many_tasks})
 anole_test(sweep.int8 RANKS 2 LABELS long ENVIRONMENT STARPU_NCUDA=0 ${int8} COMMAND ${doubles})
 anole_test(gpu.int8 GPU ENVIRONMENT STARPU_NCPU=0 ${int8} COMMAND ${doubles})
-anole_test(gpu.accuracy GPU ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtest_filter=LifecycleInt8*)
+set(auto ANOLE_INT8_MIN=0)
+set(products anole_tests --gtest_filter=Blas*:Cholesky*:Lu/*:Qr/*)
+anole_test(auto RANKS 1 ENVIRONMENT ${fewer} ${auto} COMMAND ${products}-*/1.*:*/3.*)
+anole_test(sweep.auto RANKS 2 LABELS long ENVIRONMENT STARPU_NCUDA=0 ${auto} COMMAND ${routines})
+anole_test(gpu.auto GPU ENVIRONMENT STARPU_NCPU=0 ${auto} COMMAND ${routines})
+anole_test(gpu.accuracy GPU ENVIRONMENT STARPU_NCPU=0 COMMAND anole_tests --gtest_filter=LifecycleInt8*:LifecycleAuto*)
 anole_test(gpu.3m GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_MATH=3m COMMAND anole_tests --gtest_filter=*/2.Gemm*:*/3.Gemm*)
 foreach(ranks 1 2)
   anole_test(gpu.arrays.np${ranks} GPU RANKS ${ranks} ENVIRONMENT ANOLE_TEST_DEVICE_ARRAYS=1 ANOLE_TEST_CASES=12

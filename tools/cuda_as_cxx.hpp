@@ -9,6 +9,8 @@
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #undef __launch_bounds__
 #define __launch_bounds__(...)
+#undef __grid_constant__
+#define __grid_constant__
 void __syncthreads();
 void __syncwarp();
 void __threadfence();
@@ -17,6 +19,7 @@ T __ldcs(const T* address);
 template <class T>
 T __ldcg(const T* address);
 int atomicAdd(int* address, int value);
+int atomicMax(int* address, int value);
 int atomicMin(int* address, int value);
 int atomicSub(int* address, int value);
 void __nanosleep(unsigned nanoseconds);

@@ -33,7 +33,8 @@ struct Record {
   Malloced<CHAM_tile_t> tiles{nullptr, std::free};
   std::optional<detail::HostBlock> block;
   std::any attachment;
-  std::shared_ptr<Storage> storage;  // last, so that its tasks end before the memory goes
+  std::shared_ptr<Storage> storage;  // late, so that its tasks end before the memory goes
+  std::optional<StandIn> stand_in;
 };
 
 // By id. Never destroyed, since the runtime may be gone at exit.
@@ -279,11 +280,24 @@ std::any& attachment_of(const CHAM_desc_t* desc) {
   return static_cast<Record*>(desc->anole)->attachment;
 }
 
+std::optional<StandIn>& stand_in_of(const CHAM_desc_t* desc) {
+  storage_of(desc);
+  return static_cast<Record*>(desc->anole)->stand_in;
+}
+
+void restore(const CHAM_desc_t* desc) {
+  std::optional<StandIn>& stand_in = stand_in_of(desc);
+  if (!stand_in) return;
+  stand_in->restore();
+  stand_in.reset();
+}
+
 int tabulated_rank(const CHAM_desc_t* desc, int row, int col) {
   return unchecked_storage(desc).owner(row + desc->i / desc->mb, col + desc->j / desc->nb);
 }
 
 MatrixBase untyped_of(const CHAM_desc_t* desc) {
+  restore(desc);
   const MatrixBase whole = detail::Internals::untyped(storage_of(desc));
   return detail::Internals::view(whole, desc->i, desc->j, desc->m, desc->n);
 }

@@ -29,6 +29,18 @@ void* export_handle(runtime::TileRef tile, cham_flttype_t type);
 /// What a routine keeps in a workspace's descriptor, for as long as that lives.
 std::any& attachment_of(const CHAM_desc_t* desc);
 
+/// What stands for a part of a descriptor's matrix, from gered or hered until gerst.
+struct StandIn {
+  Uplo uplo;
+  MatrixBase window;
+  std::function<Index()> factor;  ///< Null once it has run.
+  std::function<void()> restore;
+};
+/// That of the descriptor, or of the one that it is a view of.
+std::optional<StandIn>& stand_in_of(const CHAM_desc_t* desc);
+/// Brings its values back, if there is one. Collective then.
+void restore(const CHAM_desc_t* desc);
+
 void require_type(const CHAM_desc_t& desc, cham_flttype_t type);
 
 /// The descriptor's part of its storage, whatever its type.
@@ -51,6 +63,7 @@ inline bool in_triangle(Uplo uplo, Index row, Index col) {
 template <Scalar T>
 Matrix<T> matrix_of(const CHAM_desc_t* desc, const std::shared_ptr<detail::Storage>& storage) {
   require_type(*desc, flttype<T>);
+  restore(desc);
   return detail::Internals::matrix<T>(storage).view(desc->i, desc->j, desc->m, desc->n);
 }
 template <Scalar T>

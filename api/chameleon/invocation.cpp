@@ -2,8 +2,10 @@
 
 #include "api/chameleon/descriptor.hpp"
 #include "api/chameleon/pivots.hpp"
+#include "api/chameleon/reduced.hpp"
 #include "api/chameleon/sequence.hpp"
 #include "api/chameleon/staging.hpp"
+#include "api/routines/cholesky.hpp"
 
 namespace anole::c_api {
 namespace {
@@ -44,6 +46,14 @@ class Invocation {
 
   /// Submits the call's tasks. On arrays, it also waits for them, and returns LAPACK's info.
   Index run(const Sequence& sequence) {
+    if (!on_arrays() && entry_.run == routines::run<routines::Potrf, T>) {
+      const std::optional<Index> info =
+          factor_if_reduced(static_cast<cham_uplo_t>(arguments_[0].as<int>()),
+                            arguments_[1].as<CHAM_desc_t*>(), flttype<T>);
+      if (info.value_or(0) != 0)
+        detail::Internals::status(sequence)->record({engine().next_call(), *info});
+      if (info) return 0;
+    }
     read_values();
     routines::Call<T> call{sequence, entry_.level, values_};
     const bool has_lists =

@@ -109,12 +109,16 @@ inline void check_peer(int status, const std::string& call) {
 }
 
 #ifdef ANOLE_USE_CUDA
+/// Enqueues the Matérn covariance exp(-distance / range) of a jittered grid in the unit square, in
+/// Morton order, on the default stream. Returns CUDA's status.
+int covariance_on_gpu(double range, Tile<double> a);
 bool gpu_present();
 /// Bytes, of the first GPU.
 double gpu_memory();
 /// The memory stays pinned as long as the result lives.
 std::shared_ptr<void> pin(void* memory, std::size_t bytes);
 #else
+inline int covariance_on_gpu(double /*range*/, Tile<double> /*a*/) { return -1; }
 inline bool gpu_present() { return false; }
 inline double gpu_memory() { return 0; }
 inline std::shared_ptr<void> pin(void* /*memory*/, std::size_t /*bytes*/) { return nullptr; }

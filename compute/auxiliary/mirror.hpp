@@ -8,11 +8,6 @@
 
 namespace anole::detail {
 
-template <Scalar T>
-Matrix<T> mirror(Symmetry kind, const Matrix<T>& a) {
-  return kind == Symmetry::Hermitian ? adjoint(a) : transpose(a);
-}
-
 /// For an A in square tiles.
 template <Scalar T>
 void make_diagonal_real(Sequence& sequence, const Matrix<T>& a) {

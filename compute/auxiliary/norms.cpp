@@ -177,6 +177,8 @@ ANOLE_INSTANTIATE(lanhe);
 ANOLE_INSTANTIATE(lansy);
 ANOLE_INSTANTIATE(lantr);
 ANOLE_INSTANTIATE(column_norms);
-ANOLE_INSTANTIATE(logdet);
+template <Scalar T>
+using Logdet = double(const Matrix<T>&);
+ANOLE_INSTANTIATE_OVERLOAD(Logdet, logdet);
 
 }  // namespace anole

@@ -134,7 +134,7 @@ void checked_matvec(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, Matrix<
   }
   tasks.expect<T>(1, a.rows(), a.cols(), 1);
   if (Kind != Symmetry::None && a.transposed()) {
-    a = mirror<Kind>(a);
+    a = mirror(Kind, a);
     uplo = flip(uplo);
   }
   if (Kind != Symmetry::None && !aligned(rows_of(a), cols_of(a))) {

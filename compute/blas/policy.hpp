@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "compute/core/int8_products.hpp"
 #include "compute/core/product.hpp"
 
 namespace anole::detail::blas_policy {
@@ -17,13 +18,21 @@ inline Index long_side_of_trmm(const MatrixBase& b) {
   return bytes_of(Uplo::General, b) <= 0x1p29 ? long_side : 0;
 }
 
-/// Makes the call direct, if that is faster for work like an m x n x k product's. The threads of
-/// the BLAS wait for each other within a call, which tasks avoid once each core has many.
+/// Makes the call direct, if that is faster for work like the product of `left` and `right`. The
+/// threads of the BLAS wait for each other within a call, which tasks avoid once each core has
+/// many. Products in int8 need tasks, and repay their start from about 5 ms of native work on.
 template <Scalar T>
-void choose_route(Tasks& tasks, Index m, Index n, Index k, Index long_side, auto&... views) {
+void choose_route(Tasks& tasks, const Matrix<T>& left, const Matrix<T>& right, Index long_side,
+                  auto&... views) {
   constexpr Index long_for_cores = 8192;
-  if (std::min({m, n, k}) >= (tasks.machine().gpus > 0 ? long_side : long_for_cores)) return;
-  tasks.go_direct(flops_per_fma<T> * static_cast<double>(m) * static_cast<double>(n * k), views...);
+  constexpr double repays_tasks = 2.5e11;
+  const Index shortest = std::min({left.rows(), right.cols(), left.cols()});
+  if (shortest >= (tasks.machine().gpus > 0 ? long_side : long_for_cores)) return;
+  const double flops = flops_per_fma<T> * static_cast<double>(left.rows()) *
+                       static_cast<double>(right.cols() * left.cols());
+  if (flops >= repays_tasks && tasks.int8() != nullptr && tasks.int8()->would_take(left, right))
+    return;
+  tasks.go_direct(flops, views...);
 }
 
 /// Into how many parts a sum over `terms` tiles is split, so that each core or stream has a few

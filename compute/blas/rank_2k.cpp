@@ -22,8 +22,8 @@ void update_lower(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b,
       blas_policy::term(tasks, k, i, k);
       tile::rank_2k<Kind>(tasks, Uplo::Lower, alpha, a(i, k), b(i, k), beta, c(i, i));
       for (Index j = 0; j < i; ++j) {
-        multiply(tasks, alpha, a(i, k), mirror<Kind>(b(j, k)), beta, c(i, j));
-        multiply(tasks, mirrored, b(i, k), mirror<Kind>(a(j, k)), 1, c(i, j));
+        multiply(tasks, alpha, a(i, k), mirror(Kind, b(j, k)), beta, c(i, j));
+        multiply(tasks, mirrored, b(i, k), mirror(Kind, a(j, k)), 1, c(i, j));
       }
     }
     tasks.flush(tile_cols(a, k, k + 1));
@@ -44,9 +44,8 @@ void rank_2k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> b, T
     return scale(tasks, uplo, beta, c, Kind == Symmetry::Hermitian);
   }
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
-  blas_policy::choose_route<T>(tasks, c.rows(), c.cols(), a.cols(), blas_policy::long_side, a, b,
-                               c);
-  if (uplo == Uplo::Upper) c = mirror<Kind>(c);
+  blas_policy::choose_route(tasks, a, transpose(b), blas_policy::long_side, a, b, c);
+  if (uplo == Uplo::Upper) c = mirror(Kind, c);
 
   with_square_tiles(tasks, Uplo::Lower, c, [&](const Matrix<T>& c) {
     a = conform_with_mirror<Kind>(tasks, a, rows_of(c), cols_of(a), c);

@@ -43,8 +43,8 @@ void rank_2k(Tasks& tasks, Uplo uplo, T alpha, const Matrix<T>& a, const Matrix<
                          conjugate(c));
   }
   if (c.transposed()) {
-    return rank_2k<Kind>(tasks, flip(uplo), alpha, transpose(mirror<Kind>(b)),
-                         transpose(mirror<Kind>(a)), beta, transpose(c));
+    return rank_2k<Kind>(tasks, flip(uplo), alpha, transpose(mirror(Kind, b)),
+                         transpose(mirror(Kind, a)), beta, transpose(c));
   }
   tasks.submit(Rank2K<T, Kind>{uplo, op(a), alpha, beta}, a, b, c);
 }

@@ -1,6 +1,4 @@
 // herk and syrk.
-#include "compute/blas/rank_k.hpp"
-
 #include <anole/blas.hpp>
 
 #include "compute/blas/inner_split.hpp"
@@ -18,8 +16,8 @@ void update_lower(Tasks& tasks, T alpha, const Matrix<T>& a, T beta, const Matri
   for (Index k = 0; k < a.nt(); ++k, beta = 1) {
     const Matrix<T> panel = tile_cols(a, k, k + 1);
     const auto update = [&](Index j, Index i) {
-      if (i == j) return tile::rank_k<Kind>(tasks, Uplo::Lower, alpha, a(j, k), beta, c(j, j));
-      multiply(tasks, alpha, a(i, k), mirror<Kind>(a(j, k)), beta, c(i, j));
+      if (i == j) return multiply_by_mirror(tasks, Kind, alpha, a(j, k), beta, c(j, j));
+      multiply(tasks, alpha, a(i, k), mirror(Kind, a(j, k)), beta, c(i, j));
     };
     // Of the transpose, so as to go column by column.
     for_each_update(tasks.order(k), Uplo::Upper, panel, transpose(panel), transpose(c), update);
@@ -38,9 +36,8 @@ void rank_k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, Matrix<
     return scale(tasks, uplo, beta, c, Kind == Symmetry::Hermitian);
   }
   tasks.expect<T>(0.5, c.rows(), c.cols(), a.cols());
-  blas_policy::choose_route<T>(tasks, c.rows(), c.cols(), a.cols(),
-                               blas_policy::long_side_of_gemm<T>, a, c);
-  if (uplo == Uplo::Upper) c = mirror<Kind>(c);
+  blas_policy::choose_route(tasks, a, transpose(a), blas_policy::long_side_of_gemm<T>, a, c);
+  if (uplo == Uplo::Upper) c = mirror(Kind, c);
 
   const Axis own = square_side(tasks, c);
   const Axis side = blas_policy::shared_side(rows_of(a), own, a.cols(), c.cols());

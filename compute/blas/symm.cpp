@@ -17,7 +17,7 @@ template <Symmetry Kind, Scalar T>
 void term(Tasks& tasks, T alpha, const Matrix<T>& a, Index i, Index k, const Matrix<T>& b, T beta,
           const Matrix<T>& c, Site site) {
   if (i != k)
-    return multiply(tasks, alpha, i > k ? a(i, k) : mirror<Kind>(a(k, i)), b, beta, c, site);
+    return multiply(tasks, alpha, i > k ? a(i, k) : mirror(Kind, a(k, i)), b, beta, c, site);
   tile::symm<Kind>(tasks, site == Site::Output ? at_output : a.owner(k, k), alpha, a(k, k), b, beta,
                    c);
 }
@@ -74,9 +74,8 @@ void symm(Sequence& sequence, Side side, Uplo uplo, T alpha, Matrix<T> a, Matrix
               {{a, uplo}, b, c});
   if (alpha == T{0} || c.cols() == 0) return scale(tasks, Uplo::General, beta, c);
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
-  blas_policy::choose_route<T>(tasks, c.rows(), c.cols(), a.cols(), blas_policy::long_side, a, b,
-                               c);
-  if (uplo == Uplo::Upper) a = mirror<Kind>(a);
+  blas_policy::choose_route(tasks, a, b, blas_policy::long_side, a, b, c);
+  if (uplo == Uplo::Upper) a = mirror(Kind, a);
 
   const Site site = blas_policy::symm(tasks, asked, a, c);
   if (tasks.engine().communicator().rank() == 0) {

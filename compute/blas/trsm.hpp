@@ -46,7 +46,7 @@ void trsm(Tasks& tasks, Side side, Uplo uplo, Diag diag, Value<T> alpha, const M
   if (b.transposed()) {
     return trsm(tasks, flip(side), flip(uplo), diag, alpha, transpose(a), transpose(b), range);
   }
-  const bool tensor_float = tasks.tensor_float;
+  const bool tensor_float = tasks.rounding != Rounding::None;
   tasks.submit(Trsm<T>{side, stored(uplo, a), op(a), diag, alpha, range, tensor_float}, a, b);
 }
 

@@ -5,7 +5,6 @@
 #include <anole/cholesky.hpp>
 
 #include "compute/blas/policy.hpp"
-#include "compute/blas/rank_k.hpp"
 #include "compute/blas/trmm.hpp"
 #include "compute/blas/trsm.hpp"
 #include "compute/core/checks.hpp"
@@ -56,7 +55,7 @@ void square_lower(Tasks& tasks, const Matrix<T>& a) {
   for (Index k = 0; k < nt; ++k) {
     for (Index i = 0; i < k; ++i) {
       blas_policy::term(tasks, k, i, k, 2 * nt);
-      tile::rank_k<Symmetry::Hermitian>(tasks, Uplo::Lower, 1, adjoint(a(k, i)), 1, a(i, i));
+      multiply_by_mirror(tasks, Symmetry::Hermitian, 1, adjoint(a(k, i)), 1, a(i, i));
       for (Index j = 0; j < i; ++j) multiply(tasks, 1, adjoint(a(k, i)), a(k, j), 1, a(i, j));
     }
     tasks.order(2 * nt + k);

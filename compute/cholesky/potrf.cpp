@@ -2,7 +2,6 @@
 
 #include <anole/cholesky.hpp>
 
-#include "compute/blas/rank_k.hpp"
 #include "compute/blas/trsm.hpp"
 #include "compute/cholesky/policy.hpp"
 #include "compute/core/checks.hpp"
@@ -25,7 +24,7 @@ void subtract_panel(const Priorities& in, const Matrix<T>& a, Index k, Index fir
   for_each_update(in.panel(k, k), Uplo::Lower, panel, adjoint(panel), rest, [&](Index i, Index j) {
     Tasks& tasks = in.update(k, first + i, first + j);
     if (i > j) return multiply(tasks, -1, panel(i, 0), adjoint(panel(j, 0)), 1, rest(i, j));
-    tile::rank_k<Symmetry::Hermitian>(tasks, Uplo::Lower, -1, panel(i, 0), 1, rest(i, i));
+    multiply_by_mirror(tasks, Symmetry::Hermitian, -1, panel(i, 0), 1, rest(i, i));
   });
   in.tasks.flush(tile_cols(a, k, k + 1));
   in.tasks.end_step();

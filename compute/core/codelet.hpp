@@ -25,9 +25,9 @@ inline Op op(const MatrixBase& a) {
 inline Uplo stored(Uplo uplo, const MatrixBase& a) { return a.transposed() ? flip(uplo) : uplo; }
 
 /// The adjoint or the transpose, whichever leaves a matrix of this kind unchanged.
-template <Symmetry Kind, Scalar T>
-Matrix<T> mirror(const Matrix<T>& a) {
-  return Kind == Symmetry::Hermitian ? adjoint(a) : transpose(a);
+template <Scalar T>
+Matrix<T> mirror(Symmetry kind, const Matrix<T>& a) {
+  return kind == Symmetry::Hermitian ? adjoint(a) : transpose(a);
 }
 
 }  // namespace anole::detail

@@ -39,7 +39,7 @@ Matrix<T> conform(Tasks& tasks, const Matrix<T>& a, const Axis& rows, const Axis
 template <Symmetry Kind, Scalar T>
 Matrix<T> conform_with_mirror(Tasks& tasks, const Matrix<T>& a, const Axis& rows, const Axis& cols,
                               const MatrixBase& output, Uplo uplo = Uplo::General) {
-  return readable(mirror<Kind>(a), output) ? conform(tasks, a, rows, cols, output, uplo)
+  return readable(mirror(Kind, a), output) ? conform(tasks, a, rows, cols, output, uplo)
                                            : copy_like(tasks, uplo, a, rows, cols, output);
 }
 

@@ -35,7 +35,9 @@ struct Gemm {
 
 inline cudablas::GemmMode gemm_mode(const Tasks& tasks) {
   using enum cudablas::GemmMode;
-  return tasks.tensor_float ? TensorFloat : tasks.math == Math::ThreeM ? ThreeM : None;
+  if (tasks.rounding != Rounding::None)
+    return tasks.rounding == Rounding::Half ? Half : TensorFloat;
+  return tasks.math == Math::ThreeM ? ThreeM : None;
 }
 
 namespace tile {

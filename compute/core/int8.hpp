@@ -1,6 +1,8 @@
 // The two steps of a product in int8. compute/core/int8_products.hpp submits them.
 #pragma once
 
+#include <bit>
+
 #include "compute/core/gemm.hpp"
 #include "coreblas/int8.hpp"
 #include "cudablas/int8.hpp"
@@ -10,9 +12,9 @@ namespace anole::detail {
 /// What the tasks on a strip share besides its tile.
 struct Encoding {
   Index vectors, depth;  ///< Padded.
-  /// Whether the vectors could be encoded. The host knows before any product starts, so a product
-  /// can choose its kernels without waiting for the GPU.
-  std::atomic<bool> usable = false;
+  /// The host knows it before any product starts, so a product can choose its kernels without
+  /// waiting for the GPU.
+  modular::Spread spread{.level = modular::Spread::unusable};
 
   template <class Byte>
   [[nodiscard]] modular::Strip<Byte> in(Tile<Byte> tile) const {
@@ -21,61 +23,73 @@ struct Encoding {
 };
 
 /// Encodes the rows, or the columns, of some stored tiles.
-template <modular::Double T>
+template <Scalar T>
 struct Encode {
   static constexpr auto name = "int8_encode";
   std::shared_ptr<Encoding> encoding;
-  bool rows, must_be_even;
+  bool rows;
+  modular::Bound bound;
 
-  modular::Source<T> source(runtime::Tiles<const T> tiles) const {
-    modular::Source<T> all{
-        {}, static_cast<int>(tiles.size()), rows ? tiles[0].rows : tiles[0].cols, 0};
-    for (int s = 0; s < all.size; ++s) {
-      const Tile<const T> a = tiles[s];
-      all.segments[s] = {a.data, rows ? 1 : a.ld, rows ? a.ld : 1, rows ? a.cols : a.rows};
-      all.length += all.segments[s].length;
-    }
+  [[nodiscard]] modular::Source<T> source(runtime::Tiles<const T> tiles) const {
+    modular::Source<T> all{};
+    for (std::size_t s = 0; s < tiles.size(); ++s) all.append(rows, tiles[s]);
     return all;
   }
   void cpu(Tile<std::int8_t> strip, runtime::Tiles<const T> tiles) const {
-    encoding->usable = coreblas::encode(source(tiles), must_be_even, encoding->in(strip));
+    encoding->spread = coreblas::encode(source(tiles), bound, encoding->in(strip));
   }
   void cuda(Queue& queue, Tile<std::int8_t> strip, runtime::Tiles<const T> tiles) const {
-    cudablas::encode(queue, source(tiles), must_be_even, encoding->in(strip));
+    cudablas::encode(queue, source(tiles), bound, encoding->in(strip), queue.info());
   }
-  void conclude(Index info) const { encoding->usable = info == 0; }
+  void conclude(Index info) const { encoding->spread = std::bit_cast<modular::Spread>(info); }
 };
 
-/// C = alpha (strip A) (strip B) + beta C. If either is unusable, the product is formed natively
-/// from `terms`, the tiles of A and B in turn.
-template <modular::Double T>
+/// The `uplo` part of C = alpha (strip A) (strip B) + beta C. If that would not meet the bound, the
+/// product is formed natively from `terms`, the tiles of A and B in turn.
+template <Scalar T>
 struct Int8Gemm {
   static constexpr auto name = "int8_gemm";
   using Bytes = Tile<const std::int8_t>;
   std::shared_ptr<const Encoding> left, right;
+  modular::Criterion<T> criterion;
   Op opa, opb;
   T alpha, beta;
+  Uplo uplo;
+  bool hermitian;
   ProductCounts* counts;
 
-  void run(Bytes a, Bytes b, runtime::Tiles<const T> terms, auto int8, auto native) const {
-    const bool usable = left->usable && right->usable;
-    counts->add(usable ? Route::Int8 : Route::OutOfRange, static_cast<Index>(terms.size() / 2));
-    if (usable) {
-      return int8(modular::Factor{left->in(a), opa == Op::ConjTrans},
-                  modular::Factor{right->in(b), opb == Op::ConjTrans});
+  void run(Bytes a, Bytes b, runtime::Tiles<const T> terms, auto int8, auto gemm,
+           auto rank_k) const {
+    Route route = Route::OutOfRange;
+    if (criterion.admits(left->spread, right->spread)) {
+      const modular::Product<T> product{
+          {left->in(a), left->spread.level, opa == Op::ConjTrans && Complex<T>},
+          {right->in(b), right->spread.level, opb == Op::ConjTrans && Complex<T>},
+          alpha,
+          beta,
+          {uplo},
+          hermitian};
+      route = int8(product) ? Route::Int8 : Route::NoMemory;
     }
-    for (std::size_t k = 0; k < terms.size(); k += 2)
-      native(terms[k], terms[k + 1], k == 0 ? beta : 1);
+    counts->add(route, static_cast<Index>(terms.size() / 2));
+    for (std::size_t k = 0; route != Route::Int8 && k < terms.size(); k += 2) {
+      const T factor = k == 0 ? beta : 1;
+      uplo == Uplo::General ? gemm(terms[k], terms[k + 1], factor) : rank_k(terms[k], factor);
+    }
   }
   void cpu(Bytes a, Bytes b, Tile<T> c, runtime::Tiles<const T> terms) const {
     run(
-        a, b, terms, [&](auto x, auto y) { coreblas::modular_gemm(alpha, x, y, beta, c); },
-        [&](auto x, auto y, T factor) { coreblas::gemm(opa, opb, alpha, x, y, factor, c); });
+        a, b, terms, [&](const auto& product) { return coreblas::modular_gemm(product, c), true; },
+        [&](auto x, auto y, T factor) { coreblas::gemm(opa, opb, alpha, x, y, factor, c); },
+        [&](auto x, T factor) { coreblas::rank_k(hermitian, uplo, opa, alpha, x, factor, c); });
   }
   void cuda(Queue& queue, Bytes a, Bytes b, Tile<T> c, runtime::Tiles<const T> terms) const {
     run(
-        a, b, terms, [&](auto x, auto y) { cudablas::modular_gemm(queue, alpha, x, y, beta, c); },
-        [&](auto x, auto y, T factor) { cudablas::gemm(queue, opa, opb, alpha, x, y, factor, c); });
+        a, b, terms, [&](const auto& product) { return cudablas::modular_gemm(queue, product, c); },
+        [&](auto x, auto y, T factor) { cudablas::gemm(queue, opa, opb, alpha, x, y, factor, c); },
+        [&](auto x, T factor) {
+          cudablas::rank_k(queue, hermitian, uplo, opa, alpha, x, factor, c);
+        });
   }
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "compute/core/int8.hpp"
+#include "compute/core/int8_policy.hpp"
+#include "compute/core/rank_k.hpp"
 
 namespace anole::detail {
 namespace {
@@ -24,53 +26,72 @@ Index tile_depth(const MatrixBase& a) {
   return modular::padded(std::min(cols_of(a).tile, a.transposed() ? storage.rows : storage.cols));
 }
 
-template <modular::Double T>
+template <Scalar T>
 Index strip_bytes(Index vectors, Index depth) {
-  return modular::Strip<char>{nullptr, modular::padded(vectors), depth}.bytes(modular::planes<T>);
+  return modular::Strip<char>{nullptr, modular::padded(vectors), depth}.bytes(
+      modular::most_planes<T>);
 }
 
 constexpr int fewest_strips = 4;  // that let one product be encoded while another runs
 
 }  // namespace
 
-Int8Products::Int8Products(Tasks& tasks, double bytes, Index longest)
-    : tasks_(tasks),
-      budget_(std::min(0.9 * tasks.machine().working_memory - bytes, std::max(2 * bytes, 0x1p33)) /
-              tasks.machine().devices_per_rank),
-      longest_(longest) {}
+double Int8Products::budget() const {
+  if (!budget_) budget_ = int8_policy::budget(tasks_, bytes_);
+  return *budget_;
+}
 
 // A task holds its terms and their strips, and must fit on a GPU beside those of the other streams.
-template <modular::Double T>
+template <Scalar T>
 Index Int8Products::most_terms(const MatrixBase& a, const MatrixBase& b) const {
   const Index depth = tile_depth(a);
   const auto strip = static_cast<double>(strip_bytes<T>(std::max(a.rows(), b.cols()), depth));
   const auto tiles = static_cast<double>(operand(a).tile.bytes() + operand(b).tile.bytes());
   const double task_limit = tasks_.machine().gpu_task_limit;
-  const double fitting = std::min(
-      {budget_ / fewest_strips / strip, 0x1.8p30 / strip, 0.75 * task_limit / (2 * strip + tiles)});
+  const double fitting = std::min({budget() / fewest_strips / strip, 0x1.8p30 / strip,
+                                   0.75 * task_limit / (2 * strip + tiles)});
+  const Index longest = int8_policy::longest_run<T>(tasks_, normwise, depth);
   return static_cast<Index>(
-      std::min<double>(fitting, std::min(modular::most_tiles, modular::most_depth / depth)));
+      std::min<double>(fitting, std::min(modular::most_tiles, longest / depth)));
 }
 
-template <modular::Double T>
+template <Scalar T>
 Route Int8Products::route(const MatrixBase& a, const MatrixBase& b) const {
   const Engine& engine = tasks_.engine();
-  if (!engine.machine().integer_cores && engine.settings.int8_min > 0) return Route::NoGpu;
-  if (std::min(a.rows(), b.cols()) < engine.settings.int8_min) return Route::TooSmall;
+  if (!int8_policy::suits_gpus<T>(engine.machine()) && !int8_policy::unlimited(engine))
+    return Route::NoGpu;
+  const bool thin = tasks_.math == Math::Auto && 2 * a.cols() < engine.settings.int8_min;
+  if (thin || std::min(a.rows(), b.cols()) < engine.settings.int8_min) return Route::TooSmall;
   return most_terms<T>(a, b) > 0 ? Route::Int8 : Route::NoMemory;
+}
+
+template <Scalar T>
+bool Int8Products::would_take(const Matrix<T>& a, const Matrix<T>& b) const {
+  if (route<T>(a(0, 0), b(0, 0)) != Route::Int8) return false;
+  const Index depth = a.col_start(std::min(a.nt(), most_terms<T>(a(0, 0), b(0, 0))));
+  return depth >= int8_policy::shortest_run<T>(tasks_.engine());
+}
+
+modular::Bound Int8Products::bound() const {
+  using enum modular::Bound;
+  if (tasks_.math == Math::Auto) return normwise ? Normwise : Componentwise;
+  return normwise ? None : Even;
 }
 
 void Int8Products::count(Route route, int rank, Index products) const {
   if (rank == tasks_.engine().communicator().rank()) tasks_.engine().products.add(route, products);
 }
 
-template <modular::Double T>
+template <Scalar T>
 bool Int8Products::take(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta, const Matrix<T>& c,
-                        int rank) {
+                        int rank, Uplo uplo, Symmetry kind) {
+  if (tasks_.math == Math::Int8 && sizeof(Real<T>) == sizeof(float)) return false;
   if (c.conjugated()) {
-    return take(conjugate(alpha), conjugate(a), conjugate(b), conjugate(beta), conjugate(c), rank);
+    return take(conjugate(alpha), conjugate(a), conjugate(b), conjugate(beta), conjugate(c), rank,
+                uplo, kind);
   }
-  if (c.transposed()) return take(alpha, transpose(b), transpose(a), beta, transpose(c), rank);
+  if (c.transposed())
+    return take(alpha, transpose(b), transpose(a), beta, transpose(c), rank, flip(uplo), kind);
   if (const Route way = rank == at_output ? route<T>(a, b) : Route::TooSmall; way != Route::Int8) {
     count(way, rank == at_output ? c.owner(0, 0) : rank, 1);
     return false;
@@ -80,11 +101,13 @@ bool Int8Products::take(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
   const auto held = sums_.find(id(c));
   const bool extends =
       held != sums_.end() && beta == T{1} && held->second.alpha == std::complex<double>(alpha) &&
+      held->second.uplo == uplo && held->second.kind == kind &&
       window(held->second.c) == window(c) && op(held->second.left[0]) == op(a) &&
       op(held->second.right[0]) == op(b) && tile_depth(held->second.left[0]) == tile_depth(a);
   if (!extends) before(std::array{operand(c, Update)});
 
-  Sum& sum = sums_.try_emplace(id(c), Sum{c, alpha, beta}).first->second;
+  Sum& sum = sums_.try_emplace(id(c), Sum{c, alpha, beta, uplo, kind, &Int8Products::submit_sum<T>})
+                 .first->second;
   sum.left.push_back(a);
   sum.right.push_back(b);
   sum.priority = tasks_.priority_;
@@ -128,11 +151,7 @@ void Int8Products::submit(Index output) {
       inputs.emplace_back(&inputs_[id(tile)])->sums.erase(output);
   }
   const int priority = std::exchange(tasks_.priority_, sum.priority);
-  if (Internals::storage(sum.c).element == sizeof(double)) {
-    submit<double>(sum);
-  } else {
-    submit<std::complex<double>>(sum);
-  }
+  (this->*sum.submit)(sum);
   tasks_.priority_ = priority;
   for (Input* input : inputs) {
     if (input->flushed && input->sums.empty())
@@ -140,9 +159,11 @@ void Int8Products::submit(Index output) {
   }
 }
 
-template <modular::Double T>
-void Int8Products::submit(const Sum& sum) {
-  const auto narrow = [](std::complex<double> x) { return pick<T>(0, x.real(), 0, x); };
+template <Scalar T>
+void Int8Products::submit_sum(const Sum& sum) {
+  const auto narrow = [](std::complex<double> x) {
+    return static_cast<T>(pick<T>(x.real(), x.real(), x, x));
+  };
   const auto typed = Internals::typed<T>;
   const T alpha = narrow(sum.alpha);
   const T beta = narrow(sum.beta);
@@ -153,38 +174,48 @@ void Int8Products::submit(const Sum& sum) {
   Index depth = 0;
   for (const MatrixBase& a : sum.left) depth += a.cols();
 
-  // The passes over the output cost as much as so many native elements of the inner dimension save.
-  if (depth < Index{Complex<T> ? 2 : 5} * tasks_.engine().settings.int8_min) {
+  if (depth < int8_policy::shortest_run<T>(tasks_.engine())) {
     const bool cut_short = terms == most && terms < modular::most_tiles;
     count(cut_short ? Route::NoMemory : Route::TooSmall, rank, terms);
     for (Index k = 0; k < terms; ++k) {
-      tile::gemm<T>(tasks_, at_output, alpha, typed(sum.left[k]), typed(sum.right[k]),
-                    k == 0 ? beta : 1, typed(sum.c));
+      const Matrix<T> a = typed(sum.left[k]);
+      const T factor = k == 0 ? beta : 1;
+      if (sum.uplo == Uplo::General) {
+        tile::gemm<T>(tasks_, at_output, alpha, a, typed(sum.right[k]), factor, typed(sum.c));
+      } else {
+        tile::rank_k<T>(tasks_, sum.kind, sum.uplo, alpha, a, factor, typed(sum.c));
+      }
     }
     return;
   }
 
-  // Each strip has room for the deepest, so that any can take the place of another.
-  const Index deepest = std::min(most * tile_depth(sum.left[0]), modular::padded(longest_));
-  const Strip a = strip<T>(sum.left, !sum.left[0].transposed(), deepest, place);
-  const Strip b = strip<T>(sum.right, sum.right[0].transposed(), deepest, place);
+  const Strip a = strip<T>(sum.left, !sum.left[0].transposed(), place);
+  const Strip b = strip<T>(sum.right, sum.right[0].transposed(), place);
+  const bool whole = sum.uplo == Uplo::General;
   std::vector<Tasks::Group> groups{
-      {a.bytes, Read}, {b.bytes, Read}, {sum.c, beta == T{0} ? Write : Update}};
+      {a.bytes, Read}, {b.bytes, Read}, {sum.c, whole && beta == T{0} ? Write : Update}};
   for (Index k = 0; k < terms; ++k) {
     groups.push_back({sum.left[k], Read});
     groups.push_back({sum.right[k], Read});
   }
-  tasks_.submit_over(rank,
-                     Int8Gemm<T>{a.encoding, b.encoding, op(sum.left[0]), op(sum.right[0]), alpha,
-                                 beta, &tasks_.engine().products},
-                     flops_per_fma<T> * static_cast<double>(sum.c.rows() * sum.c.cols() * depth),
-                     groups);
+  const Int8Gemm<T> codelet{a.encoding,
+                            b.encoding,
+                            {bound(), depth},
+                            op(sum.left[0]),
+                            op(sum.right[0]),
+                            alpha,
+                            beta,
+                            sum.uplo,
+                            sum.kind == Symmetry::Hermitian,
+                            &tasks_.engine().products};
+  const double flops = flops_per_fma<T> * static_cast<double>(sum.c.rows() * sum.c.cols() * depth);
+  tasks_.submit_over(rank, codelet, whole ? flops : flops / 2, groups);
 }
 
 // The strip of the rows, or the columns, of these tiles as they are stored.
-template <modular::Double T>
+template <Scalar T>
 Int8Products::Strip Int8Products::strip(const std::vector<MatrixBase>& tiles, bool rows,
-                                        Index deepest, Holder place) {
+                                        Holder place) {
   std::vector<Index> key{rows ? 1 : 0};
   Index vectors = 0;
   Index depth = 0;
@@ -200,15 +231,15 @@ Int8Products::Strip Int8Products::strip(const std::vector<MatrixBase>& tiles, bo
     return strips.back();
   }
 
-  const Strip fresh{key, allocate(strip_bytes<T>(vectors, std::max(depth, deepest)), place),
-                    std::make_shared<Encoding>()};
-  fresh.encoding->vectors = modular::padded(vectors);
-  fresh.encoding->depth = depth;
+  // There are few sizes, so that a strip can mostly take the place of another.
+  const auto room = depth / std::ssize(tiles) * static_cast<Index>(std::bit_ceil(tiles.size()));
+  const Strip fresh{key, allocate(strip_bytes<T>(vectors, std::max(depth, room)), place),
+                    std::make_shared<Encoding>(Encoding{modular::padded(vectors), depth})};
   std::vector<Tasks::Group> groups{{fresh.bytes, Write}};
   for (const MatrixBase& source : tiles) groups.push_back({source, Read});
   // Not floating-point work, but it takes about as long.
   const double flops = 128 * flops_per_fma<T> * static_cast<double>(vectors * depth);
-  tasks_.submit_over(place.rank, Encode<T>{fresh.encoding, rows, !normwise}, flops, groups);
+  tasks_.submit_over(place.rank, Encode<T>{fresh.encoding, rows, bound()}, flops, groups);
   return strips.emplace_back(fresh);
 }
 
@@ -217,7 +248,7 @@ MatrixBase Int8Products::allocate(Index bytes, Holder place) {
   std::list<Strip>& strips = strips_[place];
   double total = static_cast<double>(bytes);
   for (const Strip& strip : strips) total += static_cast<double>(strip.bytes.rows());
-  while (total > budget_ && strips.size() > 1) {
+  while (total > budget() && strips.size() > 1) {
     MatrixBase oldest = strips.front().bytes;
     strips.pop_front();
     if (oldest.rows() >= bytes) return oldest;
@@ -227,9 +258,13 @@ MatrixBase Int8Products::allocate(Index bytes, Holder place) {
                                    [place](Index /*i*/, Index /*j*/) { return place.device; });
 }
 
-template bool Int8Products::take(double, const Matrix<double>&, const Matrix<double>&, double,
-                                 const Matrix<double>&, int);
-using Z = std::complex<double>;
-template bool Int8Products::take(Z, const Matrix<Z>&, const Matrix<Z>&, Z, const Matrix<Z>&, int);
+#define ANOLE_INSTANTIATE_PRODUCTS(T)                                                          \
+  template bool Int8Products::would_take(const Matrix<T>&, const Matrix<T>&) const;            \
+  template bool Int8Products::take(T, const Matrix<T>&, const Matrix<T>&, T, const Matrix<T>&, \
+                                   int, Uplo, Symmetry)
+ANOLE_INSTANTIATE_PRODUCTS(float);
+ANOLE_INSTANTIATE_PRODUCTS(double);
+ANOLE_INSTANTIATE_PRODUCTS(std::complex<float>);
+ANOLE_INSTANTIATE_PRODUCTS(std::complex<double>);
 
 }  // namespace anole::detail

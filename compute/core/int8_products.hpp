@@ -1,4 +1,4 @@
-// One call's products under Math::Int8.
+// One call's products under Math::Auto or Math::Int8.
 //
 // They pay only over a long inner dimension, but algorithms ask for them a tile at a time. So the
 // terms of each output tile are held back until there are enough, or until another task needs the
@@ -11,7 +11,7 @@
 #include <set>
 
 #include "compute/core/tasks.hpp"
-#include "coreblas/modular.hpp"
+#include "coreblas/modular_bound.hpp"
 
 namespace anole::detail {
 
@@ -19,13 +19,18 @@ struct Encoding;
 
 class Int8Products {
  public:
-  /// The call's matrices take `bytes` on each rank, and have no side above `longest`.
-  Int8Products(Tasks& tasks, double bytes, Index longest);
+  /// The call's matrices take `bytes` on each rank.
+  Int8Products(Tasks& tasks, double bytes) : tasks_(tasks), bytes_(bytes) {}
+
+  /// Whether it takes the terms of a row of tiles like A times a column like B.
+  template <Scalar T>
+  [[nodiscard]] bool would_take(const Matrix<T>& a, const Matrix<T>& b) const;
 
   /// Takes on C = alpha A B + beta C, for three tiles, unless it is to be native. `rank` is as for
-  /// tile::gemm.
-  template <modular::Double T>
-  bool take(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta, const Matrix<T>& c, int rank);
+  /// tile::gemm. If that is for a triangle, B is A's mirror.
+  template <Scalar T>
+  bool take(T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta, const Matrix<T>& c, int rank,
+            Uplo uplo = Uplo::General, Symmetry kind = Symmetry::None);
 
   /// These submit what must come before a task on these operands, a flush or another call, or at
   /// all.
@@ -40,6 +45,9 @@ class Int8Products {
   struct Sum {
     MatrixBase c;  // without either bit
     std::complex<double> alpha, beta;
+    Uplo uplo;
+    Symmetry kind;
+    void (Int8Products::*submit)(const Sum&);  // in its precision
     std::vector<MatrixBase> left{}, right{};
     int priority = 0;
   };
@@ -54,23 +62,25 @@ class Int8Products {
     std::shared_ptr<Encoding> encoding;
   };
 
-  template <modular::Double T>
+  template <Scalar T>
   [[nodiscard]] Route route(const MatrixBase& a, const MatrixBase& b) const;
-  template <modular::Double T>
+  template <Scalar T>
   [[nodiscard]] Index most_terms(const MatrixBase& a, const MatrixBase& b) const;
+  [[nodiscard]] modular::Bound bound() const;
+  [[nodiscard]] double budget() const;
   void count(Route route, int rank, Index products) const;
 
   void submit(Index output);
-  template <modular::Double T>
-  void submit(const Sum& sum);
-  template <modular::Double T>
-  Strip strip(const std::vector<MatrixBase>& tiles, bool rows, Index deepest, Holder place);
+  template <Scalar T>
+  void submit_sum(const Sum& sum);
+  template <Scalar T>
+  Strip strip(const std::vector<MatrixBase>& tiles, bool rows, Holder place);
   MatrixBase allocate(Index bytes, Holder place);
 
   Tasks& tasks_;
-  double budget_;  // bytes of strips on each device
-  Index longest_;
-  std::map<Index, Sum> sums_;  // by tile number, like the inputs
+  double bytes_;
+  mutable std::optional<double> budget_;  // most calls never need it
+  std::map<Index, Sum> sums_;             // by tile number, like the inputs
   std::map<Index, Input> inputs_;
   std::map<Holder, std::list<Strip>> strips_;  // the least recently used comes first
 };

@@ -3,6 +3,7 @@
 #include "compute/auxiliary/elementwise.hpp"
 #include "compute/core/gemm.hpp"
 #include "compute/core/int8_products.hpp"
+#include "compute/core/rank_k.hpp"
 
 namespace anole::detail {
 
@@ -12,12 +13,20 @@ void multiply(Tasks& tasks, Value<T> alpha, const Matrix<T>& row, const Matrix<T
   if (site == Site::LeftFactor) scale(tasks, Uplo::General, std::exchange(beta, 1), c);
   for (Index k = 0; k < row.nt(); ++k, beta = 1) {
     const int rank = site == Site::LeftFactor ? row.owner(0, k) : at_output;
-    if constexpr (modular::Double<T>) {
-      Int8Products* int8 = tasks.int8();
-      if (int8 != nullptr && int8->take(alpha, row(0, k), column(k, 0), beta, c, rank)) continue;
-    }
+    Int8Products* int8 = tasks.int8();
+    if (int8 != nullptr && int8->take(alpha, row(0, k), column(k, 0), beta, c, rank)) continue;
     tile::gemm(tasks, rank, alpha, row(0, k), column(k, 0), beta, c);
   }
+}
+
+template <Scalar T>
+void multiply_by_mirror(Tasks& tasks, Symmetry kind, Value<T> alpha, const Matrix<T>& a,
+                        Value<T> beta, const Matrix<T>& c) {
+  Int8Products* int8 = tasks.int8();
+  if (int8 != nullptr &&
+      int8->take(alpha, a, mirror(kind, a), beta, c, at_output, Uplo::Lower, kind))
+    return;
+  tile::rank_k(tasks, kind, Uplo::Lower, alpha, a, beta, c);
 }
 
 void accept_normwise_errors(Tasks& tasks) {
@@ -32,5 +41,6 @@ Site cheaper_site(const Tasks& tasks, const MatrixBase& left, const MatrixBase& 
 }
 
 ANOLE_INSTANTIATE(multiply);
+ANOLE_INSTANTIATE(multiply_by_mirror);
 
 }  // namespace anole::detail

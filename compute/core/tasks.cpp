@@ -3,6 +3,7 @@
 #include <cstring>
 #include <limits>
 
+#include "compute/core/int8_policy.hpp"
 #include "compute/core/int8_products.hpp"
 #include "compute/core/staged_wraps.hpp"
 #include "control/observer.hpp"
@@ -83,19 +84,17 @@ Tasks::Tasks(Sequence& sequence, const Signature& call, const std::vector<Use>& 
     : math(Internals::options(sequence).math.value_or(Internals::engine(sequence)->settings.math)),
       lookahead(Internals::options(sequence).lookahead.value_or(
           Internals::engine(sequence)->settings.lookahead)),
-      tensor_float(Internals::tensor_float(sequence)),
+      rounding(Internals::rounding(sequence)),
       sequence_(sequence),
       engine_(*Internals::engine(sequence)),
       backend_(engine_.backend()),
       origin_{Internals::status(sequence), 0} {
   admit(sequence, call, uses);
   const Machine& machine = engine_.machine();
-  Index longest = 0;
-  for (const Use& use : uses) {
-    bytes_ += bytes_of(use.uplo, use.matrix) / machine.ranks;
-    longest = std::max({longest, use.matrix.rows(), use.matrix.cols()});
+  for (const Use& use : uses) bytes_ += bytes_of(use.uplo, use.matrix) / machine.ranks;
+  if (!uses.empty() && int8_policy::considers(*this, uses.back().matrix)) {
+    int8_ = std::make_unique<Int8Products>(*this, bytes_);
   }
-  if (math == Math::Int8) int8_ = std::make_unique<Int8Products>(*this, bytes_, longest);
   if (enclosing_ != nullptr && enclosing_->int8_) enclosing_->int8_->before_other_call();
   origin_.call = engine_.begin_call();
   if (overflows(machine, bytes_)) stream(uses);
@@ -104,7 +103,8 @@ Tasks::Tasks(Sequence& sequence, const Signature& call, const std::vector<Use>& 
 
 bool Tasks::admit_direct(double flops, std::span<const runtime::Array* const> arrays) {
   const Machine& machine = engine_.machine();
-  if (!Internals::blocks(sequence_) || int8_ || enclosing_ != nullptr) return false;
+  if (!Internals::blocks(sequence_) || enclosing_ != nullptr) return false;
+  if (int8_ && (math == Math::Int8 || int8_policy::unlimited(engine_))) return false;
   if (!engine_.settings.direct_calls) return false;
   const int threads = engine_.blas_threads();
   const bool has_the_workers = machine.gpus > 0 || threads >= engine_.topology().cores();
@@ -112,6 +112,7 @@ bool Tasks::admit_direct(double flops, std::span<const runtime::Array* const> ar
   direct_ = backend_.admit_direct(arrays);
   if (!direct_) return false;
   remark("the call is direct");
+  int8_.reset();
   if (machine.gpus == 0) blas_threads_.emplace(threads);
   return true;
 }

@@ -31,7 +31,7 @@ class Tasks {
   /// are known to differ.
   static void admit(const Sequence& sequence, const Signature& call, const std::vector<Use>& uses);
 
-  /// Admits the call, and begins it.
+  /// Admits the call, and begins it. Its output comes last.
   Tasks(Sequence& sequence, const Signature& call, const std::vector<Use>& uses);
   ~Tasks();
   Tasks(const Tasks&) = delete;
@@ -44,7 +44,7 @@ class Tasks {
   /// The call's options, or else the context's.
   const Math math;
   const int lookahead;
-  const bool tensor_float;
+  const Rounding rounding;
 
   /// Makes this a direct call, if it can be one: its tasks run on the calling thread, or on a
   /// stream of that thread's, and each of these views becomes a single tile. They are all of the

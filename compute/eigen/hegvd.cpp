@@ -57,11 +57,11 @@ namespace {
 
 // The standard problem that replaces A. Its eigenvalues are the pencil's, times 2^exponent.
 template <Scalar T>
-class Reduced {
+class StandardForm {
  public:
   // Of A, the `written` part is overwritten.
-  Reduced(Pencil pencil, Uplo uplo, Uplo written, const Matrix<T>& a, const Matrix<T>& b,
-          Given given, CallOptions options)
+  StandardForm(Pencil pencil, Uplo uplo, Uplo written, const Matrix<T>& a, const Matrix<T>& b,
+               Given given, CallOptions options)
       : pencil_(pencil), l_(uplo == Uplo::Lower ? b : adjoint(b)), options_(options) {
     Sequence sequence(a, options);
     check_pencil(sequence, pencil, uplo, a, b);
@@ -110,7 +110,7 @@ Index hegvdx(Pencil pencil, Uplo uplo, Matrix<T> a, Matrix<T> b, Index first, st
   require_eigenvalues(first, std::ssize(w), a.rows());
   if (z.cols() > 0) require_size("Z", z, a.rows(), std::ssize(w));
   const Uplo written = z.cols() > 0 && share_tiles(a, z) ? Uplo::General : uplo;
-  const Reduced<T> reduced(pencil, uplo, written, a, b, given, options);
+  const StandardForm<T> reduced(pencil, uplo, written, a, b, given, options);
   if (reduced.info != 0) return reduced.info;
   const Index info = heevdx(uplo, a, first, w, z, options);
   if (info == 0) reduced.restore(w, z);
@@ -122,7 +122,7 @@ Eigenpairs<T> hegvdx(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b
                      Real<T> high, Given given, CallOptions options) {
   const detail::Caller caller(__func__);
   require_interval(low, high);
-  const Reduced<T> reduced(pencil, uplo, uplo, a, b, given, options);
+  const StandardForm<T> reduced(pencil, uplo, uplo, a, b, given, options);
   if (reduced.info != 0) return {reduced.info, 0, {}, a.view(0, 0, a.rows(), 0)};
   Eigenpairs<T> found = heevdx(job, uplo, a, std::ldexp(low, reduced.exponent),
                                std::ldexp(high, reduced.exponent), options);

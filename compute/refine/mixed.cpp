@@ -8,6 +8,7 @@
 #include "compute/auxiliary/elementwise_codelets.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
+#include "compute/refine/equilibrate.hpp"
 #include "compute/refine/inverted_diagonal.hpp"
 #include "compute/refine/policy.hpp"
 #include "compute/refine/refinement.hpp"
@@ -44,6 +45,11 @@ Matrix<Single<T>> demote(Tasks& tasks, Uplo uplo, double alpha, const Matrix<T>&
   return low;
 }
 
+// NaN if there is one.
+double largest_of(const std::vector<double>& sizes) {
+  return std::ranges::max(sizes, [](double x, double y) { return x < y || std::isnan(y); });
+}
+
 // Solves through single precision, or says why not; A is left alone, and then so is X.
 // `factor(sequence, low)` and `solve(sequence, low, vectors)` submit their tasks.
 template <DoublePrecision T>
@@ -70,22 +76,38 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
     a = copy_like(tasks, uplo, a, side, side, a);
   }
 
-  const double norm = uplo == Uplo::General ? lange(Norm::Inf, a) : lanhe(Norm::Inf, uplo, a);
+  const bool general = uplo == Uplo::General;
+  std::vector<double> rows;
+  if (general)
+    rows = sizes_from<double>(a, [&](const auto& sums) { row_norms(Norm::One, a, sums); });
+  const double norm = general ? largest_of(rows) : lanhe(Norm::Inf, uplo, a);
   if ((norm != 0 && !std::isnormal(norm)) || !std::isfinite(lange(Norm::Max, b))) {
     sequence.wait();
     return {.fallback = Fallback::NotFinite};
   }
   const int exponent = norm == 0 ? 0 : std::ilogb(norm) / 2 * 2;
-  const Matrix<Single<T>> low = [&] {
-    Tasks tasks(sequence, "demote", {});
-    return demote(tasks, uplo, std::ldexp(1.0, -exponent), a);
-  }();
-  Sequence rough = Internals::with_tensor_float(sequence);
-  factor(rough, low);
-  if (sequence.wait() != 0) return {.fallback = Fallback::FactorizationFailed};
-  if (b.cols() == 0) return {};
-  const auto solve_low = [&](Sequence& s, const Matrix<Single<T>>& v) { solve(s, low, v); };
-  return refine<T>({uplo, a, norm, exponent, low, solve_low}, b, x);
+  for (Rounding rounding = Rounding::Half;; rounding = Rounding::TensorFloat) {
+    const Matrix<Single<T>> low = [&] {
+      Tasks tasks(sequence, "demote", {});
+      return demote(tasks, uplo, std::ldexp(1.0, -exponent), a);
+    }();
+    const Equilibration<Single<T>> scaling(sequence, uplo, low, rows);
+    Sequence rough = Internals::with_rounding(sequence, rounding);
+    factor(rough, low);
+    Refinement result{.fallback =
+                          sequence.wait() == 0 ? Fallback::None : Fallback::FactorizationFailed};
+    if (result.fallback == Fallback::None && b.cols() > 0) {
+      const auto solve_low = [&](Sequence& s, const Matrix<Single<T>>& v) {
+        scaling.around(s, v, [&] { solve(s, low, v); });
+      };
+      result = refine<T>({uplo, a, norm, exponent, low, solve_low}, b, x);
+    }
+    // TF32 has no more digits than half precision. It has the range for any growth of U.
+    const bool retries = result.fallback != Fallback::None && general &&
+                         rounding == Rounding::Half && engine.machine().gpus > 0 &&
+                         !std::isfinite(lange(Norm::Max, low));
+    if (!retries) return result;
+  }
 }
 
 // Completes `result`. `factor()` returns its info, and `solve()` works on X in place.
@@ -116,7 +138,7 @@ Refinement mixed_posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, const M
   using Low = const Matrix<Single<T>>&;
   const Caller caller(__func__);
   require_triangle("A", uplo, a);
-  // The upper factor's products run down the columns of both operands, as TF32 instructions do.
+  // The upper factor's products run down the columns of both operands, as the tensor cores do.
   const Refinement result = try_single(
       Uplo::Upper, uplo == Uplo::Upper ? a : adjoint(a), b, x,
       [](Sequence& s, Low low) {

@@ -8,7 +8,7 @@
 namespace anole::detail::refine_policy {
 
 /// Whether to solve in double precision from the start. Each column of B costs every step about
-/// 4 n^2 flops, and work on rank 0's host, where B becomes one tile. `bytes` are those of A and of
+/// 4 n^2 flops, and work on rank 0, where B becomes one tile. `bytes` are those of A and of
 /// all its copies.
 inline bool declines(const Storage& a, const MatrixBase& b, double bytes) {
   constexpr Index most_columns = 128;
@@ -41,8 +41,5 @@ inline Index tiles_per_product(const Machine& machine, const MatrixBase& a) {
   const Index bytes = Index{1} << (machine.gpus > 0 ? 29 : 20);
   return std::clamp<Index>(bytes / runtime::TileRef{&Internals::storage(a), 0, 0}.bytes(), 1, 32);
 }
-
-/// Whether the vectors of a solve go next to the factors' diagonal tiles, so that those stay put.
-inline bool spreads_vectors(const Machine& machine) { return machine.ranks > 1; }
 
 }  // namespace anole::detail::refine_policy

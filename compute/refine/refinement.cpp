@@ -1,94 +1,112 @@
-// A step is one solve with the factors and one product with A, for all columns together. The rest
-// is work on vectors, which is too little for tasks: rank 0 does it on the host, and decides for
-// all.
+// A step is one solve with the factors and one product with A, for all columns together. The
+// vectors are single tiles of rank 0, which stay on its GPU. Only each column's progress comes to
+// the host, and rank 0 decides for all.
 #include "compute/refine/refinement.hpp"
 
 #include <anole/elementwise.hpp>
 
+#include "compute/core/tasks.hpp"
 #include "compute/refine/iterate.hpp"
-#include "compute/refine/policy.hpp"
 #include "compute/refine/thin_product.hpp"
-#include "control/workspace.hpp"
-#include "coreblas/blas.hpp"
 
 namespace anole::detail {
 namespace {
 
-// V = V solved with the factors.
+using refinement::Phase;
+using refinement::Progress;
+using refinement::Stage;
+
 template <DoublePrecision T>
-void solve_vectors(const FactoredSystem<T>& system, Tile<Single<T>> v) {
-  const Matrix<Single<T>>& factors = system.factors;
-  Storage& model = Internals::storage(factors);
-  const Matrix<Single<T>> host = on_first_rank(model.engine, v, model.tile_rows, v.cols);
-  blocking(host, [&](Sequence& sequence) {
-    if (!refine_policy::spreads_vectors(model.engine->machine()) &&
-        aligned(rows_of(host), rows_of(factors))) {
-      return system.solve(sequence, host);
-    }
-    const auto spread = workspace<Single<T>>(rows_of(factors), {0, v.cols, v.cols}, factors);
-    Storage& storage = Internals::storage(spread);
+class Iterates {
+ public:
+  Iterates(const FactoredSystem<T>& system, const Matrix<T>& b)
+      : system_(system),
+        s_(b),
+        progress_(b.cols()),
+        narrow_(block<Single<T>>(b.rows(), 1)),
+        wide_(block<T>(b.rows(), 1)),
+        state_(block<T>(b.rows(), 3)),
+        spread_(workspace<Single<T>>(rows_of(system.factors), uncut(b.cols()), system.factors)) {
+    // Next to the factors' diagonal tiles, so that those stay put.
+    const Storage& model = Internals::storage(system.factors);
+    Storage& storage = Internals::storage(spread_);
     storage.set_owners(storage.tabulate([&](Index i, Index /*j*/) { return model.owner(i, i); }));
-    async::lacpy(sequence, Uplo::General, host, spread);
-    system.solve(sequence, spread);
-    async::lacpy(sequence, Uplo::General, spread, host);
-  });
-}
+    async::lacpy(s_, Uplo::General, b, wide_);
+    run(Stage::Start);
+    s_.wait();
+  }
+
+  /// The most that `measure` gives for any column. Collective.
+  [[nodiscard]] int most(auto measure) const {
+    int mine = 0;
+    for (const Progress& column : progress_) mine = std::max<int>(mine, measure(column));
+    return Internals::engine(s_)->communicator().gather(mine)[0];
+  }
+  [[nodiscard]] bool any(auto... phases) const {
+    return most([=](const Progress& column) { return ((column.phase == phases) || ...); }) != 0;
+  }
+
+  void step() {
+    const int needed = most([](const Progress& column) {
+      return column.phase == Phase::Krylov ? column.directions + 1 : 0;
+    });
+    if (std::ssize(directions_) < needed) directions_.push_back(block<T>(wide_.rows() + 1, 2));
+    if (any(Phase::Plain, Phase::Krylov)) {
+      async::lacpy(s_, Uplo::General, narrow_, spread_);
+      system_.solve(s_, spread_);
+      async::lacpy(s_, Uplo::General, spread_, narrow_);
+    }
+    run(Stage::AfterSolve);
+    multiply_vectors(s_, system_.uplo, system_.a, wide_);
+    run(Stage::AfterProduct);
+    s_.wait();
+  }
+
+  void get_solution(const Matrix<T>& x) {
+    run(Stage::End);
+    async::lacpy(s_, Uplo::General, wide_, x);
+    s_.wait();
+  }
+
+ private:
+  template <Scalar Element>
+  [[nodiscard]] Matrix<Element> block(Index rows, Index per_column) const {
+    return workspace_on<Element>(s_, uncut(rows), uncut(per_column * std::ssize(progress_)),
+                                 only_rank(0));
+  }
+
+  void run(Stage stage) {
+    std::vector<Tasks::Group> groups{
+        {words_, Update}, {narrow_, Update}, {wide_, Update}, {state_, Update}};
+    for (const Matrix<T>& direction : directions_) groups.push_back({direction, Update});
+    const Iteration codelet{
+        stage, {system_.norm, system_.exponent, system_.uplo != Uplo::General, Complex<T>}};
+    Tasks(s_, "iterate", {}).submit_over(0, codelet, 0, groups);
+  }
+
+  const FactoredSystem<T>& system_;
+  Sequence s_;
+  std::vector<Progress> progress_;  // on rank 0
+  Index length_ = std::ssize(progress_) * Index{sizeof(Progress) / sizeof(float)};
+  Matrix<float> words_ = on_first_rank<float>(
+      Internals::engine(s_), {reinterpret_cast<float*>(progress_.data()), length_, 1, length_},
+      length_, 1);
+  Matrix<Single<T>> narrow_;
+  Matrix<T> wide_, state_;
+  Matrix<Single<T>> spread_;
+  std::vector<Matrix<T>> directions_;
+};
 
 }  // namespace
 
 template <DoublePrecision T>
 Refinement refine(const FactoredSystem<T>& system, const Matrix<T>& b, const Matrix<T>& x) {
   using enum Phase;
-  Engine& engine = *Internals::storage(b).engine;
-  const runtime::Communicator& ranks = engine.communicator();
-  const Index n = b.rows();
-  const Index nrhs = b.cols();
-
-  // Threads that the BLAS woke for a vector would still be spinning when the next tasks start.
-  const coreblas::ThreadCount one(1);
-  std::vector<T> shares;
-
-  // The operands of the solve and of the product. These three stay empty on the other ranks.
-  std::vector<Single<T>> low;
-  std::vector<T> high;
-  std::vector<Iterate<T>> iterates;
-  engine.on_all_ranks([&] {
-    low.resize(ranks.rank() == 0 ? n * nrhs : 0);
-    high.resize(low.size());
-  });
-  const auto each = [&](auto action) {
-    engine.on_all_ranks([&] {
-      for (Index j = 0; j < std::ssize(high) / n; ++j) {
-        action(j, std::span(low).subspan(j * n, n), std::span(high).subspan(j * n, n));
-      }
-    });
-  };
-  const auto any = [&](auto... phases) {
-    return ranks.any(std::ranges::any_of(
-        iterates, [=](const Iterate<T>& iterate) { return ((iterate.phase() == phases) || ...); }));
-  };
-  const Tile<T> block{high.data(), n, nrhs, n};
-
-  lacpy(Uplo::General, b, on_first_rank(block, b));
-  each([&](Index /*j*/, auto /*single*/, auto column) {
-    iterates.emplace_back(column, system.norm, system.exponent, system.uplo != Uplo::General);
-  });
-  while (any(Plain, Krylov, Checking) && !any(Failed)) {
-    if (any(Plain, Krylov)) {
-      each([&](Index j, auto single, auto /*column*/) { iterates[j].before_solve(single); });
-      solve_vectors(system, {low.data(), n, nrhs, n});
-    }
-    each([&](Index j, auto single, auto column) { iterates[j].before_product(single, column); });
-    multiply_vectors(system.uplo, system.a, block, shares);
-    each([&](Index j, auto /*single*/, auto column) { iterates[j].after_product(column); });
-  }
-
-  int steps = 0;
-  for (const Iterate<T>& iterate : iterates) steps = std::max(steps, iterate.steps());
-  steps = ranks.gather(steps)[0];
-  if (any(Failed)) return {.iterations = steps, .fallback = Fallback::NoConvergence};
-  each([&](Index j, auto /*single*/, auto column) { iterates[j].get_solution(column); });
-  lacpy(Uplo::General, on_first_rank(block, x), x);
+  Iterates<T> iterates(system, b);
+  while (iterates.any(Plain, Krylov, Checking) && !iterates.any(Failed)) iterates.step();
+  const int steps = iterates.most([](const Progress& column) { return column.steps(); });
+  if (iterates.any(Failed)) return {.iterations = steps, .fallback = Fallback::NoConvergence};
+  iterates.get_solution(x);
   return {.iterations = steps};
 }
 

@@ -21,7 +21,7 @@ struct FactoredSystem {
   std::function<void(Sequence&, const Matrix<Single<T>>&)> solve;
 };
 
-/// Solves A X = B, for a finite B that `multiply_vectors` could take. X is left alone if the result
+/// Solves A X = B, for a finite B of 1 column or more. X is left alone if the result
 /// is NoConvergence. Blocks.
 template <DoublePrecision T>
 Refinement refine(const FactoredSystem<T>& system, const Matrix<T>& b, const Matrix<T>& x);

@@ -1,4 +1,4 @@
-// Y = A X, or Y += A X, for several tiles of one tile row of A. With a thin X, a task for each tile
+// Y += A X, for several tiles of one tile row of A. With a thin X, a task for each tile
 // would take longer to start than to run.
 #pragma once
 
@@ -22,7 +22,6 @@ struct RowProduct {
     Index first, count;  ///< The rows of X.
   };
   std::vector<Term> terms;
-  bool adds;
 
   void cpu(Tile<const T> x, Tile<T> y, Tiles<const T> a) const {
     apply(coreblas::gemm<T>, coreblas::symm<T>, x, y, a);
@@ -36,11 +35,10 @@ struct RowProduct {
     for (std::size_t k = 0; k < a.size(); ++k) {
       const Term& term = terms[k];
       const Tile<const T> rows = x.view(term.first, 0, term.count, x.cols);
-      const T beta = adds || k > 0 ? 1 : 0;
       if (term.uplo == Uplo::General) {
-        gemm(term.op, Op::NoTrans, T{1}, a[k], rows, beta, y);
+        gemm(term.op, Op::NoTrans, T{1}, a[k], rows, T{1}, y);
       } else {
-        symm(true, Side::Left, term.uplo, T{1}, a[k], rows, beta, y);
+        symm(true, Side::Left, term.uplo, T{1}, a[k], rows, T{1}, y);
       }
     }
   }

@@ -35,6 +35,7 @@
 #include <anole/placement.hpp>
 #include <anole/plan.hpp>
 #include <anole/qr.hpp>
+#include <anole/reduced.hpp>
 #include <anole/sequence.hpp>
 #include <anole/sums.hpp>
 #include <anole/tuning.hpp>

@@ -38,10 +38,11 @@ enum class Math {
   Native,  ///< In the matrices' own precision.
   ThreeM,  ///< A complex product takes three real ones, not four.
   Int8,    ///< Double precision, from exact products of 8-bit integers, where that is faster.
+  Auto,    ///< Any precision likewise, but only where the error provably meets Native's bound.
 };
 
-/// Counts of the double-precision tile products that were asked for under Math::Int8. All but the
-/// first were native, for the reason that they name.
+/// Counts of the double-precision tile products under Math::Int8, and of those of large calls under
+/// Math::Auto. All but the first were native, for the reason that they name.
 struct Int8Counts {
   Index int8;
   Index too_small;     ///< See ANOLE_INT8_MIN.

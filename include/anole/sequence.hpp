@@ -13,6 +13,7 @@ class Sequence;
 namespace detail {
 class Status;
 class Turns;
+enum class Rounding : char;
 /// Says that the program waits for the sequence before it does anything else, so that the work may
 /// be done on the calling thread.
 inline Sequence blocking(Sequence sequence);
@@ -59,7 +60,8 @@ class ANOLE_API Sequence {
   std::shared_ptr<detail::Engine> engine_;
   std::shared_ptr<detail::Status> status_;
   CallOptions options_;
-  bool tensor_float_ = false, blocking_ = false;
+  detail::Rounding rounding_{};
+  bool blocking_ = false;
 };
 
 namespace detail {

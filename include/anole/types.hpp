@@ -34,6 +34,9 @@ enum class Diag { NonUnit = 131, Unit = 132 };
 enum class Side { Left = 141, Right = 142 };
 enum class Norm { One = 171, Frobenius = 174, Inf = 175, Max = 177 };
 
+/// Those of IEEE 754, for the tiles of <anole/reduced.hpp>.
+enum class Precision { Half, Single, Double };
+
 /// The part of the transpose that holds the same elements.
 constexpr Uplo flip(Uplo uplo) {
   if (uplo == Uplo::General) return uplo;

@@ -125,7 +125,12 @@ typedef enum chameleon_translation_e CHAM_INT {
   ChamOutOfPlace
 } cham_translation_t;
 /* How GPUs multiply tiles, as with ANOLE_MATH; not in Chameleon. */
-typedef enum chameleon_math_e CHAM_INT { ChamMathNative, ChamMath3m, ChamMathInt8 } cham_math_t;
+typedef enum chameleon_math_e CHAM_INT {
+  ChamMathNative,
+  ChamMath3m,
+  ChamMathInt8,
+  ChamMathAuto
+} cham_math_t;
 
 #define ChamNoPacking 291
 #define ChamPackSubdiag 292

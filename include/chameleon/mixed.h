@@ -42,6 +42,29 @@ int CHAMELEON_dsgesv_Tile(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, CHAM_desc_t* B, CHA
 int CHAMELEON_zcgesv_Tile(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, CHAM_desc_t* B, CHAM_desc_t* X,
                           int* iter);
 
+/* A precision for each tile, as in <anole/reduced.hpp>. gered and hered replace the `uplo` part of
+ * A by a reduced copy, within the tolerance `prec`. CHAMELEON_?potrf_Tile then factors that copy,
+ * if it has the same `uplo`. gerst brings the values back, as does any other function that needs
+ * them. Until then, the program must not touch that part of A's memory. All these calls block. */
+int CHAMELEON_dgered_Tile(cham_uplo_t uplo, double prec, CHAM_desc_t* A);
+int CHAMELEON_dgered_Tile_Async(cham_uplo_t uplo, double prec, CHAM_desc_t* A,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_zgered_Tile(cham_uplo_t uplo, double prec, CHAM_desc_t* A);
+int CHAMELEON_zgered_Tile_Async(cham_uplo_t uplo, double prec, CHAM_desc_t* A,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_dhered_Tile(cham_uplo_t uplo, double prec, CHAM_desc_t* A);
+int CHAMELEON_dhered_Tile_Async(cham_uplo_t uplo, double prec, CHAM_desc_t* A,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_zhered_Tile(cham_uplo_t uplo, double prec, CHAM_desc_t* A);
+int CHAMELEON_zhered_Tile_Async(cham_uplo_t uplo, double prec, CHAM_desc_t* A,
+                                RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);
+int CHAMELEON_dgerst_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_dgerst_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+int CHAMELEON_zgerst_Tile(cham_uplo_t uplo, CHAM_desc_t* A);
+int CHAMELEON_zgerst_Tile_Async(cham_uplo_t uplo, CHAM_desc_t* A, RUNTIME_sequence_t* sequence,
+                                RUNTIME_request_t* request);
+
 #pragma GCC visibility pop
 END_C_DECLS
 

@@ -105,6 +105,13 @@ class Starpu final : public Backend {
     if (Slot* slot = registry_.find(tile)) flush(*slot);
   }
 
+  void discard(TileRef tile) override {
+    coherence_.flush(tile);
+    Slot* slot = registry_.find(tile);
+    if (slot != nullptr && !slot->has_home && !slot->in_slab && !slot->exported)
+      registry_.invalidate(*slot);
+  }
+
   void spill(TileRef tile) override {
     if (Slot* slot = registry_.find(tile); slot != nullptr && slot->away && tile.owner() == me_) {
       Registry::send_to_host(*slot);

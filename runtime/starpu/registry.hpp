@@ -62,7 +62,7 @@ class Registry {
 
   /// Says that a task or a message writes the slot.
   void set_defined(Slot& slot);
-  /// Frees the copy of another rank's tile, once its tasks have ended.
+  /// Frees a tile without a home, such as the copy of another rank's, once its tasks have ended.
   void invalidate(Slot& slot);
 
   /// Calls `visit` on each slot that is in use.

@@ -120,7 +120,7 @@ int lapack_iterations(Uplo uplo, Dense<T> a, Dense<T> b) {
 }
 
 // Rounding to single precision raises the determinant of each 2 x 2 block over tenfold, so plain
-// refinement crawls. The blocks lie within tiles, where the factorization does not use TF32.
+// refinement crawls. The blocks lie within tiles, where the factorization keeps all bits.
 template <Scalar T>
 Dense<T> barely_definite(Index n, double margin) {
   Dense<T> a = identity<T>(n);
@@ -188,6 +188,36 @@ Dense<T> singular_until_rounded(Index n) {
   a(0, 1) = a(1, 0) = ratio;
   a(1, 1) = ratio * ratio;
   return a;
+}
+
+// On a GPU, the small rows and columns would vanish in half precision.
+TYPED_TEST(Mixed, EquilibratesRowsAndColumns) {
+  using T = TypeParam;
+  constexpr Index n = 48;
+  const auto unit = [](Index k) { return std::pow(10.0, -static_cast<double>(k * 7 % 6)); };
+  for (const Uplo uplo : kinds) {
+    const Dense<T> good = well_conditioned<T>(uplo, n);
+    const auto a =
+        Dense<T>::of(n, n, [&](Index i, Index j) { return good(i, j) * (unit(i) * unit(j)); });
+    const auto x = Dense<T>::of(n, 1, [&](Index i, Index /*j*/) { return T(1 + i % 3); });
+    const Outcome<T> result = run(uplo, a, a * x, 8);
+    EXPECT_EQ(result.fallback, Fallback::None);
+    EXPECT_LE(result.iterations, 8);
+    expect_solved(a, a * x, result.x);
+  }
+}
+
+// Wilkinson's matrix: the last column of U doubles from row to row, beyond half precision.
+TYPED_TEST(Mixed, GrowthNeedsNoDoublePrecision) {
+  using T = TypeParam;
+  constexpr Index n = 20;
+  const auto a = Dense<T>::of(n, n, [](Index i, Index j) {
+    return T(i == j || j == n - 1 ? 1 : i > j ? -1 : 0);
+  });
+  const Dense<T> b = random_matrix<T>(n, 1, 2);
+  const Outcome<T> result = run(Uplo::General, a, b, 4);
+  EXPECT_EQ(result.fallback, Fallback::None);
+  expect_solved(a, b, result.x);
 }
 
 TYPED_TEST(Mixed, GesvReturnsThePivots) {

@@ -1,8 +1,8 @@
-// herk and syrk on tiles.
+// herk and syrk on tiles. Algorithms reach them through compute/core/product.hpp.
 #pragma once
 
 #include "clblas/blas.hpp"
-#include "compute/core/tasks.hpp"
+#include "compute/core/gemm.hpp"
 #include "coreblas/blas.hpp"
 #include "cudablas/blas.hpp"
 
@@ -15,7 +15,7 @@ struct RankK {
   Uplo uplo;
   Op op;
   T alpha, beta;
-  bool tensor_float;
+  cudablas::GemmMode gemm_mode;
 
   auto access() const { return std::array{Read, Update}; }
   double flops(Shape a, Shape c) const { return flops_per_fma<T> * a.rows * a.cols * c.rows / 2; }
@@ -23,7 +23,7 @@ struct RankK {
     coreblas::rank_k(hermitian, uplo, op, alpha, a, beta, c);
   }
   void cuda(Queue& queue, Tile<const T> a, Tile<T> c) const {
-    cudablas::rank_k(queue, hermitian, uplo, op, alpha, a, beta, c, tensor_float);
+    cudablas::rank_k(queue, hermitian, uplo, op, alpha, a, beta, c, gemm_mode);
   }
   void opencl(clblas::Queue& queue, Block<const T> a, Block<T> c) const {
     clblas::rank_k(queue, hermitian, uplo, op, alpha, a, beta, c);
@@ -33,16 +33,19 @@ struct RankK {
 namespace tile {
 
 /// C = alpha A mirror(A) + beta C, on the `uplo` triangle.
-template <Symmetry Kind, Scalar T>
-void rank_k(Tasks& tasks, Uplo uplo, Value<T> alpha, const Matrix<T>& a, Value<T> beta,
-            const Matrix<T>& c) {
+template <Scalar T>
+void rank_k(Tasks& tasks, Symmetry kind, Uplo uplo, Value<T> alpha, const Matrix<T>& a,
+            Value<T> beta, const Matrix<T>& c) {
+  using enum Symmetry;
   if (c.conjugated()) {
-    return rank_k<Kind>(tasks, uplo, conjugate(alpha), conjugate(a), conjugate(beta), conjugate(c));
+    return rank_k(tasks, kind, uplo, conjugate(alpha), conjugate(a), conjugate(beta), conjugate(c));
   }
   if (c.transposed()) {
-    return rank_k<Kind>(tasks, flip(uplo), alpha, transpose(mirror<Kind>(a)), beta, transpose(c));
+    return rank_k(tasks, kind, flip(uplo), alpha, transpose(mirror(kind, a)), beta, transpose(c));
   }
-  tasks.submit(RankK<T, Kind>{uplo, op(a), alpha, beta, tasks.tensor_float}, a, c);
+  if (kind == Hermitian)
+    return tasks.submit(RankK<T, Hermitian>{uplo, op(a), alpha, beta, gemm_mode(tasks)}, a, c);
+  tasks.submit(RankK<T, Symmetric>{uplo, op(a), alpha, beta, gemm_mode(tasks)}, a, c);
 }
 
 }  // namespace tile

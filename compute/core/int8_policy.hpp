@@ -1,0 +1,70 @@
+// Where products in int8 are faster, and how much memory they may take.
+#pragma once
+
+#include "compute/core/tasks.hpp"
+#include "coreblas/modular.hpp"
+
+namespace anole::detail::int8_policy {
+
+/// ANOLE_INT8_MIN=0, which is for tests.
+inline bool unlimited(const Engine& engine) { return engine.settings.int8_min == 0; }
+
+/// Whether a call with this output looks at its products at all. A strip repays its encoding only
+/// if products use it along some thousand rows or columns. All ranks follow all tasks then, which
+/// on more of them would take a good part of the run.
+inline bool considers(const Tasks& tasks, const MatrixBase& output) {
+  constexpr int most_ranks = 16;
+  if (tasks.rounding != Rounding::None || tasks.math < Math::Int8) return false;
+  if (tasks.math == Math::Int8 || unlimited(tasks.engine())) return true;
+  return tasks.machine().integer_cores && tasks.machine().ranks <= most_ranks &&
+         std::min(output.rows(), output.cols()) >= 4 * Index{tasks.engine().settings.int8_min};
+}
+
+/// Many cards are too fast in single precision to gain; Hopper is known to.
+template <Scalar T>
+bool suits_gpus(const Machine& machine) {
+  return sizeof(Real<T>) == sizeof(double) ? machine.integer_cores : machine.wgmma;
+}
+
+/// The passes over the output cost as much as so many native elements of the inner dimension save.
+/// They are short where the sums leave the tensor cores as bytes.
+template <Scalar T>
+Index shortest_run(const Engine& engine) {
+  const bool real_double = std::same_as<T, double>;
+  const int halves = engine.machine().wgmma ? (real_double ? 3 : 2) : (real_double ? 10 : 4);
+  return Index{engine.settings.int8_min} * halves / 2;
+}
+
+/// Several owners would have to keep each other's panels for as long as a run. Cholesky's tile
+/// columns each end in a run of their own, which no other can share, so its runs are short too.
+template <Scalar T>
+Index longest_run(const Tasks& tasks, bool normwise, Index tile) {
+  if (unlimited(tasks.engine())) return modular::most_depth;
+  const Index shortest = modular::round_up(shortest_run<T>(tasks.engine()), tile);
+  const Index wanted = tasks.math == Math::Auto && tasks.machine().distributed() ? 0
+                       : normwise ? (getenv("X_RUN") ? atoi(getenv("X_RUN")) : 4096)
+                                  : modular::most_depth;
+  return std::min(std::max(shortest, wanted), modular::most_depth);
+}
+
+/// Bytes of strips on each device, for a call whose matrices take `bytes` on each rank. A lone rank
+/// also knows what other matrices and other programs have taken.
+inline double budget(const Tasks& tasks, double bytes) {
+  const Engine& engine = tasks.engine();
+  const Machine& machine = engine.machine();
+  const double wanted = std::max(2 * bytes, 0x1p33);
+  if (tasks.math == Math::Int8 || machine.ranks > 1 || engine.settings.reproducible ||
+      engine.is_plan()) {
+    return std::min(0.9 * machine.working_memory - bytes, wanted) / machine.devices_per_rank;
+  }
+  double room =
+      std::min(0.9 * machine.working_memory - std::max(bytes, engine.budget.mine), wanted) /
+      machine.devices_per_rank;
+  if (unlimited(engine)) return room;
+  for (const cudablas::Device& gpu : engine.topology().gpus) {
+    room = std::min(room, cudablas::free_memory(gpu.index) / 2);
+  }
+  return room;
+}
+
+}  // namespace anole::detail::int8_policy
