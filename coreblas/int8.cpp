@@ -29,12 +29,13 @@ Spread encode(const Source<T>& source, Bound bound, Strip<std::int8_t> strip) {
     if (own.level == Spread::unusable) return own;
     all = {std::max(all.unevenness, own.unevenness), std::max(all.range, own.range),
            std::max(all.zeros, own.zeros)};
-    for (int level = 0; level < levels; ++level)
+    for (int level = 0; level < levels && strip.memory != nullptr; ++level)
       strip.unit(level, v) = survey.unit(criterion.norm(level));
   }
 
   all = criterion.with_level(all);
-  for (Index at = 0; at < strip.plane_size() && all.level != Spread::unusable; at += run) {
+  if (all.level == Spread::unusable || strip.memory == nullptr) return all;
+  for (Index at = 0; at < strip.plane_size(); at += run) {
     const Index v = at / strip.depth;
     Parts x[run];
     std::copy_n(&elements[at], run, x);

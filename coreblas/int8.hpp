@@ -5,7 +5,8 @@
 
 namespace anole::coreblas {
 
-/// The strip is left undefined if the result's level is unusable.
+/// The strip is left undefined if the result's level is unusable. One without memory is only
+/// surveyed.
 template <Scalar T>
 modular::Spread encode(const modular::Source<T>& source, modular::Bound bound,
                        modular::Strip<std::int8_t> strip);

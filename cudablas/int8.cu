@@ -48,12 +48,14 @@ __device__ void for_my_runs(const Source<T>& source, int s, Visit visit) {
   }
 }
 
-// A block sums whole vectors, so that the order is fixed.
+// A block sums whole vectors, so that the order is fixed. Once a vector has failed, none need
+// start.
 template <Scalar T>
 __global__ void __launch_bounds__(encoders)
     survey_vectors(const __grid_constant__ Source<T> source, Criterion<T> criterion,
                    Strip<std::int8_t> strip, Maxima* all) {
   Survey* const shares = dynamic_shared<Survey>();
+  if (__syncthreads_or(__ldcg(&all->level) == Spread::unusable) != 0) return;
   Survey survey;
   for (int s = 0; s < source.size; ++s) {
     for_my_runs(source, s, [&](const Parts(&x)[run], Index /*k*/) {
@@ -68,8 +70,8 @@ __global__ void __launch_bounds__(encoders)
   atomicMax(&all->unevenness, own.unevenness);
   atomicMax(&all->range, own.range);
   atomicMax(&all->zeros, own.zeros);
-  atomicMax(&all->level, own.level);
-  for (int level = 0; level < levels; ++level) {
+  if (criterion.with_level(own).level == Spread::unusable) atomicMax(&all->level, Spread::unusable);
+  for (int level = 0; level < levels && strip.memory != nullptr; ++level) {
     strip.unit(level, my_vector()) = survey.unit(criterion.norm(level));
   }
 }
@@ -86,7 +88,7 @@ __global__ void __launch_bounds__(encoders)
     memcpy(&bits, &spread, sizeof bits);
     *report = bits;
   }
-  if (spread.level == Spread::unusable) return;
+  if (spread.level == Spread::unusable || strip.memory == nullptr) return;
   Index start = 0;
   for (unsigned s = 0; s < blockIdx.y; ++s) start += padded(source.segments[s].length);
   const double scale = 1 / strip.unit(spread.level, my_vector());
@@ -203,8 +205,8 @@ void encode(Queue& queue, const Source<T>& source, Bound bound, Strip<std::int8_
   const unsigned groups = blocks(strip.vectors, vectors_per_block);
   launch<encoders * sizeof(Survey)>(queue, groups, encoders, survey_vectors<T>, source, criterion,
                                     strip, all);
-  launch(queue, dim3(groups, source.size), encoders, encode_vectors<T>, source, bases<T>.back(),
-         criterion, strip, all, report);
+  launch(queue, strip.memory != nullptr ? dim3(groups, source.size) : 1, encoders,
+         encode_vectors<T>, source, bases<T>.back(), criterion, strip, all, report);
 }
 
 // cuBLAS also keeps the narrowest products, so that Hopper's tests reach the way of other GPUs.

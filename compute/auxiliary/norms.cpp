@@ -100,6 +100,27 @@ Real<T> mirrored_norm(Norm norm, Uplo uplo, Diagonal diagonal, const Matrix<T>& 
 }
 
 }  // namespace
+
+template <Scalar T>
+std::vector<double> tile_norms(const Matrix<T>& column) {
+  constexpr Measure measure = Measure::SumOfSquares;
+  const Matrix<T> a = transpose(column);
+  const std::vector<NormAccumulator> rows =
+      accumulate_columns("tile norms", a, Uplo::General, [&](Part /*part*/) {
+        return std::optional(AccumulateLines<T>{measure, a.transposed()});
+      });
+  std::vector<NormAccumulator> tiles(a.nt());
+  for (Index k = 0; k < a.nt(); ++k) {
+    for (Index i = a.col_start(k), end = a.col_start(k + 1); i < end; ++i)
+      tiles[k].merge(measure, rows[i]);
+  }
+  merge_over_ranks(measure, tiles, ranks_of(a));
+  std::vector<double> norms;
+  for (const NormAccumulator& tile : tiles) norms.push_back(tile.root_of_squares());
+  return norms;
+}
+ANOLE_INSTANTIATE_DOUBLE(tile_norms);
+
 }  // namespace detail
 
 template <Scalar T>

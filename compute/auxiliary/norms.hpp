@@ -58,4 +58,8 @@ struct AccumulateLogDiagonal {
   }
 };
 
+/// The Frobenius norm of each tile of a tile column, on every rank. Blocks.
+template <Scalar T>
+std::vector<double> tile_norms(const Matrix<T>& column);
+
 }  // namespace anole::detail

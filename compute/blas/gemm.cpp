@@ -93,7 +93,7 @@ void async::gemm(Sequence& sequence, Value<T> alpha, Matrix<T> a, Matrix<T> b, V
   if (alpha == T{0} || std::min({c.rows(), c.cols(), a.cols()}) == 0)
     return scale(tasks, Uplo::General, beta, c);
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
-  blas_policy::choose_route(tasks, a, b, blas_policy::long_side_of_gemm<T>, a, b, c);
+  blas_policy::choose_route(tasks, Uplo::General, a, b, blas_policy::long_side_of_gemm<T>, a, b, c);
 
   const Axis rows = blas_policy::shared_side(rows_of(a), rows_of(c), a.cols(), c.cols());
   const Axis cols = blas_policy::shared_side(cols_of(b), cols_of(c), b.rows(), c.rows());

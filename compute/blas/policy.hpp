@@ -18,20 +18,28 @@ inline Index long_side_of_trmm(const MatrixBase& b) {
   return bytes_of(Uplo::General, b) <= 0x1p29 ? long_side : 0;
 }
 
-/// Makes the call direct, if that is faster for work like the product of `left` and `right`. The
-/// threads of the BLAS wait for each other within a call, which tasks avoid once each core has
-/// many. Products in int8 need tasks, and repay their start from about 5 ms of native work on.
+/// Makes the call direct, if that is faster for work like the product of the `uplo` part of `left`
+/// and `right`. The threads of the BLAS wait for each other within a call, which tasks avoid once
+/// each core has many. Products in int8 need tasks, and repay their start from about 5 ms of native
+/// work on. If they were refused, tasks would lose a tenth to a single call.
 template <Scalar T>
-void choose_route(Tasks& tasks, const Matrix<T>& left, const Matrix<T>& right, Index long_side,
+void choose_route(Tasks& tasks, Uplo uplo, Matrix<T> left, Matrix<T> right, Index long_side,
                   auto&... views) {
   constexpr Index long_for_cores = 8192;
   constexpr double repays_tasks = 2.5e11;
-  const Index shortest = std::min({left.rows(), right.cols(), left.cols()});
-  if (shortest >= (tasks.machine().gpus > 0 ? long_side : long_for_cores)) return;
-  const double flops = flops_per_fma<T> * static_cast<double>(left.rows()) *
-                       static_cast<double>(right.cols() * left.cols());
-  if (flops >= repays_tasks && tasks.int8() != nullptr && tasks.int8()->would_take(left, right))
-    return;
+  const auto [m, n, k] = std::array{left.rows(), right.cols(), left.cols()};
+  if (std::min({m, n, k}) >= (tasks.machine().gpus > 0 ? long_side : long_for_cores)) return;
+  const double flops = flops_per_fma<T> * static_cast<double>(m) * static_cast<double>(n * k);
+  if (flops >= repays_tasks && tasks.int8() != nullptr && tasks.can_go_direct(flops, views...)) {
+    if (uplo != Uplo::General) {  // the quarter off the diagonal
+      const Index half = left.col_start(left.nt() / 2);
+      const Index first = uplo == Uplo::Lower ? 0 : half;
+      const Index depth = uplo == Uplo::Lower ? half : k - half;
+      left = left.view(half - first, first, k - depth, depth);
+      right = right.view(first, 0, depth, n);
+    }
+    if (left.rows() * left.cols() > 0 && tasks.int8()->would_take(left, right)) return;
+  }
   tasks.go_direct(flops, views...);
 }
 

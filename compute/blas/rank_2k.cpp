@@ -44,7 +44,7 @@ void rank_2k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, Matrix<T> b, T
     return scale(tasks, uplo, beta, c, Kind == Symmetry::Hermitian);
   }
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
-  blas_policy::choose_route(tasks, a, transpose(b), blas_policy::long_side, a, b, c);
+  blas_policy::choose_route(tasks, Uplo::General, a, transpose(b), blas_policy::long_side, a, b, c);
   if (uplo == Uplo::Upper) c = mirror(Kind, c);
 
   with_square_tiles(tasks, Uplo::Lower, c, [&](const Matrix<T>& c) {

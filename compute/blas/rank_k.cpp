@@ -36,7 +36,8 @@ void rank_k(Sequence& sequence, Uplo uplo, T alpha, Matrix<T> a, T beta, Matrix<
     return scale(tasks, uplo, beta, c, Kind == Symmetry::Hermitian);
   }
   tasks.expect<T>(0.5, c.rows(), c.cols(), a.cols());
-  blas_policy::choose_route(tasks, a, transpose(a), blas_policy::long_side_of_gemm<T>, a, c);
+  blas_policy::choose_route(tasks, Uplo::General, a, transpose(a),
+                            blas_policy::long_side_of_gemm<T>, a, c);
   if (uplo == Uplo::Upper) c = mirror(Kind, c);
 
   const Axis own = square_side(tasks, c);

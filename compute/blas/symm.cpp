@@ -74,7 +74,7 @@ void symm(Sequence& sequence, Side side, Uplo uplo, T alpha, Matrix<T> a, Matrix
               {{a, uplo}, b, c});
   if (alpha == T{0} || c.cols() == 0) return scale(tasks, Uplo::General, beta, c);
   tasks.expect<T>(1, c.rows(), c.cols(), a.cols());
-  blas_policy::choose_route(tasks, a, b, blas_policy::long_side, a, b, c);
+  blas_policy::choose_route(tasks, uplo, a, b, blas_policy::long_side, a, b, c);
   if (uplo == Uplo::Upper) a = mirror(Kind, a);
 
   const Site site = blas_policy::symm(tasks, asked, a, c);

@@ -58,7 +58,7 @@ void with_triangle_on_left(Sequence& sequence, const char* name, Side side, Uplo
   Tasks tasks(sequence, {name, diag, alpha}, {{a, uplo}, b});
   if (alpha == T{0} || b.cols() == 0) return scale(tasks, Uplo::General, 0, b);
   tasks.expect<T>(0.5, b.rows(), b.cols(), b.rows());
-  blas_policy::choose_route(tasks, a, b, long_side, a, b);
+  blas_policy::choose_route(tasks, uplo, a, b, long_side, a, b);
 
   with_rows_of(tasks, a, b, [&](const Matrix<T>& b) {
     nest(tasks, uplo, diag, alpha, conform(tasks, a, rows_of(b), rows_of(b), b, uplo), b);

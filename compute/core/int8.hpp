@@ -44,6 +44,31 @@ struct Encode {
   void conclude(Index info) const { encoding->spread = std::bit_cast<modular::Spread>(info); }
 };
 
+/// Only finds the Spread of a tile's rows, or columns.
+template <Scalar T>
+struct Probe {
+  static constexpr auto name = "int8_probe";
+  modular::Spread* spread;
+  bool rows;
+  modular::Bound bound;
+
+  [[nodiscard]] modular::Source<T> source(Tile<const T> a) const {
+    modular::Source<T> all{};
+    all.append(rows, a);
+    return all;
+  }
+  static modular::Strip<std::int8_t> without_memory(const modular::Source<T>& all) {
+    return {nullptr, modular::padded(all.vectors), modular::padded(all.length)};
+  }
+  void cpu(Tile<const T> a) const {
+    *spread = coreblas::encode(source(a), bound, without_memory(source(a)));
+  }
+  void cuda(Queue& queue, Tile<const T> a) const {
+    cudablas::encode(queue, source(a), bound, without_memory(source(a)), queue.info());
+  }
+  void conclude(Index info) const { *spread = std::bit_cast<modular::Spread>(info); }
+};
+
 /// The `uplo` part of C = alpha (strip A) (strip B) + beta C. If that would not meet the bound, the
 /// product is formed natively from `terms`, the tiles of A and B in turn.
 template <Scalar T>

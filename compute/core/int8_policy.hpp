@@ -9,15 +9,21 @@ namespace anole::detail::int8_policy {
 /// ANOLE_INT8_MIN=0, which is for tests.
 inline bool unlimited(const Engine& engine) { return engine.settings.int8_min == 0; }
 
-/// Whether a call with this output looks at its products at all. A strip repays its encoding only
-/// if products use it along some thousand rows or columns. All ranks follow all tasks then, which
-/// on more of them would take a good part of the run.
-inline bool considers(const Tasks& tasks, const MatrixBase& output) {
+/// Of the call's output. A strip repays its encoding only if products use it along some thousand
+/// rows or columns; and from here on, a look at operands that are then refused costs under 2%.
+template <Scalar T>
+Index shortest_side(const Engine& engine) {
+  return Index{engine.settings.int8_min} * (std::same_as<T, double> ? 6 : 4);
+}
+
+/// Whether a call with this output looks at its products at all. All ranks follow all tasks then,
+/// which on more of them would take a good part of the run.
+inline bool considers(const Tasks& tasks, Index output_side) {
   constexpr int most_ranks = 16;
   if (tasks.rounding != Rounding::None || tasks.math < Math::Int8) return false;
   if (tasks.math == Math::Int8 || unlimited(tasks.engine())) return true;
   return tasks.machine().integer_cores && tasks.machine().ranks <= most_ranks &&
-         std::min(output.rows(), output.cols()) >= 4 * Index{tasks.engine().settings.int8_min};
+         output_side >= shortest_side<float>(tasks.engine());
 }
 
 /// Many cards are too fast in single precision to gain; Hopper is known to.
@@ -42,7 +48,7 @@ Index longest_run(const Tasks& tasks, bool normwise, Index tile) {
   if (unlimited(tasks.engine())) return modular::most_depth;
   const Index shortest = modular::round_up(shortest_run<T>(tasks.engine()), tile);
   const Index wanted = tasks.math == Math::Auto && tasks.machine().distributed() ? 0
-                       : normwise ? (getenv("X_RUN") ? atoi(getenv("X_RUN")) : 4096)
+                       : normwise                                                ? 8192
                                   : modular::most_depth;
   return std::min(std::max(shortest, wanted), modular::most_depth);
 }

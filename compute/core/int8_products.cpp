@@ -60,16 +60,39 @@ Route Int8Products::route(const MatrixBase& a, const MatrixBase& b) const {
   const Engine& engine = tasks_.engine();
   if (!int8_policy::suits_gpus<T>(engine.machine()) && !int8_policy::unlimited(engine))
     return Route::NoGpu;
-  const bool thin = tasks_.math == Math::Auto && 2 * a.cols() < engine.settings.int8_min;
+  const bool thin = tasks_.math == Math::Auto && (2 * a.cols() < engine.settings.int8_min ||
+                                                  side_ < int8_policy::shortest_side<T>(engine));
   if (thin || std::min(a.rows(), b.cols()) < engine.settings.int8_min) return Route::TooSmall;
   return most_terms<T>(a, b) > 0 ? Route::Int8 : Route::NoMemory;
 }
 
 template <Scalar T>
-bool Int8Products::would_take(const Matrix<T>& a, const Matrix<T>& b) const {
+modular::Spread Int8Products::spread_of_rows(Matrix<T> a) {
+  Internals::merge(a);
+  modular::Spread spread{.level = modular::Spread::unusable};
+  const Probe<T> codelet{&spread, !a.transposed(), bound()};
+  const std::array operands{operand(a)};
+  tasks_.backend_.run_direct(
+      {&runtime::kernel_of<Probe<T>>, &codelet, operands, 0, 0, 0, &tasks_.origin_});
+  return spread;
+}
+
+// Most operands that fail do so in their first few vectors.
+template <Scalar T>
+bool Int8Products::would_take(const Matrix<T>& a, const Matrix<T>& b) {
+  constexpr Index few = 64;
   if (route<T>(a(0, 0), b(0, 0)) != Route::Int8) return false;
   const Index depth = a.col_start(std::min(a.nt(), most_terms<T>(a(0, 0), b(0, 0))));
-  return depth >= int8_policy::shortest_run<T>(tasks_.engine());
+  if (depth < int8_policy::shortest_run<T>(tasks_.engine())) return false;
+  const auto passes = [&](Index most) {
+    const auto of = [&](const Matrix<T>& x) {
+      return spread_of_rows(x.view(0, 0, std::min(x.rows(), most), depth));
+    };
+    const modular::Spread left = of(a);
+    return left.level != modular::Spread::unusable &&
+           modular::Criterion<T>(bound(), depth).admits(left, of(transpose(b)));
+  };
+  return passes(few) && passes(std::max(a.rows(), b.cols()));
 }
 
 modular::Bound Int8Products::bound() const {
@@ -259,7 +282,7 @@ MatrixBase Int8Products::allocate(Index bytes, Holder place) {
 }
 
 #define ANOLE_INSTANTIATE_PRODUCTS(T)                                                          \
-  template bool Int8Products::would_take(const Matrix<T>&, const Matrix<T>&) const;            \
+  template bool Int8Products::would_take(const Matrix<T>&, const Matrix<T>&);                  \
   template bool Int8Products::take(T, const Matrix<T>&, const Matrix<T>&, T, const Matrix<T>&, \
                                    int, Uplo, Symmetry)
 ANOLE_INSTANTIATE_PRODUCTS(float);

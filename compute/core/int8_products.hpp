@@ -19,12 +19,14 @@ struct Encoding;
 
 class Int8Products {
  public:
-  /// The call's matrices take `bytes` on each rank.
-  Int8Products(Tasks& tasks, double bytes) : tasks_(tasks), bytes_(bytes) {}
+  /// The call's matrices take `bytes` on each rank, and `side` is the shorter one of its output.
+  Int8Products(Tasks& tasks, double bytes, Index side)
+      : tasks_(tasks), bytes_(bytes), side_(side) {}
 
-  /// Whether it takes the terms of a row of tiles like A times a column like B.
+  /// For a call that can be direct: whether the first run of A B would be in int8. It looks at the
+  /// values, and waits for the GPU.
   template <Scalar T>
-  [[nodiscard]] bool would_take(const Matrix<T>& a, const Matrix<T>& b) const;
+  bool would_take(const Matrix<T>& a, const Matrix<T>& b);
 
   /// Takes on C = alpha A B + beta C, for three tiles, unless it is to be native. `rank` is as for
   /// tile::gemm. If that is for a triangle, B is A's mirror.
@@ -70,6 +72,9 @@ class Int8Products {
   [[nodiscard]] double budget() const;
   void count(Route route, int rank, Index products) const;
 
+  template <Scalar T>
+  modular::Spread spread_of_rows(Matrix<T> a);
+
   void submit(Index output);
   template <Scalar T>
   void submit_sum(const Sum& sum);
@@ -79,6 +84,7 @@ class Int8Products {
 
   Tasks& tasks_;
   double bytes_;
+  Index side_;
   mutable std::optional<double> budget_;  // most calls never need it
   std::map<Index, Sum> sums_;             // by tile number, like the inputs
   std::map<Index, Input> inputs_;

@@ -92,16 +92,17 @@ Tasks::Tasks(Sequence& sequence, const Signature& call, const std::vector<Use>& 
   admit(sequence, call, uses);
   const Machine& machine = engine_.machine();
   for (const Use& use : uses) bytes_ += bytes_of(use.uplo, use.matrix) / machine.ranks;
-  if (!uses.empty() && int8_policy::considers(*this, uses.back().matrix)) {
-    int8_ = std::make_unique<Int8Products>(*this, bytes_);
-  }
+  const Index side =
+      uses.empty() ? 0 : std::min(uses.back().matrix.rows(), uses.back().matrix.cols());
+  if (int8_policy::considers(*this, side))
+    int8_ = std::make_unique<Int8Products>(*this, bytes_, side);
   if (enclosing_ != nullptr && enclosing_->int8_) enclosing_->int8_->before_other_call();
   origin_.call = engine_.begin_call();
   if (overflows(machine, bytes_)) stream(uses);
   innermost = this;
 }
 
-bool Tasks::admit_direct(double flops, std::span<const runtime::Array* const> arrays) {
+bool Tasks::admits_direct(double flops, std::span<const runtime::Array* const> arrays) const {
   const Machine& machine = engine_.machine();
   if (!Internals::blocks(sequence_) || enclosing_ != nullptr) return false;
   if (int8_ && (math == Math::Int8 || int8_policy::unlimited(engine_))) return false;
@@ -109,12 +110,14 @@ bool Tasks::admit_direct(double flops, std::span<const runtime::Array* const> ar
   const int threads = engine_.blas_threads();
   const bool has_the_workers = machine.gpus > 0 || threads >= engine_.topology().cores();
   if (!has_the_workers && !too_small_for_tasks(machine, threads, flops, 0)) return false;
-  direct_ = backend_.admit_direct(arrays);
-  if (!direct_) return false;
+  return backend_.admit_direct(arrays);
+}
+
+void Tasks::begin_direct() {
+  direct_ = true;
   remark("the call is direct");
   int8_.reset();
-  if (machine.gpus == 0) blas_threads_.emplace(threads);
-  return true;
+  if (machine().gpus == 0) blas_threads_.emplace(engine_.blas_threads());
 }
 
 void Tasks::lead_cores(double flops) {

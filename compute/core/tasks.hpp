@@ -50,10 +50,14 @@ class Tasks {
   /// stream of that thread's, and each of these views becomes a single tile. They are all of the
   /// call's matrices, and no task has been submitted yet. Unless the BLAS has all the cores, only
   /// a call of few `flops` goes that way.
-  template <class... Views>
-  void go_direct(double flops, Views&... views) {
-    const std::array<const runtime::Array*, sizeof...(Views)> arrays{&Internals::storage(views)...};
-    if (admit_direct(flops, arrays)) (Internals::merge(views), ...);
+  void go_direct(double flops, auto&... views) {
+    if (!can_go_direct(flops, views...)) return;
+    begin_direct();
+    (Internals::merge(views), ...);
+  }
+  [[nodiscard]] bool can_go_direct(double flops, const auto&... views) const {
+    return admits_direct(
+        flops, std::array<const runtime::Array*, sizeof...(views)>{&Internals::storage(views)...});
   }
   [[nodiscard]] bool direct() const { return direct_; }
   /// If this call's kernels run on the calling thread, gives them a team of our own in place of the
@@ -150,14 +154,16 @@ class Tasks {
   void end_step();
 
  private:
-  friend Int8Products;  // submits tasks late, at the priority that they had
+  friend Int8Products;  // submits tasks late, at the priority that they had, or directly
 
   static runtime::Operand operand(const MatrixBase& tile, runtime::Access access,
                                   const runtime::Reduction& reduction);
   static std::vector<runtime::Operand> operands(const std::vector<Group>& groups);
   static runtime::Shape shape(const MatrixBase& tile);
 
-  bool admit_direct(double flops, std::span<const runtime::Array* const> arrays);
+  [[nodiscard]] bool admits_direct(double flops,
+                                   std::span<const runtime::Array* const> arrays) const;
+  void begin_direct();
   void stream(const std::vector<Use>& uses);
   void stage_wraps(const runtime::Task& task);
   void copy_fragments(const MatrixBase& whole, bool to_tiles);

@@ -1,23 +1,12 @@
 // gered, hered and gerst.
 #include "compute/reduced/tiles.hpp"
 
+#include "compute/auxiliary/norms.hpp"
 #include "compute/core/checks.hpp"
 
 namespace anole {
 namespace detail {
 namespace {
-
-template <Scalar T>
-std::vector<double> tile_norms(const Matrix<T>& column) {
-  const Matrix<double> of_rows = workspace<double>(rows_of(column), uncut(1), column);
-  row_norms(Norm::Frobenius, column, of_rows);
-  std::vector<double> norms(column.mt());
-  for (Index row = 0; const double norm : all_gather(of_rows)) {
-    double& sum = norms[rows_of(column).tile_of(row++)];
-    sum = std::hypot(sum, norm);
-  }
-  return norms;
-}
 
 // The unit makes up for the lack of range.
 Precision least_precision(double norm, double allowed) {

@@ -227,7 +227,7 @@ CUtensorMap map_of(Factor factor, int planes) {
 void multiply_residues(Queue& queue, const Planes& planes, Factor a, Factor b, Index first,
                        Part part, Tile<std::int8_t> residues) {
   // A block that runs longer hides its start better, but keeps the kernels of a panel waiting.
-  const Index depth_per_block = getenv("X_DEPTH") ? atoi(getenv("X_DEPTH")) : 8192;
+  constexpr Index depth_per_block = 16384;
   const int per_block = static_cast<int>(blocks(depth_per_block, a.strip.depth));
   constexpr int bytes = sizeof(Ring) + alignment;
   const dim3 grid(residues.rows / side, residues.cols / patch, blocks(planes.count, per_block));
