@@ -57,9 +57,10 @@ Tile<T> scratch_like(Queue& queue, Tile<T> a) {
   return {static_cast<T*>(queue.scratch(a.rows * a.cols * sizeof(T))), a.rows, a.cols, a.rows};
 }
 
+constexpr Index strip_width = 1024;
+
 // Calls `visit(row, col, rows, cols)` on strips of columns that cover a triangle.
-void for_each_strip(Uplo uplo, Index order, auto visit) {
-  constexpr Index width = 1024;
+void for_each_strip(Uplo uplo, Index order, Index width, auto visit) {
   for (Index col = 0; col < order; col += width) {
     const Index cols = std::min(width, order - col);
     const bool lower = uplo == Uplo::Lower;
@@ -111,7 +112,9 @@ void herk_by_strips(Queue& queue, Uplo uplo, Op op, T alpha, Tile<const T> a, T 
   const bool plain = op == Op::NoTrans;
   const Tile<T> product{static_cast<T*>(queue.staging(c.rows * c.cols * sizeof(T))), c.rows, c.cols,
                         c.rows};
-  for_each_strip(uplo, c.rows, [&](Index row, Index col, Index rows, Index cols) {
+  // Each strip would convert its rows anew.
+  const Index width = gemm_mode == GemmMode::Half ? c.rows : strip_width;
+  for_each_strip(uplo, c.rows, width, [&](Index row, Index col, Index rows, Index cols) {
     gemm<T>(queue, plain ? Op::NoTrans : adjoint_op<T>, plain ? adjoint_op<T> : Op::NoTrans, 1,
             lines(plain, a, row, rows), lines(plain, a, col, cols), 0,
             product.view(row, col, rows, cols), gemm_mode);
@@ -272,10 +275,11 @@ void trtri(Queue& queue, Side side, Uplo uplo, Diag diag, Tile<T> a, T* work) {
   const Tile<T> inverse{work, a.rows, a.cols, a.rows};
   laset<T>(queue, {}, 0, 1, inverse);
   const bool rows = side == Side::Right;
-  for_each_strip(rows ? flip(uplo) : uplo, a.rows, [&](Index row, Index col, Index m, Index n) {
-    safe_trsm<T>(queue, side, uplo, Op::NoTrans, diag, 1, a.view(row, row, m, m).as_const(),
-                 rows ? inverse.view(col, row, n, m) : inverse.view(row, col, m, n));
-  });
+  for_each_strip(
+      rows ? flip(uplo) : uplo, a.rows, strip_width, [&](Index row, Index col, Index m, Index n) {
+        safe_trsm<T>(queue, side, uplo, Op::NoTrans, diag, 1, a.view(row, row, m, m).as_const(),
+                     rows ? inverse.view(col, row, n, m) : inverse.view(row, col, m, n));
+      });
   const Part off_diagonal{uplo, uplo == Uplo::Lower ? -1 : 1};
   geadd<T>(queue, diag == Diag::Unit ? off_diagonal : Part{uplo}, {}, 1, inverse.as_const(), 0, a);
 }

@@ -157,11 +157,13 @@ Tile<T> by_cusolver(Queue& queue, std::span<const Tile<T>> tiles, int rows, int*
 }
 
 template <Scalar T>
-Tile<T> by_strips(Queue& queue, std::span<const Tile<T>> tiles, Index rows, int* pivots) {
+Tile<T> by_strips(Queue& queue, std::span<const Tile<T>> tiles, Index rows, int* pivots,
+                  bool tensor_float) {
   const auto priority = priority_for(queue, tiles.front().cols);
-  if (tiles.size() == 1) return lu_by_strips(queue, tiles.front(), pivots), tiles.front();
+  if (tiles.size() == 1)
+    return lu_by_strips(queue, tiles.front(), pivots, tensor_float), tiles.front();
   const Tile<T> panel = stack_of(queue, tiles, rows, 0);
-  lu_by_strips(queue, panel, pivots);
+  lu_by_strips(queue, panel, pivots, tensor_float);
   for_each_part(tiles, panel, [&](Tile<T> tile, Tile<T> part) {
     geadd<T>(queue, {}, {}, 1, part.as_const(), 0, tile);
   });
@@ -171,13 +173,15 @@ Tile<T> by_strips(Queue& queue, std::span<const Tile<T>> tiles, Index rows, int*
 }  // namespace
 
 template <Scalar T>
-void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offset) {
+void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offset,
+           bool tensor_float) {
   int rows = 0;
   for (const Tile<T>& tile : tiles) rows += static_cast<int>(tile.rows);
   // The tallest strips of z have 8 columns. Beside the products of other workers, those lose.
-  const bool own = rows <= most_rows_of_lu<T>() / (sizeof(T) == 16 && queue.of_worker() ? 2 : 1);
-  const Tile<T> factors =
-      own ? by_strips(queue, tiles, rows, pivots) : by_cusolver(queue, tiles, rows, pivots);
+  const bool own =
+      rows <= most_rows_of_lu<T>(tensor_float) / (sizeof(T) == 16 && queue.of_worker() ? 2 : 1);
+  const Tile<T> factors = own ? by_strips(queue, tiles, rows, pivots, tensor_float)
+                              : by_cusolver(queue, tiles, rows, pivots);
   const Index count = std::min(factors.rows, factors.cols);
   report_zero_pivot(queue, factors.view(0, 0, count, count).as_const(), offset);
 }

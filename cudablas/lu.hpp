@@ -10,7 +10,8 @@ namespace anole::cudablas {
 
 /// On a zero pivot, stores `offset` + LAPACK's info in `queue.info()`.
 template <Scalar T>
-void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offset);
+void getrf(Queue& queue, std::span<const Tile<T>> tiles, int* pivots, Index offset,
+           bool tensor_float);
 template <Scalar T>
 void getrf_nopiv(Queue& queue, Tile<T> a, Index offset);
 

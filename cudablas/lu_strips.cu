@@ -176,12 +176,13 @@ __global__ void __launch_bounds__(columns_per_block* warp)
 // Subtracts the product of L's columns and U's rows `first` to `last` - 1 from the columns that
 // follow, up to `end` - 1.
 template <Scalar T>
-void update(Queue& queue, Tile<T> a, Index first, Index last, Index end) {
+void update(Queue& queue, Tile<T> a, Index first, Index last, Index end,
+            GemmMode mode = GemmMode::None) {
   if (last == a.rows || last == end) return;
   gemm<T>(queue, Op::NoTrans, Op::NoTrans, -1,
           a.view(last, first, a.rows - last, last - first).as_const(),
           a.view(first, last, last - first, end - last).as_const(), 1,
-          a.view(last, last, a.rows - last, end - last));
+          a.view(last, last, a.rows - last, end - last), mode);
 }
 
 // The rows of a warp, if a strip is so wide.
@@ -190,28 +191,36 @@ constexpr Index warp_rows(int width) {
   return warp * in_registers<N> / width;
 }
 
+// A quarter of the widest beats cuSOLVER only where the updates are cheap.
+template <class N>
+constexpr int narrowest = widest<N> / (sizeof(N) == sizeof(float) ? 4 : 2);
+
 }  // namespace
 
 template <Scalar T>
-Index most_rows_of_lu() {
-  return Cluster::capacity() * warp_rows<Number<T>>(widest<Number<T>> / 2);
+Index most_rows_of_lu(bool tensor_float) {
+  using N = Number<T>;
+  return Cluster::capacity() * warp_rows<N>(tensor_float ? narrowest<N> : widest<N> / 2);
 }
 
 template <Scalar T>
-void lu_by_strips(Queue& queue, Tile<T> a, int* pivots) {
+void lu_by_strips(Queue& queue, Tile<T> a, int* pivots, bool tensor_float) {
   using N = Number<T>;
   constexpr int wide = widest<N>;
   const Index count = std::min(a.rows, a.cols);
-  const Index panel = 512;
+  const Index panel = tensor_float ? 256 : 512;
   auto* const moves = static_cast<Moves*>(queue.flags(sizeof(Moves)));
   for (Index start = 0, end = 0; start < count; start = end) {
     end = std::min(start + panel, count);
     for (Index first = start, last = 0; first < end; first = last) {
       const Index rows = a.rows - first;
-      const int most = rows <= Cluster::capacity() * warp_rows<N>(wide) ? wide : wide / 2;
+      int most = wide;
+      while (rows > Cluster::capacity() * warp_rows<N>(most)) most /= 2;
       last = std::min(first + most, end);
       launch(queue, Cluster::of(blocks(rows, warp_rows<N>(most))),
-             most == wide ? factor_strip<N, wide> : factor_strip<N, wide / 2>,
+             most == wide       ? factor_strip<N, wide>
+             : most == wide / 2 ? factor_strip<N, wide / 2>
+                                : factor_strip<N, narrowest<N>>,
              on_device(a.view(first, first, rows, last - first)), pivots + first, moves);
       launch(queue, blocks(a.cols, columns_per_block), {warp, columns_per_block},
              interchange_and_solve<N>, on_device(a.view(first, 0, rows, a.cols)), moves, first,
@@ -222,7 +231,7 @@ void lu_by_strips(Queue& queue, Tile<T> a, int* pivots) {
     trsm<T>(queue, Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, 1,
             a.view(start, start, end - start, end - start).as_const(),
             a.view(start, end, end - start, a.cols - end));
-    update(queue, a, start, end, a.cols);
+    update(queue, a, start, end, a.cols, tensor_float ? GemmMode::TensorFloat : GemmMode::None);
   }
 }
 

@@ -133,6 +133,7 @@ __global__ void __launch_bounds__(most_warps* warp) factor_strip(Tile<N> a, Tile
   for_each_element([&](N& held, int i, int c, bool inside) {
     if (inside) a(i, c) = held;
   });
+  sync_cluster();  // no block may end while its messages are on their way
 }
 
 constexpr int rows_per_block = 64;

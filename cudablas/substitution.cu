@@ -1,8 +1,9 @@
 // True substitution, so the residual is small whatever A's condition. Multiplying by inverted
 // diagonal blocks would be faster still, but loses that.
 //
-// A block solves for 16 right-hand sides, which it keeps in registers, and goes through A in panels
-// of 16 columns: 16 threads solve the panel's diagonal block, then all update the rows below it.
+// A block solves for some right-hand sides, which it keeps in registers, and goes through A in
+// panels of 16 columns: a thread for each side solves the panel's diagonal block, then all update
+// the rows below it.
 #include "cudablas/substitution.hpp"
 
 #include "cudablas/launch.cuh"
@@ -11,10 +12,10 @@
 namespace anole::cudablas {
 namespace {
 
-constexpr int order = substitution_order, step = 16, width = 16;
+constexpr int order = substitution_order, step = 16;
 constexpr int threads = order;
-// A warp holds fragments of 8 x 8: this many down, interleaved with the other warps', and across.
-constexpr int warps = threads / 32, down = order / 8 / warps, across = width / 8;
+// A warp holds fragments of 8 x 8: this many down, interleaved with the other warps'.
+constexpr int warps = threads / 32, down = order / 8 / warps;
 
 // A warp adds an 8 x 4 by 4 x 8 product to a fragment. Lane 4 g + t holds a(g, t), b(t, g), and
 // c(g, 2 t) and its right neighbour.
@@ -28,8 +29,14 @@ __device__ void multiply_add([[maybe_unused]] double (&c)[2], [[maybe_unused]] d
 }
 
 using Diagonal = double[step][order];  // diagonal blocks side by side, with reciprocal pivots
-using Unknowns = double[step][width + 4];
 
+template <int Width>
+struct Shared {
+  Diagonal diagonal;
+  double unknowns[2][step][Width + 4];
+};
+
+template <class Unknowns>
 __device__ void solve_block(const Diagonal& diagonal, int k, Unknowns& unknowns, int v) {
   double x[step];
 #pragma unroll
@@ -44,16 +51,18 @@ __device__ void solve_block(const Diagonal& diagonal, int k, Unknowns& unknowns,
   for (int i = 0; i < step; ++i) unknowns[i][v] = x[i];
 }
 
-template <class R>
-__global__ void __launch_bounds__(threads, 2)
-    forward(Strided<const R> a, int rows, bool unit, double alpha, Strided<R> b, Index cols) {
-  __shared__ __align__(16) Diagonal diagonal;
-  __shared__ __align__(16) Unknowns buffers[2];
+template <class R, int Width>
+__global__ void __launch_bounds__(threads, Width > step ? 1 : 2)
+    forward(Strided<const R> a, int rows, bool unit, double alpha, Strided<R> b, Index cols,
+            bool by_columns) {
+  constexpr int across = Width / 8;
+  Shared<Width>& shared = *dynamic_shared<Shared<Width>>();
+  Diagonal& diagonal = shared.diagonal;
   const int thread = static_cast<int>(threadIdx.x);
   const int g = thread % 32 / 4;
   const int t = thread % 4;
   const auto row = [=](int r) { return (r * warps + thread / 32) * 8 + g; };
-  const Index first = Index{blockIdx.x} * width;
+  const Index first = Index{blockIdx.x} * Width;
 
   double x[down][across][2];
   const auto for_mine = [&](auto visit) {
@@ -75,7 +84,7 @@ __global__ void __launch_bounds__(threads, 2)
   diagonal[thread % step][thread] = unit || thread >= rows ? 1 : 1.0 / a(thread, thread);
 
   for (int k = 0; k < rows; k += step) {
-    Unknowns& unknowns = buffers[k / step % 2];
+    auto& unknowns = shared.unknowns[k / step % 2];
     for_mine([&](double mine, int i, int v) {
       if (k <= i && i < k + step) unknowns[i - k][v] = mine;
     });
@@ -86,7 +95,7 @@ __global__ void __launch_bounds__(threads, 2)
       panel[e % down][e / down] = i >= k + step && i < rows ? a(i, k + e / down * 4 + t) : 0;
     }
     __syncthreads();
-    if (thread < width) solve_block(diagonal, k, unknowns, thread);
+    if (thread < Width) solve_block(diagonal, k, unknowns, thread);
     __syncthreads();
 
 #pragma unroll
@@ -97,9 +106,12 @@ __global__ void __launch_bounds__(threads, 2)
         if (row(r) >= k + step) multiply_add(x[r][e % across], panel[r][e / across], solved);
       }
     }
-    const int i = thread / width;
-    const int v = thread % width;
-    if (k + i < rows && first + v < cols) b(k + i, first + v) = static_cast<R>(unknowns[i][v]);
+#pragma unroll
+    for (int e = thread; e < step * Width; e += threads) {
+      const int i = by_columns ? e % step : e / Width;
+      const int v = by_columns ? e / step : e % Width;
+      if (k + i < rows && first + v < cols) b(k + i, first + v) = static_cast<R>(unknowns[i][v]);
+    }
   }
 }
 
@@ -110,8 +122,16 @@ void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alp
                 Tile<R> b) {
   const AsLowerLeft variant(side, uplo, op);
   const Index cols = side == Side::Left ? b.cols : b.rows;
-  launch(queue, blocks(cols, width), threads, forward<R>, variant.triangle(a),
-         static_cast<int>(a.rows), diag == Diag::Unit, alpha, variant.sides(b), cols);
+  const auto in_blocks_of = [&]<int Width>(std::integral_constant<int, Width> /*sides*/) {
+    launch<sizeof(Shared<Width>)>(queue, blocks(cols, Width), threads, forward<R, Width>,
+                                  variant.triangle(a), static_cast<int>(a.rows), diag == Diag::Unit,
+                                  alpha, variant.sides(b), cols, side == Side::Left);
+  };
+  // A block takes little longer for four times the sides. That leaves more multiprocessors to the
+  // products of a worker's other streams.
+  if (cols >= (queue.of_worker() ? 2048 : 8192) && !getenv("X_NARROW"))
+    return in_blocks_of(std::integral_constant<int, 64>{});
+  in_blocks_of(std::integral_constant<int, 16>{});
 }
 
 template decltype(substitute<float>) substitute<float>;

@@ -36,6 +36,7 @@ Index keep_block(Tasks& tasks, Index stage, Index depth, T alpha, const Matrix<T
 template <Scalar T>
 void keep_c(Tasks& tasks, T alpha, const Matrix<T>& a, const Matrix<T>& b, T beta,
             const Matrix<T>& c) {
+  tasks.flushes_all = true;
   const auto [rows, cols, depth] = blas_policy::GemmBlocks(tasks, a, c);
   for (Index j = 0, stage = 0; j < c.nt(); j += cols) {
     for (Index i = 0; i < c.mt(); i += rows) {

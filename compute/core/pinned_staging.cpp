@@ -8,8 +8,13 @@
 namespace anole::detail {
 namespace {
 
-// Enough pieces in flight to keep all cores and the link busy.
-constexpr Index piece_bytes = Index{8} << 20, most_slots = 32;
+constexpr Index piece_bytes = Index{8} << 20;
+
+// Enough pieces in flight, each way, to keep all cores and the link busy. A GPU has a copy of each,
+// and spares an eighth of its memory for those.
+Index most_slots_on(const Machine& machine) {
+  return static_cast<Index>(std::clamp(machine.working_memory / 16 / piece_bytes, 2.0, 32.0));
+}
 
 // Without a CUDA body, so that no GPU ever touches the array.
 template <Scalar T>
@@ -55,7 +60,7 @@ PinnedStaging<T>::PinnedStaging(const Sequence& sequence, Index tile, double byt
       width_(piece_width(tile)),
       slots_each_way_(std::min<Index>(
           std::bit_ceil(static_cast<std::size_t>(bytes) / (tile * width_ * sizeof(T))),
-          most_slots)),
+          most_slots_on(Internals::engine(sequence)->machine()))),
       slots_([this] {
         const Index cols = 2 * slots_each_way_ * width_;
         Engine& engine = *Internals::engine(sequence_);

@@ -1,5 +1,6 @@
 #include "compute/core/staged_wraps.hpp"
 
+#include "control/pins.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
@@ -15,6 +16,14 @@ Variant staging_for(const Sequence& sequence, const Storage& storage, double byt
   }
 }
 
+// A whole slot travels for each piece, which a small or thin array would not fill.
+bool is_slow(const Engine& engine, const Storage& storage) {
+  const bool large = storage.rows * storage.cols * storage.element >= 1 << 24 &&
+                     runtime::TileRef{&storage, 0, 0}.bytes() >= 1 << 21;
+  return engine.machine().gpus > 0 && large &&
+         !cudablas::is_pinned(engine.topology().gpus[0].index, storage.home(0, 0).address);
+}
+
 }  // namespace
 
 bool StagedWraps::pays(const Tasks& tasks, const Storage& storage, double bytes) {
@@ -23,15 +32,25 @@ bool StagedWraps::pays(const Tasks& tasks, const Storage& storage, double bytes)
   if (!Internals::blocks(tasks.sequence()) || machine.cpus == 0) return false;
   // A copy into or out of the array takes room for its stand-in too.
   const auto own = static_cast<double>(storage.rows * storage.cols * storage.element);
-  if (overflows(machine, bytes + own) ||
+  if ((overflows(machine, bytes + own) && !tasks.flushes_all) ||
       !PinnedStaging<std::complex<double>>::serves(storage.tile_rows)) {
     return false;
   }
   if (!engine.settings.in_place) return true;
-  // A whole slot travels for each piece, which a small or thin array would not fill.
-  const bool large = own >= 0x1p24 && runtime::TileRef{&storage, 0, 0}.bytes() >= 1 << 21;
-  return machine.gpus > 0 && large &&
-         !cudablas::is_pinned(engine.topology().gpus[0].index, storage.home(0, 0).address);
+  return is_slow(engine, storage);
+}
+
+void StagedWraps::pin_if_slow(const Tasks& tasks, const Storage& storage) {
+  Engine& engine = tasks.engine();
+  const runtime::Location array = storage.home(0, 0);
+  if (!Internals::blocks(tasks.sequence()) || array.ld > 8 * storage.rows ||
+      !is_slow(engine, storage))
+    return;
+  remark("a wrapped {} x {} array is pinned in place", storage.rows, storage.cols);
+  const Index extent = (array.ld * (storage.cols - 1) + storage.rows) * storage.element;
+  engine.keep_until_wait(
+      std::make_shared<Pins>(engine.topology().gpus[0].index,
+                             std::vector{std::span(static_cast<char*>(array.address), extent)}));
 }
 
 StagedWraps::StagedWraps(const Sequence& sequence, const Storage& first, double bytes)
@@ -75,10 +94,22 @@ std::vector<runtime::Operand> StagedWraps::redirect(Tasks& tasks,
   return redirected;
 }
 
+bool StagedWraps::evict(Tasks& tasks, runtime::TileRef tile) {
+  const auto staged = matrices_.find(tile.array->first_id);
+  if (staged == matrices_.end()) return false;
+  State& state = staged->second.states[tile.i + tile.j * tile.array->mt()];
+  if (std::exchange(state, State::Absent) == State::Written)
+    copy(tasks, staged->second, tile.i, tile.j, false);
+  tasks.engine().backend().discard(stand_in(tile));
+  return true;
+}
+
 void StagedWraps::copy_back(Tasks& tasks) {
   for (const auto& [staged, i, j] : std::exchange(written_, {})) {
+    State& state = staged->states[i + j * staged->tiles.mt()];
+    if (state != State::Written) continue;
     copy(tasks, *staged, i, j, false);
-    staged->states[i + j * staged->tiles.mt()] = State::Current;
+    state = State::Current;
   }
 }
 

@@ -166,7 +166,8 @@ void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* 
   prepare(operands);
   std::vector<runtime::Operand> stand_ins;
   if (staged_) task.operands = stand_ins = staged_->redirect(*this, operands);
-  if (window_ > 0) backend_.throttle(window_);
+  constexpr int with_copies = 9;  // tasks for each tile that arrives
+  if (window_ > 0) backend_.throttle(staged_ ? with_copies * window_ : window_);
   backend_.submit(task);
 }
 
@@ -177,8 +178,9 @@ void Tasks::stage_wraps(const runtime::Task& task) {
     if (!storage.stageable) continue;
     if (!staged_) staged_ = std::static_pointer_cast<StagedWraps>(engine_.staged_wraps.lock());
     const bool for_gpu = task.kernel->cuda != nullptr || !engine_.settings.in_place;
-    if (!for_gpu || engine_.aliases.in_use(storage.first_id) ||
-        !StagedWraps::pays(*this, storage, bytes_)) {
+    if (!for_gpu || engine_.aliases.in_use(storage.first_id)) continue;
+    if (!StagedWraps::pays(*this, storage, bytes_)) {
+      if (task.flops > 0) StagedWraps::pin_if_slow(*this, storage);
       continue;
     }
     if (!staged_) {
@@ -222,6 +224,7 @@ void Tasks::flush(const MatrixBase& tiles) {
   if (direct_) return;
   for_each_stored(Uplo::General, tiles, [this](runtime::TileRef tile) {
     if (int8_) int8_->before_flush(tile);
+    if (staged_ && window_ > 0 && staged_->evict(*this, tile)) return;
     if (staged_) tile = staged_->stand_in(tile);
     backend_.flush(tile);
     if (window_ > 0) backend_.spill(tile);

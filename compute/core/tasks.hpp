@@ -140,6 +140,9 @@ class Tasks {
   /// loops should then work on one block at a time.
   [[nodiscard]] std::optional<Index> room_for(const MatrixBase& a) const;
 
+  /// Set by a call that flushes every tile as soon as it can, and whose blocks fit that room.
+  bool flushes_all = false;
+
   /// Null unless products may be formed in int8.
   [[nodiscard]] Int8Products* int8() const { return int8_.get(); }
 

@@ -24,13 +24,14 @@ template <Scalar T>
 struct Getrf {
   static constexpr auto name = "getrf";
   Index offset;  ///< Of the panel in the matrix, which makes its info the matrix's.
+  bool tensor_float = false;
 
   Index cpu(Tile<int> pivots, Tiles<T> panel) const {
     const Index info = coreblas::getrf<T>(panel.listed(), pivots.data);
     return info == 0 ? 0 : offset + info;
   }
   void cuda(Queue& queue, Tile<int> pivots, Tiles<T> panel) const {
-    cudablas::getrf<T>(queue, panel.listed(), pivots.data, offset);
+    cudablas::getrf<T>(queue, panel.listed(), pivots.data, offset, tensor_float);
   }
 };
 

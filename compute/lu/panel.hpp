@@ -66,7 +66,8 @@ void eliminate_panel(Tasks& tasks, const Matrix<T>& panel, const MatrixBase& dis
                      Index offset) {
   const int rank = panel.owner(0, 0);
   const auto in_one_task = [&](const Matrix<T>& tiles, const MatrixBase& output, Index row) {
-    tasks.submit_over(rank, Codelet{offset + row}, getrf_flops<T>(tiles.rows(), tiles.cols()),
+    tasks.submit_over(rank, Codelet{offset + row, tasks.rounding != Rounding::None},
+                      getrf_flops<T>(tiles.rows(), tiles.cols()),
                       {{output, Write}, {tiles, Update}});
   };
   const Index width = lu_policy::strip_width(tasks, panel);

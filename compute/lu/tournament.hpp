@@ -14,10 +14,11 @@ template <Scalar T>
 struct Qualify {
   static constexpr auto name = "getrf";
   Index offset;
+  bool tensor_float;
 
   void cpu(Tile<int> pivots, Tiles<T> panel) const { Getrf<T>{offset}.cpu(pivots, panel); }
   void cuda(Queue& queue, Tile<int> pivots, Tiles<T> panel) const {
-    Getrf<T>{offset}.cuda(queue, pivots, panel);
+    Getrf<T>{offset, tensor_float}.cuda(queue, pivots, panel);
   }
   void conclude(Index /*info*/) const {}
 };

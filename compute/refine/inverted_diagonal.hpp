@@ -6,6 +6,7 @@
 #include "compute/auxiliary/elementwise_codelets.hpp"
 #include "compute/blas/substitution.hpp"
 #include "compute/cholesky/inverse.hpp"
+#include "compute/refine/long_solve.hpp"
 
 namespace anole::detail {
 
@@ -14,17 +15,22 @@ namespace anole::detail {
 template <Scalar T>
 void invert_diagonal(Sequence& sequence, const Matrix<T>& u) {
   Tasks tasks(sequence, "invert diagonal", {{u, Uplo::Upper}});
-  tasks.order(u.mt());  // after the factorization's tasks
   for (Index k = 0; k < u.mt(); ++k) {
+    tasks.order(k + 2);  // behind the next panel, so that few are left at the end
     tile::trtri(tasks, Uplo::Lower, Diag::NonUnit, transpose(u(k, k)));
     tasks.submit(Laset<T>{{Uplo::Lower, -1}, 0, 0}, u(k, k));
     tasks.flush(u(k, k));
   }
 }
 
-/// potrs after `invert_diagonal`. B's rows are cut as U's are, and its columns not at all.
+/// potrs after `invert_diagonal`. B's rows are cut as U's are or not at all, and its columns not at
+/// all.
 template <Scalar T>
 void solve_inverted(Sequence& sequence, const Matrix<T>& u, const Matrix<T>& b) {
+  if (b.mt() < u.mt()) {
+    solve_in_long_tasks(sequence, Uplo::Lower, Diag::NonUnit, true, adjoint(u), b);
+    return solve_in_long_tasks(sequence, Uplo::Upper, Diag::NonUnit, true, u, b);
+  }
   const Matrix<T> y = workspace_on<T>(sequence, rows_of(b), cols_of(b),
                                       [u](Index i, Index /*j*/) { return u.owner(i, i); });
   Tasks tasks(sequence, "solve", {{u, Uplo::Upper}, b, y});

@@ -159,7 +159,12 @@ Refinement mixed_gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b, co
   Pivots own;
   const Refinement result = try_single(
       Uplo::General, a, b, x, [&](Sequence& s, Low low) { async::getrf(s, low, own); },
-      [&](Sequence& s, Low low, Low v) { async::getrs(s, Trans::No, low, own, v); });
+      [&](Sequence& s, Low low, Low v) {
+        if (v.mt() == low.mt()) return async::getrs(s, Trans::No, low, own, v);
+        async::laswp(s, Side::Left, Direction::Forward, v, own);
+        solve_in_long_tasks(s, Uplo::Lower, Diag::Unit, false, low, v);
+        solve_in_long_tasks(s, Uplo::Upper, Diag::NonUnit, false, low, v);
+      });
   pivots = own;
   return fall_back_if_needed(
       result, b, x, [&] { return getrf(a, pivots); }, [&] { getrs(Trans::No, a, pivots, x); });

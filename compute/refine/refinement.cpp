@@ -7,6 +7,7 @@
 
 #include "compute/core/tasks.hpp"
 #include "compute/refine/iterate.hpp"
+#include "compute/refine/policy.hpp"
 #include "compute/refine/thin_product.hpp"
 
 namespace anole::detail {
@@ -52,9 +53,7 @@ class Iterates {
     });
     if (std::ssize(directions_) < needed) directions_.push_back(block<T>(wide_.rows() + 1, 2));
     if (any(Phase::Plain, Phase::Krylov)) {
-      async::lacpy(s_, Uplo::General, narrow_, spread_);
-      system_.solve(s_, spread_);
-      async::lacpy(s_, Uplo::General, spread_, narrow_);
+      solve();
     }
     run(Stage::AfterSolve);
     multiply_vectors(s_, system_.uplo, system_.a, wide_);
@@ -73,6 +72,14 @@ class Iterates {
   [[nodiscard]] Matrix<Element> block(Index rows, Index per_column) const {
     return workspace_on<Element>(s_, uncut(rows), uncut(per_column * std::ssize(progress_)),
                                  only_rank(0));
+  }
+
+  void solve() {
+    if (refine_policy::long_solves(Internals::engine(s_)->machine()))
+      return system_.solve(s_, narrow_);
+    async::lacpy(s_, Uplo::General, narrow_, spread_);
+    system_.solve(s_, spread_);
+    async::lacpy(s_, Uplo::General, spread_, narrow_);
   }
 
   void run(Stage stage) {

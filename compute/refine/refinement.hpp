@@ -16,8 +16,8 @@ struct FactoredSystem {
   double norm;                ///< A's infinity norm.
   int exponent;               ///< Even, and near that of `norm`.
   Matrix<Single<T>> factors;  ///< Of A / 2^exponent.
-  /// Submits the solve with the factors, in place, for one column of tiles that line up with
-  /// theirs.
+  /// Submits the solve with the factors, in place, for a single tile or for one column of tiles
+  /// that line up with theirs.
   std::function<void(Sequence&, const Matrix<Single<T>>&)> solve;
 };
 

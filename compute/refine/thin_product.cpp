@@ -53,15 +53,13 @@ void by_rows(Tasks& tasks, int rank, Uplo uplo, const Matrix<T>& a, const Matrix
 
 template <DoublePrecision T>
 void multiply_vectors(Sequence& sequence, Uplo uplo, const Matrix<T>& a, const Matrix<T>& v) {
+  const bool once = uplo != Uplo::General && v.cols() == 1;  // hemv reads each tile once
   // BLAS can read a tile and its adjoint only if the two bits agree, and A V is the conjugate of
   // conj(A) conj(V).
-  const bool conjugated = Complex<T> && v.cols() > 1 && a.transposed() != a.conjugated();
+  const bool conjugated = Complex<T> && !once && a.transposed() != a.conjugated();
   const Matrix<T> x = new_block<T>(0, v.rows(), v.cols(), v);
   async::lacpy(sequence, Uplo::General, conjugated ? conjugate(v) : v, x);
-  if (v.cols() == 1) {  // these read each tile once
-    return uplo == Uplo::General ? async::gemv(sequence, 1, a, x, 0, v)
-                                 : async::hemv(sequence, uplo, 1, a, x, 0, v);
-  }
+  if (once) return async::hemv(sequence, uplo, 1, a, x, 0, v);
   const Matrix<T> y = workspace_on<T>(sequence, rows_of(a), cols_of(v),
                                       [a](Index i, Index /*j*/) { return a.owner(i, i); });
   {

@@ -6,7 +6,7 @@ import array_api_compat as compat
 import numpy as np
 from numpy.typing import NDArray
 
-from anole import _core, _tiles
+from anole import _core, _passes, _tiles
 from anole._core import Tiles, Uplo
 from anole._matrix import Matrix
 
@@ -95,15 +95,35 @@ class Call:
         self._arrays[tiles] = array
         return tiles
 
+    def _array_beside_gpu(self, tiles: Tiles) -> NDArray[Any] | None:
+        """The NumPy array with the matrix's values, if a GPU would have to fetch them."""
+        if self._xp is not np or tiles not in self._arrays or not _core.gpus():
+            return None
+        array: NDArray[Any] = self._arrays[tiles]
+        return array.T if tiles in self._turned else array
+
+    def _check(self, tiles: Tiles) -> Tiles:
+        if not self._check_finite:
+            return tiles
+        array = self._array_beside_gpu(tiles)
+        if array is None:
+            finite = bool(np.isfinite(_core.lange(_core.Norm.MAX, tiles)))
+        else:
+            finite = _passes.all_finite(array)
+        if not finite:
+            raise ValueError("array must not contain infs or NaNs")
+        return tiles
+
     def matrix(self, x: Array, *, square: bool = False) -> Tiles:
         """An operand, for reading."""
+        return self._check(self.unchecked(x, square=square))
+
+    def unchecked(self, x: Array, *, square: bool = False) -> Tiles:
+        """The same, for `scratch` to look for Inf and NaN in."""
         if x.ndim != 2 or (square and x.shape[0] != x.shape[1]):
             kind = "a square matrix" if square else "a matrix"
             raise ValueError(f"expected {kind}, but the shape is {tuple(x.shape)}")
-        tiles = self._take(x)
-        if self._check_finite and not np.isfinite(_core.lange(_core.Norm.MAX, tiles)):
-            raise ValueError("array must not contain infs or NaNs")
-        return tiles
+        return self._take(x)
 
     def columns(self, x: Array, rows: int | None = None) -> Tiles:
         """The same for a matrix or a vector, of so many rows."""
@@ -136,14 +156,18 @@ class Call:
                 _tiles.keep_triangle(uplo, tiles)
             return tiles
         copy = self.zeros(tiles.rows, tiles.cols, by_rows=tiles.transposed and not by_columns)
-        _core.assign(tiles, copy, uplo)
+        source, target = self._array_beside_gpu(tiles), self._array_beside_gpu(copy)
+        if source is None or target is None or tiles.transposed != copy.transposed:
+            _core.assign(tiles, copy, uplo)
+        else:
+            _passes.copy(uplo, source, target)
         return copy
 
-    def scratch(self, tiles: Tiles, overwrite: bool) -> Tiles:
+    def scratch(self, tiles: Tiles, overwrite: bool, *, check: bool = False) -> Tiles:
         """An operand or a copy, to destroy. A host array would leave the GPU after each step."""
-        if self.may_write(tiles, overwrite) and not (self._on_host and _core.gpus()):
-            return tiles
-        return _tiles.duplicate(tiles)
+        if not self.may_write(tiles, overwrite) or (self._on_host and _core.gpus()):
+            tiles = _tiles.duplicate(tiles)
+        return self._check(tiles) if check else tiles
 
     def result(self, tiles: Tiles, *, vector: bool = False) -> Array:
         """A matrix or a column, in the kind of the operands."""

@@ -82,7 +82,7 @@ def _solve(call: Call, a: Tiles, x: Tiles, structure: str, lower: bool, overwrit
         return _core.trsm(uplo, False, a, x)
     uplo = _tiles.triangle(lower)
     if structure == "gen":
-        a = call.scratch(a, overwrite_a)
+        a = call.scratch(a, overwrite_a, check=True)
         return _core.getrs(0, a, _factor(a), x)
     if structure != "pos":
         return _judge(*_core.hesv(uplo, structure == "her", a, x), a)
@@ -155,7 +155,7 @@ def solve(
     structure = _structure(assume_a)
     if transposed and (call.dtype.kind == "c" or structure in _TRIANGLES):
         raise NotImplementedError("a transposed solve needs real operands that are not triangular")
-    tiles = call.matrix(a, square=True)
+    tiles = (call.unchecked if structure == "gen" else call.matrix)(a, square=True)
     x = call.output(call.columns(b, tiles.rows), overwrite_b)
     if transposed and structure == "gen":
         tiles, overwrite_a = tiles.T, False
@@ -234,9 +234,9 @@ def inv(
     """Return the inverse. `assume_a`, `lower` and the failures are those of `solve`."""
     call = Call(a, check_finite=check_finite)
     structure = _structure(assume_a)
-    tiles = call.matrix(a, square=True)
+    tiles = (call.unchecked if structure == "gen" else call.matrix)(a, square=True)
     if structure == "gen":
-        x = call.scratch(tiles, overwrite_a)
+        x = call.scratch(tiles, overwrite_a, check=True)
         _core.getri(x, _factor(x))
     else:
         x = call.zeros(tiles.rows, tiles.cols)
@@ -247,7 +247,7 @@ def inv(
 
 def _signed_pivots(call: Call, a: Array, overwrite_a: bool) -> Any:
     """Numbers in double precision whose product is the determinant."""
-    factors = call.scratch(call.matrix(a, square=True), overwrite_a)
+    factors = call.scratch(call.unchecked(a, square=True), overwrite_a, check=True)
     _, pivots = _core.getrf(factors)
     signs = np.where(np.array(pivots) == np.arange(1, factors.rows + 1), 1.0, -1.0)
     return signs * _tiles.diagonal(factors)

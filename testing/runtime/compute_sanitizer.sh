@@ -9,7 +9,8 @@ export STARPU_NCPU=0 STARPU_SUBALLOCATOR=0
 (($#)) || set -- memcheck racecheck synccheck
 for tool; do
   checked=(compute-sanitizer --tool "$tool" --kernel-name kns=anole --error-exitcode 1
-    --report-api-errors no --num-cuda-barriers 64)
+    --report-api-errors no)
+  [[ $tool != synccheck ]] || checked+=(--num-cuda-barriers 64)
   on 1 "${checked[@]}" anole_tests --gtest_filter='GpuKernels*'
   on 1 "${checked[@]}" anole_gallery --gtest_filter='EndsOfTheRange/2.*'
   on 2 "${checked[@]}" anole_tests --gtest_filter='GpuKernels*Spectrum'

@@ -47,6 +47,33 @@ TEST(Gpu, TightMemory) {
   expect_solves<double>(Context(), 8192, 512, 1024);
 }
 
+// Their tiles stream through the pinned ring, and leave the GPU again as they are flushed.
+TEST(Gpu, ArraysLargerThanItsMemory) {
+  if (world_size() > 1) return;
+  stop();
+  const Variable limit("STARPU_LIMIT_CUDA_MEM", "80");
+  constexpr Index n = 4500;
+  const Context context;
+  for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) {
+    std::vector<double> first(n * n), second(n * n, 1);
+    const auto g = Matrix<double>::wrap(context, {first.data(), n, n, n}, 512);
+    const auto a = Matrix<double>::wrap(context, {second.data(), n, n, n}, 512);
+    const Matrix<double> x(context, n, 1, {.tile = 512});
+    const Matrix<double> b(context, n, 1, {.tile = 512});
+    plrnt(g, 1);
+    plrnt(x, 2);
+    gemm(1, transpose(g), x, 0, b);
+    gemm(1, g, b, 0, b);
+    geadd(n, x, 1, b);
+    laset(Uplo::General, 0, n, a);
+    gemm(1, g, transpose(g), 1, a);
+    EXPECT_EQ(potrf(uplo, a), 0);
+    potrs(uplo, a, b);
+    geadd(-1, x, 1, b);
+    EXPECT_LE(lange(Norm::Max, b), 1000 * epsilon<double>);
+  }
+}
+
 TEST(Gpu, LessMemoryThanOneTaskNeeds) {
   stop();
   const Variable limit("STARPU_LIMIT_CUDA_MEM", "4");

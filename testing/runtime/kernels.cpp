@@ -89,6 +89,14 @@ TYPED_TEST(GpuKernels, Solvers) {
   if constexpr (DoublePrecision<T>) {
     expect_solves(this->h, [&](auto a, auto b) { return mixed_posv(Uplo::Lower, a, b, b).info; });
     const Variable all_sizes("ANOLE_INT8_MIN", "0");
+    stop();
+    for (const double tolerance : {1e-6, 1e-2}) {
+      const Reduced<T> factor = hered(Uplo::Lower, tolerance, this->placed(this->h, 130));
+      EXPECT_EQ(potrf(factor), 0);
+      const Matrix<T> b = this->placed(this->h * this->x);
+      potrs(factor, b);
+      EXPECT_TRUE(matches(load(b), this->x, tolerance));
+    }
     const Variable int8("ANOLE_MATH", "int8");
     stop();
     const Dense<T> even = random_matrix<T>(this->n, this->n, 5);  // or it would stay in FP64

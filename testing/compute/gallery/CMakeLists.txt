@@ -27,12 +27,15 @@ anole_test(sweep.gallery.tournament RANKS 4 LABELS long
            ENVIRONMENT ANOLE_PIVOTING=tournament STARPU_NCUDA=0
            COMMAND anole_gallery --gtest_filter=Gallery/d.getrf:Gallery/d.gesv)
 anole_test(gpu.gallery GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_TEST_CASES=4 COMMAND anole_gallery)
+anole_test(gallery.auto LIGHT ENVIRONMENT ANOLE_RUNTIME=serial ANOLE_TEST_CASES=3 ANOLE_TEST_TILINGS=3 ${auto}
+           COMMAND anole_gallery --gtest_filter=Gallery/s.*)
 
 foreach(precision s d c z)
   set(whole LABELS long COMMAND anole_gallery --gtest_filter=Gallery/${precision}.*)
   anole_test(sweep.gallery.${precision}.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 ${whole})
   anole_test(sweep.gallery.${precision}.np4 RANKS 4 ENVIRONMENT STARPU_NCUDA=0 ${whole})
   anole_test(gpu.sweep.gallery.${precision} GPU ENVIRONMENT STARPU_NCPU=0 ${whole})
+  anole_test(gpu.sweep.gallery.${precision}.auto GPU ENVIRONMENT STARPU_NCPU=0 ${auto} ${whole})
 endforeach()
 # Tiles so large that the libraries' blocked kernels run.
 set(large ANOLE_TEST_ORDER=300 ANOLE_TEST_CASES=6 LABELS long COMMAND anole_gallery --gtest_filter=Gallery*)

@@ -4,7 +4,9 @@
 //
 // ANOLE_TEST_CASES takes a sample of so many matrices for each routine and precision, which
 // ANOLE_TEST_SEED chooses. ANOLE_TEST_ORDER is the length of their shorter side, and
-// ANOLE_TEST_TILINGS=3 leaves out the smallest tiles.
+// ANOLE_TEST_TILINGS=3 leaves out the smallest tiles. With ANOLE_INT8_MIN=0 it leaves out the
+// single ones, and the errors must also be within twice those of native products, in the geometric
+// mean.
 #include "testing/compute/gallery/routines.hpp"
 
 namespace anole::testing {
@@ -102,15 +104,41 @@ std::optional<Errors> bounds_from(auto measure, const Problem<W>& p, const Resul
   return theirs.info >= 0 && finite ? std::optional(errors) : std::nullopt;
 }
 
+// Of errors with products in int8, over those without.
+struct Excess {
+  double logarithms = 0;
+  int count = 0;
+
+  template <Scalar T>
+  void add(const Routine<T>& routine, const Problem<Wide<T>>& p, Index tile,
+           const Results<Wide<T>>& ours) {
+    const Math math = context().math();
+    context().set_math(Math::Native);
+    const auto native = by_anole(routine, p, tile);
+    context().set_math(math);
+    if (ours.info != 0 || native.info != 0) return;
+    const Errors plain = routine.measure(p, native);
+    for (const auto& [name, error] : routine.measure(p, ours)) {
+      const double ratio = std::max(error, epsilon<T>) / std::max(plain.at(name), epsilon<T>);
+      if (std::isnormal(ratio)) logarithms += std::log(ratio), ++count;
+    }
+  }
+  [[nodiscard]] double mean() const { return std::exp(logarithms / std::max(count, 1)); }
+};
+
 // Returns the number of errors that could be compared, on rank 0.
 template <Scalar T>
-int compare(const Routine<T>& routine, const Problem<Wide<T>>& p, const std::vector<Index>& tiles) {
+int compare(const Routine<T>& routine, const Problem<Wide<T>>& p, const std::vector<Index>& tiles,
+            Excess& excess) {
   const bool judge = world_rank() == 0;
   const auto theirs = judge ? by_lapack(routine, p) : Results<Wide<T>>{};
   const auto bounds = judge ? bounds_from(routine.measure, p, theirs) : std::nullopt;
   int compared = 0;
   for (const Index tile : tiles) {
+    const Index before = context().int8_counts().int8;
     const auto ours = by_anole(routine, p, tile);
+    if (world_size() == 1 && context().int8_counts().int8 > before)
+      excess.add(routine, p, tile, ours);
     if (!bounds) continue;
     if (ours.info != theirs.info) {
       EXPECT_TRUE(routine.may_fail() && p.numerically_singular())
@@ -150,6 +178,7 @@ struct Gallery : ::testing::Test {
 
     // A sample goes on until it has compared something.
     bool compared = false;
+    Excess excess;
     for (Index done = 0; done < std::ssize(cases) && (done < wanted || !compared); ++done) {
       const Index k = cases[done];
       const auto& family = all[k / scales / shapes];
@@ -159,11 +188,15 @@ struct Gallery : ::testing::Test {
                                p.uplo == Uplo::Lower ? "lower" : "upper", scale_names[k % scales]));
       std::vector<Index> tiles{0, std::max(p.a.rows, p.a.cols), (order + 2) / 3, order / 10};
       tiles.resize(number_in("ANOLE_TEST_TILINGS", 4));
-      if (world_size() > 1) tiles.erase(tiles.begin());
-      compared = compare(routine, p, tiles) > 0 || compared;
+      const int left_out = number_in("ANOLE_INT8_MIN", 1) == 0 ? 2 : world_size() > 1 ? 1 : 0;
+      tiles.erase(tiles.begin(), tiles.begin() + left_out);
+      compared = compare(routine, p, tiles, excess) > 0 || compared;
       combine(&compared, sizeof compared);
     }
     EXPECT_TRUE(compared);
+    EXPECT_LE(excess.mean(), 2);
+    if (excess.count > 0)
+      fmt::print("{} errors in int8 are {:.2f} times native's\n", excess.count, excess.mean());
   }
 
   Routine<T> routine;
