@@ -76,9 +76,8 @@ void gemm(Queue& queue, Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> 
   const Index k = opa == Op::NoTrans ? a.cols : a.rows;
   if constexpr (std::same_as<T, Single<T>>) {
     if (gemm_mode == GemmMode::Half && std::imag(alpha) == 0 && std::imag(beta) == 0) {
-      constexpr float scale = 64;
-      const ReducedTerm term{reduced(a, scale), reduced(b, scale)};
-      return half_gemm(queue, opa, opb, std::real(alpha) / (scale * scale), {&term, 1},
+      const ReducedTerm term{reduced(a, half_scale), reduced(b, half_scale)};
+      return half_gemm(queue, opa, opb, std::real(alpha) / (half_scale * half_scale), {&term, 1},
                        std::real(beta), c);
     }
   }

@@ -17,7 +17,7 @@ struct Cluster {
   unsigned size, warps;
 
   /// The most warps on the current device.
-  static Index capacity() { return getenv("X_NOSTRIPS") ? 0 : features().cluster * most_warps; }
+  static Index capacity() { return features().cluster * most_warps; }
 
   /// For at least so many warps. A step is shortest if each scheduler has a single one.
   static Cluster of(Index all_warps) {

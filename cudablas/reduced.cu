@@ -85,6 +85,14 @@ void recast(Queue& queue, const ReducedTile& a, bool adds, const ReducedTile& b)
   launch(queue, grid_over(b), threads, recast_elements, a, adds, 1 / b.unit, b);
 }
 
+void gemm_of_halves(Queue& queue, Op opa, Op opb, Index depth, float alpha, Tile<void> a,
+                    Tile<void> b, float beta, Tile<float> c) {
+  const auto vendors = [](Op op) { return op == Op::NoTrans ? CUBLAS_OP_N : CUBLAS_OP_T; };
+  check(cublasGemmEx(queue.blas(), vendors(opa), vendors(opb), c.rows, c.cols, depth, &alpha,
+                     a.data, CUDA_R_16F, a.ld, b.data, CUDA_R_16F, b.ld, &beta, c.data, CUDA_R_32F,
+                     c.ld, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+}
+
 template <Scalar T>
 void half_gemm(Queue& queue, Op opa, Op opb, float alpha, std::span<const ReducedTerm> terms,
                float beta, Tile<T> c) {
@@ -112,11 +120,10 @@ void half_gemm(Queue& queue, Op opa, Op opb, float alpha, std::span<const Reduce
     }
     first += depth_of(term);
   }
-  check(cublasGemmEx(queue.blas(), a.rows ? CUBLAS_OP_N : CUBLAS_OP_T,
-                     b.rows ? CUBLAS_OP_T : CUBLAS_OP_N, parts * c.rows, c.cols, parts * depth,
-                     &alpha, a.data, CUDA_R_16F, a.stride * a.vector_stride, b.data, CUDA_R_16F,
-                     b.stride * b.vector_stride, &beta, c.data, CUDA_R_32F, parts * c.ld,
-                     CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  gemm_of_halves(queue, a.rows ? Op::NoTrans : Op::Trans, b.rows ? Op::Trans : Op::NoTrans,
+                 parts * depth, alpha, {a.data, 0, 0, a.stride * a.vector_stride},
+                 {b.data, 0, 0, b.stride * b.vector_stride}, beta,
+                 {reinterpret_cast<float*>(c.data), parts * c.rows, c.cols, parts * c.ld});
 }
 
 template <Scalar T>

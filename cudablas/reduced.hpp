@@ -9,6 +9,13 @@ namespace anole::cudablas {
 
 void recast(Queue& queue, const ReducedTile& a, bool adds, const ReducedTile& b);
 
+/// Factors of a matrix with a norm near 1 are scaled so much, which leaves room for them to grow.
+inline constexpr float half_scale = 64;
+
+/// C = alpha op(A) op(B) + beta C, for an A and a B in half precision.
+void gemm_of_halves(Queue& queue, Op opa, Op opb, Index depth, float alpha, Tile<void> a,
+                    Tile<void> b, float beta, Tile<float> c);
+
 /// C = alpha (the sum of the terms' op(A) op(B)) + beta C, in s or c. The terms' elements are
 /// rounded to half precision, in scratch memory; one beyond its range becomes Inf.
 template <Scalar T>

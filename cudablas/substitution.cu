@@ -129,7 +129,7 @@ void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alp
   };
   // A block takes little longer for four times the sides. That leaves more multiprocessors to the
   // products of a worker's other streams.
-  if (cols >= (queue.of_worker() ? 2048 : 8192) && !getenv("X_NARROW"))
+  if (cols >= (queue.of_worker() ? 2048 : 8192))
     return in_blocks_of(std::integral_constant<int, 64>{});
   in_blocks_of(std::integral_constant<int, 16>{});
 }

@@ -196,6 +196,9 @@ struct Request {
   /// Unless it is null, it keeps the workers from one back end to the next, which may have other
   /// ranks. Those cannot take the program's own tasks. It is empty on all ranks, or on none.
   std::shared_ptr<void>* lasting = nullptr;
+  /// Whether GPUs load the common kernels at once. That is for nothing if a call is waiting
+  /// already.
+  bool warms_up = lasting == nullptr;
 };
 
 std::unique_ptr<Backend> make_starpu(const Communicator& communicator, const Request& request);

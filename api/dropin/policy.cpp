@@ -15,7 +15,7 @@ namespace {
 // The figures err on the side of the next library.
 constexpr double core_flops = 64e9;  // in double precision, with AVX-512
 constexpr double link_bytes = 20e9;  // per second, between pageable memory and a GPU
-constexpr double start_with_gpu = 1.5, start_on_cores = 0.3;  // seconds
+constexpr double start_with_gpu = 0.8, start_on_cores = 0.3;  // seconds
 
 // The shortest and the longest.
 std::pair<std::int64_t, std::int64_t> sides(const Call& call) {
@@ -107,9 +107,11 @@ std::optional<Outcome> objection(Call& call, const void* next) {
     if (!repays_start(0, seconds, start_on_cores)) return Outcome::Brief;
     return {};
   }
-  // GPUs with 8 times the rate of the cores take at most half their time, even for eigenvalues.
+  // GPUs with 8 times the rate of the cores take at most a sixth of their time; or half, where
+  // memory sets the pace.
   call.least_gpu_flops = 8 * threads * core_flops;
-  const double gain = seconds / 2 - 3 * most * least * element / link_bytes;
+  const double gain = seconds * (square > 0 || call.routine == Routine::Geqp3 ? 0.5 : 5.0 / 6) -
+                      3 * most * least * element / link_bytes;
   if (gain <= 0) return Outcome::NoFaster;
   if (!repays_start(gain, seconds, start_with_gpu)) return Outcome::Brief;
   return {};

@@ -34,7 +34,7 @@ void subtract_panel(const Priorities& in, const Matrix<T>& a, Index k, Index fir
 template <Scalar T>
 void factor_lower(Tasks& tasks, const Matrix<T>& a) {
   tasks.expect<T>(1.0 / 6, a.rows(), a.rows(), a.rows());
-  tasks.flushes_all = !getenv("X_PIN");
+  tasks.flushes_all = true;
   accept_normwise_errors(tasks);  // row i of the factor has the norm sqrt(A(i, i))
   for (Index first = 0, end = 0; first < a.nt(); first = end) {
     end = cholesky_policy::block_end(tasks, a, first);

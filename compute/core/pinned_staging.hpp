@@ -20,6 +20,8 @@ class PinnedStaging {
   /// False for tiles that cannot be cut into pieces of a useful size.
   static bool serves(Index tile);
 
+  [[nodiscard]] int pieces_per_tile() const { return static_cast<int>(tile_ / width_); }
+
   /// A matrix of per-tile memory that stands for the `uplo` part of an array.
   Matrix<T> add(Tile<T> array, Uplo uplo, bool read, bool written);
 
@@ -36,7 +38,7 @@ class PinnedStaging {
     bool read, written;
   };
 
-  static Index piece_width(Index tile);
+  static Index piece_width(Index tile, double bytes);
   Matrix<T> alias(Tile<T> array) const;
   void copy_all(bool in);
 

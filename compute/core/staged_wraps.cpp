@@ -1,6 +1,5 @@
 #include "compute/core/staged_wraps.hpp"
 
-#include "control/pins.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
@@ -16,14 +15,6 @@ Variant staging_for(const Sequence& sequence, const Storage& storage, double byt
   }
 }
 
-// A whole slot travels for each piece, which a small or thin array would not fill.
-bool is_slow(const Engine& engine, const Storage& storage) {
-  const bool large = storage.rows * storage.cols * storage.element >= 1 << 24 &&
-                     runtime::TileRef{&storage, 0, 0}.bytes() >= 1 << 21;
-  return engine.machine().gpus > 0 && large &&
-         !cudablas::is_pinned(engine.topology().gpus[0].index, storage.home(0, 0).address);
-}
-
 }  // namespace
 
 bool StagedWraps::pays(const Tasks& tasks, const Storage& storage, double bytes) {
@@ -37,20 +28,10 @@ bool StagedWraps::pays(const Tasks& tasks, const Storage& storage, double bytes)
     return false;
   }
   if (!engine.settings.in_place) return true;
-  return is_slow(engine, storage);
-}
-
-void StagedWraps::pin_if_slow(const Tasks& tasks, const Storage& storage) {
-  Engine& engine = tasks.engine();
-  const runtime::Location array = storage.home(0, 0);
-  if (!Internals::blocks(tasks.sequence()) || array.ld > 8 * storage.rows ||
-      !is_slow(engine, storage))
-    return;
-  remark("a wrapped {} x {} array is pinned in place", storage.rows, storage.cols);
-  const Index extent = (array.ld * (storage.cols - 1) + storage.rows) * storage.element;
-  engine.keep_until_wait(
-      std::make_shared<Pins>(engine.topology().gpus[0].index,
-                             std::vector{std::span(static_cast<char*>(array.address), extent)}));
+  // A whole slot travels for each piece, which a small or thin array would not fill.
+  const bool large = own >= 0x1p24 && runtime::TileRef{&storage, 0, 0}.bytes() >= 1 << 21;
+  return machine.gpus > 0 && large &&
+         !cudablas::is_pinned(engine.topology().gpus[0].index, storage.home(0, 0).address);
 }
 
 StagedWraps::StagedWraps(const Sequence& sequence, const Storage& first, double bytes)
@@ -92,6 +73,11 @@ std::vector<runtime::Operand> StagedWraps::redirect(Tasks& tasks,
     if (state == State::Written) written_.emplace_back(&staged->second, i, j);
   }
   return redirected;
+}
+
+int StagedWraps::tasks_per_tile() const {
+  return std::visit([](const auto& staging) { return 2 * staging.pieces_per_tile() + 1; },
+                    staging_);
 }
 
 bool StagedWraps::evict(Tasks& tasks, runtime::TileRef tile) {

@@ -19,9 +19,6 @@ class StagedWraps {
   /// the last wait. `bytes` are those of the call's matrices.
   static bool pays(const Tasks& tasks, const Storage& storage, double bytes);
 
-  /// Pins one that is not staged, until the wait, if a GPU would take long to copy it.
-  static void pin_if_slow(const Tasks& tasks, const Storage& storage);
-
   /// The first matrix sets the size of the pieces.
   StagedWraps(const Sequence& sequence, const Storage& first, double bytes);
 
@@ -31,6 +28,8 @@ class StagedWraps {
   [[nodiscard]] runtime::TileRef stand_in(runtime::TileRef tile) const;
   /// The operands with their stand-ins, whose copies are submitted if the task needs them.
   std::vector<runtime::Operand> redirect(Tasks& tasks, std::span<const runtime::Operand> operands);
+  /// Those that bring it in.
+  [[nodiscard]] int tasks_per_tile() const;
   /// Copies a tile back if need be, and frees its stand-in. False if it has none.
   bool evict(Tasks& tasks, runtime::TileRef tile);
   /// Submits the copies of the tiles that have been written, in the order of their first writes.

@@ -166,8 +166,7 @@ void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* 
   prepare(operands);
   std::vector<runtime::Operand> stand_ins;
   if (staged_) task.operands = stand_ins = staged_->redirect(*this, operands);
-  constexpr int with_copies = 9;  // tasks for each tile that arrives
-  if (window_ > 0) backend_.throttle(staged_ ? with_copies * window_ : window_);
+  if (window_ > 0) backend_.throttle(staged_ ? staged_->tasks_per_tile() * window_ : window_);
   backend_.submit(task);
 }
 
@@ -178,9 +177,8 @@ void Tasks::stage_wraps(const runtime::Task& task) {
     if (!storage.stageable) continue;
     if (!staged_) staged_ = std::static_pointer_cast<StagedWraps>(engine_.staged_wraps.lock());
     const bool for_gpu = task.kernel->cuda != nullptr || !engine_.settings.in_place;
-    if (!for_gpu || engine_.aliases.in_use(storage.first_id)) continue;
-    if (!StagedWraps::pays(*this, storage, bytes_)) {
-      if (task.flops > 0) StagedWraps::pin_if_slow(*this, storage);
+    if (!for_gpu || engine_.aliases.in_use(storage.first_id) ||
+        !StagedWraps::pays(*this, storage, bytes_)) {
       continue;
     }
     if (!staged_) {

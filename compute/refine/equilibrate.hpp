@@ -23,16 +23,17 @@ std::vector<double> sizes_from(const MatrixBase& a, auto fill) {
 template <Scalar T>
 class Equilibration {
  public:
-  /// `row_norms` are those of a general A. A Hermitian one is given by its upper triangle.
-  Equilibration(Sequence& s, Uplo uplo, const Matrix<T>& a, const std::vector<double>& row_norms) {
+  /// `sizes` are the norms of a general A's rows, or the diagonal of a Hermitian one, which is
+  /// given by its upper triangle. Only their ratios count.
+  Equilibration(Sequence& s, Uplo uplo, const Matrix<T>& a, const std::vector<double>& sizes) {
     if (uplo == Uplo::General) {
-      if ((rows_ = factors(a, row_norms, 1))) async::scale_rows(s, *rows_, a);
-      const auto largest = [&](const auto& sizes) { column_norms(Norm::Max, a, sizes); };
+      if ((rows_ = factors(a, sizes, 1))) async::scale_rows(s, *rows_, a);
+      const auto largest = [&](const auto& norms) { column_norms(Norm::Max, a, norms); };
       if ((cols_ = factors(a, sizes_from<Real<T>>(a, largest), 1)))
         async::scale_columns(s, *cols_, a);
       return;
     }
-    rows_ = cols_ = factors(a, sizes_from<T>(a, [&](const auto& d) { get_diagonal(a, d); }), 2);
+    rows_ = cols_ = factors(a, sizes, 2);
     for (Index k = 0; rows_ && k < a.nt(); ++k) {
       async::scale_rows(s, (*rows_)(k, 0), tile_cols(tile_rows(a, k, k + 1), k, a.nt()));
       async::scale_columns(s, (*rows_)(k, 0), tile_cols(tile_rows(a, 0, k + 1), k, k + 1));

@@ -9,7 +9,7 @@
 #include "compute/core/checks.hpp"
 #include "compute/core/conform.hpp"
 #include "compute/refine/equilibrate.hpp"
-#include "compute/refine/inverted_diagonal.hpp"
+#include "compute/refine/half_cholesky.hpp"
 #include "compute/refine/policy.hpp"
 #include "compute/refine/refinement.hpp"
 
@@ -77,9 +77,9 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
   }
 
   const bool general = uplo == Uplo::General;
-  std::vector<double> rows;
-  if (general)
-    rows = sizes_from<double>(a, [&](const auto& sums) { row_norms(Norm::One, a, sums); });
+  const std::vector<double> rows =
+      general ? sizes_from<double>(a, [&](const auto& sums) { row_norms(Norm::One, a, sums); })
+              : sizes_from<T>(a, [&](const auto& d) { get_diagonal(a, d); });
   const double norm = general ? largest_of(rows) : lanhe(Norm::Inf, uplo, a);
   if ((norm != 0 && !std::isnormal(norm)) || !std::isfinite(lange(Norm::Max, b))) {
     sequence.wait();
@@ -142,6 +142,10 @@ Refinement mixed_posv(Uplo uplo, const Matrix<T>& a, const Matrix<T>& b, const M
   const Refinement result = try_single(
       Uplo::Upper, uplo == Uplo::Upper ? a : adjoint(a), b, x,
       [](Sequence& s, Low low) {
+        if constexpr (!Complex<T>) {
+          if (refine_policy::lone_gpu(Internals::engine(s)->machine()))
+            return factor_by_halves(s, low);
+        }
         async::potrf(s, Uplo::Upper, low);
         invert_diagonal(s, low);
       },

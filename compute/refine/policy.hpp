@@ -35,11 +35,9 @@ inline Index factor_tile_size(const Engine& engine, Index order) {
   return std::max(engine.tile_size(order), pays && engine.settings.tile_size == 0 ? large : 0);
 }
 
-/// Whether a solve takes its vectors as one tile. Otherwise they are cut, so that workers can share
-/// it.
-inline bool long_solves(const Machine& machine) {
-  return machine.gpus == 1 && !machine.distributed();
-}
+/// A lone GPU gets long solves on a single tile of vectors, and panels in half precision. Elsewhere
+/// the workers share both, tile by tile.
+inline bool lone_gpu(const Machine& machine) { return machine.gpus == 1 && !machine.distributed(); }
 
 /// The tiles of A in one task of a residual. They must be in memory together, and only a GPU needs
 /// long tasks.

@@ -75,7 +75,7 @@ class Iterates {
   }
 
   void solve() {
-    if (refine_policy::long_solves(Internals::engine(s_)->machine()))
+    if (refine_policy::lone_gpu(Internals::engine(s_)->machine()))
       return system_.solve(s_, narrow_);
     async::lacpy(s_, Uplo::General, narrow_, spread_);
     system_.solve(s_, spread_);

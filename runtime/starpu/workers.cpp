@@ -45,10 +45,10 @@ bool is_gpu(int worker) { return starpu_worker_get_type(worker) == STARPU_CUDA_W
 
 bool drives_device(int worker) { return starpu_worker_get_type(worker) != STARPU_CPU_WORKER; }
 
-std::shared_ptr<Queue> make_queue() {
+std::shared_ptr<Queue> make_queue([[maybe_unused]] bool warm) {
 #ifdef ANOLE_USE_CUDA
   auto queue = std::make_shared<Queue>(starpu_cuda_get_local_stream());
-  cudablas::warm_up(*queue);
+  if (warm || getenv("X_WARM")) cudablas::warm_up(*queue);
   return queue;
 #else
   return nullptr;
@@ -194,7 +194,7 @@ void Workers::prepare_threads(const Request& request) {
     } else if (pin) {
       bind_thread({cores[thread]});
     }
-    if (is_gpu(worker)) queues_[worker] = make_queue();
+    if (is_gpu(worker)) queues_[worker] = make_queue(request.warms_up);
     request.prepare_worker();
   });
   callers_team_.emplace(topology_.cores(), cores, pin, request.prepare_worker);
