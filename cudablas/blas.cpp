@@ -202,6 +202,25 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
         [&](auto... arguments) { leaf(queue, side, uplo, op, diag, arguments...); },
         [&](auto... arguments) { gemm<T>(queue, arguments..., gemm_mode); });
   };
+  // Beside 11-bit products, the errors of inverted leaves in single precision are of no account.
+  if constexpr (std::same_as<T, float>) {
+    constexpr Index leaf = substitution_order;
+    const Index count = side == Side::Left ? b.cols : b.rows;
+    if (tensor_float && features().fp64_mma && a.rows % leaf == 0 && count >= 2 * leaf &&
+        !getenv("X_SUBST")) {
+      auto* const inverses = static_cast<T*>(queue.staging((a.rows + count) * leaf * sizeof(T)));
+      invert_leaves(queue, uplo, op, diag, a, inverses);
+      return by_halves([&](Queue&, Side, Uplo, Op, Diag, T factor, Tile<const T> block, Tile<T> x) {
+        const Tile<const T> inverse{inverses + (block.data - a.data) / (a.ld + 1) * leaf, leaf,
+                                    leaf, leaf};
+        const Tile<T> copy{inverses + a.rows * leaf, x.rows, x.cols, x.rows};
+        geadd<T>(queue, {}, {}, 1, x.as_const(), 0, copy);
+        gemm<T>(queue, Op::NoTrans, Op::NoTrans, factor,
+                side == Side::Left ? inverse : copy.as_const(),
+                side == Side::Left ? copy.as_const() : inverse, 0, x);
+      });
+    }
+  }
   if constexpr (!Complex<T>) {
     if (features().fp64_mma) return by_halves(substitute<T>);
   }

@@ -51,11 +51,16 @@ __device__ void solve_block(const Diagonal& diagonal, int k, Unknowns& unknowns,
   for (int i = 0; i < step; ++i) unknowns[i][v] = x[i];
 }
 
-template <class R, int Width>
+// To invert, B is taken to be the identity, and the grid's second side runs over diagonal blocks.
+template <class R, int Width, bool Inverts = false>
 __global__ void __launch_bounds__(threads, Width > step ? 1 : 2)
     forward(Strided<const R> a, int rows, bool unit, double alpha, Strided<R> b, Index cols,
             bool by_columns) {
   constexpr int across = Width / 8;
+  if constexpr (Inverts) {
+    a.data += blockIdx.y * order * std::abs(a.row_stride + a.col_stride);
+    b.data += blockIdx.y * order * order;
+  }
   Shared<Width>& shared = *dynamic_shared<Shared<Width>>();
   Diagonal& diagonal = shared.diagonal;
   const int thread = static_cast<int>(threadIdx.x);
@@ -74,7 +79,8 @@ __global__ void __launch_bounds__(threads, Width > step ? 1 : 2)
     }
   };
   for_mine([&](double& mine, int i, int v) {
-    mine = i < rows && first + v < cols ? alpha * b(i, first + v) : 0;
+    if constexpr (Inverts) mine = (b.row_stride < 0 ? order - 1 - i : i) == first + v ? 1 : 0;
+    if constexpr (!Inverts) mine = i < rows && first + v < cols ? alpha * b(i, first + v) : 0;
   });
 #pragma unroll
   for (int c = 0; c < step; ++c) {
@@ -132,6 +138,15 @@ void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alp
   if (cols >= (queue.of_worker() ? 2048 : 8192))
     return in_blocks_of(std::integral_constant<int, 64>{});
   in_blocks_of(std::integral_constant<int, 16>{});
+}
+
+void invert_leaves(Queue& queue, Uplo uplo, Op op, Diag diag, Tile<const float> a,
+                   float* inverses) {
+  const AsLowerLeft variant(Side::Left, uplo, op);
+  launch<sizeof(Shared<step>)>(
+      queue, dim3(order / step, a.rows / order), threads, forward<float, step, true>,
+      variant.triangle(a.view(0, 0, order, order)), order, diag == Diag::Unit, 1,
+      variant.sides(Tile<float>{inverses, order, order, order}), order, true);
 }
 
 template decltype(substitute<float>) substitute<float>;

@@ -15,4 +15,7 @@ template <std::floating_point R>
 void substitute(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, double alpha, Tile<const R> a,
                 Tile<R> b);
 
+/// The inverses of op(A)'s diagonal blocks of that order, which divides A's, one after the other.
+void invert_leaves(Queue& queue, Uplo uplo, Op op, Diag diag, Tile<const float> a, float* inverses);
+
 }  // namespace anole::cudablas

@@ -202,7 +202,8 @@ def lstsq(
     """Return `(x, residues, rank, s)`, where x is the shortest that minimizes `b - a x`.
 
     Singular values `s` up to `cond` times the largest count as zero. `residues` has the squared
-    norms of the residuals if `a` is tall and of full rank, and is empty otherwise.
+    norms of the residuals if `a` is tall and of full rank, and is empty unless it is tall. For a
+    lower rank it is empty too, or from SciPy 1.18 on NaN, as SciPy's is.
     """
     _require_driver(lapack_driver, (None, "gelsd"), ("gelss", "gelsy"))
     call = Call(a, b, check_finite=check_finite)
@@ -218,6 +219,8 @@ def lstsq(
     if m > n == rank:
         residues = _tiles.column_norms(Norm.FROBENIUS, x.view(n, 0, m - n, x.cols)) ** 2
         residues = residues[0] if b.ndim == 1 else residues
+    elif m > n and np.lib.NumpyVersion(scipy.__version__) >= "1.18.0":
+        residues = np.full(b.shape[1:], np.nan, call.real)
     solution = call.result(x.view(0, 0, n, x.cols), vector=b.ndim == 1)
     return solution, call.values(residues), rank, call.values(values)
 

@@ -48,7 +48,7 @@ bool drives_device(int worker) { return starpu_worker_get_type(worker) != STARPU
 std::shared_ptr<Queue> make_queue([[maybe_unused]] bool warm) {
 #ifdef ANOLE_USE_CUDA
   auto queue = std::make_shared<Queue>(starpu_cuda_get_local_stream());
-  if (warm || getenv("X_WARM")) cudablas::warm_up(*queue);
+  if (warm) cudablas::warm_up(*queue);
   return queue;
 #else
   return nullptr;

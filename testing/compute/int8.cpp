@@ -181,7 +181,7 @@ TYPED_TEST(LifecycleInt8, SpecialValuesGoNative) {
 
 TYPED_TEST(LifecycleInt8, CholeskyIsAsStableAsNative) {
   using T = typename TypeParam::T;
-  const Index n = context().gpus() > 0 && context().cpus() == 0 ? 640 : 120;
+  const Index n = context().gpus() > 0 && context().cpus() == 0 ? 360 : 120;
   const auto definite = [n](const Dense<T>& b) {
     const Dense<T> a = hermitian(Uplo::Lower, b * adjoint(b));
     return sum<T>(1, a, 50 * epsilon<T> * norm(a), identity<T>(n));

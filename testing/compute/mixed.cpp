@@ -94,7 +94,7 @@ TYPED_TEST(Mixed, LargeTiles) {
   for (const Uplo uplo : {Uplo::Lower, Uplo::Upper, Uplo::General}) {
     const Dense<T>& a = uplo == Uplo::General ? rotated : definite;
     const Dense<T> b = random_matrix<T>(n, uplo == Uplo::Upper ? 3 : 1, 4);
-    const Outcome<T> result = run(uplo, a, b, gpu ? 1300 : 170);
+    const Outcome<T> result = run(uplo, a, b, !gpu ? 170 : uplo == Uplo::Upper ? 1300 : 1024);
     EXPECT_EQ(result.fallback, Fallback::None);
     EXPECT_THAT(result.iterations, ::testing::AllOf(::testing::Ge(1), ::testing::Le(8)));
     expect_solved(a, b, result.x);

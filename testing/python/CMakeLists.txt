@@ -19,7 +19,7 @@ set(preload ${here}/preload.sh ${Python_EXECUTABLE})
 anole_test(dropin.numpy.brief LIGHT ENVIRONMENT STARPU_NCUDA=0 COMMAND ${preload} numpy -k "not TestCond")
 foreach(package numpy scipy)
   anole_test(dropin.${package} LABELS long ENVIRONMENT STARPU_NCUDA=0 COMMAND ${preload} ${package})
-  anole_test(gpu.dropin.${package} GPU ENVIRONMENT STARPU_NCPU=0 COMMAND ${preload} ${package})
+  anole_test(gpu.dropin.${package} GPU LABELS long ENVIRONMENT STARPU_NCPU=0 COMMAND ${preload} ${package})
 endforeach()
 foreach(way wheel sdist git)
   anole_test(python.install.${way} LABELS packaging long

@@ -19,8 +19,9 @@ FUNCTIONS = [name for name in la.__all__ if name.islower()]
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if hasattr(sl, name)])
 def test_the_signature_is_scipys(name: str) -> None:
     def parameters(module: Any) -> list[Any]:
+        # SciPy marks a deprecated argument by a default that is a bare object.
         return [
-            (p.name, p.kind, p.default)
+            (p.name, p.kind, None if type(p.default) is object else p.default)
             for p in inspect.signature(getattr(module, name)).parameters.values()
         ]
 

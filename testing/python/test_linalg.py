@@ -134,8 +134,10 @@ def test_least_squares(c: Case) -> None:
     x, residues, found, values = la.lstsq(c.place(a), c.place(b), cutoff)
     theirs = sl.lstsq(a, b, cutoff)
     assert found == rank
-    for ours, k in ((x, 0), (residues, 1), (values, 3)):
-        c.expect(ours, theirs[k], 100 * condition)
+    # From 1.18 on, SciPy gives these squared norms a complex type.
+    squares = np.real(theirs[1]) if np.size(theirs[1]) else theirs[1]
+    for ours, expected in ((x, theirs[0]), (residues, squares), (values, theirs[3])):
+        c.expect(ours, expected, 100 * condition)
     inverse, found = la.pinv(c.place(a), rtol=cutoff, return_rank=True)
     assert found == rank
     c.expect(inverse, sl.pinv(a, rtol=cutoff), condition)

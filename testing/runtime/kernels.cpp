@@ -86,6 +86,13 @@ TYPED_TEST(GpuKernels, Solvers) {
   expect_solves(this->h, [&](auto a, auto b) { return gesv(a, pivots, b); });
   expect_solves(this->h, [&](auto a, auto b) { return gels(a, b); });
   expect_solves(random_matrix<T>(1500, this->n, 3), [&](auto a, auto b) { return gels(a, b); });
+  if constexpr (!Complex<T>) {  // with so many sides, the blocks are wide
+    const Dense<T> lower = triangle(Uplo::Lower, this->h.view(0, 0, 40, 40));
+    const Dense<T> many = random_matrix<T>(40, 2100, 4);
+    const Matrix<T> b = this->placed(lower * many, 2200);
+    trsm(Side::Left, Uplo::Lower, Diag::NonUnit, 1, this->placed(lower, 2200), b);
+    this->expect_near(b, many);
+  }
   if constexpr (DoublePrecision<T>) {
     expect_solves(this->h, [&](auto a, auto b) { return mixed_posv(Uplo::Lower, a, b, b).info; });
     const Variable all_sizes("ANOLE_INT8_MIN", "0");

@@ -26,7 +26,7 @@ case $suite in
   cblat3)
     library=lapack program=$testers/blas/x${x}cblat3 served=("${products[@]}")
     # Only netlib's own CBLAS reports errors as the tester expects.
-    export LD_LIBRARY_PATH=$testers/blas
+    export LD_LIBRARY_PATH=$testers/blas${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     cp "$testers/blas/${x}in3" input
     [[ -z $brief ]] || sed -i '8s/^[0-9]*/2/; 9s/^[0-9 ]*/2 9 /' input
     passed='PASSED THE' times=$((3 * $(grep -c 'PUT F FOR NO TEST' input)))
