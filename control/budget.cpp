@@ -28,22 +28,13 @@ void require_bookkeeping(const MatrixBase& a, int rank, Index tiles, double capa
        tiles);
 }
 
-}  // namespace
-
-double bytes_of(Uplo uplo, const MatrixBase& a) {
-  const auto rows = static_cast<double>(a.rows());
-  const auto cols = static_cast<double>(a.cols());
-  const double side = std::min(rows, cols);
-  const double elements = uplo == Uplo::General ? rows * cols : side * side / 2;
-  return elements * static_cast<double>(Internals::storage(a).element);
-}
-
-void claim_memory(Uplo uplo, const MatrixBase& a) {
+// `for_each(visit)` goes through the stored tiles, which have about so many `bytes_in_all`.
+void claim_tiles(const MatrixBase& a, double bytes_in_all, auto for_each) {
   Storage& storage = Internals::storage(a);
   Engine& engine = *storage.engine;
   const double memory = engine.machine().memory;
   if (std::isinf(memory)) return;
-  if (!storage.on_disk) require_room(a, "the ranks", bytes_of(uplo, a), memory);
+  if (!storage.on_disk) require_room(a, "the ranks", bytes_in_all, memory);
   const bool allocated = !storage.on_disk && !storage.home;
 
   std::vector<bool>& counted = storage.claimed.counted;
@@ -52,7 +43,7 @@ void claim_memory(Uplo uplo, const MatrixBase& a) {
   const int me = engine.communicator().rank();
   Claim fresh;
   Index all_tiles = 0;
-  for_each_stored(uplo, a, [&](runtime::TileRef tile) {
+  for_each([&](runtime::TileRef tile) {
     if (flag(tile)) return;
     const double bytes = allocated ? static_cast<double>(tile.bytes()) : 0;
     ++all_tiles;
@@ -84,7 +75,34 @@ void claim_memory(Uplo uplo, const MatrixBase& a) {
     claim->all += fresh.all;
     claim->tiles += fresh.tiles;
   }
-  for_each_stored(uplo, a, [&](runtime::TileRef tile) { flag(tile) = true; });
+  for_each([&](runtime::TileRef tile) { flag(tile) = true; });
+}
+
+}  // namespace
+
+double bytes_of(Uplo uplo, const MatrixBase& a) {
+  const auto rows = static_cast<double>(a.rows());
+  const auto cols = static_cast<double>(a.cols());
+  const double side = std::min(rows, cols);
+  const double elements = uplo == Uplo::General ? rows * cols : side * side / 2;
+  return elements * static_cast<double>(Internals::storage(a).element);
+}
+
+void claim_memory(Uplo uplo, const MatrixBase& a) {
+  claim_tiles(a, bytes_of(uplo, a), [&](auto visit) { for_each_stored(uplo, a, visit); });
+}
+
+void claim_diagonal(const MatrixBase& a) {
+  const Index length = std::min(a.rows(), a.cols());
+  const Index step = std::min({rows_of(a).tile, cols_of(a).tile, length});
+  const auto bytes =
+      static_cast<double>(length) * static_cast<double>(step * Internals::storage(a).element);
+  claim_tiles(a, bytes, [&](auto visit) {
+    for (Index k = 0; k < length; k = std::min(a.row_start(rows_of(a).tile_of(k) + 1),
+                                               a.col_start(cols_of(a).tile_of(k) + 1))) {
+      for_each_stored(Uplo::General, Internals::view(a, k, k, 1, 1), visit);
+    }
+  });
 }
 
 }  // namespace anole::detail

@@ -35,5 +35,7 @@ double bytes_of(Uplo uplo, const MatrixBase& a);
 
 /// Counts the tiles that meet the `uplo` part of A. Throws, on all ranks, if one lacks the room.
 void claim_memory(Uplo uplo, const MatrixBase& a);
+/// The same for those on its diagonal.
+void claim_diagonal(const MatrixBase& a);
 
 }  // namespace anole::detail

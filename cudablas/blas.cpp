@@ -206,8 +206,7 @@ void trsm(Queue& queue, Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<co
   if constexpr (std::same_as<T, float>) {
     constexpr Index leaf = substitution_order;
     const Index count = side == Side::Left ? b.cols : b.rows;
-    if (tensor_float && features().fp64_mma && a.rows % leaf == 0 && count >= 2 * leaf &&
-        !getenv("X_SUBST")) {
+    if (tensor_float && features().fp64_mma && a.rows % leaf == 0 && count >= 2 * leaf) {
       auto* const inverses = static_cast<T*>(queue.staging((a.rows + count) * leaf * sizeof(T)));
       invert_leaves(queue, uplo, op, diag, a, inverses);
       return by_halves([&](Queue&, Side, Uplo, Op, Diag, T factor, Tile<const T> block, Tile<T> x) {
@@ -300,6 +299,29 @@ void trtri(Queue& queue, Side side, Uplo uplo, Diag diag, Tile<T> a, T* work) {
       });
   const Part off_diagonal{uplo, uplo == Uplo::Lower ? -1 : 1};
   geadd<T>(queue, diag == Diag::Unit ? off_diagonal : Part{uplo}, {}, 1, inverse.as_const(), 0, a);
+}
+
+bool invert_by_products(Queue& queue, Tile<float> a) {
+  constexpr Index leaf = substitution_order;
+  if (!features().fp64_mma || a.rows % leaf != 0) return false;
+  auto* const leaves =
+      static_cast<float*>(queue.staging((leaf + a.rows / 4) * a.rows * sizeof(float)));
+  invert_leaves(queue, Uplo::Upper, Op::NoTrans, Diag::NonUnit, a.as_const(), leaves);
+  const auto invert = [&](const auto& self, Index first, Index order) -> void {
+    const Tile<float> block = a.view(first, first, order, order);
+    if (order == leaf)
+      return geadd<float>(queue, {}, {}, 1, {leaves + first * leaf, leaf, leaf, leaf}, 0, block);
+    const auto [top, bottom, coupling] = halves(Uplo::Upper, block, first_half(order, leaf));
+    self(self, first, top.rows);
+    self(self, first + top.rows, bottom.rows);
+    const Tile<float> product{leaves + a.rows * leaf, top.rows, bottom.rows, top.rows};
+    gemm<float>(queue, Op::NoTrans, Op::NoTrans, 1, coupling.as_const(), bottom.as_const(), 0,
+                product);
+    gemm<float>(queue, Op::NoTrans, Op::NoTrans, -1, top.as_const(), product.as_const(), 0,
+                coupling);
+  };
+  invert(invert, 0, a.rows);
+  return true;
 }
 
 template <Scalar T>

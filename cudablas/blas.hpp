@@ -57,6 +57,10 @@ void potrf(Queue& queue, Uplo uplo, Tile<T> a, Index offset = 0);
 template <Scalar T>
 void trtri(Queue& queue, Side side, Uplo uplo, Diag diag, Tile<T> a, T* work);
 
+/// The same in a quarter of the launches, for an upper triangle with zeros below, but with a larger
+/// residual. False if it does not suit this order or this GPU.
+bool invert_by_products(Queue& queue, Tile<float> a);
+
 template <Scalar T>
 void lauum(Queue& queue, Uplo uplo, Tile<T> a);
 

@@ -59,7 +59,7 @@ void exchange_diagonal(Tasks& tasks, Towards towards, T alpha, T beta, const Mat
   }
 }
 
-// Only the tiles on A's diagonal are touched, so A does not count against the memory.
+// Only the tiles on A's diagonal are touched, so only those count against the memory.
 template <Scalar T>
 void update_diagonal(Sequence& sequence, Towards towards, T alpha, T beta, Matrix<T> d,
                      Matrix<T> a) {
@@ -68,6 +68,7 @@ void update_diagonal(Sequence& sequence, Towards towards, T alpha, T beta, Matri
       a.view(0, 0, std::min<Index>(d.rows(), 1), std::min<Index>(d.rows(), 1));
   Tasks tasks(sequence, {"diagonal", towards, alpha, beta}, {d, corner});
   if (alpha == T{0}) return;
+  claim_diagonal(a);
   auxiliary_policy::choose_route(tasks, d, a);
   if (!share_tiles(a, d)) return exchange_diagonal(tasks, towards, alpha, beta, d, a);
   const Matrix<T> copy = new_diagonal(a);
@@ -100,6 +101,7 @@ void async::add_diagonal(Sequence& sequence, Value<T> alpha, Matrix<T> d, Matrix
 template <Scalar T>
 void async::shift_diagonal(Sequence& sequence, Value<T> alpha, Matrix<T> a) {
   const detail::Caller caller(__func__);
+  detail::claim_diagonal(a);
   const Matrix<T> d = detail::new_diagonal(a);
   laset(sequence, Uplo::General, alpha, alpha, d);
   add_diagonal(sequence, 1, d, a);

@@ -8,13 +8,12 @@
 namespace anole::detail {
 namespace {
 
+constexpr Index piece_bytes = Index{8} << 20;
+
 // Enough pieces in flight, each way, to keep all cores and the link busy. A GPU has a copy of each,
 // and spares an eighth of its memory for those.
-constexpr double piece_bytes = 8 << 20, most_slots = 32;
-double bytes_each_way(const Sequence& sequence) {
-  return std::min(Internals::engine(sequence)->machine().working_memory /
-                      atof(getenv("X_SHARE") ? getenv("X_SHARE") : "16"),
-                  most_slots * piece_bytes);
+Index most_slots_on(const Machine& machine) {
+  return static_cast<Index>(std::clamp(machine.working_memory / 16 / piece_bytes, 2.0, 32.0));
 }
 
 // Without a CUDA body, so that no GPU ever touches the array.
@@ -43,29 +42,25 @@ struct DeviceCopy : Geadd<T> {
 }  // namespace
 
 template <Scalar T>
-Index PinnedStaging<T>::piece_width(Index tile, double bytes) {
+Index PinnedStaging<T>::piece_width(Index tile) {
   Index width = tile;
-  while (width % 2 == 0 && static_cast<double>(tile * width * sizeof(T)) > bytes) width /= 2;
+  while (width % 2 == 0 && tile * width > piece_bytes / Index{sizeof(T)}) width /= 2;
   return width;
 }
 
 template <Scalar T>
 bool PinnedStaging<T>::serves(Index tile) {
-  return static_cast<double>(tile * piece_width(tile, piece_bytes) * sizeof(T)) <= 2 * piece_bytes;
+  return tile * piece_width(tile) <= 2 * piece_bytes / Index{sizeof(T)};
 }
 
 template <Scalar T>
 PinnedStaging<T>::PinnedStaging(const Sequence& sequence, Index tile, double bytes)
     : sequence_(sequence),
       tile_(tile),
-      width_(piece_width(tile, std::clamp(bytes_each_way(sequence) /
-                                              atof(getenv("X_SLOTS") ? getenv("X_SLOTS") : "16"),
-                                          0x1p21, piece_bytes))),
+      width_(piece_width(tile)),
       slots_each_way_(std::min<Index>(
           std::bit_ceil(static_cast<std::size_t>(bytes) / (tile * width_ * sizeof(T))),
-          static_cast<Index>(std::clamp(
-              bytes_each_way(sequence) / std::min<double>(tile * width_ * sizeof(T), piece_bytes),
-              2.0, most_slots)))),
+          most_slots_on(Internals::engine(sequence)->machine()))),
       slots_([this] {
         const Index cols = 2 * slots_each_way_ * width_;
         Engine& engine = *Internals::engine(sequence_);

@@ -38,7 +38,7 @@ class PinnedStaging {
     bool read, written;
   };
 
-  static Index piece_width(Index tile, double bytes);
+  static Index piece_width(Index tile);
   Matrix<T> alias(Tile<T> array) const;
   void copy_all(bool in);
 

@@ -165,13 +165,7 @@ void Tasks::submit_untyped(int rank, const runtime::Kernel& kernel, const void* 
   stage_wraps(task);
   prepare(operands);
   std::vector<runtime::Operand> stand_ins;
-  if (staged_) {
-    // Where few tiles can be fetched ahead, their copies must not wait behind the products.
-    const int priority =
-        std::exchange(priority_, window_ > 0 && !getenv("X_NOPRIO") ? 1 : priority_);
-    task.operands = stand_ins = staged_->redirect(*this, operands);
-    priority_ = priority;
-  }
+  if (staged_) task.operands = stand_ins = staged_->redirect(*this, operands);
   if (window_ > 0) backend_.throttle(staged_ ? staged_->tasks_per_tile() * window_ : window_);
   backend_.submit(task);
 }

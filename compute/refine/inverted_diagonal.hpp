@@ -10,6 +10,24 @@
 
 namespace anole::detail {
 
+template <Scalar T>
+struct InvertUpper {
+  static constexpr auto name = "trtri";
+  static constexpr Trtri<T> trtri{Side::Left, Uplo::Upper, Diag::NonUnit};
+  static constexpr Laset<T> clear{{Uplo::Lower, -1}, 0, 0};
+
+  auto access() const { return std::array{Update}; }
+  double flops(Shape a) const { return trtri.flops(a); }
+  void cpu(Tile<T> a) const { trtri.cpu(a), clear.cpu(a); }
+  void cuda(Queue& queue, Tile<T> a) const {
+    clear.cuda(queue, a);
+    if constexpr (!Complex<T>) {
+      if (cudablas::invert_by_products(queue, a)) return;
+    }
+    trtri.cuda(queue, a);
+  }
+};
+
 /// Each diagonal tile of the upper triangle U, which has neither bit, becomes its inverse, with
 /// zeros below.
 template <Scalar T>
@@ -17,8 +35,7 @@ void invert_diagonal(Sequence& sequence, const Matrix<T>& u) {
   Tasks tasks(sequence, "invert diagonal", {{u, Uplo::Upper}});
   for (Index k = 0; k < u.mt(); ++k) {
     tasks.order(k + 2);  // behind the next panel, so that few are left at the end
-    tile::trtri(tasks, Uplo::Lower, Diag::NonUnit, transpose(u(k, k)));
-    tasks.submit(Laset<T>{{Uplo::Lower, -1}, 0, 0}, u(k, k));
+    tasks.submit(InvertUpper<T>{}, u(k, k));
     tasks.flush(u(k, k));
   }
 }

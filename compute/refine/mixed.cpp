@@ -80,12 +80,12 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
   const std::vector<double> rows =
       general ? sizes_from<double>(a, [&](const auto& sums) { row_norms(Norm::One, a, sums); })
               : sizes_from<T>(a, [&](const auto& d) { get_diagonal(a, d); });
-  const double norm = general ? largest_of(rows) : lanhe(Norm::Inf, uplo, a);
-  if ((norm != 0 && !std::isnormal(norm)) || !std::isfinite(lange(Norm::Max, b))) {
-    sequence.wait();
-    return {.fallback = Fallback::NotFinite};
-  }
-  const int exponent = norm == 0 ? 0 : std::ilogb(norm) / 2 * 2;
+  // The largest element of a definite matrix is on its diagonal. Its norm can wait.
+  const double size = largest_of(rows);
+  const auto in_range = [](double x) { return x == 0 || std::isnormal(x); };
+  if (!in_range(size) || !std::isfinite(lange(Norm::Max, b)))
+    return sequence.wait(), Refinement{.fallback = Fallback::NotFinite};
+  const int exponent = size == 0 ? 0 : std::ilogb(size) / 2 * 2;
   for (Rounding rounding = Rounding::Half;; rounding = Rounding::TensorFloat) {
     const Matrix<Single<T>> low = [&] {
       Tasks tasks(sequence, "demote", {});
@@ -94,6 +94,8 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
     const Equilibration<Single<T>> scaling(sequence, uplo, low, rows);
     Sequence rough = Internals::with_rounding(sequence, rounding);
     factor(rough, low);
+    const double norm = general ? size : lanhe(Norm::Inf, uplo, a);
+    if (!in_range(norm)) return sequence.wait(), Refinement{.fallback = Fallback::NotFinite};
     Refinement result{.fallback =
                           sequence.wait() == 0 ? Fallback::None : Fallback::FactorizationFailed};
     if (result.fallback == Fallback::None && b.cols() > 0) {

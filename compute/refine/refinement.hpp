@@ -14,7 +14,7 @@ struct FactoredSystem {
   Uplo uplo;                  ///< General, or the triangle of a positive definite A.
   Matrix<T> a;                ///< With square diagonal tiles.
   double norm;                ///< A's infinity norm.
-  int exponent;               ///< Even, and near that of `norm`.
+  int exponent;               ///< Even, and near that of the largest element or of `norm`.
   Matrix<Single<T>> factors;  ///< Of A / 2^exponent.
   /// Submits the solve with the factors, in place, for a single tile or for one column of tiles
   /// that line up with theirs.

@@ -121,7 +121,7 @@ def test_misuse() -> None:
         (ValueError, lambda: a + a[1:]),
         (ValueError, lambda: a @ a[1:]),
         (ValueError, lambda: Matrix.zeros((-1, 2))),
-        ((MemoryError, ValueError), lambda: Matrix.eye(10**7)),
+        ((MemoryError, ValueError), lambda: Matrix.eye(10**9)),
         (RuntimeError, anole.init),
     ]
     for error, misuse in misuses:
