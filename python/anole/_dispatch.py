@@ -23,6 +23,7 @@ class Gain(enum.Enum):
     """Where Anole is faster than SciPy, on large host arrays."""
 
     ALWAYS = enum.auto()
+    ON_CORES_OR_AT_TWICE_THE_SIZE = enum.auto()
     WITH_A_GPU_OR_TWICE_THE_SIZE = enum.auto()
     WITH_A_GPU = enum.auto()
     WITH_A_GPU_AND_MANY_COLUMNS = enum.auto()
@@ -46,7 +47,10 @@ def _repays(gain: Gain, arrays: list[Array]) -> bool:
     if not _session.alone():
         return False
     _session.start()
-    if gain is Gain.WITH_A_GPU_OR_TWICE_THE_SIZE and min(sides) >= 2 * least:
+    twice = min(sides) >= 2 * least
+    if gain is Gain.ON_CORES_OR_AT_TWICE_THE_SIZE:
+        return twice or _core.gpus() == 0
+    if gain is Gain.WITH_A_GPU_OR_TWICE_THE_SIZE and twice:
         return True
     return gain is Gain.ALWAYS or least == 0 or _core.gpus() > 0
 

@@ -16,8 +16,8 @@ _BYTES = 1 << 22  # of a piece
 def _by_rows(a: NDArray[Any], step: Callable[[int, int], bool]) -> bool:
     rows = max(_BYTES // max(a[:1].nbytes, 1), 1)
     starts = range(0, len(a), rows)
-    if len(starts) < 2:
-        return step(0, len(a))
+    if len(starts) < 8:  # threads take a millisecond to start
+        return all(step(first, min(first + rows, len(a))) for first in starts)
     with ThreadPoolExecutor(max(_core.cpus(), 1)) as pool:
         return all(list(pool.map(lambda first: step(first, min(first + rows, len(a))), starts)))
 

@@ -16,6 +16,7 @@ from anole._dispatch import Gain, serves
 from anole._operands import Array, Call, dtype_of
 
 _SOLVE = Gain.WITH_A_GPU_AND_MANY_COLUMNS
+_CHOLESKY = Gain.ON_CORES_OR_AT_TWICE_THE_SIZE
 _LU = Gain.WITH_A_GPU_OR_TWICE_THE_SIZE
 _TRANS = {0: 0, "N": 0, 1: 1, "T": 1, 2: 2, "C": 2}
 _SYNONYMS = {
@@ -102,7 +103,7 @@ def _cholesky(a: Array, lower: bool, overwrite_a: bool, check_finite: bool) -> A
     return call.result(factor)
 
 
-@serves(scipy.linalg.cholesky, Gain.ALWAYS, work=1 / 6)
+@serves(scipy.linalg.cholesky, _CHOLESKY, work=1 / 6)
 def cholesky(
     a: Array, lower: bool = False, overwrite_a: bool = False, check_finite: bool = True
 ) -> Array:
@@ -113,7 +114,7 @@ def cholesky(
     return _cholesky(a, lower, overwrite_a, check_finite)
 
 
-@serves(scipy.linalg.cho_factor, Gain.ALWAYS, work=1 / 6)
+@serves(scipy.linalg.cho_factor, _CHOLESKY, work=1 / 6)
 def cho_factor(
     a: Array, lower: bool = False, overwrite_a: bool = False, check_finite: bool = True
 ) -> tuple[Array, bool]:

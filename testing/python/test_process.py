@@ -12,12 +12,13 @@ import os, signal, sys, threading, time
 import numpy as np, anole, anole.linalg as la
 a = np.eye(40) * 4
 """
+OVERRIDES = ("CHAMELEON_TILE_SIZE", "STARPU_NCPU")
 MPIRUN = os.environ.get("MPIRUN", "")
 
 
 def run(program: str, *launcher: str, status: int = 0, **variables: str) -> str:
     """Returns what it has written to stderr."""
-    environment = {k: v for k, v in os.environ.items() if k != "CHAMELEON_TILE_SIZE"} | variables
+    environment = {k: v for k, v in os.environ.items() if k not in OVERRIDES} | variables
     command = [*launcher, sys.executable, "-c", PREAMBLE + textwrap.dedent(program)]
     done = subprocess.run(
         command,

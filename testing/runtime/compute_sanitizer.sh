@@ -10,9 +10,8 @@ export STARPU_NCPU=0 STARPU_SUBALLOCATOR=0
 for tool; do
   checked=(compute-sanitizer --tool "$tool" --kernel-name kns=anole --error-exitcode 1
     --report-api-errors no)
-  # racecheck hangs on clusters with the first option. The element-wise kernel shares no memory.
+  # With this option, racecheck hangs in the kernels that form clusters.
   [[ $tool != synccheck ]] || checked+=(--num-cuda-barriers 64)
-  [[ $tool != racecheck ]] || checked+=(--kernel-name-exclude kns=visit_part)
   on 1 "${checked[@]}" anole_tests --gtest_filter='GpuKernels*'
   on 1 "${checked[@]}" anole_gallery --gtest_filter='EndsOfTheRange/2.*'
   on 2 "${checked[@]}" anole_tests --gtest_filter='GpuKernels*Spectrum'
