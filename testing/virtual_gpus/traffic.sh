@@ -5,6 +5,7 @@
 # shellcheck source=testing/common.sh
 source "$(dirname "$0")/../common.sh"
 tool=$1 n=$2 tile=${3:-2048}
+export ANOLE_MATH=native # or operands in int8 would take the memory that is free
 
 # between, in, out, and then each GPU's peak
 measure() {
