@@ -115,8 +115,8 @@ std::vector<double> tile_norms(const Matrix<T>& column) {
       tiles[k].merge(measure, rows[i]);
   }
   merge_over_ranks(measure, tiles, ranks_of(a));
-  std::vector<double> norms;
-  for (const NormAccumulator& tile : tiles) norms.push_back(tile.root_of_squares());
+  std::vector<double> norms(tiles.size());
+  std::ranges::transform(tiles, norms.begin(), &NormAccumulator::root_of_squares);
   return norms;
 }
 ANOLE_INSTANTIATE_DOUBLE(tile_norms);

@@ -102,7 +102,8 @@ class Call:
         array: NDArray[Any] = self._arrays[tiles]
         return array.T if tiles in self._turned else array
 
-    def _check(self, tiles: Tiles) -> Tiles:
+    def checked(self, tiles: Tiles) -> Tiles:
+        """Raises for Inf and NaN, if the caller has asked for that."""
         if not self._check_finite:
             return tiles
         array = self._array_beside_gpu(tiles)
@@ -116,10 +117,10 @@ class Call:
 
     def matrix(self, x: Array, *, square: bool = False) -> Tiles:
         """An operand, for reading."""
-        return self._check(self.unchecked(x, square=square))
+        return self.checked(self.unchecked(x, square=square))
 
     def unchecked(self, x: Array, *, square: bool = False) -> Tiles:
-        """The same, for `scratch` to look for Inf and NaN in."""
+        """The same, where a copy on the GPU is the better place to look for Inf and NaN."""
         if x.ndim != 2 or (square and x.shape[0] != x.shape[1]):
             kind = "a square matrix" if square else "a matrix"
             raise ValueError(f"expected {kind}, but the shape is {tuple(x.shape)}")
@@ -163,11 +164,11 @@ class Call:
             _passes.copy(uplo, source, target)
         return copy
 
-    def scratch(self, tiles: Tiles, overwrite: bool, *, check: bool = False) -> Tiles:
+    def scratch(self, tiles: Tiles, overwrite: bool) -> Tiles:
         """An operand or a copy, to destroy. A host array would leave the GPU after each step."""
-        if not self.may_write(tiles, overwrite) or (self._on_host and _core.gpus()):
-            tiles = _tiles.duplicate(tiles)
-        return self._check(tiles) if check else tiles
+        if self.may_write(tiles, overwrite) and not (self._on_host and _core.gpus()):
+            return tiles
+        return _tiles.duplicate(tiles)
 
     def result(self, tiles: Tiles, *, vector: bool = False) -> Array:
         """A matrix or a column, in the kind of the operands."""

@@ -65,9 +65,11 @@ def _mirrored(a: Tiles, uplo: Uplo, hermitian: bool) -> Tiles:
     return whole
 
 
-def _factor(a: Tiles) -> list[int]:
+def _factor(call: Call, a: Tiles) -> list[int]:
     """LU in place, with a test of the condition. Returns the pivots."""
     norm = _core.lange(Norm.ONE, a)
+    if not np.isfinite(norm):
+        call.checked(a)
     info, pivots = _core.getrf(a)
     _judge(info, 0 if info else _core.gecon(Norm.ONE, a, norm), a)
     return pivots
@@ -83,8 +85,8 @@ def _solve(call: Call, a: Tiles, x: Tiles, structure: str, lower: bool, overwrit
         return _core.trsm(uplo, False, a, x)
     uplo = _tiles.triangle(lower)
     if structure == "gen":
-        a = call.scratch(a, overwrite_a, check=True)
-        return _core.getrs(0, a, _factor(a), x)
+        a = call.scratch(a, overwrite_a)
+        return _core.getrs(0, a, _factor(call, a), x)
     if structure != "pos":
         return _judge(*_core.hesv(uplo, structure == "her", a, x), a)
     a = _mirrored(a, uplo, True)
@@ -237,8 +239,8 @@ def inv(
     structure = _structure(assume_a)
     tiles = (call.unchecked if structure == "gen" else call.matrix)(a, square=True)
     if structure == "gen":
-        x = call.scratch(tiles, overwrite_a, check=True)
-        _core.getri(x, _factor(x))
+        x = call.scratch(tiles, overwrite_a)
+        _core.getri(x, _factor(call, x))
     else:
         x = call.zeros(tiles.rows, tiles.cols)
         _core.shift_diagonal(1, x)
@@ -248,7 +250,7 @@ def inv(
 
 def _signed_pivots(call: Call, a: Array, overwrite_a: bool) -> Any:
     """Numbers in double precision whose product is the determinant."""
-    factors = call.scratch(call.unchecked(a, square=True), overwrite_a, check=True)
+    factors = call.checked(call.scratch(call.unchecked(a, square=True), overwrite_a))
     _, pivots = _core.getrf(factors)
     signs = np.where(np.array(pivots) == np.arange(1, factors.rows + 1), 1.0, -1.0)
     return signs * _tiles.diagonal(factors)

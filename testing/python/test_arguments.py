@@ -11,6 +11,8 @@ import scipy.linalg as sl
 
 import anole
 import anole.linalg as la
+from anole import _passes
+from anole._core import Uplo
 
 A = np.array([[4.0, 1, 0], [1, 5, 2], [0, 2, 6]])
 FUNCTIONS = [name for name in la.__all__ if name.islower()]
@@ -111,3 +113,19 @@ def test_small_calls_go_to_scipy() -> None:
             assert potrf.call_count == 0
             la.cholesky(np.eye(4))
             assert potrf.call_count == 1
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("shape", [(1, 1), (30, 70), (2100, 2100)])
+def test_passes_on_the_cores(order: Any, shape: tuple[int, int]) -> None:
+    """Only a machine with a GPU takes these ways."""
+    anole.describe()
+    a = np.asarray(np.random.default_rng(0).random(shape), order=order)
+    parts: dict[Any, Any] = {Uplo.LOWER: np.tril, Uplo.UPPER: np.triu, Uplo.GENERAL: np.copy}
+    for uplo, part in parts.items():
+        zeros = np.zeros_like(a)
+        _passes.copy(uplo, a, zeros)
+        assert (zeros == part(a)).all()
+    assert _passes.all_finite(a)
+    a[-1, -1] = np.inf
+    assert not _passes.all_finite(a)
