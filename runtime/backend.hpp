@@ -105,7 +105,7 @@ class Backend {
   virtual void flush(TileRef /*tile*/) {}
 
   /// Says that the tile's values will not be read, so its memory may go if it is the runtime's.
-  virtual void discard(TileRef /*tile*/) {}
+  virtual void abandon(TileRef /*tile*/) {}
 
   /// Copies a tile to the host once its tasks have ended, so that a GPU can drop it at no cost.
   virtual void spill(TileRef /*tile*/) {}

@@ -22,7 +22,7 @@ void reduce(cham_uplo_t part, double tolerance, const CHAM_desc_t* desc) {
         detail::for_each_stored(Uplo::General, tile, [&](runtime::TileRef stored) {
           const bool whole = inside.uplo == Uplo::General && tile.rows() == stored.rows() &&
                              tile.cols() == stored.cols();
-          if (whole) engine().backend().discard(stored);
+          if (whole) engine().backend().abandon(stored);
         });
       });
 }

@@ -86,7 +86,7 @@ bool StagedWraps::evict(Tasks& tasks, runtime::TileRef tile) {
   State& state = staged->second.states[tile.i + tile.j * tile.array->mt()];
   if (std::exchange(state, State::Absent) == State::Written)
     copy(tasks, staged->second, tile.i, tile.j, false);
-  tasks.engine().backend().discard(stand_in(tile));
+  tasks.engine().backend().abandon(stand_in(tile));
   return true;
 }
 

@@ -105,7 +105,7 @@ class Starpu final : public Backend {
     if (Slot* slot = registry_.find(tile)) flush(*slot);
   }
 
-  void discard(TileRef tile) override {
+  void abandon(TileRef tile) override {
     coherence_.flush(tile);
     Slot* slot = registry_.find(tile);
     if (slot != nullptr && !slot->has_home && !slot->in_slab && !slot->exported)
