@@ -59,8 +59,11 @@ anole_test(parting.serialized RANKS 2 COMMAND anole_tests --mpi-serialized
            --gtest_filter=${parting}:LifecycleWithGuests.Their*-*.Late*)
 anole_test(parting.plain-mpi-init RANKS 2 COMMAND anole_tests --plain-mpi-init
            --gtest_filter=${parting}:LifecycleWithGuests.Their*-*.Late*:*.Early*)
+anole_test(lifecycle.np1 RANKS 1 COMMAND anole_tests --gtest_filter=Lifecycle*)
+# The arithmetic of int8 does not depend on the ranks, so two of them take one precision of each mode.
+anole_test(lifecycle.np2 RANKS 2 COMMAND anole_tests
+           --gtest_filter=Lifecycle*-*Int8/0.*:*Int8/2.*:*Int8/3.*:*Int8/4.*:LifecycleAuto*)
 foreach(ranks 1 2)
-  anole_test(lifecycle.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Lifecycle*)
   anole_test(resources.np${ranks} RANKS ${ranks} COMMAND anole_tests --gtest_filter=Resources*)
   anole_test(gpu.alone.np${ranks} GPU RANKS ${ranks} ENVIRONMENT STARPU_NCPU=0 COMMAND ${routines})
   anole_test(gpu.mixed.np${ranks} GPU RANKS ${ranks} COMMAND ${routines})
