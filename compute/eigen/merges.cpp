@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "compute/eigen/divide.hpp"
-#include "compute/eigen/policy.hpp"
+#include "compute/eigen/divide_policy.hpp"
 #include "compute/eigen/secular.hpp"
 
 namespace anole::detail {
@@ -144,7 +144,7 @@ void run_pass(Sequence& sequence, Pass pass, std::vector<Merge>& merges, Index w
               const std::vector<Pole>& poles) {
   const Machine& machine = Internals::engine(sequence)->machine();
   const Index n = std::ssize(poles);
-  const Index chunk = eigen_policy::roots_per_task(machine, n);
+  const Index chunk = divide_policy::roots_per_task(machine, n);
   std::vector<secular::Result> results(n);
   const Replica inputs = replica_of(sequence, as_doubles(poles), doubles_in<Pole>, n);
   fill_together(sequence, as_doubles(results), doubles_in<secular::Result>, chunk,
@@ -167,7 +167,7 @@ void run_pass(Sequence& sequence, Pass pass, std::vector<Merge>& merges, Index w
 
 Index MergeTree::solve(Sequence& sequence, Tridiagonal t, Index tile, bool for_vectors) {
   Engine& engine = *Internals::engine(sequence);
-  const Index largest_leaf = eigen_policy::largest_leaf(engine.machine(), tile);
+  const Index largest_leaf = divide_policy::largest_leaf(engine.machine(), tile);
   n = std::ssize(t.d);
   for (leaf = n; leaf > largest_leaf;) leaf = (leaf + 1) / 2;
   double norm = 0;

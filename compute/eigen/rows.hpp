@@ -1,7 +1,7 @@
 // Eigenvectors are formed as rows, each of which stays on one rank.
 #pragma once
 
-#include "compute/eigen/policy.hpp"
+#include "compute/eigen/divide_policy.hpp"
 
 namespace anole::detail {
 
@@ -9,7 +9,7 @@ namespace anole::detail {
 template <Scalar T>
 Matrix<T> dealt_rows(const Sequence& sequence, Index count, const Axis& cols, Index tile) {
   const Machine& machine = Internals::engine(sequence)->machine();
-  const Index rows = eigen_policy::vectors_per_tile(machine, count, cols.size, tile);
+  const Index rows = divide_policy::vectors_per_tile(machine, count, cols.size, tile);
   const auto device = [ranks = machine.ranks, devices = machine.devices_per_rank](
                           Index i, Index /*j*/) { return static_cast<int>(i / ranks % devices); };
   return workspace_on<T>(sequence, {0, count, rows}, cols, runtime::Cycle{machine.ranks, 1},
