@@ -41,6 +41,7 @@ function(anole_layer target folder)
 endfunction()
 
 anole_layer(coreblas coreblas SOURCES *.cpp USES Threads::Threads)
+target_compile_options(anole_coreblas PRIVATE -fopenmp-simd)  # the pragma alone, with no runtime
 target_include_directories(anole_coreblas SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DIRS})
 
 if(ANOLE_USE_CUDA)

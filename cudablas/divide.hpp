@@ -6,12 +6,18 @@
 
 namespace anole::cudablas {
 
-void solve_secular(Queue& queue, secular::Pass pass, const secular::Pole* poles, Index size,
-                   double rho, Index first, Index count, secular::Result* results);
+/// The most rows that `form_leaf` takes.
+inline constexpr Index largest_leaf = 256;
+
+void solve_secular(Queue& queue, secular::Pass pass, secular::Pass end, Tile<const double> table,
+                   Index first, Tile<double> found);
 
 template <std::floating_point R>
-void expand_merge(Queue& queue, const secular::Line* rows, const secular::Line* columns,
+void expand_merge(Queue& queue, Side side, const secular::Line* rows, const secular::Line* columns,
                   Tile<R> transposed);
+
+template <std::floating_point R>
+void form_leaf(Queue& queue, Side side, Tile<const double> leaf, Tile<R> vectors);
 
 template <Complex T>
 void promote(Queue& queue, Tile<const Real<T>> a, Tile<T> b);

@@ -2,20 +2,52 @@
 #pragma once
 
 #include "compute/core/tasks.hpp"
+#include "cudablas/divide.hpp"
 
 namespace anole::detail::divide_policy {
 
-/// The largest tridiagonal problem that is not divided further. A level of merges costs a GPU more,
-/// in waits, than it costs the cores.
+/// The most rows that one core takes through all their merges. A level above them costs a GPU more,
+/// in waits and launches, than it costs the cores.
 inline Index largest_leaf(const Machine& machine, Index tile) {
-  return std::min<Index>(tile, machine.gpus > 0 ? 256 : 128);
+  return std::min<Index>(tile, machine.gpus > 0 ? cudablas::largest_leaf : 128);
 }
 
-/// How many of n roots of secular equations one task finds. Each worker gets a few tasks, which
-/// evens out their unequal times.
-inline Index roots_per_task(const Machine& machine, Index n) {
-  return std::max<Index>(n / (machine.gpus > 0 ? 4 * machine.gpus : 8 * machine.cpus), 16);
+/// The least number of roots for a task, in a level of n rows whose merges have `width`. Whole
+/// merges need one wait where shared ones need three, so they are shared only if they are large and
+/// too few. A few tasks for each worker then even out their unequal times.
+inline Index roots_per_task(const Machine& machine, Index n, Index width) {
+  const Index workers = machine.gpus > 0 ? machine.gpus : machine.cpus;
+  const Index quick = machine.gpus > 0 ? 4096 : 256;
+  if (workers == 1) return n;
+  const Index share = n / (machine.gpus > 0 ? workers : 4 * workers);
+  return width <= std::max(quick, n / workers) ? std::max(share, width) : share;
 }
+
+/// Whether `count` of n vectors are formed from the leaves up, in n^3 / 3 + count n^2 operations,
+/// rather than from the root down, in 2 count n^2. But then each owner of rows receives n^2
+/// elements, which only cores with much work can hide, and its buffers must be small beside its
+/// rows.
+inline bool from_the_leaves(const Machine& machine, Index count, Index n, Index block) {
+  if (3 * count < n) return false;
+  return !machine.distributed() ||
+         (machine.devices() == 0 && n >= block * std::max(8 * machine.ranks, machine.cpus));
+}
+
+/// The side of the blocks in which merges are expanded on the way up, for vectors in tiles of
+/// `width` columns. Deep products gain more in int8.
+inline Index merge_block(const Machine& machine, Index n, Index tile, Index width) {
+  if (machine.devices() == 0) return std::min<Index>(tile, 256);
+  const auto bytes = static_cast<double>(4 * width * width * Index{sizeof(double)});
+  return n >= 8 * width && 16 * bytes < machine.gpu_task_limit ? 2 * width : width;
+}
+
+/// How many such blocks a rank keeps. A small merge's block serves a single product.
+inline Index merge_blocks(const Machine& machine) {
+  return machine.devices() > 0 ? 3 : 2 * machine.cpus / machine.ranks + 1;
+}
+
+/// Deflated vectors get a product of their own if it, and what is left, has so many rows.
+inline constexpr Index thinnest_product = 96;
 
 /// The height of a tile of `count` eigenvectors, which are rows of `length`. All workers get some.
 /// A core's stay in its cache, and a GPU's are as many as a task can take, to save launches.

@@ -21,25 +21,29 @@ Matrix<T> dealt_rows(const Sequence& sequence, Index count, const Axis& cols, In
 template <Scalar T>
 class Ring {
  public:
-  /// For the ranks that hold such rows.
-  Ring(const Sequence& sequence, const MatrixBase& x, Index rows, Index cols)
+  /// `length` blocks for each of the ranks that hold such rows.
+  Ring(const Sequence& sequence, const MatrixBase& x, Index rows, Index cols, Index length = 3)
       : ranks(static_cast<int>(
             std::min<Index>(Internals::engine(sequence)->machine().ranks, x.mt()))),
         blocks_(workspace_on<T>(sequence, {0, ranks * rows, rows}, {0, length * cols, cols},
-                                [](Index i, Index /*j*/) { return static_cast<int>(i); })) {}
+                                [](Index i, Index /*j*/) { return static_cast<int>(i); })),
+        turns_(ranks) {}
 
-  /// Calls `use(rank, block)` for each rank, with a block of this size.
+  /// A rank's next block, of this size.
+  Matrix<T> next_on(int rank, Index rows, Index cols) {
+    return blocks_(rank, turns_[rank]++ % blocks_.nt()).view(0, 0, rows, cols);
+  }
+
+  /// Calls `use(rank, block)` for each rank, with such a block.
   void next(Index rows, Index cols, auto use) {
-    turn_ = (turn_ + 1) % length;
-    for (int rank = 0; rank < ranks; ++rank) use(rank, blocks_(rank, turn_).view(0, 0, rows, cols));
+    for (int rank = 0; rank < ranks; ++rank) use(rank, next_on(rank, rows, cols));
   }
 
   const int ranks;
 
  private:
-  static constexpr Index length = 3;
   Matrix<T> blocks_;
-  Index turn_ = 0;
+  std::vector<Index> turns_;
 };
 
 }  // namespace anole::detail
