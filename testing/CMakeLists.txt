@@ -113,6 +113,7 @@ endforeach()
 
 if(ANOLE_PYTHON)
   add_subdirectory(python)
+  add_subdirectory(docs)
 endif()
 add_subdirectory(control/process)
 foreach(folder compute/gallery runtime/workers runtime/start hosts virtual_gpus fuzz)
