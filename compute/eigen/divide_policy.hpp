@@ -46,6 +46,9 @@ inline Index merge_blocks(const Machine& machine) {
   return machine.devices() > 0 ? 3 : 2 * machine.cpus / machine.ranks + 1;
 }
 
+/// Whether it is worth a wait to free the smaller nodes' vectors before each half of the root's.
+inline bool frees_before_growing(Index n) { return n > 4096; }
+
 /// Deflated vectors get a product of their own if it, and what is left, has so many rows.
 inline constexpr Index thinnest_product = 96;
 

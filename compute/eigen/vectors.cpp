@@ -1,6 +1,8 @@
 // The vectors, from the lines of the merges. They are the rows of X, which is the product of the
 // merges' transposes from the root down to the leaves, and no tile of X moves. The rank that needs
 // a block of a merge expands it, and leaves out the rows and columns that deflation has made zero.
+#include <map>
+
 #include "compute/core/product.hpp"
 #include "compute/eigen/divide.hpp"
 #include "compute/eigen/rows.hpp"
@@ -50,11 +52,11 @@ struct Piece {
   Interval outer, inner;
 };
 
-// Calls `add(outer, inner, beta)` for each piece that needs some of tile k of the inner dimension.
-void for_each_term(const std::vector<Piece>& pieces, const Axis& inner, Index k, auto add) {
+// Calls `add(outer, inner, beta)` for each piece that needs some of a panel of the inner dimension.
+void for_each_term(const std::vector<Piece>& pieces, Interval panel, auto add) {
   for (const Piece& piece : pieces) {
-    const Interval part{std::max(piece.inner.begin, inner.start(k)),
-                        std::min(piece.inner.end, inner.start(k + 1))};
+    const Interval part{std::max(piece.inner.begin, panel.begin),
+                        std::min(piece.inner.end, panel.end)};
     if (part.size() > 0) add(piece.outer, part, part.begin == piece.inner.begin ? 0 : 1);
   }
 }
@@ -75,27 +77,37 @@ class MergeProduct {
     }
   }
 
-  // Each level's products go from X to Y, or back. Y serves one half of X at a time.
+  // A quarter of X at a time, whose products go to a Y of that size and back.
   void from_the_root() {
-    const Matrix<R> y = workspace_beside<R>(sequence_, x_, {0, order(root - 1), width});
+    const Index quarter = order(std::max<Index>(root - 2, 0));
+    const Matrix<R> y = workspace_beside<R>(sequence_, x_, {0, quarter, width});
     Ring<R> ring(sequence_, x_, width, width);
-    Tasks tasks(sequence_, "eigenvectors", {y, x_});
-    accept_normwise_errors(tasks);
-    tasks.expect<R>(1, x_.rows(), n, n);
-    for (Index start = 0; start < n; start += y.cols()) {
-      const Index size = std::min(y.cols(), n - start);
-      Matrix<R> from = x_.view(0, start, x_.rows(), size);
-      Matrix<R> to = y.view(0, 0, x_.rows(), size);
-      if (root % 2 == 1) std::swap(from, to);
-      for_each_tile(Uplo::General, from,
-                    [&](const Matrix<R>& block, Part /*all*/, Index row, Index col) {
-                      expand(tasks, root, start + col, first_ + row, block);
-                    });
-      for (Index height = root - 1; height >= 0; --height, std::swap(from, to)) {
+    Tasks tasks(sequence_, "vectors", {y, x_});
+    announce(tasks, 1, x_.rows());
+    for (Index start = 0; start < n; start += quarter) {
+      const Index size = std::min(quarter, n - start);
+      Matrix<R> from = columns(y, {0, size});
+      Matrix<R> to = columns(x_, {start, start + size});
+      if (root % 2 == 0) std::swap(from, to);
+
+      // The first product needs the root's rows for a whole half, so they come a few at a time.
+      const Index half = start / order(root - 1) * order(root - 1);
+      const Axis inner{0, std::min(order(root - 1), n - half), from.col_start(1)};
+      descend(tasks, ring, root - 1, start, half, inner, to, [&](Interval panel) {
+        const Matrix<R> room = columns(from, {0, panel.size()});
+        for (Index i = 0; i < room.mt(); ++i) {
+          expand(tasks, root, half + panel.begin, first_ + room.row_start(i), room(i, 0));
+        }
+        return room;
+      });
+
+      for (Index height = root - 2; height >= 0; --height) {
+        std::swap(from, to);
         for (Index col = 0; col < size; col += order(height)) {
-          const Index cols = std::min(order(height), size - col);
-          descend(tasks, ring, height, start + col, from.view(0, col, x_.rows(), cols),
-                  to.view(0, col, x_.rows(), cols));
+          const Interval node{col, std::min(col + order(height), size)};
+          const Matrix<R> a = columns(from, node);
+          descend(tasks, ring, height, start + col, start + col, cols_of(a), columns(to, node),
+                  [&](Interval panel) { return columns(a, panel); });
         }
       }
     }
@@ -103,33 +115,47 @@ class MergeProduct {
 
   // Each node below the root gets all its vectors, in rows that are dealt out too.
   void from_the_leaves(Index block) {
-    Tasks tasks(sequence_, "eigenvectors", {x_});
-    Ring<R> ring(sequence_, x_, block, block, divide_policy::merge_blocks(tasks.machine()));
-    accept_normwise_errors(tasks);
-    tasks.expect<R>(0.5, x_.rows() + n / 3, n, n);
-    std::vector<std::optional<Matrix<R>>> nodes((n + merges_.leaf - 1) / merges_.leaf);
-    const auto node_at = [&](Index begin) -> auto& { return nodes[begin / merges_.leaf]; };
-    for (Index height = 0; height <= root; ++height) {
-      for (Index begin = 0; begin < n; begin += order(height)) {
-        const Index size = std::min(order(height), n - begin);
-        const auto owner = [=, ranks = ring.ranks](Index i, Index /*j*/) {
-          return static_cast<int>((begin / block + i) % ranks);
-        };
-        const Matrix<R> whole =
-            height == root ? x_
-                           : workspace_on<R>(sequence_, {0, size, block}, {0, size, width}, owner);
-        if (height == 0) expand(tasks, 0, begin, begin, whole);
-        for (Index col = 0; height > 0 && col < size; col += order(height - 1)) {
-          const Matrix<R> half = *std::exchange(node_at(begin + col), std::nullopt);
-          ascend(tasks, ring, height, begin + col, height == root ? first_ : begin, half,
-                 whole.view(0, col, whole.rows(), half.cols()));
+    const Index blocks = divide_policy::merge_blocks(Internals::engine(sequence_)->machine());
+    Ring<R> ring(sequence_, x_, block, block, blocks);
+    std::map<Index, Matrix<R>> nodes;  // by their first rows
+    {
+      Tasks tasks(sequence_, "vectors", {x_});
+      announce(tasks, 1.0 / 6, n);
+      for (Index height = 0; height < root; ++height) {
+        for (Index begin = 0; begin < n; begin += order(height)) {
+          const Index size = std::min(order(height), n - begin);
+          const auto owner = [=, ranks = ring.ranks](Index i, Index /*j*/) {
+            return static_cast<int>((begin / block + i) % ranks);
+          };
+          const auto whole = workspace_on<R>(sequence_, {0, size, block}, {0, size, width}, owner);
+          if (height == 0) expand(tasks, 0, begin, begin, whole);
+          for (Index col = 0; height > 0 && col < size; col += order(height - 1)) {
+            ascend(tasks, ring, height, begin + col, begin, nodes.extract(begin + col).mapped(),
+                   whole);
+          }
+          nodes.emplace(begin, whole);
         }
-        node_at(begin) = whole;
       }
+    }
+    for (Index start = 0; start < n; start += order(root - 1)) {
+      if (divide_policy::frees_before_growing(n)) sequence_.wait();
+      Tasks tasks(sequence_, "vectors", {x_});
+      announce(tasks, 0.25, x_.rows());
+      ascend(tasks, ring, root, start, first_, nodes.extract(start).mapped(), x_);
     }
   }
 
  private:
+  // Before tasks that do `share` of the work of multiplying so many rows by a square.
+  void announce(Tasks& tasks, double share, Index rows) const {
+    accept_normwise_errors(tasks);
+    tasks.expect<R>(share, rows, n, n);
+  }
+
+  static Matrix<R> columns(const Matrix<R>& a, Interval part) {
+    return a.view(0, part.begin, a.rows(), part.size());
+  }
+
   [[nodiscard]] Index order(Index height) const { return merges_.leaf << height; }
 
   [[nodiscard]] std::span<const Line> lines(Index height, Index begin, Index count) const {
@@ -150,23 +176,26 @@ class MergeProduct {
     tasks.order(stage_ + std::ssize(levels_), 1);  // its products come after the next few blocks
   }
 
-  // To = From M^T, for the node that starts at `begin`.
-  void descend(Tasks& tasks, Ring<R>& ring, Index height, Index begin, const Matrix<R>& from,
-               const Matrix<R>& to) {
+  // To = A M^T, for the block of a level's M at (row, col) that has a node's columns. `inner` cuts
+  // those into panels, and `panel_of_a(interval)` gives one.
+  void descend(Tasks& tasks, Ring<R>& ring, Index height, Index row, Index col, const Axis& inner,
+               const Matrix<R>& to, auto panel_of_a) {
     std::vector<Piece> pieces;
     for (Index j = 0; j < to.nt(); ++j) {
       const Interval outer{to.col_start(j), to.col_start(j + 1)};
       pieces.push_back({outer, height == 0 || dry_run
-                                   ? Interval{0, from.cols()}
-                                   : reach(lines(height, begin + outer.begin, outer.size()), of_row,
-                                           lines(height, begin, from.cols()), of_column)});
+                                   ? Interval{0, inner.size}
+                                   : reach(lines(height, row + outer.begin, outer.size()), of_row,
+                                           lines(height, col, inner.size), of_column)});
     }
-    for (Index k = 0; k < from.nt(); ++k) {
-      for_each_term(pieces, cols_of(from), k, [&](Interval outer, Interval inner, R beta) {
-        const Matrix<R> a = from.view(0, inner.begin, from.rows(), inner.size());
-        const Matrix<R> c = to.view(0, outer.begin, to.rows(), outer.size());
-        ring.next(inner.size(), outer.size(), [&](int rank, const Matrix<R>& m) {
-          expand(tasks, height, begin + outer.begin, begin + inner.begin, m);
+    for (Index k = 0; k < inner.tiles(); ++k) {
+      const Interval panel{inner.start(k), inner.start(k + 1)};
+      const Matrix<R> whole = panel_of_a(panel);
+      for_each_term(pieces, panel, [&](Interval outer, Interval part, R beta) {
+        const Matrix<R> a = columns(whole, {part.begin - panel.begin, part.end - panel.begin});
+        const Matrix<R> c = columns(to, outer);
+        ring.next(part.size(), outer.size(), [&](int rank, const Matrix<R>& m) {
+          expand(tasks, height, row + outer.begin, col + part.begin, m);
           for (Index i = rank; i < c.mt(); i += ring.ranks) {
             multiply(tasks, 1, a(i, 0), m, beta, c(i, 0));
           }
@@ -175,12 +204,14 @@ class MergeProduct {
     }
   }
 
-  // To = M^T Half, for the block of M at (row, col) that has the half's rows.
+  // Sets the columns of `whole` that belong to a half of its node to M^T Half, for the block of a
+  // level's M at (row, col).
   void ascend(Tasks& tasks, Ring<R>& ring, Index height, Index row, Index col,
-              const Matrix<R>& half, const Matrix<R>& to) {
+              const Matrix<R>& half, const Matrix<R>& whole) {
+    const Matrix<R> to = whole.view(0, row % order(height), whole.rows(), half.cols());
     const std::span rows = lines(height, row, half.rows());
-    const std::span columns = lines(height, col, to.rows());
-    const Interval roots = hull(columns, [](const Line& line) { return line.column.shift != 0; });
+    const std::span cols = lines(height, col, to.rows());
+    const Interval roots = hull(cols, [](const Line& line) { return line.column.shift != 0; });
     const Axis& tiles = rows_of(to);
     std::vector<Piece> pieces;
     for (Interval outer{0, 0}; outer.end < to.rows();) {
@@ -191,11 +222,12 @@ class MergeProduct {
         if (outer.begin + thin <= cut && cut + thin <= outer.end) outer.end = cut;
       }
       pieces.push_back({outer, dry_run ? Interval{0, half.rows()}
-                                       : reach(columns.subspan(outer.begin, outer.size()),
-                                               of_column, rows, of_row)});
+                                       : reach(cols.subspan(outer.begin, outer.size()), of_column,
+                                               rows, of_row)});
     }
     for (Index k = 0; k < half.mt(); ++k) {
-      for_each_term(pieces, rows_of(half), k, [&](Interval outer, Interval inner, R beta) {
+      const Interval panel{half.row_start(k), half.row_start(k + 1)};
+      for_each_term(pieces, panel, [&](Interval outer, Interval inner, R beta) {
         const Matrix<R> b = half.view(inner.begin, 0, inner.size(), half.cols());
         const Matrix<R> c = to.view(outer.begin, 0, outer.size(), to.cols());
         const Matrix<R> m = ring.next_on(c.owner(0, 0), outer.size(), inner.size());
