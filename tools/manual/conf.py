@@ -29,6 +29,7 @@ html_title = "Anole"
 html_static_path = ["style.css"]
 html_css_files = ["style.css"]
 html_show_copyright = False
+html_show_sphinx = False
 html_copy_source = False
 
 
