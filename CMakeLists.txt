@@ -44,6 +44,7 @@ if(ANOLE_SANITIZE)
 endif()
 
 include(cmake/Dependencies.cmake)
+include(cmake/BLAS.cmake)
 include(cmake/StarPU.cmake)
 include(cmake/Library.cmake)
 

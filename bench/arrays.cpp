@@ -2,7 +2,7 @@
 #include "bench/arrays.hpp"  // first: it makes the C interface use std::complex
 
 #include <chameleon.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/variable.hpp"
 
@@ -45,7 +45,7 @@ std::vector<Route<T>> peers_routes(const Problem& problem) {
 #ifdef ANOLE_USE_CUDA
   if (problem.gpus > 0) return cuda_routes<T>(problem.operation, problem.n);
 #endif
-  return {{"OpenBLAS", [operation = problem.operation](int n, const std::vector<T*>& m) {
+  return {{blas_library::name, [operation = problem.operation](int n, const std::vector<T*>& m) {
              threaded_openblas<T>()->run(operation, Uplo::Lower, {n, n}, m[1 % m.size()], m.back(),
                                          m[0]);
            }}};

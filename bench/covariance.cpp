@@ -1,5 +1,5 @@
 // The benchmark of Cholesky with a precision for each tile. Our time includes hered.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

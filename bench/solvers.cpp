@@ -1,6 +1,6 @@
 // The benchmarks of LU, LDL^T, QR and mixed precision on tile matrices. Their factors need not be
 // the peer's, so a residual checks them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <anole/indefinite.hpp>
 #include <anole/lu.hpp>

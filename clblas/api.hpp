@@ -2,7 +2,7 @@
 #pragma once
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <anole/error.hpp>
 #include <string>

@@ -1,6 +1,6 @@
 #include "cli/clblast_search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/benchmark.hpp"
 

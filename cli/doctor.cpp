@@ -1,5 +1,5 @@
 // anole doctor: checks a launch on a site, and says what to change.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <anole/anole.hpp>
 #include <anole/placement.hpp>

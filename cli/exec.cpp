@@ -1,6 +1,6 @@
 // `anole exec`: a program under the drop-in libraries, and a table of what they did for it.
 #include <anole/config.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // anole info
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <anole/anole.hpp>
 #include <anole/opencl.hpp>
@@ -37,7 +37,7 @@ int info(int threads, int gpus) {
                device.memory / 0x1p30, device.double_precision ? "s d c z" : "s c",
                device.used ? "in use" : "not in use");
   }
-  fmt::print("BLAS: {}\n{}\n", openblas_get_config(), context.describe());
+  fmt::print("BLAS: {}\n{}\n", blas_library::version(), context.describe());
   fmt::print("default tile size: {} at n = 4096, {} at n = 32768\n", context.tile_size(4096),
              context.tile_size(32768));
   return 0;

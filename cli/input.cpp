@@ -1,7 +1,7 @@
 #include "cli/input.hpp"
 
 #include <anole/mpi.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cerrno>

@@ -1,6 +1,6 @@
 // The command line of `anole`, which also answers to the names chameleon_{s,d,c,z}testing.
 #include <anole/mpi.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <climits>

@@ -1,7 +1,7 @@
 #include "cli/parameters.hpp"
 
 #include <chameleon/constants.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

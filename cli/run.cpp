@@ -1,6 +1,6 @@
 // anole run: every combination of the parameters, a line each.
 #include <chameleon.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "cli/run_case.hpp"
 
 #include <chameleon/timer.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/run_files.hpp"
 #include "cli/sweep.hpp"

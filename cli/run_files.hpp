@@ -1,7 +1,7 @@
 // The operands of `anole run` that come from the user's files, or go to them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <anole/chameleon.hpp>
 #include <anole/error.hpp>

@@ -1,7 +1,7 @@
 #include "cli/sweep.hpp"
 
 #include <chameleon.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

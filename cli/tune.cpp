@@ -1,5 +1,5 @@
 // anole tune: measures this host, and stores the result as docs/tuning.md describes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

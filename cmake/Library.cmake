@@ -102,6 +102,10 @@ target_include_directories(anole SYSTEM INTERFACE ${ANOLE_BLAS_INCLUDE_DIRS} ${M
 target_link_libraries(anole PRIVATE fmt::fmt PUBLIC ${ANOLE_BLAS_LIBRARIES} ${MPI_C_LIBRARIES})
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_link_options(anole PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+if(ANOLE_USE_BLIS)
+  # Only LAPACKE calls the LAPACK that was chosen, and by itself it would load the system's.
+  target_link_options(anole PRIVATE LINKER:--no-as-needed)
+endif()
 set_target_properties(anole PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
                       LINK_DEPENDS ${exports} LINKER_LANGUAGE CXX EXPORT_NAME chameleon)
 

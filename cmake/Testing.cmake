@@ -12,11 +12,12 @@ endif()
 
 # What every test program may include.
 add_library(anole_test_headers INTERFACE)
-anole_reaches(anole_test_headers INTERFACE testing cli bench api)
+anole_reaches(anole_test_headers INTERFACE testing cli bench api coreblas)
 
 # Open MPI 4 and 5, and MPICH: allow containers and small machines, stay on this host, and start
 # quickly.
 # PoCL, which hwloc may load, would hide every integer division by zero.
+# MKL: grant more threads than there are cores, and let them sleep at once.
 set(ANOLE_TEST_ENVIRONMENT
   MPIRUN=${ANOLE_MPIRUN} OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
@@ -24,6 +25,7 @@ set(ANOLE_TEST_ENVIRONMENT
   OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_mtl=^ofi,psm,psm2 OMPI_MCA_osc=^ucx
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_if_include=lo
   HYDRA_IFACE=lo UCX_TLS=self,sm FI_TCP_IFACE=lo FI_SOCKETS_IFACE=lo
+  MKL_DYNAMIC=FALSE KMP_BLOCKTIME=0
   STARPU_HOME=${PROJECT_BINARY_DIR}/starpu-home ANOLE_TUNING_DIR=/dev/null POCL_SIGFPE_HANDLER=0)
 
 function(anole_test name)

@@ -1,6 +1,6 @@
 #include "control/machine_survey.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "control/signature.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <span>
 

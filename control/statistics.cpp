@@ -1,6 +1,6 @@
 #include "control/statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>

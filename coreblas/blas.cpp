@@ -1,10 +1,6 @@
 #include "coreblas/blas.hpp"
 
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-#include <cblas.h>
-#include <lapacke.h>
-
+#include "coreblas/library.hpp"
 #include "coreblas/range.hpp"
 #include "coreblas/scalar.hpp"
 #include "coreblas/together.hpp"
@@ -199,11 +195,11 @@ void lauum(Uplo uplo, Tile<T> a) {
   lauum(uplo, last);
 }
 
-int threads() { return openblas_get_num_threads(); }
+int threads() { return blas_library::threads(); }
 
 int exchange_threads(int count) {
   const int former = threads();
-  openblas_set_num_threads(count);
+  blas_library::set_threads(count);
   return former;
 }
 

@@ -11,7 +11,7 @@
 #include "coreblas/secular_solver.hpp"
 
 // The time goes to divisions, of which AVX2 does twice as many as any x86-64 core can.
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__clang__)  // which cannot flatten a clone
 #define ANOLE_WITH_AVX2 __attribute__((flatten, target_clones("avx2", "default")))
 #else
 #define ANOLE_WITH_AVX2

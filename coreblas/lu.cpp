@@ -1,10 +1,5 @@
 #include "coreblas/lu.hpp"
 
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-#include <cblas.h>
-#include <lapacke.h>
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -14,6 +9,7 @@
 #include <vector>
 
 #include "coreblas/blas.hpp"
+#include "coreblas/library.hpp"
 #include "coreblas/lookahead.hpp"
 #include "coreblas/pieces.hpp"
 #include "coreblas/range.hpp"

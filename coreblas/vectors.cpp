@@ -1,11 +1,10 @@
 #include "coreblas/vectors.hpp"
 
-#include <cblas.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "coreblas/blas.hpp"
+#include "coreblas/library.hpp"
 #include "coreblas/scalar.hpp"
 
 namespace anole::coreblas {

@@ -1,7 +1,7 @@
 #include "cudablas/device.hpp"
 
 #include <cuda_runtime_api.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 #include <future>

@@ -1,6 +1,6 @@
 #include "cudablas/queue.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

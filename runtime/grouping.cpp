@@ -1,6 +1,6 @@
 #include "runtime/grouping.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <hwloc.h>
 
 #include <algorithm>

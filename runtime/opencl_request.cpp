@@ -1,6 +1,6 @@
 #include "runtime/opencl_request.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "runtime/placement.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <hwloc.h>
 #include <sched.h>
 #include <unistd.h>

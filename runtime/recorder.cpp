@@ -1,6 +1,6 @@
 #include "runtime/recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 // Errors, warnings and remarks.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <anole/error.hpp>
 #include <atomic>

@@ -4,7 +4,7 @@
 #include "cli/dense/dense.hpp"  // first: it makes the C interface use std::complex
 
 #include <chameleon.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <anole/anole.hpp>

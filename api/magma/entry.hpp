@@ -2,7 +2,7 @@
 // they are checked, converted, and passed on to a routine of <anole/gpu.hpp>.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <magma_v2.h>
 
 #include <algorithm>

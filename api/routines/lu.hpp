@@ -1,7 +1,7 @@
 // <chameleon/lu.h>, and the general solver of <chameleon/mixed.h>
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/routines/cholesky.hpp"
 

@@ -1,7 +1,7 @@
 // The ways in which a program takes its own arrays through the GPU without Anole.
 #include <cublasXt.h>
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/peers/peer.hpp"
 #include "cli/dense/dense.hpp"

@@ -2,7 +2,7 @@
 // thread that reads it from front to back. That peer keeps the bytes, in an array with huge pages,
 // or else only passes them through a buffer. All ranks are on one host.
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

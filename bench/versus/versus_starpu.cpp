@@ -3,7 +3,7 @@
 //   versus_starpu [order [tile size]]
 //
 // Both run on the same workers under the same scheduler, with their tiles already registered.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <starpu.h>
 
 #include <anole/anole.hpp>
@@ -111,7 +111,7 @@ int main(int argc, char** argv) {
   const int tile = argc > 2 ? std::stoi(argv[2]) : 8;
   const int nt = (argc > 1 ? std::stoi(argv[1]) : 384) / tile;
   const int n = nt * tile;
-  openblas_set_num_threads(1);
+  blas_library::set_threads(1);
   const Context context({.gpus = 0});
   const Dense<double> start = testing::random_symmetric<double>(true, n, n, 1);
   Dense<double> ours = start;

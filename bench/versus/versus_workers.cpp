@@ -6,7 +6,7 @@
 #include "cli/dense/dense.hpp"
 
 #include <clblast.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <anole/anole.hpp>
 

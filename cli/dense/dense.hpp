@@ -1,18 +1,14 @@
 // Whole matrices in one process, for checking results. Nothing here goes through Anole.
 #pragma once
 
-#ifndef CHAMELEON_COMPLEX_CPP
-#define CHAMELEON_COMPLEX_CPP
-#endif
-#include <coreblas/cblas.h>
-#include <coreblas/lapacke.h>
-
 #include <algorithm>
 #include <anole/types.hpp>
 #include <limits>
 #include <tuple>
 #include <utility>
 #include <vector>
+
+#include "coreblas/library.hpp"
 
 /// The function of T's precision: the real name, then the complex one.
 #define TWINS(prefix, real, complex) \

@@ -1,5 +1,5 @@
 // The LQ routines are checked as QR on the adjoint.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/run_case.hpp"
 

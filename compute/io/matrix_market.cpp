@@ -1,6 +1,6 @@
 #include "compute/io/matrix_market.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -94,7 +94,7 @@ std::size_t MatrixMarket::choose(std::size_t word, const char* what,
   const auto* found = std::ranges::find_if(among, [=](auto name) { return is_word(given, name); });
   if (found == among.end()) {
     reject(fmt::format("the {} is {}, but must be one of {}", what, excerpt(given),
-                       fmt::join(among, ", ")));
+                       fmt::join(among.begin(), among.end(), ", ")));
   }
   return found - among.begin();
 }

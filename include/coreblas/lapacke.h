@@ -4,7 +4,15 @@
 #ifdef __cplusplus
 extern "C++" {
 #endif
+#ifdef ANOLE_USE_MKL
+#ifndef lapack_complex_float /* MKL's would be structs */
+#define lapack_complex_float CHAMELEON_Complex32_t
+#define lapack_complex_double CHAMELEON_Complex64_t
+#endif
+#include <mkl_lapacke.h>
+#else
 #include <lapacke.h>
+#endif
 #ifdef __cplusplus
 }
 #endif

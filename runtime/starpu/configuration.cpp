@@ -1,6 +1,6 @@
 #include "runtime/starpu/configuration.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -56,9 +56,9 @@ class LifecycleArrays : public ::testing::Test {
 using GpuArrays = LifecycleArrays;
 
 TEST_F(LifecycleArrays, SmallCallsStayOnTheCallingThread) {
-  const int threads = openblas_get_num_threads();
+  const int threads = blas_library::threads();
   expect_route("on the calling thread", 100);
-  EXPECT_EQ(openblas_get_num_threads(), threads);
+  EXPECT_EQ(blas_library::threads(), threads);
 }
 
 TEST_F(LifecycleArrays, PiecesTakeTurnsInTheSlots) {

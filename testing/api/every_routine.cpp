@@ -11,10 +11,10 @@ void for_each_call(Shape shape, Level level, const std::function<void(Call&)>& t
       fmt::format("level {}, uplo {}", static_cast<int>(level), static_cast<int>(shape.uplo)));
   for_each_routine([&](const EntryPoints& routine) {
     if (routine.at(level).arity() == 0) return;
-    const int threads = openblas_get_num_threads();
+    const int threads = blas_library::threads();
     Call call(routine, level, shape);
     test(call);
-    EXPECT_EQ(openblas_get_num_threads(), threads);
+    EXPECT_EQ(blas_library::threads(), threads);
   });
 }
 

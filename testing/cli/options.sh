@@ -32,7 +32,7 @@ expect 1 'does not divide' anole run -o dpotrf -P 7
 expect 1 'threads' anole run -o dpotrf -t -2
 expect 2 '-1\.000000e\+00;FAILED' anole run -o dpotrf -n 8,9 --uplo General -c
 
-expect 0 '^zgemm-cpu,300,[0-9]+,OpenBLAS,.*,SUCCESS$' anole bench --csv -n 300 -l 1 zgemm-cpu
+expect 0 '^zgemm-cpu,300,[0-9]+,(OpenBLAS|MKL|BLIS),.*,SUCCESS$' anole bench --csv -n 300 -l 1 zgemm-cpu
 expect 0 'dpotrf-upper-cpu .* SUCCESS' anole bench -n 600 -l 1
 expect 0 '^dpotrf-malloc-cpu,300,.*,SUCCESS$' anole bench --csv -n 300 -l 1 dpotrf-malloc-cpu
 expect 0 '^zgetrs,rhs-16,256,.*,SUCCESS$' anole bench --sweep --csv -g 0 -n 256 -l 1

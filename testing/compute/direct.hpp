@@ -10,12 +10,12 @@ class WithDirectCalls : public ::testing::Test {
   void SetUp() override {
     stop();
     if (world_size() > 1) GTEST_SKIP() << "only a lone rank makes direct calls";
-    openblas_set_num_threads(context().cpus());  // a launcher's binding may have left it one
+    blas_library::set_threads(context().cpus());  // a launcher's binding may have left it one
     stop();
   }
   void TearDown() override {
     stop();
-    openblas_set_num_threads(threads_);
+    blas_library::set_threads(threads_);
   }
 
   static int direct_calls(const std::function<void()>& action) {
@@ -36,7 +36,7 @@ class WithDirectCalls : public ::testing::Test {
   }
 
  private:
-  int threads_ = openblas_get_num_threads();
+  int threads_ = blas_library::threads();
   Variable verbose_{"ANOLE_VERBOSE", "1"};
 };
 

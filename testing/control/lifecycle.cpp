@@ -122,29 +122,29 @@ TEST_F(Lifecycle, AnEmptyOrUnwritableHome) {
 }
 
 TEST_F(Lifecycle, TheBlasHasOneThreadInTasksAndTheCallersAfterwards) {
-  const int callers = openblas_get_num_threads();
+  const int callers = blas_library::threads();
   for (const int threads : {callers, 1, 16}) {
-    openblas_set_num_threads(threads);
-    const int granted = openblas_get_num_threads();
+    blas_library::set_threads(threads);
+    const int granted = blas_library::threads();
     const Matrix<double> zeros(context(), 8, 8, {.tile = 2});
     map(Uplo::General, zeros, [](Tile<double> /*tile*/, Index /*row*/, Index /*col*/) {
-      EXPECT_EQ(openblas_get_num_threads(), 1);
+      EXPECT_EQ(blas_library::threads(), 1);
     });
-    EXPECT_EQ(openblas_get_num_threads(), granted);
+    EXPECT_EQ(blas_library::threads(), granted);
     EXPECT_EQ(potrf(zeros), 1);
-    EXPECT_EQ(openblas_get_num_threads(), granted) << "after a failure";
+    EXPECT_EQ(blas_library::threads(), granted) << "after a failure";
   }
-  openblas_set_num_threads(callers);
+  blas_library::set_threads(callers);
 }
 
 // The program has no sequence to wait for here, so nothing else would give its threads back.
 TEST_F(Lifecycle, MakingPivotsKeepsTheCallersBlasThreads) {
-  const int callers = openblas_get_num_threads();
-  openblas_set_num_threads(2);
+  const int callers = blas_library::threads();
+  blas_library::set_threads(2);
   const Pivots pivots(context(), std::vector{2, 2});
-  EXPECT_EQ(openblas_get_num_threads(), 2);
+  EXPECT_EQ(blas_library::threads(), 2);
   stop();
-  openblas_set_num_threads(callers);
+  blas_library::set_threads(callers);
 }
 
 TEST_F(Lifecycle, NoCpuIsUsedBetweenCalls) {

@@ -1,4 +1,6 @@
 // The parsers of the anole program: lists, input files, and reference figures.
+#include <fmt/ranges.h>
+
 #include <climits>
 #include <mutex>
 

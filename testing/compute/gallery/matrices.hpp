@@ -1,7 +1,7 @@
 // The gallery's matrices: those on which careless algorithms lose their accuracy.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <functional>

@@ -18,7 +18,7 @@ void cblas_dgemm(CBLAS_ORDER order, CBLAS_TRANSPOSE opa, CBLAS_TRANSPOSE opb, in
                  double alpha, const double* a, int lda, const double* b, int ldb, double beta,
                  double* c, int ldc) {
   if (gettid() != getpid()) {
-    EXPECT_EQ(openblas_get_num_threads(), 1);
+    EXPECT_EQ(anole::blas_library::threads(), 1);
     cpu_set_t cores;
     sched_getaffinity(0, sizeof cores, &cores);
     const std::lock_guard lock(callers_mutex);
