@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(anole VERSION 0.1.0 LANGUAGES C CXX
+project(anole VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Dense linear algebra by tiles, on cores, GPUs and MPI ranks")
 
 set(ANOLE_MPI AUTO CACHE STRING "Use MPI: ON, OFF or AUTO")

@@ -1,4 +1,4 @@
-# A relocatable prefix, its package files, and the CPack archive.
+# A relocatable prefix, its package files, and what CPack makes of it.
 include(CMakePackageConfigHelpers)
 
 # A StarPU built here travels in lib/anole, out of the way of any other.
@@ -9,8 +9,6 @@ if(ANOLE_OWN_STARPU)
           FILES_MATCHING PATTERN "libstarpu*.so*" PATTERN pkgconfig EXCLUDE PATTERN modules EXCLUDE)
   install(DIRECTORY ${ANOLE_OWN_STARPU}/include/starpu/1.4/ DESTINATION lib/anole/include
           FILES_MATCHING PATTERN "*.h")
-  install(FILES ${ANOLE_OWN_STARPU}/COPYING.LGPL DESTINATION share/doc/anole
-          RENAME StarPU-COPYING.LGPL)
 else()
   list(APPEND rpath ${ANOLE_STARPU_LIBRARY_DIRS})
 endif()
@@ -23,7 +21,8 @@ function(anole_library_folders result)
     list(APPEND folders ${folder})
   endforeach()
   list(REMOVE_DUPLICATES folders)
-  list(REMOVE_ITEM folders "" ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+  list(FILTER folders INCLUDE REGEX ^/)
+  list(REMOVE_ITEM folders ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
   set(${result} ${folders} PARENT_SCOPE)
 endfunction()
 
@@ -53,7 +52,19 @@ endforeach()
 install(TARGETS anole anole_cxx anole_with_starpu EXPORT anole LIBRARY DESTINATION lib)
 install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include PATTERN "*.in" EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/anole)
-install(FILES README.md DESTINATION share/doc/anole)
+install(FILES README.md CHANGELOG.md CITATION.cff DESTINATION share/doc/anole)
+
+# anole_install_notices(<folder> <options of install>): what the software that we carry asks for.
+function(anole_install_notices folder)
+  install(DIRECTORY notices DESTINATION ${folder} ${ARGN})
+  install(DIRECTORY patches DESTINATION ${folder}/notices/starpu ${ARGN})
+  install(PROGRAMS tools/build-starpu tools/starpu-source DESTINATION ${folder}/notices/starpu/tools
+          ${ARGN})
+endfunction()
+anole_install_notices(share/doc/anole)
+if(ANOLE_PYTHON)
+  anole_install_notices(anole COMPONENT python EXCLUDE_FROM_ALL)
+endif()
 
 function(anole_install_link name target folder)
   file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/${folder}/${name} SYMBOLIC)
@@ -89,7 +100,7 @@ function(anole_pkg_config pc_name pc_version)
   anole_library_folders(folders ${pc_LIBRARIES})
   list(TRANSFORM folders REPLACE "(.+)" "-L\\1 -Wl,-rpath,\\1")
   list(TRANSFORM pc_LIBRARIES REPLACE "^.*/lib([^/]+)\\.(so|a)[.0-9]*$" "\\1")
-  list(TRANSFORM pc_LIBRARIES PREPEND -l)
+  list(TRANSFORM pc_LIBRARIES PREPEND -l REGEX "^[^-]")
   string(JOIN " " pc_libs ${folders} ${pc_LIBRARIES})
   configure_file(cmake/package.pc.in ${pc_name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${pc_name}.pc DESTINATION lib/pkgconfig)
@@ -110,5 +121,21 @@ endforeach()
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
   set(CPACK_STRIP_FILES ON)
+
+  # For `cpack -G DEB`, on a build over Debian's own packages. dpkg finds the shared libraries that it
+  # depends on; these have the headers that Anole's include.
+  set(headers libhwloc-dev liblapacke-dev libopenblas-dev)
+  if(ANOLE_USE_MPI)
+    list(APPEND headers libopenmpi-dev)
+  endif()
+  if(ANOLE_USE_OPENCL)
+    list(APPEND headers ocl-icd-opencl-dev)
+  endif()
+  list(JOIN headers ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The Anole project")
+  set(CPACK_DEBIAN_PACKAGE_SECTION math)
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Libraries, headers and the anole program, with a patched StarPU.")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   include(CPack)
 endif()

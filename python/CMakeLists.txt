@@ -34,8 +34,6 @@ if(ANOLE_OWN_STARPU)
     string(REGEX REPLACE "^.*/(.*\\.so\\.[0-9]+).*" "\\1" name ${file})
     install(FILES ${file} DESTINATION anole/lib RENAME ${name} ${for_wheels})
   endforeach()
-  install(FILES ${ANOLE_OWN_STARPU}/COPYING.LGPL DESTINATION anole/lib RENAME StarPU-COPYING.LGPL
-          ${for_wheels})
   if(SKBUILD)
     set_property(TARGET anole PROPERTY BUILD_RPATH $ORIGIN)
   endif()

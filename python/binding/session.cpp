@@ -130,6 +130,7 @@ void bind_session(nb::module_& module) {
 
 NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   nanobind::set_leak_warnings(false);
+  module.attr("version") = ANOLE_VERSION;
   anole::python::bind_session(module);
   anole::python::bind_tiles(module);
   anole::python::bind_routines(module);

@@ -18,6 +18,7 @@ nm -DC --defined-only "$prefix/lib/libanole.so" |
 nm -DC --defined-only "$prefix/lib/libanole.so" |
   grep -Ev "detail::(Caller::|map_tiles|join_ranks)" | # for inline routines
   grep -E '^[^(]* anole::(detail|runtime|c_api|coreblas|cudablas)::[^(]*\(' && fail "private symbols"
+ls "$prefix"/share/doc/anole/notices/{StarPU.txt,starpu/patches/starpu/*.patch} >/dev/null
 expect 0 SUCCESS "$prefix/bin/chameleon_ztesting" -o potrf -n 50 -c
 
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig

@@ -26,6 +26,9 @@ case $2 in
   wheel)
     "$source/tools/wheel"
     wheel=$(printf '%s\n' "$source"/build/dist/*.whl | tail -n 1)
+    for notice in StarPU.txt starpu/patches/starpu/01-cuda-13.patch debian/{libgfortran5.txt,GPL-3}; do
+      python -m zipfile --list "$wheel" | grep "^anole/notices/$notice " || fail "no $notice"
+    done
     ours='/(?:usr|\.cache)/\S*lib(?:anole|starpu|mpi|openblas|lapack|hwloc|fmt|cu)\S*'
     pip install --quiet "$wheel"
     solve "$ours|libcublas"

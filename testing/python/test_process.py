@@ -35,6 +35,7 @@ def run(program: str, *launcher: str, status: int = 0, **variables: str) -> str:
 def test_neither_the_import_nor_a_small_call_starts_anything() -> None:
     program = """
         la.cholesky(a)
+        assert anole.__version__.count(".") == 2
         assert not anole._core.started()
         anole.init(cpus=1, gpus=0)
         assert "1 CPU worker" in anole.describe()

@@ -12,7 +12,7 @@ sys.modules["anole._core"] = MagicMock()  # the docstrings need no compiled code
 
 project = "Anole"
 root_doc = "README"
-include_patterns = ["*.md", "docs/**"]
+include_patterns = ["*.md", "docs/**", "notices/*.md"]
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 myst_heading_anchors = 3
 smartquotes = False
