@@ -5,7 +5,6 @@
 #include "cudablas/elementwise.hpp"
 #include "cudablas/launch.cuh"
 #include "cudablas/qr_strips.hpp"
-#include "cudablas/unblocked.hpp"
 
 namespace anole::cudablas {
 namespace {
@@ -18,40 +17,14 @@ __device__ N sign(N x) {
   return compose<N>(parts(x).real < 0 ? -1 : 1);
 }
 
-// Brings each column's largest element near 1, unless there is a flag and it is 0.
+// Moves the upper triangle aside, and leaves the identity's in its place.
 template <class N>
-__global__ void __launch_bounds__(threads) normalize(const int* flag, Tile<N> a, int* exponents) {
-  if (flag != nullptr && *flag == 0) return;
-  __shared__ double largest[threads];
+__global__ void __launch_bounds__(threads) set_aside(Tile<N> a, Tile<N> aside) {
   const Index j = blockIdx.x;
-  double mine = 0;
-#pragma unroll 4
-  for (Index i = threadIdx.x; i < a.rows; i += threads) {
-    mine = fmax(mine, static_cast<double>(larger_part_of(a(i, j))));
+  for (Index i = threadIdx.x; i <= j; i += threads) {
+    aside(i, j) = a(i, j);
+    a(i, j) = compose<N>(i == j ? 1 : 0);
   }
-  largest[threadIdx.x] = mine;
-  for (unsigned half = threads / 2; half > 0; half /= 2) {
-    __syncthreads();
-    if (threadIdx.x < half) {
-      largest[threadIdx.x] = fmax(largest[threadIdx.x], largest[threadIdx.x + half]);
-    }
-  }
-  __syncthreads();
-  int exponent = 0;
-  frexp(largest[0], &exponent);
-  if (-8 < exponent && exponent < 8) exponent = 0;  // saves a pass over an ordinary column
-  if (threadIdx.x == 0) exponents[j] = exponent;
-  for (Index i = threadIdx.x; exponent != 0 && i < a.rows; i += threads) {
-    a(i, j) = times_power_of_two(a(i, j), -exponent);
-  }
-}
-
-// Undoes `normalize` on R.
-template <class N>
-__global__ void __launch_bounds__(threads) restore(const int* exponents, Tile<N> r) {
-  const Index j = blockIdx.x;
-  for (Index i = threadIdx.x; i <= j; i += threads)
-    r(i, j) = times_power_of_two(r(i, j), exponents[j]);
 }
 
 // Sets up T's triangular system: see `larft`.
@@ -98,11 +71,65 @@ __global__ void __launch_bounds__(threads) unpack(Tile<const N> lu, Tile<N> r, T
   }
 }
 
+// geqrt on a few blocks of columns, each of which is again a few blocks, down to strips.
 template <Scalar T>
-auto* vendor(T* data) {
-  using Vendor = decltype(pick<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
-  return reinterpret_cast<Vendor*>(data);
-}
+class Blocked {
+ public:
+  /// For an A of so many columns, whose panels are at most `widest`.
+  Blocked(Queue& queue, Index cols, Index widest)
+      : queue_(queue),
+        work_(static_cast<T*>(queue.scratch(std::max(
+            strip_work(queue), (2 * padded(cols * widest) + widest * widest) * sizeof(T))))) {}
+
+  void factor(Tile<T> a, Tile<T> t) const {
+    // Halves make the fewest passes over a tall A, and more blocks the fewest launches.
+    const Index blocks_in_one = a.rows > 1 << 15 ? 2 : 8;
+    Index width = strip_width<T>();
+    if (a.cols <= width) return factor_strip(queue_, a, t, work_);
+    while (width * blocks_in_one < a.cols) width *= blocks_in_one;
+    laset<T>(queue_, {Uplo::Lower}, 0, 0, t);
+    for (Index first = 0; first < a.cols; first += width) {
+      const Index n = std::min(width, a.cols - first);
+      const Tile<const T> y =
+          step(a.view(first, 0, a.rows - first, a.cols), first, t.view(first, first, n, n));
+      if (first == 0) continue;
+      gemm<T>(queue_, Op::NoTrans, Op::NoTrans, -1, t.view(0, 0, first, first).as_const(), y, 0,
+              t.view(0, first, first, n));
+    }
+  }
+
+  /// Factors the block that starts at column `first`, and updates the columns after it. Returns
+  /// C^H V T for the columns C before it, which is part of the same product.
+  Tile<const T> step(Tile<T> a, Index first, Tile<T> t, GemmMode mode = GemmMode::None) const {
+    const Index n = t.cols;
+    const Index rest = a.cols - first - n;
+    const Tile<T> v = a.view(0, first, a.rows, n);
+    factor(v, t);
+    if (n == a.cols) return {};
+
+    const Tile<T> c =
+        a.view(0, first > 0 ? 0 : n, a.rows, first > 0 && rest > 0 ? a.cols : first + rest);
+    const Index size = padded(a.cols * n);
+    const Tile<T> top = v.view(0, 0, n, n);
+    const Tile<T> r{work_ + 2 * size, n, n, n};
+    const Tile<T> product{work_ + size, c.cols, n, c.cols};
+    const Tile<T> y{work_, c.cols, n, c.cols};
+    launch(queue_, blocks(n, 1), threads, set_aside<Number<T>>, on_device(top), on_device(r));
+    gemm<T>(queue_, adjoint_op<T>, Op::NoTrans, 1, c.as_const(), v.as_const(), 0, product, mode);
+    gemm<T>(queue_, Op::NoTrans, Op::NoTrans, 1, product.as_const(), t.as_const(), 0, y);
+    if (rest > 0) {
+      gemm<T>(queue_, Op::NoTrans, adjoint_op<T>, -1, v.as_const(),
+              y.view(y.rows - rest, 0, rest, n).as_const(), 1, a.view(0, first + n, a.rows, rest),
+              mode);
+    }
+    geadd<T>(queue_, {Uplo::Upper}, {}, 1, r.as_const(), 0, top);
+    return y.view(0, 0, first, n).as_const();
+  }
+
+ private:
+  Queue& queue_;
+  T* work_;
+};
 
 }  // namespace
 
@@ -114,62 +141,18 @@ void larft(Queue& queue, const T* tau, Tile<T> gram, Tile<T> t) {
   trsm<T>(queue, Side::Left, Uplo::Upper, Op::NoTrans, Diag::Unit, 1, gram.as_const(), t);
 }
 
-namespace {
-
 template <Scalar T>
-int cusolver_work(Queue& queue, Tile<T> a) {
-  int length = 0;
-  check(pick<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize,
-                cusolverDnCgeqrf_bufferSize, cusolverDnZgeqrf_bufferSize)(
-      queue.solver(), a.rows, a.cols, vendor(a.data), a.ld, &length));
-  return length;
+void geqrt(Queue& queue, Tile<T> a, Tile<T> t) {
+  if (a.cols > 0) Blocked<T>(queue, a.cols, a.cols).factor(a, t);
 }
 
-// The upper triangle of V^H V, for a factored A.
 template <Scalar T>
-void gram_of_vectors(Queue& queue, Tile<T> a, Tile<T> gram, Tile<T> work) {
-  const Index n = a.cols;
-  geadd<T>(queue, {Uplo::Lower}, {}, 1, a.view(0, 0, n, n).as_const(), 0, work);
-  laset<T>(queue, {Uplo::Upper}, 0, 1, work);
-  rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, work.as_const(), 0, gram);
-  if (a.rows == n) return;
-  rank_k<T>(queue, true, Uplo::Upper, adjoint_op<T>, 1, a.view(n, 0, a.rows - n, n).as_const(), 1,
-            gram);
-}
-
-}  // namespace
-
-template <Scalar T>
-void geqrt(Queue& queue, Tile<T> a, Tile<T> t, const std::function<void(const int*)>& refill) {
-  using N = Number<T>;
-  const Index n = a.cols;
-  const bool own = a.rows <= most_rows_of_qr<T>();
-  const int length = own ? 0 : cusolver_work(queue, a);
-  auto* work = static_cast<T*>(
-      queue.scratch((padded(n * n) + padded(n) + padded(n + 1) + length) * sizeof(T)));
-  const Tile<T> gram{work, n, n, n};
-  const Tile<T> top = a.view(0, 0, n, n);
-  T* tau = work + padded(n * n);
-  int* exponents = reinterpret_cast<int*>(tau + padded(n));
-
-  // The squares must stay in range. Scaling a column changes only R.
-  launch(queue, blocks(n, 1), threads, normalize<N>, nullptr, on_device(a), exponents);
-  if (own) {
-    qr_by_strips(queue, a, tau, gram, t);
-  } else {
-    int* flag = exponents + n;  // first cuSOLVER's info, which says no more than the status
-    check(pick<T>(cusolverDnSgeqrf, cusolverDnDgeqrf, cusolverDnCgeqrf, cusolverDnZgeqrf)(
-        queue.solver(), a.rows, n, vendor(a.data), a.ld, vendor(tau),
-        vendor(tau + padded(n) + padded(n + 1)), length, flag));
-    // What is left of a dependent column can still be tiny. cuSOLVER's Q is then far from unitary.
-    flag_tiny_reflectors(queue, top.as_const(), tau, flag);
-    refill(flag);
-    launch(queue, blocks(n, 1), threads, normalize<N>, flag, on_device(a), exponents);
-    geqr2_if(queue, flag, a, tau);
-    gram_of_vectors(queue, a, gram, t);
+void geqrt_by_panels(Queue& queue, Tile<T> a, std::span<const Tile<T>> t, GemmMode mode) {
+  const Blocked<T> blocked(queue, a.cols, std::ranges::max(t, {}, &Tile<T>::cols).cols);
+  for (const Tile<T>& square : t) {
+    blocked.step(a, 0, square, mode);
+    a = a.view(square.cols, square.cols, a.rows - square.cols, a.cols - square.cols);
   }
-  launch(queue, blocks(n, 1), threads, restore<N>, exponents, on_device(top));
-  larft<T>(queue, tau, gram, t);
 }
 
 template <Scalar T>
@@ -183,8 +166,12 @@ void unpack_signed_lu(Queue& queue, Tile<const T> lu, Tile<T> r, Tile<T> t) {
          on_device(t));
 }
 
+template <Scalar T>
+using Geqrt = void(Queue&, Tile<T>, Tile<T>);
+
 ANOLE_INSTANTIATE(larft);
-ANOLE_INSTANTIATE(geqrt);
+ANOLE_INSTANTIATE_OVERLOAD(Geqrt, geqrt);
+ANOLE_INSTANTIATE(geqrt_by_panels);
 ANOLE_INSTANTIATE(signed_lu);
 ANOLE_INSTANTIATE(unpack_signed_lu);
 

@@ -2,15 +2,25 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
-#include "cudablas/queue.hpp"
+#include "cudablas/blas.hpp"
 
 namespace anole::cudablas {
 
-/// It may have to start over. `refill(flag)` enqueues what gives A its first values again unless
-/// `*flag` is 0.
+/// It takes the queue's scratch memory and flags.
 template <Scalar T>
-void geqrt(Queue& queue, Tile<T> a, Tile<T> t, const std::function<void(const int*)>& refill);
+void geqrt(Queue& queue, Tile<T> a, Tile<T> t);
+
+/// The same. It never has to start over, so it does not call `refill`.
+template <Scalar T>
+void geqrt(Queue& queue, Tile<T> a, Tile<T> t, const std::function<void(const int*)>& /*refill*/) {
+  geqrt(queue, a, t);
+}
+
+/// `mode` is for the updates of later panels.
+template <Scalar T>
+void geqrt_by_panels(Queue& queue, Tile<T> a, std::span<const Tile<T>> t, GemmMode mode);
 
 template <Scalar T>
 void larft(Queue& queue, const T* tau, Tile<T> gram, Tile<T> t);

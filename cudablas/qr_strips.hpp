@@ -1,17 +1,19 @@
-// Our own Householder QR of a panel, for Hopper.
+// Householder QR of a few columns, in one kernel.
 #pragma once
 
 #include "cudablas/queue.hpp"
 
 namespace anole::cudablas {
 
-/// The most rows that `qr_by_strips` takes on the current device, which may be 0.
+/// The most columns of a strip, on the current device.
 template <Scalar T>
-Index most_rows_of_qr();
+Index strip_width();
 
-/// geqrf, for an A that is not wide, and whose columns have norms near 1 or 0. It also sets the
-/// upper triangle of `gram` to that of V^H V. `work` is a square like that.
+/// The bytes of work space for any strip.
+std::size_t strip_work(const Queue& queue);
+
+/// geqrt.
 template <Scalar T>
-void qr_by_strips(Queue& queue, Tile<T> a, T* tau, Tile<T> gram, Tile<T> work);
+void factor_strip(Queue& queue, Tile<T> a, Tile<T> t, void* work);
 
 }  // namespace anole::cudablas

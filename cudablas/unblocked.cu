@@ -1,7 +1,6 @@
 #include "cudablas/unblocked.hpp"
 
 #include "coreblas/scalar.hpp"
-#include "cudablas/larfg.cuh"
 #include "cudablas/reduce.cuh"
 #include "cudablas/strided.cuh"
 
@@ -23,16 +22,6 @@ template <class N>
 struct ExtremePivot {
   Tile<const N> a;
   __device__ bool operator()(Index k) const { return is_extreme(larger_part_of(a(k, k))); }
-};
-
-template <class N>
-struct TinyReflector {
-  Tile<const N> r;
-  const N* tau;
-  __device__ bool operator()(Index k) const {
-    using Limits = std::numeric_limits<decltype(larger_part_of(N{}))>;
-    return larger_part_of(r(k, k)) < Limits::min() / Limits::epsilon() && tau[k] != N{};
-  }
 };
 
 // A block takes one column at a time.
@@ -114,49 +103,11 @@ __global__ void __launch_bounds__(threads) getf2(const int* flag, Tile<N> a, int
   }
 }
 
-// A warp updates one column at a time.
-template <class N>
-__global__ void __launch_bounds__(threads) geqr2(const int* flag, Tile<N> a, N* tau) {
-  if (*flag == 0) return;
-  const int me = place_in_block();
-  for (Index k = 0; k < a.cols; ++k) {
-    const N head = a(k, k);
-    double tail = 0;
-    for (Index i = k + 1 + me; i < a.rows; i += threads) {
-      const Pair<double> x{parts(a(i, k)).real, parts(a(i, k)).imag};
-      tail = hypot(tail, hypot(x.real, x.imag));
-    }
-    const Householder<N> h(head, block_sum<warps>(tail, Hypot{}));
-    for (Index i = k + me; i < a.rows; i += threads) {
-      a(i, k) = i == k ? compose<N>(1) : h.scaled(a(i, k));
-    }
-    __syncthreads();
-    for (Index j = k + 1 + threadIdx.y; h.tau != N{} && j < a.cols; j += warps) {
-      N dot{};
-      for (Index i = k + threadIdx.x; i < a.rows; i += warp)
-        dot = dot + conjugated(a(i, k)) * a(i, j);
-      const N weight = conjugated(h.tau) * warp_sum(dot);
-      for (Index i = k + threadIdx.x; i < a.rows; i += warp) a(i, j) = a(i, j) - weight * a(i, k);
-    }
-    __syncthreads();
-    if (me == 0) {
-      a(k, k) = compose<N>(h.beta);
-      tau[k] = h.tau;
-    }
-  }
-}
-
 }  // namespace
 
 template <Scalar T>
 void flag_extreme_pivots(Queue& queue, Tile<const T> a, int* flag) {
   launch(queue, 1, block, flag_any<ExtremePivot<Number<T>>>, a.rows, {on_device(a)}, flag);
-}
-
-template <Scalar T>
-void flag_tiny_reflectors(Queue& queue, Tile<const T> r, const T* tau, int* flag) {
-  launch(queue, 1, block, flag_any<TinyReflector<Number<T>>>, r.cols,
-         {on_device(r), on_device(tau)}, flag);
 }
 
 template <Scalar T>
@@ -175,15 +126,8 @@ void getf2_if(Queue& queue, const int* flag, Tile<T> a, int* ipiv) {
   launch(queue, 1, block, getf2<Number<T>>, flag, on_device(a), ipiv);
 }
 
-template <Scalar T>
-void geqr2_if(Queue& queue, const int* flag, Tile<T> a, T* tau) {
-  launch(queue, 1, block, geqr2<Number<T>>, flag, on_device(a), on_device(tau));
-}
-
 ANOLE_INSTANTIATE(flag_extreme_pivots);
-ANOLE_INSTANTIATE(flag_tiny_reflectors);
 ANOLE_INSTANTIATE(trsm_if);
 ANOLE_INSTANTIATE(getf2_if);
-ANOLE_INSTANTIATE(geqr2_if);
 
 }  // namespace anole::cudablas

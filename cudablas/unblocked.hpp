@@ -12,10 +12,6 @@ namespace anole::cudablas {
 template <Scalar T>
 void flag_extreme_pivots(Queue& queue, Tile<const T> a, int* flag);
 
-/// Whether a reflector of a QR factorization has come from a vector that was nearly subnormal.
-template <Scalar T>
-void flag_tiny_reflectors(Queue& queue, Tile<const T> r, const T* tau, int* flag);
-
 /// Sets X to the result of trsm, for a diagonal that is not a unit one.
 template <Scalar T>
 void trsm_if(Queue& queue, const int* flag, Side side, Uplo uplo, Op op, T alpha, Tile<const T> a,
@@ -24,9 +20,5 @@ void trsm_if(Queue& queue, const int* flag, Side side, Uplo uplo, Op op, T alpha
 /// LAPACK's getf2. Without `flag`, it always runs; without `ipiv`, it interchanges no rows.
 template <Scalar T>
 void getf2_if(Queue& queue, const int* flag, Tile<T> a, int* ipiv);
-
-/// LAPACK's geqr2, for columns whose norms are near 1 or 0.
-template <Scalar T>
-void geqr2_if(Queue& queue, const int* flag, Tile<T> a, T* tau);
 
 }  // namespace anole::cudablas

@@ -49,8 +49,8 @@ void rehearse(Queue& queue, void* memory) {
               tile(1, rows, cols));
     }
   }
-  constexpr Index width = 64;
-  geqrt<T>(queue, tile(0, small, width), tile(1, width, width), [](const int* /*flag*/) {});
+  constexpr Index width = 96;  // a strip of each kind
+  geqrt<T>(queue, tile(0, small, width), tile(1, width, width));
 }
 
 }  // namespace

@@ -2,9 +2,11 @@
 #include <anole/elementwise.hpp>
 
 #include "compute/core/conform.hpp"
+#include "compute/core/gemm.hpp"
 #include "compute/qr/householder.hpp"
 #include "compute/qr/policy.hpp"
 #include "coreblas/householder.hpp"
+#include "cudablas/householder.hpp"
 
 namespace anole {
 namespace detail {
@@ -76,11 +78,16 @@ Index next_width(const Tasks& tasks, const MatrixBase& a, Index done) {
   return std::min(panel_width(stored), qr_policy::panel_width(tasks, a));
 }
 
-// All of a direct call on cores. The operands after A are the panels' Ts.
+// All of a direct call. The operands after A are the panels' Ts.
 template <Scalar T>
 struct GeqrtByPanels {
   static constexpr auto name = "geqrt";
+  cudablas::GemmMode gemm_mode;
+
   void cpu(Tile<T> a, runtime::Tiles<T> t) const { coreblas::geqrt_by_panels<T>(a, t.listed()); }
+  void cuda(Queue& queue, Tile<T> a, runtime::Tiles<T> t) const {
+    cudablas::geqrt_by_panels<T>(queue, a, t.listed(), gemm_mode);
+  }
 };
 
 template <Scalar T>
@@ -92,7 +99,8 @@ Panels<T> factor_in_one_task(Tasks& tasks, const Matrix<T>& a) {
   }
   std::vector<Tasks::Group> operands{{a, Update}};
   for (const Matrix<T>& t : panels.t) operands.push_back({t, Write});
-  if (panels.count > 0) tasks.submit_over(at_output, GeqrtByPanels<T>{}, 0, operands);
+  if (panels.count > 0)
+    tasks.submit_over(at_output, GeqrtByPanels<T>{gemm_mode(tasks)}, 0, operands);
   return panels;
 }
 
@@ -140,7 +148,8 @@ void async::geqrf(Sequence& sequence, Matrix<T> a, Reflectors<T>& t) {
   const double flops = flops_per_fma<T> * std::pow(side, 2) * length;
   if (qr_policy::direct(tasks.machine(), a)) tasks.go_direct(flops, a);
   tasks.lead_cores(flops);
-  (qr_policy::by_blocks(tasks, a) ? factor_in_one_task(tasks, a) : factor_qr(tasks, a)).store_in(t);
+  (qr_policy::in_one_task(tasks, a) ? factor_in_one_task(tasks, a) : factor_qr(tasks, a))
+      .store_in(t);
 }
 
 template <Scalar T>

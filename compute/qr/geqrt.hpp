@@ -7,6 +7,7 @@
 #include "compute/core/tasks.hpp"
 #include "compute/qr/gram.hpp"
 #include "compute/qr/policy.hpp"
+#include "cudablas/high_priority_stream.hpp"
 
 namespace anole::detail {
 
@@ -19,23 +20,33 @@ struct Geqrt {
   std::shared_ptr<const Passes> passes;  ///< Unless there are none, T holds what Gram left.
 
   void cpu(Tile<T> t, runtime::Tiles<T> blocks) const {
-    run(std::make_unique_for_overwrite<T[]>(room()).get(), t, blocks);
+    const auto memory = std::make_unique_for_overwrite<T[]>(room() + 3 * square());
+    const auto factor = [&](Tile<T> stack, Tile<T> plain_t) {
+      if (*passes == 0) return coreblas::together::geqrt(stack, plain_t);
+      either::copy(transposed, t, plain_t);
+      geqrt_by_cholesky(*passes, stack, plain_t, memory.get() + room());
+    };
+    on_copy(memory.get(), t, blocks, factor);
   }
   void cuda(Queue& queue, Tile<T> t, runtime::Tiles<T> blocks) const {
     const cudablas::HighPriorityStream priority(queue);
-    run(static_cast<T*>(queue.staging(room() * sizeof(T))), t, blocks, queue);
+    const auto factor = [&](Tile<T> stack, Tile<T> plain_t) {
+      cudablas::geqrt(queue, stack, plain_t);
+    };
+    if (blocks.size() == 1 && !transposed) return factor(blocks[0], t);
+    on_copy(static_cast<T*>(queue.staging(room() * sizeof(T))), t, blocks, factor, queue);
   }
 
  private:
   // Aligned, and odd in its units, so that columns do not collide in the caches.
   [[nodiscard]] Index ld() const { return ((rows + 15) / 16 | 1) * 16; }
   [[nodiscard]] Index square() const { return cudablas::padded(cols * cols); }
-  [[nodiscard]] Index room() const { return 4 * square() + ld() * cols; }
+  [[nodiscard]] Index room() const { return square() + ld() * cols; }
 
-  void run(T* memory, Tile<T> t, runtime::Tiles<T> blocks, auto&... queue) const {
+  void on_copy(T* memory, Tile<T> t, runtime::Tiles<T> blocks, auto factor, auto&... queue) const {
     using namespace either;
     const Tile<T> plain_t{memory, cols, cols, cols};
-    const Tile<T> stack{memory + 4 * square(), rows, cols, ld()};
+    const Tile<T> stack{memory + square(), rows, cols, ld()};
     const auto for_each_block = [&](auto visit) {
       Index row = 0;
       for (std::size_t k = 0; k < blocks.size(); ++k) {
@@ -44,18 +55,7 @@ struct Geqrt {
       }
     };
     for_each_block([&](Tile<T> own, Tile<T> part) { copy(transposed, own, part, queue...); });
-    if (*passes > 0) {
-      copy(transposed, t, plain_t, queue...);
-      geqrt_by_cholesky(*passes, stack, plain_t, memory + square(), queue...);
-    } else if constexpr (sizeof...(queue) == 0) {
-      together::geqrt(stack, plain_t);
-    } else {
-      cudablas::geqrt<T>(queue..., stack, plain_t, [&](const int* flag) {
-        for_each_block([&](Tile<T> own, Tile<T> part) {
-          copy_if<T>(queue..., flag, transposed, own.as_const(), part);
-        });
-      });
-    }
+    factor(stack, plain_t);
     for_each_block([&](Tile<T> own, Tile<T> part) { copy(transposed, part, own, queue...); });
     copy(transposed, plain_t, t, queue...);
   }
@@ -106,7 +106,7 @@ void geqrt(Tasks& tasks, const std::vector<Matrix<T>>& blocks, const Matrix<T>& 
   const auto m = static_cast<double>(rows);
   const auto n = static_cast<double>(t.cols());
   const auto passes = std::make_shared<Passes>(0);
-  const bool tall = qr_policy::tries_cholesky<T>(tasks, rows, t.cols());
+  const bool tall = qr_policy::tries_cholesky(tasks.machine(), rows, t.cols());
   const double gram_flops = tall ? flops_per_fma<T> * n * n * m / 2 : 0;
   if (tall) {
     tasks.submit_over(t.owner(0, 0), Gram<T>{t.transposed(), rows, t.cols(), passes}, gram_flops,

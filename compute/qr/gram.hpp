@@ -1,5 +1,5 @@
-// Cholesky QR is all BLAS 3, but less accurate than Householder QR in two ways. This task finds out
-// whether either matters for a stack of blocks.
+// Cholesky QR, for cores. It is all BLAS 3, but less accurate than Householder QR in two ways. The
+// task Gram finds out whether either matters for a stack of blocks.
 //
 // Its Q departs from orthogonality by the rounding error of G = A^H A over G's least eigenvalue,
 // both with G scaled to a unit diagonal. And its errors are relative to whole columns. Householder
@@ -12,12 +12,11 @@
 
 #include "compute/core/codelet.hpp"
 #include "compute/qr/panel_steps.hpp"
-#include "cudablas/high_priority_stream.hpp"
 
 namespace anole::detail {
 
-/// The passes of Cholesky QR that are as accurate as Householder QR: 1, 2, or 0 if neither is. The
-/// host knows before the next task on G starts.
+/// The passes of Cholesky QR that are as accurate as Householder QR: 1, 2, or 0 if neither is. They
+/// are known before the next task on G starts.
 using Passes = std::atomic<int>;
 
 /// Sets G's upper triangle, and the passes. All operands have the same two bits.
@@ -33,17 +32,11 @@ struct Gram {
     const auto exceeds = [&](double bound) {
       return coreblas::potrf(uplo(), shifted(g, blocks[0], bound, memory.get())) == 0;
     };
-    sum(g, blocks);
+    for (std::size_t k = 0; k < blocks.size(); ++k) {
+      coreblas::rank_k<T>(true, uplo(), op(), 1, blocks[k], k == 0 ? 0 : 1, g);
+    }
     *passes = exceeds(for_one_pass) ? 1 : exceeds(for_two_passes()) ? 2 : 0;
   }
-  void cuda(Queue& queue, Tile<T> g, runtime::Tiles<const T> blocks) const {
-    const cudablas::HighPriorityStream priority(queue);
-    auto* memory = static_cast<T*>(queue.staging(cols * cols * sizeof(T)));
-    sum(g, blocks, queue);
-    cudablas::potrf(queue, uplo(), shifted(g, blocks[0], for_one_pass, memory, queue), 0);
-    cudablas::potrf(queue, uplo(), shifted(g, blocks[0], for_two_passes(), memory, queue), cols);
-  }
-  void conclude(Index info) const { *passes = info == 0 ? 1 : info <= cols ? 2 : 0; }
 
  private:
   using Limits = std::numeric_limits<Real<T>>;
@@ -58,26 +51,58 @@ struct Gram {
   }
 
   [[nodiscard]] Uplo uplo() const { return transposed ? Uplo::Lower : Uplo::Upper; }
-
-  void sum(Tile<T> g, runtime::Tiles<const T> blocks, auto&... queue) const {
-    for (std::size_t k = 0; k < blocks.size(); ++k) {
-      either::add_gram<T>(transposed, blocks[k], k == 0 ? 0 : 1, g, queue...);
-    }
-  }
+  [[nodiscard]] Op op() const { return transposed ? Op::NoTrans : adjoint_op<T>; }
 
   // G, less the top square's part and the fair share. It is positive definite only if its least
   // eigenvalue still exceeds `bound`, and no column's squares came near underflow, or overflowed.
-  Tile<T> shifted(Tile<T> g, Tile<const T> first, double bound, T* memory, auto&... queue) const {
+  Tile<T> shifted(Tile<T> g, Tile<const T> first, double bound, T* memory) const {
     const Tile<T> copy{memory, cols, cols, cols};
     const auto diagonal = [](Tile<T> a) { return Tile<T>{a.data, 1, a.cols, a.ld + 1}; };
-    either::laset<T>(queue..., Part{}, 0, -std::sqrt(Limits::min()), copy);
-    either::geadd<T>(queue..., Part{uplo()}, Reading{}, 1 - fair_share, g.as_const(), 1, copy);
-    either::rank_k<T>(queue..., true, uplo(), transposed ? Op::NoTrans : adjoint_op<T>, -1,
-                      first.view(0, 0, cols, cols), 1, copy);
-    either::geadd<T>(queue..., Part{}, Reading{}, static_cast<Real<T>>(-bound),
-                     diagonal(g).as_const(), 1, diagonal(copy));
+    coreblas::laset<T>(Part{}, 0, -std::sqrt(Limits::min()), copy);
+    coreblas::geadd<T>(Part{uplo()}, Reading{}, 1 - fair_share, g.as_const(), 1, copy);
+    coreblas::rank_k<T>(true, uplo(), op(), -1, first.view(0, 0, cols, cols), 1, copy);
+    coreblas::geadd<T>(Part{}, Reading{}, static_cast<Real<T>>(-bound), diagonal(g).as_const(), 1,
+                       diagonal(copy));
     return copy;
   }
 };
+
+/// geqrt by one or two passes of Cholesky QR, given the upper triangle of A^H A in T. `work` holds
+/// three squares. The last pass's Q is formed only in the top square: V takes one solve instead.
+template <Scalar T>
+void geqrt_by_cholesky(int passes, Tile<T> a, Tile<T> t, T* work) {
+  using namespace either;
+  const Index n = a.cols;
+  const auto square = [=](int k) { return Tile<T>{work + k * padded(n * n), n, n, n}; };
+  const Tile<T> factor = square(0);
+  const Tile<T> r = square(1);
+  const Tile<T> q = square(2);
+  const auto cholesky = [&] {
+    potrf<T>(Uplo::Upper, factor);
+    laset<T>(Part{Uplo::Lower, -1}, 0, 0, factor);
+  };
+  const auto divide = [&](Tile<T> b) {
+    trsm<T>(Side::Right, Uplo::Upper, Op::NoTrans, Diag::NonUnit, 1, factor.as_const(), b);
+  };
+  const auto multiply = [&](Tile<T> left, Tile<T> b) {
+    trmm<T>(Side::Left, Uplo::Upper, Op::NoTrans, Diag::NonUnit, 1, left.as_const(), b);
+  };
+
+  copy(false, t, factor);
+  cholesky();
+  copy(false, factor, r);
+  if (passes == 2) {
+    divide(a);
+    rank_k<T>(true, Uplo::Upper, adjoint_op<T>, 1, a.as_const(), 0, factor);
+    cholesky();
+    multiply(factor, r);
+  }
+  copy(false, a.view(0, 0, n, n), q);
+  divide(q);
+  reconstruct(q, r, t);
+  multiply(q, factor);
+  divide(a.view(n, 0, a.rows - n, n));
+  copy(false, r, a.view(0, 0, n, n));
+}
 
 }  // namespace anole::detail

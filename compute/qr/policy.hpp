@@ -9,20 +9,22 @@ namespace anole::detail::qr_policy {
 inline Index divided_up(Index n, Index divisor) { return (n + divisor - 1) / divisor; }
 
 /// Whether A's panels are best factored whole, one after the other. Tiles hide a panel only behind
-/// a large update. Cores gain from a tree once a panel is far taller than the caches. A GPU copies
-/// the panel, and keeps that memory.
+/// a large update, which a tall matrix does not have. Cores gain from a tree once a panel is far
+/// taller than the caches. A GPU copies a transposed panel, and keeps that memory.
 inline bool direct(const Machine& machine, const MatrixBase& a) {
-  if (machine.gpus > 0) return bytes_of(Uplo::General, a) <= 0x1p30;
+  if (machine.gpus > 0) {
+    return bytes_of(Uplo::General, a) <= 0x1p30 || (!a.transposed() && a.rows() >= 4 * a.cols());
+  }
   constexpr Index long_side = 8192;
   return std::max(a.rows(), a.cols()) <= long_side ||
          bytes_of(Uplo::General, a) <= runtime::notable_bytes;
 }
 
-/// Whether the cores of a direct call take A's blocks of columns one each. If those are few, they
-/// share each kernel.
-inline bool by_blocks(const Tasks& tasks, const MatrixBase& a) {
-  return tasks.direct() && tasks.machine().gpus == 0 && !a.transposed() &&
-         (a.cols() >= 512 || a.rows() < 4 * a.cols());
+/// Whether a direct call is a single task. A GPU then needs no copy of V, and cores take A's blocks
+/// of columns one each. If those are few, it is better that the cores share each kernel.
+inline bool in_one_task(const Tasks& tasks, const MatrixBase& a) {
+  return tasks.direct() && !a.transposed() &&
+         (tasks.machine().gpus > 0 || a.cols() >= 512 || a.rows() < 4 * a.cols());
 }
 
 /// The most columns of a panel of A. In a direct call, its work grows with its width, and a large
@@ -30,17 +32,14 @@ inline bool by_blocks(const Tasks& tasks, const MatrixBase& a) {
 inline Index panel_width(const Tasks& tasks, const MatrixBase& a) {
   if (!tasks.direct()) return a.cols();
   if (tasks.machine().gpus > 0) return 512;
-  if (!by_blocks(tasks, a)) return 128;
+  if (!in_one_task(tasks, a)) return 128;
   return coreblas::block_width(std::min(a.rows(), a.cols()), tasks.engine().topology().cores());
 }
 
 /// Whether a stack of this size should try Cholesky QR. On one that is nearly square, the work on
-/// squares would outweigh the gain. A GPU that has nothing else to do is faster by Householder QR,
-/// as long as a strip of the stack fits in its registers.
-template <Scalar T>
-bool tries_cholesky(const Tasks& tasks, Index rows, Index cols) {
-  constexpr Index in_registers = sizeof(T) > 8 ? 4096 : 8192;
-  return rows >= 4 * cols && !(tasks.direct() && tasks.machine().gpus > 0 && rows <= in_registers);
+/// squares would outweigh the gain. A GPU's Householder QR is the faster at any size.
+inline bool tries_cholesky(const Machine& machine, Index rows, Index cols) {
+  return machine.gpus == 0 && rows >= 4 * cols;
 }
 
 /// The shape of a panel's tree, counted in tiles.
@@ -55,6 +54,7 @@ struct Tree {
   Tree(const Engine& engine, const MatrixBase& panel) {
     const Machine& machine = engine.machine();
     if (machine.gpus > 0) {
+      most = 256;  // a domain fills the GPU, and a tree costs another task for each tile
       arity = 32;  // a node's time is mostly latency, whatever its height
     } else {
       cores = std::max(machine.cpus / machine.ranks, 1);

@@ -159,12 +159,12 @@ TYPED_TEST(Qr, SolversMatchLapack) {
   });
 }
 
-// 70 tile rows need a tree even on one GPU.
+// 259 tile rows need a tree even on one GPU.
 TYPED_TEST(Qr, DeficientAndBadlyScaledColumns) {
   using T = TypeParam;
   constexpr Index n = 6;
   const double huge = std::pow(std::numeric_limits<Real<T>>::max(), 0.8);
-  for (const Index m : {9, 279}) {
+  for (const Index m : {9, 1035}) {
     const Dense<T> random = random_matrix<T>(m, n, 7);
     const auto check = [&](auto element) {
       const auto value = [&](Index i, Index j) { return narrow<T>(Z(element(i, j))); };
@@ -205,7 +205,7 @@ TYPED_TEST(Qr, AccuracyDoesNotDependOnTheCondition) {
 TYPED_TEST(Qr, TallWithLargeTiles) {
   using T = TypeParam;
   constexpr Index tile = 72;
-  const Dense<T> a = random_matrix<T>(66 * tile + 5, tile + 9, 3);
+  const Dense<T> a = random_matrix<T>((context().gpus() > 0 ? 258 : 66) * tile + 5, tile + 9, 3);
   expect_factored(a, tile, {world_size(), 1});
   const Matrix<T> wide = distribute(adjoint(a), tile, {1, world_size()});
   Reflectors<T> t;
