@@ -1,4 +1,4 @@
-// anole tune: measures this host, and stores the result as docs/tuning.md describes.
+// anole tune: measures this host, and stores the result as docs/reference/tuning-file.md describes.
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-// Reads what `anole tune` has stored. docs/tuning.md gives the format, which is here to stay.
+// Reads what `anole tune` has stored. docs/reference/tuning-file.md gives the stable format.
 #pragma once
 
 #include "control/tuning.hpp"

@@ -1,5 +1,5 @@
 // The test of two strips that decides whether their product may be formed in int8, and at which
-// level. docs/arithmetic.md has its proof.
+// level. docs/design/int8-products.md has its proof.
 #pragma once
 
 #include <algorithm>

@@ -33,7 +33,7 @@ struct Options {
   Mpi mpi = Mpi::UntilContextEnds;
 };
 
-/// How GPUs multiply tiles. docs/arithmetic.md gives each mode's error bound.
+/// How GPUs multiply tiles. docs/guides/choose-a-math-mode.md gives each mode's error bound.
 enum class Math {
   Native,  ///< In the matrices' own precision.
   ThreeM,  ///< A complex product takes three real ones, not four.

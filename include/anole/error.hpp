@@ -16,7 +16,7 @@ enum class Code {
   IllegalValue = -104,    ///< A bad argument, option or variable.
   NotFound = -105,
   OutOfResources = -106,  ///< Memory or disk space.
-  InternalLimit = -107,   ///< See docs/limits.md.
+  InternalLimit = -107,   ///< See docs/reference/limits.md.
   Unallocated = -108,     ///< A null handle.
   Filesystem = -109,      ///< A file cannot be read or written.
   Unexpected = -110,      ///< An error of CUDA, OpenCL or MPI, or the program's own exception.

@@ -1,6 +1,6 @@
 // Solvers that factor in single precision, on a GPU's tensor cores if there is one, and refine the
 // solution in double precision. They decide on the host, so they block; every rank gets the same
-// result. docs/mixed-precision.md says when they pay.
+// result. docs/guides/solve-in-mixed-precision.md says when they pay.
 //
 // <anole/anole.hpp> says what is collective, what blocks and what is thrown.
 #pragma once

@@ -1,4 +1,4 @@
-// The OpenCL devices of this host; docs/opencl.md says which of them a context takes.
+// The OpenCL devices of this host; docs/guides/use-opencl.md says which of them a context takes.
 #pragma once
 
 #include <anole/context.hpp>

@@ -1,6 +1,6 @@
 // A precision for each tile: those of small norm are stored, sent and multiplied in single or half
 // precision, as far as a tolerance allows. That suits covariance matrices of ordered points. These
-// routines decide on the host, so they block. docs/mixed-precision.md has the rules.
+// routines decide on the host, so they block. docs/design/linear-solvers.md has the rules.
 //
 // <anole/anole.hpp> says what is collective and what is thrown.
 #pragma once

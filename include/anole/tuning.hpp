@@ -1,4 +1,4 @@
-// Where `anole tune` keeps its measurements; docs/tuning.md gives the format.
+// Where `anole tune` keeps its measurements; docs/reference/tuning-file.md gives the format.
 #pragma once
 
 #include <anole/context.hpp>

@@ -72,7 +72,7 @@ const Target tables_of_ranks = []() -> Target {
           }};
 }();
 
-// Expects the ranges of docs/tuning.md, and returns all values as text.
+// Expects the ranges of docs/reference/tuning-file.md, and returns all values as text.
 std::string checked_tuning(const std::string& text) {
   const auto [hardware, tuning] = detail::parse_tuning(text);
   const runtime::Measured& measured = tuning.measured;
