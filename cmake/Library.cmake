@@ -41,7 +41,9 @@ function(anole_layer target folder)
 endfunction()
 
 anole_layer(coreblas coreblas SOURCES *.cpp USES Threads::Threads)
-target_compile_options(anole_coreblas PRIVATE -fopenmp-simd)  # the pragma alone, with no runtime
+# The simd pragma alone, with no runtime. Under sanitizers, Clang warns that it cannot follow it.
+target_compile_options(anole_coreblas PRIVATE -fopenmp-simd
+                       $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 target_include_directories(anole_coreblas SYSTEM PRIVATE ${ANOLE_BLAS_INCLUDE_DIRS})
 
 if(ANOLE_USE_CUDA)

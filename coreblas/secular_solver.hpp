@@ -94,8 +94,11 @@ class Solver {
       const double radical = sqrt((middle - 2 * a) * (middle - 2 * a) + 4 * a * b);
       const double next =
           middle > 0 ? 2 * a * gap / (middle + radical) : (middle - radical) / (2 * constant);
-      if (fabs(next - x) <= 2 * epsilon * x || high - low <= 4 * epsilon * high) break;
-      x = step < modelled_steps && low < next && next < high ? next : sqrt(low * high);
+      // No pole is nearer than x, so the model's relative error is about the square of its step.
+      const bool arrived = fabs(next - x) <= 0x1p-28 * x;
+      const bool trusted = step < modelled_steps && low < next && next < high;
+      x = arrived || trusted ? next : sqrt(low * high);
+      if (arrived || high - low <= 4 * epsilon * high) break;
     }
     set(Origin, origin);
     set(Shift, side * x);

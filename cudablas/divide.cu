@@ -46,7 +46,7 @@ template <class R>
 __global__ void fill_merge(Side side, const Line* rows, const Line* columns, Tile<R> transposed) {
   __shared__ Line::Row kept[strip_cols];
   const Index left = Index{blockIdx.x} * strip_cols;
-  const Index count = min(Index{strip_cols}, transposed.cols - left);
+  const Index count = std::min(Index{strip_cols}, transposed.cols - left);
   if (threadIdx.x < count) kept[threadIdx.x] = on_side(side, rows[left + threadIdx.x].row);
   __syncthreads();
   const Index j = Index{blockIdx.y} * strip_rows + threadIdx.x;
@@ -79,11 +79,11 @@ __global__ void __launch_bounds__(largest_leaf)
     }
     __syncthreads();
     // The strip is zero outside the nodes that its columns lie in.
-    const int filled = max(width / 2, leaf_strip_cols);
+    const int filled = std::max(width / 2, int{leaf_strip_cols});
     const int node = j / width * width;
     const int top = left / filled * filled;
-    const int end = min(min(node + width, top + filled), n);
-    for (int i = max(node, top); i < end; ++i) {
+    const int end = std::min(std::min(node + width, top + filled), n);
+    for (int i = std::max(node, top); i < end; ++i) {
       const double factor = element(rows[i], column);
       for (int c = 0; c < leaf_strip_cols; ++c) mine[c] += factor * halves[i][c];
     }

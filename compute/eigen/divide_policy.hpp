@@ -6,10 +6,10 @@
 
 namespace anole::detail::divide_policy {
 
-/// The most rows that one core takes through all their merges. A level above them costs a GPU more,
-/// in waits and launches, than it costs the cores.
-inline Index largest_leaf(const Machine& machine, Index tile) {
-  return std::min<Index>(tile, machine.gpus > 0 ? cudablas::largest_leaf : 128);
+/// The most of n rows that one core takes through all their merges. Many small nodes above them
+/// would cost a GPU more, in launches, than they save the cores.
+inline Index largest_leaf(const Machine& machine, Index n, Index tile) {
+  return std::min<Index>(tile, machine.gpus > 0 && n > 1024 ? cudablas::largest_leaf : 128);
 }
 
 /// The least number of roots for a task, in a level of n rows whose merges have `width`. Whole

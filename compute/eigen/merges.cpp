@@ -91,7 +91,7 @@ Index Merges::find(Sequence& sequence, secular::Kind kind, Tridiagonal t, Index 
   const int exponent = scale_to_one(t);
   n = std::ssize(t.d);
   Index count = 2;  // of the leaves, if none were empty
-  while (count * divide_policy::largest_leaf(engine.machine(), tile) < n) count *= 2;
+  while (count * divide_policy::largest_leaf(engine.machine(), n, tile) < n) count *= 2;
   leaf = (n + count - 1) / count;
   const auto rows = [&](Index first, Index size) {
     return secular::Rows{kind, std::span(t.d).subspan(first, size),

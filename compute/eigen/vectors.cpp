@@ -173,7 +173,7 @@ class MergeProduct {
       tasks.submit(ExpandMerge<R>{side_}, level.on(rank, row, block.cols()),
                    level.on(rank, col, block.rows()), block);
     }
-    tasks.order(stage_ + std::ssize(levels_), 1);  // its products come after the next few blocks
+    tasks.order(stage_ + 2, 1);  // the products that use it come after the next few blocks
   }
 
   // To = A M^T, for the block of a level's M at (row, col) that has a node's columns. `inner` cuts
