@@ -6,10 +6,26 @@
 
 namespace anole::detail::divide_policy {
 
-/// The most of n rows that one core takes through all their merges. Many small nodes above them
-/// would cost a GPU more, in launches, than they save the cores.
+/// The most of n rows that one core takes through all their merges. A small problem needs several
+/// leaves to use the cores; in a large one, many small nodes would cost a GPU more in launches.
 inline Index largest_leaf(const Machine& machine, Index n, Index tile) {
-  return std::min<Index>(tile, machine.gpus > 0 && n > 1024 ? cudablas::largest_leaf : 128);
+  const Index most = machine.gpus > 0 ? cudablas::largest_leaf : 128;
+  return std::min(tile, std::clamp<Index>((n + 7) / 8, 64, most));
+}
+
+/// Whether a direct call's cores find the values, with no tasks. A GPU is faster once they would
+/// need a few milliseconds, which is what its waits take.
+inline bool values_on_cores(const Machine& machine, Index n) {
+  return machine.gpus == 0 || n * n <= 200'000 * Index{machine.cpus};
+}
+
+/// Whether they are worth waking.
+inline bool wakes_cores(Index n) { return n > 64; }
+
+/// Whether the vectors may be formed in a direct call. Their products are then over before a task
+/// could start, and their memory is within what the GPU's pool keeps.
+inline bool vectors_directly(const Machine& machine, Index n, Index tile) {
+  return machine.ranks == 1 && machine.gpus == 1 && n <= 1536 && tile >= std::min<Index>(n, 128);
 }
 
 /// The least number of roots for a task, in a level of n rows whose merges have `width`. Whole

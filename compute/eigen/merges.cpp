@@ -1,11 +1,13 @@
 // The values, from the leaves up. Above the leaves every rank deflates for itself, which takes O(n)
 // work for a level; tasks solve the secular equations, and the ranks then share their results.
+#include <atomic>
 #include <bit>
 #include <cstring>
 
 #include "compute/eigen/divide.hpp"
 #include "compute/eigen/divide_policy.hpp"
 #include "compute/eigen/secular.hpp"
+#include "coreblas/team.hpp"
 
 namespace anole::detail {
 namespace {
@@ -69,6 +71,51 @@ void run_passes(Sequence& sequence, Pass end, Tile<double> table, Index n, Index
   }
 }
 
+// The cores of a direct call, if this can be one. They pass from one step to the next in
+// microseconds, where tasks would need a wait.
+class DirectCores {
+ public:
+  DirectCores(Sequence& sequence, Index n) : status_(*Internals::status(sequence)) {
+    const Tasks tasks(sequence, "merge", {});
+    call_ = tasks.engine().next_call() - 1;
+    admitted_ = divide_policy::values_on_cores(tasks.machine(), n) && tasks.can_go_direct(0);
+    if (admitted_ && divide_policy::wakes_cores(n)) lead_ = tasks.engine().backend().lead_cores();
+  }
+
+  explicit operator bool() const { return admitted_; }
+
+  // Calls `body(first, count)` on chunks of n rows. The sequence's next wait reports a failure.
+  void share(Index n, Index chunk, auto body) const {
+    std::atomic<Index> next = 0;
+    const auto part = [&](int /*member*/) {
+      status_.watch(call_, [&] {
+        for (Index first = 0; (first = next.fetch_add(chunk)) < n;) {
+          body(first, std::min(chunk, n - first));
+        }
+        return Index{0};
+      });
+    };
+    if (coreblas::Team* team = coreblas::Team::worth(HUGE_VAL)) return team->run(part);
+    part(0);
+  }
+
+  void run_passes(Pass end, Tile<double> table, Index n) const {
+    constexpr Index few = 8;
+    for (Pass pass = Pass::Roots; pass != end; pass = after(pass)) {
+      share(n, few, [&](Index first, Index count) {
+        coreblas::solve_secular(pass, after(pass), table.as_const(), first,
+                                table.view(first, 0, count, table.cols));
+      });
+    }
+  }
+
+ private:
+  Status& status_;
+  Index call_;
+  bool admitted_;
+  std::shared_ptr<void> lead_;
+};
+
 // Brings the largest element to between 1 and 2, and returns the exponent that it had.
 int scale_to_one(Tridiagonal& t) {
   double norm = 0;
@@ -103,12 +150,20 @@ Index Merges::find(Sequence& sequence, secular::Kind kind, Tridiagonal t, Index 
   const Index room = for_vectors ? leaf_levels * doubles_in<secular::Line> : 0;
   const Index height = room + doubles_in<secular::Eigenpair>;
   engine.on_all_ranks([&] { leaves.assign(height * n, 0); });
-  const Index info =
-      fill_together(sequence, n, leaf, leaves,
-                    [&, all = replica_of(sequence, leaves, n, leaf)](Tasks& tasks, int rank,
-                                                                     Index first, Index size) {
-                      tasks.submit(SolveLeaf{rows(first, size)}, all.on(rank, first, size));
-                    });
+  const DirectCores cores(sequence, n);
+  Index info = 0;
+  if (cores) {
+    cores.share(n, leaf, [&](Index first, Index size) {
+      secular::solve_leaf(rows(first, size), {&leaves[first * height], height, size, height});
+    });
+    info = sequence.wait();
+  } else {
+    const Replica all = replica_of(sequence, leaves, n, leaf);
+    info = fill_together(sequence, n, leaf, leaves,
+                         [&](Tasks& tasks, int rank, Index first, Index size) {
+                           tasks.submit(SolveLeaf{rows(first, size)}, all.on(rank, first, size));
+                         });
+  }
   if (info != 0) return info;
 
   secular::Merger merger(rows(0, n), count * leaf);
@@ -116,10 +171,14 @@ Index Merges::find(Sequence& sequence, secular::Kind kind, Tridiagonal t, Index 
     std::memcpy(&merger.pairs[k], &leaves[k * height + room], sizeof(secular::Eigenpair));
   }
   for (Index width = 2 * leaf; width <= count * leaf; width *= 2) {
-    Index chunk = leaf;
-    while (chunk < divide_policy::roots_per_task(engine.machine(), n, width)) chunk *= 2;
     const Pass end = for_vectors || width < count * leaf ? Pass::End : Pass::Weights;
-    run_passes(sequence, end, merger.deflate(width), n, width, chunk);
+    if (cores) {
+      cores.run_passes(end, merger.deflate(width), n);
+    } else {
+      Index chunk = leaf;
+      while (chunk < divide_policy::roots_per_task(engine.machine(), n, width)) chunk *= 2;
+      run_passes(sequence, end, merger.deflate(width), n, width, chunk);
+    }
     merger.finish();
     if (for_vectors) levels.push_back(merger.lines);
   }

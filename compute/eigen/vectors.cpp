@@ -66,14 +66,9 @@ template <std::floating_point R>
 class MergeProduct {
  public:
   MergeProduct(Sequence& sequence, const Merges& merges, Side side, Index first, Matrix<R> x)
-      : sequence_(sequence),
-        merges_(merges),
-        side_(side),
-        first_(first),
-        x_(std::move(x)),
-        leaves_(replica_of(sequence, merges.leaves, n, merges.leaf)) {
-    for (const std::vector<Line>& lines : merges.levels) {
-      levels_.push_back(replica_of(sequence, as_doubles(lines), n, n));
+      : sequence_(sequence), merges_(merges), side_(side), first_(first), x_(std::move(x)) {
+    for (Index height = 0; height <= root; ++height) {
+      replicas_.push_back(replica_of(sequence, list(height), n, height == 0 ? merges.leaf : n));
     }
   }
 
@@ -83,7 +78,7 @@ class MergeProduct {
     const Matrix<R> y = workspace_beside<R>(sequence_, x_, {0, quarter, width});
     Ring<R> ring(sequence_, x_, width, width);
     Tasks tasks(sequence_, "vectors", {y, x_});
-    announce(tasks, 1, x_.rows());
+    prepare(tasks, 1, x_.rows());
     for (Index start = 0; start < n; start += quarter) {
       const Index size = std::min(quarter, n - start);
       Matrix<R> from = columns(y, {0, size});
@@ -114,13 +109,12 @@ class MergeProduct {
   }
 
   // Each node below the root gets all its vectors, in rows that are dealt out too.
-  void from_the_leaves(Index block) {
-    const Index blocks = divide_policy::merge_blocks(Internals::engine(sequence_)->machine());
-    Ring<R> ring(sequence_, x_, block, block, blocks);
+  void from_the_leaves(Index block, Index blocks) {
+    Ring<R> ring(sequence_, x_, std::min(block, n), std::min(block, order(root - 1)), blocks);
     std::map<Index, Matrix<R>> nodes;  // by their first rows
     {
       Tasks tasks(sequence_, "vectors", {x_});
-      announce(tasks, 1.0 / 6, n);
+      prepare(tasks, 1.0 / 6, n);
       for (Index height = 0; height < root; ++height) {
         for (Index begin = 0; begin < n; begin += order(height)) {
           const Index size = std::min(order(height), n - begin);
@@ -140,16 +134,27 @@ class MergeProduct {
     for (Index start = 0; start < n; start += order(root - 1)) {
       if (divide_policy::frees_before_growing(n)) sequence_.wait();
       Tasks tasks(sequence_, "vectors", {x_});
-      announce(tasks, 0.25, x_.rows());
+      prepare(tasks, 0.25, x_.rows());
       ascend(tasks, ring, root, start, first_, nodes.extract(start).mapped(), x_);
     }
   }
 
  private:
   // Before tasks that do `share` of the work of multiplying so many rows by a square.
-  void announce(Tasks& tasks, double share, Index rows) const {
+  void prepare(Tasks& tasks, double share, Index rows) {
+    Matrix<R> merged = x_;  // X itself keeps its tiles
+    tasks.go_direct(0, merged);
     accept_normwise_errors(tasks);
     tasks.expect<R>(share, rows, n, n);
+    for (Index height = std::ssize(uploads_); tasks.direct() && height <= root; ++height) {
+      uploads_.push_back(new_block<double>(0, std::ssize(list(height)) / n, n, x_));
+      tasks.submit(Upload{list(height).data()}, uploads_.back());
+    }
+  }
+
+  // A level's lines, or the leaves.
+  [[nodiscard]] std::span<const double> list(Index height) const {
+    return height == 0 ? std::span(merges_.leaves) : as_doubles(merges_.levels[height - 1]);
   }
 
   static Matrix<R> columns(const Matrix<R>& a, Interval part) {
@@ -164,14 +169,16 @@ class MergeProduct {
 
   // The transpose of the block at (row, col) of a level's matrix. A leaf is one block.
   void expand(Tasks& tasks, Index height, Index row, Index col, const Matrix<R>& block) {
-    const int rank = block.owner(0, 0);
+    const auto listed = [&](Index first, Index count) {
+      return tasks.direct() ? uploads_[height].view(0, first, uploads_[height].rows(), count)
+                            : replicas_[height].on(block.owner(0, 0), first, count);
+    };
     tasks.order(stage_++);
     if (height == 0) {
-      tasks.submit(FormLeaf<R>{side_}, leaves_.on(rank, row, block.cols()), block);
+      tasks.submit(FormLeaf<R>{side_}, listed(row, block.cols()), block);
     } else {
-      const Replica<double>& level = levels_[height - 1];
-      tasks.submit(ExpandMerge<R>{side_}, level.on(rank, row, block.cols()),
-                   level.on(rank, col, block.rows()), block);
+      tasks.submit(ExpandMerge<R>{side_}, listed(row, block.cols()), listed(col, block.rows()),
+                   block);
     }
     tasks.order(stage_ + 2, 1);  // the products that use it come after the next few blocks
   }
@@ -246,8 +253,8 @@ class MergeProduct {
   Matrix<R> x_;
   const Index n = merges_.n, root = std::ssize(merges_.levels), width = cols_of(x_).tile;
   const bool dry_run = Internals::engine(sequence_)->is_plan();  // it knows of no deflation
-  Replica<double> leaves_;
-  std::vector<Replica<double>> levels_;
+  std::vector<Replica<double>> replicas_;                        // of the lists
+  std::vector<Matrix<double>> uploads_;  // in their place, for a direct call
   Index stage_ = 0;
 };
 
@@ -259,10 +266,12 @@ Matrix<R> Merges::form(Sequence& sequence, Side side, Index first, Index count, 
   Index width = leaf;
   while (width < n && width < std::min<Index>(tile, 2048)) width *= 2;
   const Matrix<R> x = dealt_rows<R>(sequence, count, {0, n, width}, tile);
+  const bool direct = divide_policy::vectors_directly(machine, n, tile);
+  Internals::storage(x).contiguous = direct;
   const Index block = std::max(leaf, divide_policy::merge_block(machine, n, tile, width));
   MergeProduct<R> product(sequence, *this, side, first, x);
   if (divide_policy::from_the_leaves(machine, count, n, block)) {
-    product.from_the_leaves(block);
+    product.from_the_leaves(block, direct ? 1 : divide_policy::merge_blocks(machine));
   } else {
     product.from_the_root();
   }
