@@ -21,7 +21,7 @@ function(anole_library_folders result)
     list(APPEND folders ${folder})
   endforeach()
   list(REMOVE_DUPLICATES folders)
-  list(FILTER folders INCLUDE REGEX ^/)
+  list(FILTER folders INCLUDE REGEX "^[^-]")  # neither names nor options
   list(REMOVE_ITEM folders ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
   set(${result} ${folders} PARENT_SCOPE)
 endfunction()
