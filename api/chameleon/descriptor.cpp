@@ -292,6 +292,10 @@ void restore(const CHAM_desc_t* desc) {
   stand_in.reset();
 }
 
+void require_restored(const CHAM_desc_t* desc) {
+  require(!stand_in_of(desc), "the matrix has reduced tiles; all ranks must call gerst first");
+}
+
 int tabulated_rank(const CHAM_desc_t* desc, int row, int col) {
   return unchecked_storage(desc).owner(row + desc->i / desc->mb, col + desc->j / desc->nb);
 }

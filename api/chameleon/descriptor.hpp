@@ -40,6 +40,8 @@ struct StandIn {
 std::optional<StandIn>& stand_in_of(const CHAM_desc_t* desc);
 /// Brings its values back, if there is one. Collective then.
 void restore(const CHAM_desc_t* desc);
+/// Throws if there is one: for what a rank may call alone.
+void require_restored(const CHAM_desc_t* desc);
 
 void require_type(const CHAM_desc_t& desc, cham_flttype_t type);
 

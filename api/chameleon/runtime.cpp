@@ -103,6 +103,7 @@ void* RUNTIME_data_getaddr(const CHAM_desc_t* A, int row, int col) {
   void* handle = nullptr;
   guarded(__func__, [&] {
     const runtime::TileRef tile = stored_tile(A, row, col);
+    require_restored(A);
     handle = export_handle(tile, A->dtyp);
   });
   return handle;

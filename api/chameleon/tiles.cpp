@@ -30,6 +30,7 @@ void acquire(const CHAM_desc_t* desc) {
   std::vector<runtime::Operand> tiles;
   std::vector<CHAM_tile_t*> entries;
   require_own_tiles(*storage_of(desc));
+  require_restored(desc);
   for_each_tile(desc, [&](runtime::TileRef tile, int i, int j) {
     if (tile.owner() != desc->myrank) return;
     tiles.push_back(Tasks::untyped(tile, runtime::Access::Read));

@@ -45,7 +45,8 @@ int CHAMELEON_zcgesv_Tile(CHAM_desc_t* A, CHAM_ipiv_t* ipiv, CHAM_desc_t* B, CHA
 /* A precision for each tile, as in <anole/reduced.hpp>. gered and hered replace the `uplo` part of
  * A by a reduced copy, within the tolerance `prec`. CHAMELEON_?potrf_Tile then factors that copy,
  * if it has the same `uplo`. gerst brings the values back, as does any other function that needs
- * them. Until then, the program must not touch that part of A's memory. All these calls block. */
+ * them and that all ranks call. Until then, the program must not touch that part of A's memory,
+ * and Desc_Acquire and RUNTIME_data_getaddr fail. All these calls block. */
 int CHAMELEON_dgered_Tile(cham_uplo_t uplo, double prec, CHAM_desc_t* A);
 int CHAMELEON_dgered_Tile_Async(cham_uplo_t uplo, double prec, CHAM_desc_t* A,
                                 RUNTIME_sequence_t* sequence, RUNTIME_request_t* request);

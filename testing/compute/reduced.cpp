@@ -135,6 +135,9 @@ TEST(ReducedInC, OtherRoutinesGetTheValuesBack) {
     EXPECT_EQ(CHAMELEON_dhered_Tile(part, 1e-6, desc.get()), 0);
     EXPECT_NEAR(CHAMELEON_dlansy_Tile(ChamFrobeniusNorm, part, desc.get()) / norm(a, 'F'), 1, 1e-6);
     EXPECT_EQ(CHAMELEON_dhered_Tile(part, 1e-6, desc.get()), 0);
+    expect_status(CHAMELEON_ERR_ILLEGAL_VALUE, "gerst",
+                  [&] { return CHAMELEON_Desc_Acquire(desc.get()); });
+    EXPECT_EQ(RUNTIME_data_getaddr(desc.get(), 0, 0), nullptr);
     EXPECT_EQ(CHAMELEON_dpotrf_Tile(part, desc.get()), 0);
     EXPECT_EQ(CHAMELEON_dgerst_Tile(part, desc.get()), 0);
     const Dense<double> factored = load(tiles);
