@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "compute/auxiliary/norms.hpp"
+#include "compute/auxiliary/policy.hpp"
 #include "compute/core/checks.hpp"
-#include "compute/core/tasks.hpp"
+#include "compute/core/host_copy.hpp"
 
 namespace anole {
 namespace detail {
@@ -24,16 +25,24 @@ std::vector<NormAccumulator> accumulate_columns(const Signature& call, const Mat
   const Index lead = cols_of(a).offset % tile;
 
   std::vector<NormAccumulator> mine(lead + a.cols());
-  const Replica<double> accumulators(
-      engine, {reinterpret_cast<double*>(mine.data()), height, std::ssize(mine), height}, height,
-      tile);
+  const Tile<double> array{reinterpret_cast<double*>(mine.data()), height, std::ssize(mine),
+                           height};
+  std::optional<Replica<double>> accumulators;
 
   blocking(a, [&](Sequence& sequence) {
     Tasks tasks(sequence, call, {{a, uplo}});
-    for_each_tile(uplo, a, [&](const Matrix<T>& block, Part part, Index /*row*/, Index col) {
-      if (const auto chosen = codelet(part)) {
-        tasks.submit(*chosen, block, accumulators.on(block.owner(0, 0), lead + col, block.cols()));
-      }
+    Matrix<T> view = a;
+    if (auxiliary_policy::sums_directly(a)) auxiliary_policy::choose_route(tasks, view);
+    if (!tasks.direct()) accumulators.emplace(engine, array, height, tile);
+    for_each_tile(uplo, view, [&](const Matrix<T>& block, Part part, Index /*row*/, Index col) {
+      const auto chosen = codelet(part);
+      if (!chosen) return;
+      const Matrix<double> sums =
+          tasks.direct()
+              ? workspace_on<double>(sequence, uncut(height), uncut(a.cols()), only_rank(0))
+              : accumulators->on(block.owner(0, 0), lead + col, block.cols());
+      tasks.submit(*chosen, block, sums);
+      if (tasks.direct()) copy_with_host(tasks, Read, sums, array.view(0, lead, height, a.cols()));
     });
   });
   mine.erase(mine.begin(), mine.begin() + lead);

@@ -12,4 +12,7 @@ void choose_route(Tasks& tasks, auto& a, auto&... others) {
   tasks.go_direct(0, a, others...);
 }
 
+/// Whether a norm takes that route too. One kernel has few blocks for long lines, and tiles many.
+inline bool sums_directly(const MatrixBase& a) { return std::max(a.rows(), a.cols()) <= 8192; }
+
 }  // namespace anole::detail::auxiliary_policy

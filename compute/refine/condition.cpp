@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "compute/core/checks.hpp"
+#include "compute/core/host_copy.hpp"
 #include "compute/indefinite/aasen.hpp"
-#include "control/workspace.hpp"
 #include "coreblas/scalar.hpp"
 
 namespace anole {
@@ -75,9 +75,22 @@ Real<T> reciprocal_condition(const Matrix<T>& factors, Real<T> anorm, auto solve
   // With this scale, the solves stay within range unless the condition number itself is huge.
   const Real<T> scale = std::sqrt(anorm);
   const runtime::Communicator& ranks = Internals::storage(factors).engine->communicator();
+  const Matrix<T> b = new_matrix<T>(Internals::storage(factors).engine,
+                                    {0, n, rows_of(factors).tile}, uncut(1), {.grid = {1, 1}});
+  Internals::storage(b).contiguous = true;  // so that the solves can be direct
   const double scaled_norm = estimate_norm<T>(n, [&](std::vector<T>& x, bool adjoint) {
     for (T& element : x) element *= scale;
-    solve(on_first_rank<T>({x.data(), n, 1, n}, factors), adjoint);
+    const auto copy = [&](Access access) {
+      blocking(b, [&](Sequence& sequence) {
+        Tasks tasks(sequence, "condition", {});
+        Matrix<T> column = b;
+        tasks.go_direct(0, column);
+        copy_with_host<T>(tasks, access, column, {x.data(), n, 1, n});
+      });
+    };
+    copy(Write);
+    solve(b, adjoint);
+    copy(Read);
     const std::size_t bytes = n * sizeof(T);
     const std::string mine(reinterpret_cast<const char*>(x.data()), ranks.rank() == 0 ? bytes : 0);
     std::memcpy(static_cast<void*>(x.data()), ranks.gather_bytes(mine).bytes[0].data(), bytes);
