@@ -22,27 +22,48 @@ void eliminate_column(Index length, T* column, T* v) {
       length, column, v + 1, 1, v);
 }
 
+namespace {
+
+// A = H^H A, or A H, for a reflector as a sweep keeps it.
 template <Scalar T>
-void chase_step(Tile<T> band, Index below, T* v, T* work) {
-  const Index size = band.cols;
-  const Tile<T> diagonal{band.data, size, size, band.ld - 1};
+void reflect(Side side, T* v, Tile<T> a, T* work) {
+  if (a.rows == 0 || a.cols == 0) return;
+  const bool left = side == Side::Left;
   const T tau = std::exchange(v[0], 1);
-  hemv<T>(true, Uplo::Lower, tau, diagonal.as_const(), v, 0, work);
-  axpy<T>(size, Real<T>{-0.5} * tau * dot<T>(size, work, v), v, work);
-  her2<T>(-1, v, work, diagonal);
-  if (below > 0) {
-    const Tile<T> bulge = diagonal.view(size, 0, below, size);
-    gemv<T>(Op::NoTrans, tau, bulge.as_const(), v, 0, work);
-    ger<T>(-1, work, v, bulge);
-    T* next = v + size;
-    eliminate_column(below, bulge.data, next);
-    const Tile<T> rest = bulge.view(0, 1, below, size - 1);
-    const T next_tau = std::exchange(next[0], 1);
-    gemv<T>(adjoint_op<T>, next_tau, rest.as_const(), next, 0, work);
-    ger<T>(-1, next, work, rest);
-    next[0] = next_tau;
-  }
+  gemv<T>(left ? adjoint_op<T> : Op::NoTrans, tau, a.as_const(), v, 0, work);
+  ger<T>(-1, left ? v : work, left ? work : v, a);
   v[0] = tau;
+}
+
+// A = H^H A H, on the lower triangle.
+template <Scalar T>
+void reflect_both_sides(T* v, Tile<T> a, T* work) {
+  const T tau = std::exchange(v[0], 1);
+  hemv<T>(true, Uplo::Lower, tau, a.as_const(), v, 0, work);
+  axpy<T>(a.rows, Real<T>{-0.5} * tau * dot<T>(a.rows, work, v), v, work);
+  her2<T>(-1, v, work, a);
+  v[0] = tau;
+}
+
+}  // namespace
+
+template <Scalar T>
+void chase_step(Tile<T> square, Index below, T* v, T* right, T* work) {
+  const Index size = square.cols;
+  const Tile<T> bulge = square.view(size, 0, below, size);
+  if (right == nullptr) {
+    reflect_both_sides(v, square, work);
+    reflect(Side::Right, v, bulge, work);
+  } else {
+    reflect(Side::Left, v, square, work);
+    for (Index j = 0; j < size; ++j) work[j] = conjugate(std::exchange(square(0, j), 0));
+    eliminate_column(size, work, right);
+    square(0, 0) = work[0];
+    reflect(Side::Right, right, square.view(1, 0, size - 1 + below, size), work);
+  }
+  if (below == 0) return;
+  eliminate_column(below, bulge.data, v + size);
+  reflect(Side::Left, v + size, bulge.view(0, 1, below, size - 1), work);
 }
 
 // With D = diag(tau), and G the part of V^H V above its diagonal, Y (I + G D) = V D.

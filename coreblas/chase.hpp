@@ -1,14 +1,54 @@
-// Bulge chasing: from a Hermitian band to tridiagonal form.
+// Bulge chasing: from a Hermitian band to tridiagonal form, or from a lower band to bidiagonal
+// form.
 //
-// A band of width b has 2b rows, for the bulges: element (i, j) of its lower triangle is in row
-// i - j of column j. Sweep s reduces column s with a reflector that starts at row s + 1, and each
-// step applies a reflector and makes the next, b rows further down. A sweep's reflectors are kept
-// in one column, each in its own rows, with its tau in place of its leading 1.
+// Sweep s reduces column s with a reflector that starts at row s + 1. Each step applies a reflector
+// to the square on the diagonal, and makes the next from the square below that, b rows further
+// down. A Hermitian band takes the same reflector from the right; another takes the one that
+// reduces the square's first row. A sweep's reflectors of one side are kept in one column, each in
+// its own rows, with its tau in place of its leading 1.
 #pragma once
+
+#include <algorithm>
 
 #include "coreblas/options.hpp"
 
 namespace anole {
+
+/// A band and its bulges, stored by columns: element (i, j) is in row `above()` + i - j.
+struct Band {
+  bool hermitian;
+  Index n, width;
+
+  [[nodiscard]] constexpr Index above() const { return hermitian ? 0 : width; }
+  [[nodiscard]] constexpr Index height() const { return above() + 2 * width; }
+  /// How many of them have reflectors of their own.
+  [[nodiscard]] constexpr int sides() const { return hermitian ? 1 : 2; }
+  /// The length of a reflector that starts at `row`.
+  [[nodiscard]] constexpr Index length(Index row) const {
+    return std::clamp<Index>(n - row, 0, width);
+  }
+};
+
+/// The steps that some consecutive sweeps take within a part of the band. A step is known by its
+/// first column; a sweep's first only makes a reflector, and lies a width before that.
+///
+/// A step touches 2b rows, and must follow the next step of the sweep before. So sweep i takes the
+/// steps that start (i + 2) b before a place from `begin` up to `end`.
+struct Leg {
+  Band band;
+  Index first_sweep;
+  Index start;  ///< The part's first column, which is also its reflectors' first row.
+  Index begin, end;
+
+  [[nodiscard]] constexpr Index first_step(Index i) const {
+    const Index b = band.width;
+    const Index origin = first_sweep + i + 1 - b;
+    return origin + std::max<Index>(begin - (i + 2) * b - origin + b - 1, 0) / b * b;
+  }
+  [[nodiscard]] constexpr bool takes(Index i, Index step) const {
+    return step < band.n && step + (i + 2) * band.width < end;
+  }
+};
 
 /// Neighbouring sweeps' reflectors of the same step form a block reflector I - Y V^H, whose V has
 /// the shape of a diamond. A tile holds V and Y, side by side, for each step in turn.
@@ -37,10 +77,11 @@ namespace coreblas {
 template <Scalar T>
 void eliminate_column(Index length, T* column, T* v);
 
-/// One step, on the columns of the band that the reflector `v` covers. The next one has `below`
-/// rows, and follows it in memory. `work` is as long as `v`.
+/// One step, on the square that the reflector `v` covers and the `below` rows under it. The next
+/// reflector follows `v` in memory. `right` is null if the band is Hermitian. `work` is twice as
+/// long as `v`.
 template <Scalar T>
-void chase_step(Tile<T> band, Index below, T* v, T* work);
+void chase_step(Tile<T> square, Index below, T* v, T* right, T* work);
 
 /// `reflectors` has a column for each sweep, and starts where the first sweep does.
 template <Scalar T>

@@ -82,14 +82,6 @@ std::vector<int> geqp3(Tile<T> a) {
 }
 
 template <Scalar T>
-void hetrd(Uplo uplo, Tile<T> a, Real<T>* d, Real<T>* e, T* tau) {
-  std::vector<T> work(64 * a.rows);
-  pick<T>(LAPACKE_ssytrd_work, LAPACKE_dsytrd_work, LAPACKE_chetrd_work, LAPACKE_zhetrd_work)(
-      LAPACK_COL_MAJOR, uplo == Uplo::Lower ? 'L' : 'U', a.rows, a.data, a.ld, d, e, tau,
-      work.data(), work.size());
-}
-
-template <Scalar T>
 void signed_lu(Tile<T> a) {
   for (Index k = 0; k < a.rows; ++k) {
     a(k, k) += sign(a(k, k));
@@ -114,7 +106,6 @@ ANOLE_INSTANTIATE(geqrt);
 ANOLE_INSTANTIATE(geqrt_by_panels);
 ANOLE_INSTANTIATE(larft);
 ANOLE_INSTANTIATE(geqp3);
-ANOLE_INSTANTIATE(hetrd);
 ANOLE_INSTANTIATE(signed_lu);
 ANOLE_INSTANTIATE(unpack_signed_lu);
 

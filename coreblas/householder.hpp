@@ -25,10 +25,6 @@ void larft(const T* tau, Tile<T> gram, Tile<T> t);
 template <Scalar T>
 std::vector<int> geqp3(Tile<T> a);
 
-/// LAPACK's reduction to tridiagonal form.
-template <Scalar T>
-void hetrd(Uplo uplo, Tile<T> a, Real<T>* d, Real<T>* e, T* tau);
-
 /// Factors A - S = L U without exchanging rows. S is a diagonal of signs, each chosen to move its
 /// pivot away from zero, so it is opposite to the sign of U's pivot's real part.
 template <Scalar T>

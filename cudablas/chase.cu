@@ -16,10 +16,13 @@ namespace {
 constexpr int lanes_per_row = 8, per_thread = widest_band / lanes_per_row;
 constexpr int halves = widest_band / warp;
 
+// The reflectors from the left have the first two places in turn.
+constexpr int from_right = 2;
+
 template <class N>
 struct Sweep {
-  N v[2][widest_band], tau[2];  // the current reflector and the next, in turn
-  N w[widest_band], q[widest_band], column[widest_band];
+  N v[3][widest_band], tau[3];
+  N w[widest_band], q[widest_band], column[widest_band], first_row[widest_band];
   N of_rows[2][lanes_per_row][widest_band], of_cols[halves][widest_band];
 };
 
@@ -29,154 +32,209 @@ __device__ N fresh(const N& x) {
   return load(&x, [](const auto* address) { return __ldcg(address); });
 }
 
-// One warp turns `s.column` into reflector `turn`, and into its own reduced form.
+// One warp turns a vector into reflector `turn`, and into its own reduced form.
 template <class N>
-__device__ void reduce_column(Sweep<N>& s, int turn) {
+__device__ void reduce(Sweep<N>& s, N* x, int turn) {
   const int lane = threadIdx.x % warp;
-  const N head = s.column[0];
-  const auto low = parts(lane == 0 ? N{} : s.column[lane]);
-  const auto high = parts(s.column[lane + warp]);
-  const auto square = [](auto x) { return 1.0 * x.real * x.real + 1.0 * x.imag * x.imag; };
-  double tail = sqrt(warp_sum(square(low) + square(high)));
-  if (tail < 0x1p-450) {  // the squares may have underflowed; A's scaling rules out overflow
-    tail = warp_sum(Hypot{}(Hypot{}(low.real, low.imag), Hypot{}(high.real, high.imag)), Hypot{});
-  }
-  const Householder<N> h(head, tail);
+  __syncwarp();
+  const N head = x[0];
+  const auto low = parts(lane == 0 ? N{} : x[lane]);
+  const auto high = parts(x[lane + warp]);
+  const auto square = [](auto y) { return 1.0 * y.real * y.real + 1.0 * y.imag * y.imag; };
+  const auto h = Householder<N>::unless_negligible(head, warp_sum(square(low) + square(high)));
   __syncwarp();
   for (int i = lane; i < widest_band; i += warp) {
-    s.v[turn][i] = i == 0 ? compose<N>(1) : h.scaled(s.column[i]);
-    s.column[i] = compose<N>(i == 0 ? h.beta : 0);
+    s.v[turn][i] = i == 0 ? compose<N>(1) : h.scaled(x[i]);
+    x[i] = compose<N>(i == 0 ? h.beta : 0);
   }
   if (lane == 0) s.tau[turn] = h.tau;
 }
 
-// Applies reflector `turn` to the squares on and below the diagonal at `a`, and makes the other
-// one.
-template <class N>
-__device__ void chase_step(Sweep<N>& s, int turn, Tile<N> a, int size, int below) {
-  const int row = threadIdx.x % widest_band;
-  const int lane = threadIdx.x % warp;
-  const int group = threadIdx.x / widest_band;
-  const auto col = [=](int e) { return group + e * lanes_per_row; };
-  const auto sum_columns = [&](N(&terms)[per_thread]) {
-    const N total = warp_sums(terms);
-    if (lane < per_thread) s.of_cols[row / warp][col(lane)] = total;
-  };
-  const N* v = s.v[turn];
-  const N tau = s.tau[turn];
-  N diagonal[per_thread];
-  N bulge[per_thread];
-  N terms[per_thread];
+// A thread's part of one step, on the squares on and below the diagonal at `a`.
+template <bool Hermitian, class N>
+class Step {
+ public:
+  __device__ Step(Sweep<N>& s, Tile<N> a, int size, int below)
+      : s_(s), a_(a), size_(size), below_(below) {
 #pragma unroll
-  for (int e = 0; e < per_thread; ++e) {
-    diagonal[e] = col(e) <= row && row < size ? fresh(a(row, col(e))) : N{};
-    bulge[e] = row < below && col(e) < size ? fresh(a(size + row, col(e))) : N{};
+    for (int e = 0; e < per_thread; ++e) {
+      diagonal_[e] = in_diagonal(e) ? fresh(a(row_, col(e))) : N{};
+      bulge_[e] = in_bulge(e) ? fresh(a(size + row_, col(e))) : N{};
+    }
   }
-  N sums[2]{};
-#pragma unroll
-  for (int e = 0; e < per_thread; ++e) {
-    if (col(e) == row) diagonal[e] = compose<N>(parts(diagonal[e]).real);
-    sums[0] = sums[0] + diagonal[e] * v[col(e)];
-    sums[1] = sums[1] + bulge[e] * v[col(e)];
-    terms[e] = col(e) == row ? N{} : conjugated(diagonal[e]) * v[row];
-  }
-  sum_columns(terms);
-  for (int k = 0; k < 2; ++k) s.of_rows[k][group][row] = sums[k];
-  if (group == 0) s.column[row] = bulge[0];
-  __syncthreads();
 
-  // Two warps finish the two products.
-  if (const int k = threadIdx.x / warp; k < 2) {
+  // Applies reflector `turn`, and makes the other one.
+  __device__ void run(int turn) {
+    if (!Hermitian) reduce_first_row(turn);
+    const int across = Hermitian ? turn : from_right;
+    multiply(s_.v[across]);
+    __syncthreads();
+    if (threadIdx.x < 2 * warp) finish_products(across, 1 - turn);
+    __syncthreads();
+    update(s_.v[across], 1 - turn);
+  }
+
+ private:
+  [[nodiscard]] __device__ int col(int e) const { return group_ + e * lanes_per_row; }
+  [[nodiscard]] __device__ bool in_diagonal(int e) const {
+    return row_ < size_ && col(e) <= (Hermitian ? row_ : size_ - 1);
+  }
+  [[nodiscard]] __device__ bool in_bulge(int e) const { return row_ < below_ && col(e) < size_; }
+
+  __device__ void sum_columns(auto term) const {
+    N terms[per_thread];
+#pragma unroll
+    for (int e = 0; e < per_thread; ++e) terms[e] = term(e);
+    const N total = warp_sums(terms);
+    if (lane_ < per_thread) s_.of_cols[row_ / warp][col(lane_)] = total;
+  }
+  [[nodiscard]] __device__ N column_sum(int j) const { return s_.of_cols[0][j] + s_.of_cols[1][j]; }
+
+  __device__ void reduce_first_row(int turn) {
+    const N v = s_.v[turn][row_];
+    const N weight = conjugated(s_.tau[turn]);
+    sum_columns([&](int e) { return conjugated(v) * diagonal_[e]; });
+#pragma unroll
+    for (int e = 0; e < per_thread; ++e) {
+      if (row_ == 0) s_.first_row[col(e)] = diagonal_[e];
+    }
+    __syncthreads();
+    if (threadIdx.x < warp) {
+      for (int j = lane_; j < widest_band; j += warp)
+        s_.first_row[j] = conjugated(s_.first_row[j] - weight * column_sum(j));
+      reduce(s_, s_.first_row, from_right);
+    }
+#pragma unroll
+    for (int e = 0; e < per_thread; ++e)
+      diagonal_[e] = diagonal_[e] - weight * v * column_sum(col(e));
+    __syncthreads();
+  }
+
+  // Both squares times v, in parts.
+  __device__ void multiply(const N* v) {
+    N sums[2]{};
+#pragma unroll
+    for (int e = 0; e < per_thread; ++e) {
+      if (Hermitian && col(e) == row_) diagonal_[e] = compose<N>(parts(diagonal_[e]).real);
+      sums[0] = sums[0] + diagonal_[e] * v[col(e)];
+      sums[1] = sums[1] + bulge_[e] * v[col(e)];
+    }
+    if (Hermitian)
+      sum_columns([&](int e) { return col(e) == row_ ? N{} : conjugated(diagonal_[e]) * v[row_]; });
+    for (int k = 0; k < 2; ++k) s_.of_rows[k][group_][row_] = sums[k];
+    if (group_ == 0) s_.column[row_] = bulge_[0];
+  }
+
+  // A warp for each square.
+  __device__ void finish_products(int across, int next) const {
+    const int k = threadIdx.x / warp;
+    const N* v = s_.v[across];
+    const N tau = s_.tau[across];
     N x[halves];
     N dot{};
 #pragma unroll
     for (int h = 0; h < halves; ++h) {
-      const int i = lane + h * warp;
-      x[h] = k == 0 ? s.of_cols[0][i] + s.of_cols[1][i] : N{};
-      for (const auto& partial : s.of_rows[k]) x[h] = x[h] + partial[i];
+      const int i = lane_ + h * warp;
+      x[h] = Hermitian && k == 0 ? column_sum(i) : N{};
+      for (const auto& partial : s_.of_rows[k]) x[h] = x[h] + partial[i];
       x[h] = tau * x[h];
       dot = dot + conjugated(x[h]) * v[i];
-      if (k == 1) s.column[i] = s.column[i] - (s.q[i] = x[h]);
+      if (k == 1) s_.column[i] = s_.column[i] - (s_.q[i] = x[h]);
     }
-    if (k == 0) {
-      const N alpha = compose<N>(-0.5) * tau * warp_sum(dot);
-      for (int h = 0; h < halves; ++h) s.w[lane + h * warp] = x[h] + alpha * v[lane + h * warp];
-    } else {
-      __syncwarp();
-      reduce_column(s, 1 - turn);
-    }
+    if (k == 1) return reduce(s_, s_.column, next);
+    const N alpha = Hermitian ? compose<N>(-0.5) * tau * warp_sum(dot) : N{};
+    for (int h = 0; h < halves; ++h) s_.w[lane_ + h * warp] = x[h] + alpha * v[lane_ + h * warp];
   }
-  __syncthreads();
 
-  const N next = s.v[1 - turn][row];
+  __device__ void update(const N* v, int next) {
 #pragma unroll
-  for (int e = 0; e < per_thread; ++e) {
-    const N across = conjugated(v[col(e)]);
-    if (col(e) <= row && row < size) {
-      a(row, col(e)) = diagonal[e] - v[row] * conjugated(s.w[col(e)]) - s.w[row] * across;
+    for (int e = 0; e < per_thread; ++e) {
+      const N across = conjugated(v[col(e)]);
+      N x = diagonal_[e] - s_.w[row_] * across;
+      if (Hermitian) x = x - v[row_] * conjugated(s_.w[col(e)]);
+      if (!Hermitian && row_ == 0) x = s_.first_row[col(e)];
+      if (in_diagonal(e)) a_(row_, col(e)) = x;
+      bulge_[e] = bulge_[e] - s_.q[row_] * across;
     }
-    bulge[e] = bulge[e] - s.q[row] * across;
-    terms[e] = conjugated(next) * bulge[e];
-  }
-  sum_columns(terms);
-  __syncthreads();
-
-  const N factor = conjugated(s.tau[1 - turn]) * next;
+    const N u = s_.v[next][row_];
+    sum_columns([&](int e) { return conjugated(u) * bulge_[e]; });
+    __syncthreads();
+    const N factor = conjugated(s_.tau[next]) * u;
 #pragma unroll
-  for (int e = 0; e < per_thread; ++e) {
-    const N x = bulge[e] - factor * (s.of_cols[0][col(e)] + s.of_cols[1][col(e)]);
-    if (row < below && col(e) < size) a(size + row, col(e)) = col(e) == 0 ? s.column[row] : x;
+    for (int e = 0; e < per_thread; ++e) {
+      const N x = bulge_[e] - factor * column_sum(col(e));
+      if (in_bulge(e)) a_(size_ + row_, col(e)) = col(e) == 0 ? s_.column[row_] : x;
+    }
   }
+
+  Sweep<N>& s_;
+  const Tile<N> a_;
+  const int size_, below_;
+  const int row_ = threadIdx.x % widest_band;
+  const int lane_ = threadIdx.x % warp;
+  const int group_ = threadIdx.x / widest_band;
+  N diagonal_[per_thread], bulge_[per_thread];
+};
+
+// The counters pass a block's writes on to the one with the next sweep.
+__device__ void publish(int* counter, int value) {
+  asm volatile("st.release.gpu.b32 [%0], %1;" ::"l"(counter), "r"(value) : "memory");
+}
+__device__ void wait_until(const int* counter, int least) {
+  for (int value = 0; value < least;)
+    asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(value) : "l"(counter) : "memory");
 }
 
-// `counters` has the number of sweeps that have been taken, and then each one's finished steps.
-// Sweeps are taken in order, so the one that a block waits for is always running.
-template <class N>
+// `counters` has the number of sweeps that have been taken, and then for each one the row below the
+// squares that it has finished. Sweeps are taken in order, so the one that a block waits for is
+// always running.
+template <bool Hermitian, class N>
 __global__ void __launch_bounds__(widest_band* lanes_per_row)
-    run_sweeps(Index first, Tile<N> band, Tile<N> reflectors, int* counters) {
+    run_sweeps(Leg leg, Tile<N> band, Tile<N> left, Tile<N> right, int* counters) {
+  constexpr int last = widest_band * lanes_per_row - 1;
   __shared__ Sweep<N> s;
   __shared__ int taken;
-  volatile int* steps = counters + 1;
-  const Index n = band.cols;
-  const Index b = band.rows / 2;
-  const auto rows_from = [=](Index row) {
-    return static_cast<int>(std::clamp<Index>(n - row, 0, b));
-  };
+  const int b = static_cast<int>(leg.band.width);
   const int me = threadIdx.x;
+  const auto diagonal = [&](Index j) { return &band(leg.band.above(), j - leg.start); };
+  const auto keep = [&](Tile<N> to, int k, Index row, int turn) {
+    if (me < leg.band.length(row))
+      to(row - leg.start + me, k) = me == 0 ? s.tau[turn] : s.v[turn][me];
+  };
   for (;;) {
     if (me == 0) taken = atomicAdd(counters, 1);
     __syncthreads();
     const int k = taken;
-    if (k >= reflectors.cols) return;
-    const Index sweep = first + k;
-    for (int step = -1;; ++step) {
-      const Index next = sweep + 1 + (step + 1) * b;  // where the reflector that it makes starts
-      const int turn = (step + 1) % 2;
-      const int below = rows_from(next);
-      if (me == 0 && k > 0) {
-        while (steps[k - 1] < step + 2) {
-        }
-        __threadfence();
-      }
-      __syncthreads();
-      if (step >= 0) {
-        chase_step(s, 1 - turn, {&band(0, next - b), 0, 0, band.ld - 1}, rows_from(next - b),
-                   below);
-      } else {
-        if (me < widest_band) s.column[me] = me < below ? fresh(band(1 + me, sweep)) : N{};
-        __syncthreads();
-        if (me < warp) reduce_column(s, turn);
-        __syncthreads();
-        if (me < below) band(1 + me, sweep) = s.column[me];
-      }
-      __syncthreads();
-      if (me == 0) {
-        __threadfence();
-        steps[k] = below == 0 ? INT_MAX : step + 1;
-      }
-      if (below == 0) break;
-      if (me < below) reflectors(next + me, k) = me == 0 ? s.tau[turn] : s.v[turn][me];
+    if (k >= left.cols) return;
+    const Index sweep = leg.first_sweep + k;
+    Index c = leg.first_step(k);
+    if (c > sweep && me < widest_band) {
+      const N x = me < leg.band.length(c) ? left(c - leg.start + me, k) : N{};
+      s.v[0][me] = me == 0 ? compose<N>(1) : x;
+      if (me == 0) s.tau[0] = x;
     }
+    for (int turn = 0; leg.takes(k, c); c += b, turn = 1 - turn) {
+      const int below = static_cast<int>(leg.band.length(c + b));
+      if (me == 0 && k > 0) wait_until(counters + k, static_cast<int>(c) + 3 * b - 1);
+      __syncthreads();
+      if (c > sweep) {
+        const int size = static_cast<int>(leg.band.length(c));
+        Step<Hermitian, N>(s, {diagonal(c), 0, 0, band.ld - 1}, size, below).run(turn);
+        if (!Hermitian) keep(right, k, c, from_right);
+      } else {
+        N* const column = diagonal(sweep) + 1;
+        if (me < widest_band) s.column[me] = me < below ? fresh(column[me]) : N{};
+        __syncthreads();
+        if (me < warp) reduce(s, s.column, 1 - turn);
+        __syncthreads();
+        if (me < below) column[me] = s.column[me];
+      }
+      __syncthreads();
+      if (me == last) publish(counters + k + 1, static_cast<int>(c) + 2 * b);
+      keep(left, k, c + b, 1 - turn);
+    }
+    __syncthreads();
+    if (me == last) publish(counters + k + 1, INT_MAX);
   }
 }
 
@@ -210,13 +268,14 @@ __global__ void __launch_bounds__(2 * widest_band)
 }  // namespace
 
 template <Scalar T>
-void chase(Queue& queue, Index first, Tile<T> band, Tile<T> reflectors) {
-  const std::size_t bytes = (reflectors.cols + 1) * sizeof(int);
-  auto* counters = static_cast<int*>(queue.scratch(bytes));
-  clear(queue, counters, bytes);
-  const Index under_way = std::min(reflectors.cols, (band.cols - first) / band.rows + 2);
-  launch(queue, under_way, widest_band * lanes_per_row, run_sweeps<Number<T>>, first,
-         on_device(band), on_device(reflectors), counters);
+void chase(Queue& queue, Leg leg, Tile<T> band, Tile<T> left, Tile<T> right) {
+  using N = Number<T>;
+  const Index steps =
+      (leg.start + band.cols - std::max(leg.start, leg.first_sweep)) / leg.band.width;
+  launch(queue, std::min(left.cols, steps / 2 + 2), widest_band * lanes_per_row,
+         leg.band.hermitian ? run_sweeps<true, N> : run_sweeps<false, N>, leg, on_device(band),
+         on_device(left), on_device(right),
+         static_cast<int*>(queue.flags((left.cols + 1) * sizeof(int))));
 }
 
 template <Scalar T>

@@ -9,9 +9,9 @@ namespace anole::cudablas {
 /// The limit of the band's width, and of a diamond's sweeps.
 inline constexpr int widest_band = 64;
 
-/// Runs the sweeps from `first` on, one for each column of `reflectors`, through the whole band.
+/// Runs a sweep for each column of `left`. `right` is like it, unless the band is Hermitian.
 template <Scalar T>
-void chase(Queue& queue, Index first, Tile<T> band, Tile<T> reflectors);
+void chase(Queue& queue, Leg leg, Tile<T> band, Tile<T> left, Tile<T> right);
 
 template <Scalar T>
 void form_diamonds(Queue& queue, Diamonds shape, Tile<const T> reflectors, Tile<T> all);

@@ -29,6 +29,26 @@ class Householder {
     scale_ = compose<N>(x * factor, -y * factor);
   }
 
+  /// The same with less latency, from the sum of the rest's squares, in a matrix whose norm is near
+  /// 1. An x that is negligible there is taken as reduced, even if its products would underflow.
+  __device__ static Householder unless_negligible(N head, double squares) {
+    constexpr double negligible = sizeof(R) == sizeof(float) ? 0x1p-120 : 0x1p-900;
+    const double real = parts(head).real;
+    const double imag = parts(head).imag;
+    const double rest = imag * imag + squares;
+    Householder h(parts(head).real);
+    if (rest < negligible) return h;
+    const double norm = copysign(sqrt(real * real + rest), real);
+    const double sum = real + norm;
+    const double inverse = 1 / norm;
+    h.beta = -norm;
+    h.tau = compose<N>(sum * inverse, imag * inverse);
+    const double factor = 1 / (std::floating_point<N> ? sum : sum * sum + imag * imag);
+    h.scale_ =
+        std::floating_point<N> ? compose<N>(factor) : compose<N>(sum * factor, -imag * factor);
+    return h;
+  }
+
   /// An element of v, from that of x.
   [[nodiscard]] __device__ N scaled(N x) const { return x * scale_; }
 
@@ -36,6 +56,8 @@ class Householder {
   N tau{};
 
  private:
+  __device__ explicit Householder(R head) : beta(head) {}
+
   N scale_{};
 };
 

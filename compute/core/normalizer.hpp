@@ -18,6 +18,15 @@ inline void require_places(const char* name, std::size_t size, Index needed) {
   require(static_cast<Index>(size) >= needed, "{} has {} places, but needs {}", name, size, needed);
 }
 
+/// As `in_square_tiles`, but open to direct calls, unless its tiles are too small to be meant for
+/// speed.
+template <Scalar T>
+Matrix<T> working_matrix(const Matrix<T>& like, Index rows, Index cols, Index tile = 0) {
+  Matrix<T> w = in_square_tiles(like, rows, cols, tile);
+  Internals::storage(w).contiguous = cols_of(w).tile >= std::min<Index>(cols, 128);
+  return w;
+}
+
 /// A power of two that brings the `largest` element of A near 1.
 template <std::floating_point R>
 R normalizer(R largest) {

@@ -1,14 +1,16 @@
-// Dense to band: a QR panel below the band, and a Hermitian update of the rest.
+// Dense to band: a QR panel below the band, and an update of the rest. Unless that is Hermitian,
+// an LQ panel from the diagonal on comes first.
 #include <anole/elementwise.hpp>
 
+#include "compute/auxiliary/elementwise.hpp"
 #include "compute/blas/rank_2k.hpp"
 #include "compute/blas/symm.hpp"
 #include "compute/blas/trmm.hpp"
 #include "compute/core/blocks.hpp"
 #include "compute/core/product.hpp"
+#include "compute/eigen/deferred.hpp"
 #include "compute/eigen/policy.hpp"
 #include "compute/eigen/reduction.hpp"
-#include "compute/eigen/tridiagonal.hpp"
 #include "compute/qr/householder.hpp"
 
 namespace anole::detail {
@@ -80,26 +82,57 @@ void update_both_sides(Tasks& tasks, Index stage, const Matrix<T>& panel, const 
   }
 }
 
+// Factors the first columns of M, one for each place of `tau`, and updates all the others. Returns
+// the panel's T.
+template <Scalar T>
+Matrix<T> reflect_columns(Tasks& tasks, Index stage, const Matrix<T>& m, const Matrix<T>& tau) {
+  const Index width = tau.cols();
+  const Matrix<T> panel = m.view(0, 0, m.rows(), width);
+  const Matrix<T> rest = m.view(0, width, m.rows(), m.cols() - width);
+  tasks.order(stage);
+  Matrix<T> t = factor_panel(tasks, panel);
+  tasks.submit(CopyDiagonal<T>{t.conjugated()}, t, tau);
+  if (rest.cols() == 0) return t;
+  const BlockReflector<T> reflector(tasks, Apply::Adjoint, panel, t, rest);
+  for (Index j = 0; j < rest.nt(); ++j) {
+    tasks.order(stage, 1 + j);
+    reflector.update(j);
+  }
+  reflector.flush();
+  return t;
+}
+
 }  // namespace
 
 template <Scalar T>
-void BandReflectors<T>::reduce(Tasks& tasks) const {
-  const Index n = a.rows();
-  tasks.expect<T>(2.0 / 3, n, n, n);
-  for (Index k = 0, stage = 0; k + band + 1 < n; k += band, stage += 2) {
-    const Index rows = n - k - band;
-    const Index width = std::min(band, rows);
-    const Matrix<T> panel = a.view(k + band, k, rows, width);
-    tasks.order(stage);
-    const Matrix<T> t = factor_panel(tasks, panel);
-    tasks.submit(KeepScalars<T>{}, t, tau.view(0, k, 1, width));
-    if (width < band) {
-      const BlockReflector<T> reflector(tasks, Apply::Adjoint, panel, t,
-                                        a.view(k + band, k + width, rows, band - width));
-      reflector.update(0);
-      reflector.flush();
+void BandReflectors<T>::reduce(Sequence& sequence) {
+  const auto [hermitian, n, b] = band;
+  const double flops = flops_per_fma<T> * band.sides() * 2 / 3 * std::pow(n, 3);
+  Tasks tasks(sequence, "reduce", {{a, hermitian ? Uplo::Lower : Uplo::General}});
+  tasks.expect_flops(flops);
+  Matrix<T> whole = a;
+  if (eigen_policy::reduces_directly(tasks.machine(), band, sizeof(T)))
+    tasks.go_direct(flops, whole);
+  if (tasks.direct()) {
+    tasks.lead_cores(flops);
+    if (eigen_policy::in_one_stage(tasks.machine(), band, sizeof(T))) band.width = 1;
+    const Index panels = std::min(eigen_policy::deferred_panels(tasks.machine()), n / b + 1);
+    return tasks.submit(ReduceToBand<T>{band, panels}, tau[0], tau[1], whole);
+  }
+  for (Index k = 0, stage = 0; k < n; k += b, stage += 2) {
+    if (!hermitian) {
+      const Matrix<T> rest = a.view(k, k, n - k, n - k);
+      const Index width = std::min(b, n - k);
+      reflect_columns(tasks, stage, adjoint(rest), tau[1].view(0, k, 1, width));
+      tasks.flush(rest.view(0, 0, width, n - k));
     }
-    update_both_sides(tasks, stage, panel, t, a.view(k + band, k + band, rows, rows));
+    const Index rows = n - k - b;
+    if (rows <= 1) continue;
+    const Matrix<T> panel = a.view(k + b, k, rows, std::min(b, rows));
+    const Matrix<T> t = reflect_columns(tasks, hermitian ? stage : stage + 1,
+                                        a.view(k + b, k, rows, hermitian ? b : n - k),
+                                        tau[0].view(0, k, 1, panel.cols()));
+    if (hermitian) update_both_sides(tasks, stage, panel, t, a.view(k + b, k + b, rows, rows));
     tasks.flush(panel);
     tasks.end_step();
   }
@@ -107,22 +140,33 @@ void BandReflectors<T>::reduce(Tasks& tasks) const {
 
 // The reduction's panels are too narrow for fast products, so wider block reflectors are formed.
 template <Scalar T>
-void BandReflectors<T>::apply(Tasks& tasks, const Matrix<T>& z) const {
-  constexpr Index widest = 1024;
-  const Index count = a.rows() - band;
-  const Index tile = cols_of(a).tile;
-  tasks.expect<T>(1, a.rows(), a.rows(), z.cols());
+void BandReflectors<T>::apply(Sequence& sequence, Side side, Matrix<T> z) const {
+  const bool left = side == Side::Left;
+  const Index offset = left ? band.width : 0;
+  const Index count = band.n - offset;
+  Matrix<T> all = left ? a : adjoint(a);
+  Tasks tasks(sequence, "transform", {z});
+  tasks.expect<T>(1, band.n, band.n, z.cols());
+  const Index widest =
+      eigen_policy::reflectors_per_block(tasks.machine(), z.cols(), cols_of(a).tile);
+  Matrix<T> scalars = tau[left ? 0 : 1];
+  if (eigen_policy::transforms_directly(tasks.machine(), z)) tasks.go_direct(0, all, scalars, z);
+  accept_normwise_errors(tasks);
   for (Index end = count, stage = 0; end > 0; ++stage) {
-    const Index start = end - 1 - (end - 1) % tile % widest;
+    const Index start = (end - 1) / widest * widest;
     const Index width = std::exchange(end, start) - start;
-    const Matrix<T> v = a.view(band + start, start, count - start, width);
-    const Matrix<T> rest = z.view(band + start, 0, v.rows(), z.cols());
+    const Matrix<T> stored = all.view(offset + start, start, count - start, width);
+    const Matrix<T> rest = z.view(offset + start, 0, stored.rows(), z.cols());
+    const Matrix<T> v = workspace_on<T>(
+        sequence, rows_of(rest), uncut(width),
+        [rest, stage](Index i, Index /*j*/) { return rest.owner(i, stage % rest.nt()); });
     tasks.order(stage);
+    add(tasks, Uplo::Lower, 1, stored, 0, v);
     for_each_tile(Uplo::Upper, v, [&](const Matrix<T>& piece, Part part, Index, Index) {
       tile::set_identity(tasks, part, piece);
     });
     const Matrix<T> t = new_block<T>(v.owner(0, 0), width, width, v);
-    tasks.submit(Larft<T>{}, tau.view(0, start, 1, width), inner_product(tasks, v, v), t);
+    tasks.submit(Larft<T>{}, scalars.view(0, start, 1, width), inner_product(tasks, v, v), t);
     const BlockReflector<T> reflector(tasks, Apply::Q, v, t, rest);
     for (Index j = 0; j < rest.nt(); ++j) {
       tasks.order(stage + 1, 1 + j);
@@ -134,9 +178,6 @@ void BandReflectors<T>::apply(Tasks& tasks, const Matrix<T>& z) const {
   }
 }
 
-template struct BandReflectors<float>;
-template struct BandReflectors<double>;
-template struct BandReflectors<std::complex<float>>;
-template struct BandReflectors<std::complex<double>>;
+ANOLE_EACH_SCALAR(template struct BandReflectors, );
 
 }  // namespace anole::detail

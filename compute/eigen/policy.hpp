@@ -1,20 +1,19 @@
-// The choices of the eigensolver that follow the hardware.
+// The choices of the reductions to tridiagonal and bidiagonal form that follow the hardware.
 #pragma once
 
 #include "compute/core/product.hpp"
-#include "cudablas/chase.hpp"
+#include "cudablas/hopper/sweeps.hpp"
 
 namespace anole::detail::eigen_policy {
 
-/// How a matrix of order n, in tiles of side `tile`, is reduced to a tridiagonal one.
+/// The band by way of which A is reduced, and the tiles of the copy that is.
 struct Stages {
-  bool one = false;  ///< A single task does it all. Otherwise, it goes by way of a band.
-  Index band = 1;
-  Index tile;  ///< Of the copy that is reduced: a multiple of the band.
+  Index band;
+  Index tile;  ///< A multiple of the band.
 
-  Stages(const Machine& machine, Index n, Index usual_tile, Index element, bool vectors)
-      : one(one_wins(machine, n, usual_tile, element, vectors)), tile(usual_tile) {
-    if (one) return;
+  explicit Stages(const MatrixBase& a) : tile(square_tile(a)) {
+    const Machine& machine = Internals::storage(a).engine->machine();
+    const Index n = std::min(a.rows(), a.cols());
     // A wider band speeds up the products of both stages, and slows down the chase.
     const Index best = machine.gpus > 0 ? cudablas::widest_band : n < 3000 ? 48 : 96;
     band = std::min(best, (tile + 1) / 2);
@@ -22,42 +21,92 @@ struct Stages {
     if (machine.gpus > 0 && tile <= 2048 && n >= 4 * tile * machine.gpus) tile *= 2;
     tile = tile / band * band;
   }
-
- private:
-  // One stage spends its time in hemv, but leaves half the work for the vectors. It needs one
-  // worker that holds the matrix: a core if that is a single tile, or a GPU.
-  static bool one_wins(const Machine& machine, Index n, Index tile, Index element, bool vectors) {
-    const double bytes = static_cast<double>(element * n) * static_cast<double>(n + tile);
-    if (machine.ranks > 1) return false;
-    if (machine.gpus == 0) return n <= std::min<Index>(tile, 512);
-    constexpr Index short_columns = 8192;
-    return machine.gpus == 1 && (vectors || n < short_columns) &&
-           bytes / 2 < machine.gpu_task_limit && 5 * bytes < machine.working_memory;
-  }
 };
+
+/// Whether a direct call needs no second stage. The chase takes as long for each column as a single
+/// stage does for a matrix that just fits the caches. A few cores are faster on a triangle.
+inline bool in_one_stage(const Machine& machine, Band band, Index element) {
+  const Index mebibytes = machine.gpus > 0 ? 64 : machine.cpus >= 6 ? 4 * machine.cpus : 1;
+  return band.n * band.n * band.sides() * element <= mebibytes << 20;
+}
+
+/// Whether the first stage is a direct call, if it can be. Cores are faster on the tiles of a
+/// Hermitian matrix, which hold only a triangle.
+inline bool reduces_directly(const Machine& machine, Band band, Index element) {
+  return machine.gpus > 0 || !band.hermitian || in_one_stage(machine, band, element);
+}
+
+/// Whether LAPACK is the faster for an A of this order, given the threads of a `direct` call, or
+/// given one core. Its single stage spends its time in products with a vector, which do not scale
+/// to many cores; but it has no chase, and leaves half the work for the vectors. cuSOLVER is no
+/// choice: on graded matrices, its vectors are far from orthogonal.
+inline bool by_lapack(const Machine& machine, Index n, bool vectors, bool direct) {
+  if (machine.ranks > 1) return false;
+  if (machine.devices() > 0) return n <= 64;
+  if (direct && machine.cpus >= 6) return n <= 160;
+  return n <= (direct && vectors ? 8192 / machine.cpus : 1024);
+}
+
+/// The panels of a direct call whose updates are applied to the rest together.
+inline Index deferred_panels(const Machine& machine) { return machine.gpus > 0 ? 8 : 2; }
 
 /// The factors of the reduction to a band are thin, so it is they that travel.
 inline Site thin_site(const Tasks& tasks) {
   return tasks.machine().ranks > 1 ? Site::LeftFactor : Site::Output;
 }
 
-/// How the sweeps of bulge chasing are grouped. A GPU's pipeline drains after each task, so a task
-/// takes the whole band, and as many sweeps as have 256 MiB of reflectors.
-struct Chase {
-  Index per_diamond;  ///< Sweeps whose reflectors are applied together.
-  Index per_block;    ///< Sweeps that are submitted together.
-  Index columns;      ///< Of a tile of the band.
+/// How many of the first stage's reflectors are applied together, to `count` vectors. Forming the
+/// block adds as much work as so many more vectors.
+inline Index reflectors_per_block(const Machine& machine, Index count, Index tile) {
+  const Index width = machine.gpus > 0 ? std::clamp<Index>(count / 4096 * 512, 512, 2048)
+                                       : std::clamp<Index>(count / 1024 * 64, 192, 1024);
+  return std::min(width, tile);
+}
 
-  Chase(const Machine& machine, Index n, Index band, Index element, Index sweeps_per_core_task)
-      : per_diamond(std::min<Index>(band, 32)),
-        per_block(per_diamond),
-        columns((sweeps_per_core_task + 1) * band) {
-    if (machine.gpus == 0) return;
-    const Index fit = (Index{1} << 28) / (n * element);
-    per_diamond = band;
-    per_block = std::clamp<Index>(fit / band, 1, 32) * band;
-    columns = n;
+/// Whether those products are a direct call. On a large Z, tasks hide the forming of the blocks.
+inline bool transforms_directly(const Machine& machine, const MatrixBase& z) {
+  return machine.gpus > 0 && bytes_of(Uplo::General, z) <= 0x1p28;
+}
+
+/// How the sweeps of bulge chasing are grouped, and who runs them.
+struct Chase {
+  Index per_task = 4;
+  Index per_diamond;  ///< Sweeps whose reflectors are applied together.
+  Index per_block;    ///< Sweeps whose reflectors are kept together.
+  Index columns;      ///< Of a tile of the band.
+  /// Consecutive tiles of one rank. A task takes two, and crossing to the next rank takes two
+  /// messages. The band shrinks from the left, so the ranks get two turns each if it is long
+  /// enough.
+  Index run;
+
+  Chase(const Machine& machine, Band band, Index element)
+      : per_diamond(std::min<Index>(band.width, 32)), per_block(per_diamond) {
+    const Index b = band.width;
+    if (machine.gpus > 0) {
+      per_task = 2 * b;  // about one for each multiprocessor
+      per_diamond = b;
+      per_block = std::clamp<Index>((Index{1} << 27) / (band.n * element * b), 1, 16) * per_task;
+    }
+    columns = (per_task + 1) * b;
+    // One GPU keeps up with the chain of steps until the band is some thousand widths long.
+    if (machine.gpus > 0 && (machine.ranks == 1 || band.n < 8 * columns)) {
+      per_task = per_block;
+      columns = band.n;
+    }
+    run = std::max<Index>(band.n / columns / (2 * machine.ranks), machine.gpus > 0 ? 2 : 4);
   }
 };
+
+/// Whether the sweeps are applied to X by Hopper's kernel.
+inline bool slides(const Machine& machine, Band band, const MatrixBase& x) {
+  return machine.wgmma && band.width == cudablas::widest_band && cols_of(x).tile >= band.width &&
+         x.nt() <= cudablas::hopper::most_tiles_in_a_row;
+}
+
+/// In how many parts the vectors are formed. Each sends all reflectors to all ranks, and a second
+/// saves three quarters of a share of memory.
+inline Index passes(const Machine& machine, Index n, Index count) {
+  return machine.ranks > 1 && 2 * count > n ? 2 : 1;
+}
 
 }  // namespace anole::detail::eigen_policy

@@ -1,114 +1,180 @@
-// Band to tridiagonal. The band is small and its steps are short, so it stays on one rank: cores
-// share it as a pipeline of tasks, and a GPU runs that pipeline within one kernel.
+// The second stage is a pipeline: a few sweeps pass from each tile of the band to the next, with
+// the following sweeps close behind. On a GPU, such a pipeline also runs within each task.
+#include "compute/auxiliary/elementwise.hpp"
 #include "compute/core/blocks.hpp"
+#include "compute/core/host_copy.hpp"
 #include "compute/eigen/chase.hpp"
 #include "compute/eigen/policy.hpp"
 #include "compute/eigen/reduction.hpp"
+#include "compute/eigen/reflectors.hpp"
 #include "compute/eigen/rows.hpp"
 
 namespace anole::detail {
 namespace {
 
-constexpr Index sweeps_per_core_task = 4;
-
 template <Scalar T>
-void copy_band(Tasks& tasks, const Matrix<T>& a, const Matrix<T>& band) {
-  const Index n = a.rows();
-  const Index b = band.rows() / 2;
-  for (Index k = 0; k < n; k += b) {
-    const Index cols = std::min(b, n - k);
-    const Matrix<T> columns = band.view(0, k, 2 * b, cols);
-    tasks.submit(ToBand<T>{Uplo::Lower}, a.view(k, k, cols, cols), columns);
-    if (k + b >= n) break;
-    tasks.submit(ToBand<T>{Uplo::Upper}, a.view(k + b, k, std::min(b, n - k - b), b), columns);
+void copy_band(Tasks& tasks, const Matrix<T>& a, Band band, const Matrix<T>& stored) {
+  for (Index k = 0; k < band.n; k += band.width) {
+    const Index cols = band.length(k);
+    const Index below = band.length(k + cols);
+    const Matrix<T> columns = stored.view(0, k, band.height(), cols);
+    tasks.submit(ToBand<T>{Uplo::Lower, band.above()}, a.view(k, k, cols, cols), columns);
+    if (below == 0) break;
+    tasks.submit(ToBand<T>{Uplo::Upper, band.above() + cols}, a.view(k + cols, k, below, cols),
+                 columns);
   }
   tasks.flush(a);
 }
 
-// Runs the sweeps from `first` on, one for each column of `reflectors`.
+// The band, and room for a block of each side's reflectors. Their tiles of the same number lie on
+// one rank.
 template <Scalar T>
-void chase(Tasks& tasks, Index first, const Matrix<T>& band, const Matrix<T>& reflectors) {
-  const Index n = band.cols();
-  const Index b = band.rows() / 2;
-  const auto flops = [&](Index sweeps, Index cols) {
-    return 6 * flops_per_fma<T> * b * sweeps * cols;
-  };
-  if (band.nt() == 1) {
-    return tasks.submit_over(0, ChaseThrough<T>{first}, flops(reflectors.cols(), n - first),
-                             {{band, Update}, {reflectors, Update}});
-  }
-  const Index last = band.nt() - 1;
-  for (Index done = 0; done < reflectors.cols(); done += sweeps_per_core_task) {
-    const Index sweep = first + done;
-    const Index count = std::min(sweeps_per_core_task, reflectors.cols() - done);
-    tasks.order(sweep);
-    for (Index p = std::min(cols_of(band).tile_of(sweep + 1 + b), last); p <= last; ++p) {
-      const Index start = band.col_start(std::max<Index>(p - 1, 0));
-      const Index cols = band.col_start(p + 1) - start;
-      const Index end = p == last ? std::numeric_limits<Index>::max() : start + cols;
-      tasks.submit_over(0, Chase<T>{n, sweep, start, band.col_start(p), end},
-                        flops(count, cols / 2),
-                        {{band.view(0, start, 2 * b, cols), Update},
-                         {reflectors.view(start, done, cols, count), Update}});
+struct Course {
+  Course(const Sequence& sequence, Band shape, const eigen_policy::Chase& plan, Index shift)
+      : band(workspace_on<T>(
+            sequence, uncut(shape.height()), {0, shape.n, plan.columns},
+            [run = plan.run, shift, ranks = Internals::engine(sequence)->machine().ranks](
+                Index /*i*/, Index j) { return static_cast<int>((j + shift) / run % ranks); })) {
+    for (int side = 0; side < shape.sides(); ++side) {
+      reflectors.push_back(workspace_on<T>(
+          sequence, cols_of(band), uncut(plan.per_block),
+          [owner = Internals::storage(band).owner](Index i, Index j) { return owner(j, i); }));
     }
+  }
+
+  // What a task takes of tile p, for `count` sweeps from place `first` of the block.
+  [[nodiscard]] std::vector<Matrix<T>> operands(Index p, Index first, Index count) const {
+    std::vector<Matrix<T>> all{band(0, p)};
+    for (const Matrix<T>& room : reflectors)
+      all.push_back(room(p, 0).view(0, first, all[0].cols(), count));
+    return all;
+  }
+
+  Matrix<T> band;
+  std::vector<Matrix<T>> reflectors;
+};
+
+// Takes `count` sweeps from `sweep` on, whose reflectors have the places from `first` on, to the
+// end. A task whose first tile is another rank's works on that of `halo`.
+template <Scalar T>
+void chase(Tasks& tasks, Band shape, const Course<T>& course, const Course<T>& halo, Index sweep,
+           Index first, Index count) {
+  const Matrix<T>& band = course.band;
+  const Index last = band.nt() - 1;
+  const auto copy = [&](const Course<T>& from, const Course<T>& to, Index p) {
+    const auto targets = to.operands(p, first, count);
+    for (std::size_t k = 0; const Matrix<T>& source : from.operands(p, first, count))
+      tile::add(tasks, Uplo::General, source, 0, targets[k++]);
+  };
+  tasks.order(sweep);
+  for (Index p = std::min(cols_of(band).tile_of(sweep + 1 + shape.width), last); p <= last; ++p) {
+    const bool crosses = p > 0 && band.owner(0, p - 1) != band.owner(0, p);
+    std::vector<Matrix<T>> tiles;
+    if (p > 0) tiles = (crosses ? halo : course).operands(p - 1, first, count);
+    std::ranges::move(course.operands(p, first, count), std::back_inserter(tiles));
+    std::vector<Tasks::Group> operands;
+    operands.reserve(tiles.size());
+    for (const Matrix<T>& tile : tiles) operands.push_back({tile, Update});
+    const Index begin = band.col_start(p);
+    const Index end = band.col_start(p + 1);
+    const Leg leg{shape, sweep, band.col_start(std::max<Index>(p - 1, 0)), begin,
+                  p == last ? std::numeric_limits<Index>::max() : end};
+    const Index products =
+        (4 + 2 * shape.sides()) * shape.width * count * (end - std::max(begin, sweep));
+    if (crosses) copy(course, halo, p - 1);
+    tasks.submit_over(at_output, Chase<T>{leg}, flops_per_fma<T> * products, operands);
+    if (crosses) copy(halo, course, p - 1);
   }
 }
 
 }  // namespace
 
 template <Scalar T>
-Matrix<T> Sweeps<T>::reduce(Tasks& tasks, const Matrix<T>& a, Index band, bool keep) {
-  const Index n = a.rows();
-  const auto [per_diamond, per_block, columns] =
-      eigen_policy::Chase(tasks.machine(), n, band, sizeof(T), sweeps_per_core_task);
+Tridiagonal Sweeps<T>::reduce(Sequence& sequence, Matrix<T> a, Band band, bool keep) {
+  const Index n = band.n;
   band_ = band;
-  per_diamond_ = per_diamond;
-  const Axis side{0, n, columns};
-  const Matrix<T> stored = workspace_on<T>(tasks.sequence(), uncut(2 * band), side, only_rank(0));
-  const Matrix<T> room = workspace_on<T>(tasks.sequence(), side, uncut(per_block), only_rank(0));
-  copy_band(tasks, a, stored);
-  tasks.expect<T>(3, n, n, band);
-  for (Index first = 0; first < n - 1; first += per_block) {
-    const Index count = std::min(per_block, n - 1 - first);
-    chase(tasks, first, stored, room.view(0, 0, n, count));
-    if (!keep) continue;
-    const int rank = static_cast<int>(std::ssize(blocks_) % tasks.machine().ranks);
-    const Matrix<T> block =
-        copy_to_block(tasks, 0, room.view(first + 1, 0, n - first - 1, count), room);
-    blocks_.push_back(rank == 0 ? block : copy_to_block(tasks, rank, block, block));
-    tasks.flush(block);
+  std::vector<T> mine(2 * n);
+  {
+    Tasks tasks(sequence, "chase", {{a, Uplo::Lower}});
+    if (tasks.machine().gpus > 0 || band.width == 1) tasks.go_direct(0, a);
+    const Matrix<T> rows = workspace_on<T>(sequence, uncut(2), uncut(n), only_rank(0));
+    if (band.width == 1 && tasks.direct()) {
+      for (Index k = 0; k < std::min<Index>(n, 2); ++k)
+        tasks.submit(CopyDiagonal<T>{false}, a.view(k, 0, n - k, n - k), rows.view(k, 0, 1, n - k));
+    } else {
+      add(tasks, Uplo::General, 1, submit(tasks, a, keep), 0, rows);
+    }
+    copy_with_host<T>(tasks, Read, rows, {mine.data(), 2, n, 2});
+  }
+  sequence.wait();
+  Tridiagonal t;
+  for (Index j = 0; j < n; ++j) {
+    t.d.push_back(std::real(mine[2 * j]));
+    t.e.push_back(j + 1 < n ? std::real(mine[2 * j + 1]) : 0);
+  }
+  for (std::vector<double>* list : {&t.d, &t.e})
+    Internals::engine(sequence)->communicator().sum(*list);
+  return t;
+}
+
+template <Scalar T>
+Matrix<T> Sweeps<T>::submit(Tasks& tasks, const Matrix<T>& a, bool keep) {
+  const Band band = band_;
+  const Index n = band.n;
+  const eigen_policy::Chase plan(tasks.machine(), band, sizeof(T));
+  per_diamond_ = plan.per_diamond;
+  const Course<T> course(tasks.sequence(), band, plan, 0);
+  const Course<T> halo(tasks.sequence(), band, plan, 1);
+  copy_band(tasks, a, band, course.band);
+  tasks.expect<T>(2 + band.sides(), n, n, band.width);
+  for (Index first = 0; first < n - 1; first += plan.per_block) {
+    const Index count = std::min(plan.per_block, n - 1 - first);
+    for (Index done = 0; done < count; done += plan.per_task)
+      chase(tasks, band, course, halo, first + done, done, std::min(plan.per_task, count - done));
+    for (int side = 0; keep && side < band.sides(); ++side) {
+      const int rank = static_cast<int>(std::ssize(blocks_[side]) % tasks.machine().ranks);
+      const Matrix<T> made = course.reflectors[side].view(first + 1, 0, n - first - 1, count);
+      blocks_[side].push_back(copy_to_block(tasks, rank, made, made));
+      tasks.flush(made);
+    }
     tasks.end_step();
   }
-  return stored.view(0, 0, 2, n);
+  return course.band.view(band.above(), 0, 2, n);
 }
 
 // No part of X moves: every rank gets all reflectors, and forms the diamonds for itself.
 template <Scalar T>
-void Sweeps<T>::apply(Tasks& tasks, const Matrix<T>& x) const {
-  if (blocks_.empty()) return;
-  const Diamonds largest{band_, per_diamond_, blocks_[0].rows()};
+void Sweeps<T>::apply(Tasks& tasks, Side side, const Matrix<T>& x) const {
+  const std::vector<Matrix<T>>& blocks = blocks_[side == Side::Left ? 0 : 1];
+  if (blocks.empty()) return;
+  const Diamonds largest{band_.width, per_diamond_, blocks[0].rows()};
   Ring<T> ring(tasks.sequence(), x, largest.height(), 2 * per_diamond_ * largest.steps());
-  tasks.expect<T>(1 + static_cast<double>(per_diamond_) / static_cast<double>(band_), x.rows(),
-                  x.cols(), x.cols());
-  for (Index k = std::ssize(blocks_) - 1, stage = 0; k >= 0; --k) {
-    const Matrix<T>& block = blocks_[k];
-    for (Index end = block.cols(); end > 0; ++stage) {
+  const bool slides = eigen_policy::slides(tasks.machine(), band_, x);
+  const double share =
+      1 + (slides ? 8 : static_cast<double>(per_diamond_)) / static_cast<double>(band_.width);
+  tasks.expect<T>(share, x.rows(), x.cols(), x.cols());
+  const auto submit = [&](const auto& codelet, const Matrix<T>& input, Index i, Index rows,
+                          Index sweeps) {
+    const Matrix<T> row = x.view(x.row_start(i), x.cols() - rows, x(i, 0).rows(), rows);
+    tasks.submit_over(at_output, codelet, flops_per_fma<T> * 2 * share * row.rows() * rows * sweeps,
+                      {{input, Read}, {row, Update}});
+  };
+  for (Index k = std::ssize(blocks) - 1, stage = 0; k >= 0; --k) {
+    const Matrix<T>& block = blocks[k];
+    for (Index i = 0; slides && i < x.mt(); ++i)
+      submit(ApplySweeps<T>{}, block, i, block.rows(), block.cols());
+    for (Index end = slides ? 0 : block.cols(); end > 0; ++stage) {
       const Index first = (end - 1) / per_diamond_ * per_diamond_;
-      const Diamonds shape{band_, std::exchange(end, first) - first, block.rows() - first};
-      const Index cols = 2 * shape.sweeps * shape.steps();
-      const Matrix<T> rest = x.view(0, x.cols() - shape.rows, x.rows(), shape.rows);
-      ring.next(shape.height(), cols, [&](int rank, const Matrix<T>& diamonds) {
-        tasks.order(stage);
-        tasks.submit(FormDiamonds<T>{shape}, block.view(first, first, shape.rows, shape.sweeps),
-                     diamonds);
-        tasks.order(stage + 1, 1);
-        for (Index i = rank; i < x.mt(); i += ring.ranks) {
-          const Matrix<T> row = tile_rows(rest, i, i + 1);
-          tasks.submit_over(rank, ApplyDiamonds<T>{shape},
-                            flops_per_fma<T> * row.rows() * shape.height() * cols,
-                            {{diamonds, Read}, {row, Update}});
-        }
-      });
+      const Diamonds shape{band_.width, std::exchange(end, first) - first, block.rows() - first};
+      ring.next(shape.height(), 2 * shape.sweeps * shape.steps(),
+                [&](int rank, const Matrix<T>& diamonds) {
+                  tasks.order(stage);
+                  tasks.submit(FormDiamonds<T>{shape},
+                               block.view(first, first, shape.rows, shape.sweeps), diamonds);
+                  tasks.order(stage + 1, 1);
+                  for (Index i = rank; i < x.mt(); i += ring.ranks)
+                    submit(ApplyDiamonds<T>{shape}, diamonds, i, shape.rows, shape.sweeps);
+                });
     }
     tasks.flush(block);
     tasks.end_step();

@@ -14,13 +14,15 @@ namespace anole::detail {
 template <Scalar T>
 class Condensed {
  public:
-  Condensed(Sequence& s, const Matrix<T>& a)
+  /// C has the tiles of A unless `tile` is given.
+  Condensed(Sequence& s, const Matrix<T>& a, Index tile = 0)
       : factor(normalizer(lange(Norm::Max, a))),
-        core(in_square_tiles(a, std::min(a.rows(), a.cols()), a.cols())),
+        core(working_matrix(a, std::min(a.rows(), a.cols()), a.cols(), tile)),
         sequence_(s),
-        vectors_(a.rows() > a.cols() ? in_square_tiles(core, a.rows(), a.cols()) : core) {
+        vectors_(a.rows() > a.cols() ? working_matrix(a, a.rows(), a.cols()) : core) {
     async::geadd(s, factor, a, 0, vectors_);
     if (!is_tall()) return;
+    if (Internals::blocks(s)) s.wait();  // or the next call could not be direct
     async::geqrf(s, vectors_, t_);
     async::lacpy(s, Uplo::Upper, vectors_.view(0, 0, a.cols(), a.cols()), core);
   }

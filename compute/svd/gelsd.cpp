@@ -4,6 +4,7 @@
 
 #include "compute/core/checks.hpp"
 #include "compute/core/tasks.hpp"
+#include "compute/eigen/policy.hpp"
 #include "compute/qr/condensed.hpp"
 #include "compute/svd/gesvd.hpp"
 
@@ -52,16 +53,18 @@ Fit gelsd(Matrix<T> a, Matrix<T> b, std::span<Real<T>> values, Real<T> rcond, Ca
   require_size("B", b, longer, b.cols());
   if (!values.empty()) require_places("s", values.size(), k);
   require(!std::isnan(rcond), "rcond is NaN");
-  Sequence s(a, options);
+  Sequence s = blocking(Sequence(a, options));
   Tasks::admit(s, {"gelsd", rcond}, {a, b});
   const R in_b = lange(Norm::Max, rows(b, 0, m));
   require_finite("B", in_b);
 
-  const Condensed<T> condensed(s, m >= n ? a : adjoint(a));
+  const auto [band, tile] = eigen_policy::Stages(a);
+  const Condensed<T> condensed(s, m >= n ? a : adjoint(a), tile);
   const Matrix<T> u = in_square_tiles(condensed.core, k, k);
   const Matrix<T> v = in_square_tiles(condensed.core, k, k);
   std::vector<R> sigma(k);
-  if (const Index info = square_svd(s, condensed.core, std::span(sigma), u, v)) return {info, 0};
+  if (const Index info = square_svd(s, condensed.core, band, std::span(sigma), u, v))
+    return {info, 0};
   if (rcond < 0) rcond = static_cast<R>(longer) * std::numeric_limits<R>::epsilon();
   const Index rank = std::ranges::count_if(sigma, [&](R value) {
     return value > rcond * sigma[0] && value >= std::numeric_limits<R>::min();

@@ -1,16 +1,13 @@
-// The SVD, from the polar decomposition A = P H and the eigenvectors of H (Nakatsukasa and Higham).
-// That is several times the work of a bidiagonal reduction, but all of it is QR, Cholesky and gemm.
+// The SVD: QR to a square, two stages to a bidiagonal matrix, and divide and conquer on that.
 #include "compute/svd/gesvd.hpp"
 
-#include <anole/blas.hpp>
-#include <anole/gather.hpp>
+#include <anole/eigen.hpp>
 
 #include "compute/core/checks.hpp"
-#include "compute/core/tasks.hpp"
+#include "compute/eigen/lapack.hpp"
 #include "compute/qr/condensed.hpp"
-#include "compute/svd/policy.hpp"
-#include "compute/svd/qdwh.hpp"
-#include "coreblas/svd.hpp"
+#include "compute/svd/divide.hpp"
+#include "coreblas/spectra.hpp"
 
 namespace anole {
 
@@ -22,51 +19,44 @@ template <Scalar T>
 struct Gesdd {
   static constexpr auto name = "gesdd";
   bool vectors;
+  Real<T>* values;
 
-  auto access() const { return std::array{Write, Write, Update}; }
-  double flops(Shape /*s*/, Shape /*vh*/, Shape a) const {
+  auto access() const { return std::array{Write, Update}; }
+  double flops(Shape /*vh*/, Shape a) const {
     return flops_per_fma<T> * (vectors ? 10 : 3) * a.rows * a.rows * a.rows;
   }
-  Index cpu(Tile<Real<T>> s, Tile<T> vh, Tile<T> a) const {
-    return coreblas::gesdd(a, s.data, vectors ? vh : Tile<T>{});
+  Index cpu(Tile<T> vh, Tile<T> a) const {
+    return coreblas::gesdd(a, values, vectors ? vh : Tile<T>{});
   }
 };
-
-template <Scalar T>
-Index svd_of_tile(Sequence& s, const Matrix<T>& a, std::span<Real<T>> values, const Matrix<T>& u,
-                  const Matrix<T>& v) {
-  const Index n = a.rows();
-  const auto sigma = new_block<Real<T>>(a.owner(0, 0), n, 1, a);
-  const auto vh = new_block<T>(a.owner(0, 0), n, n, a);
-  Tasks(s, "gesvd", {a}).submit(Gesdd<T>{u.cols() + v.cols() > 0}, sigma, vh, a);
-  if (const Index info = s.wait()) return info;
-  all_gather(sigma, {values.data(), n, 1, n});
-  if (u.cols() > 0) async::lacpy(s, Uplo::General, a, u);
-  if (v.cols() > 0) async::lacpy(s, Uplo::General, adjoint(vh), v);
-  return 0;
-}
 
 }  // namespace
 
 template <Scalar T>
-Index detail::square_svd(Sequence& s, const Matrix<T>& a, std::span<Real<T>> values,
+Index detail::square_svd(Sequence& s, const Matrix<T>& a, Index band, std::span<Real<T>> values,
                          const Matrix<T>& u, const Matrix<T>& v) {
-  if (a.rows() == 0) return 0;
-  if (svd_policy::in_one_task(a)) return svd_of_tile(s, a, values, u, v);
-  PolarSteps steps;
-  const std::optional<RotatedPolar<T>> factors = qdwh(s, a, steps);
-  if (!factors) return 1;
+  const Index n = a.rows();
+  if (n == 0) return 0;
+  const bool vectors = u.cols() + v.cols() > 0;
+  s.wait();
+  if (const Matrix<T> vh = working_matrix(a, vectors ? n : 1, vectors ? n : 1);
+      submit_to_lapack(s, Gesdd<T>{vectors, values.data()}, a, vh)) {
+    if (const Index info = s.wait()) return info;
+    if (u.cols() > 0) async::lacpy(s, Uplo::General, a, u);
+    if (v.cols() > 0) async::lacpy(s, Uplo::General, adjoint(vh), v);
+    return s.wait();
+  }
 
-  // The eigenvalues of -H rise as the singular values fall.
-  const Matrix<T>& z = factors->minus_h;
-  const Job job = u.cols() + v.cols() > 0 ? Job::Vectors : Job::Values;
-  if (const Index info = heevd(job, Uplo::Lower, z, values, Internals::options(s))) return info;
-  for (Real<T>& value : values) value = value < 0 ? -value : 0;
-
-  if (u.cols() > 0) async::gemm(s, 1, factors->p, z, 0, u);
-  if (v.cols() > 0) {
-    async::unmqr(s, Side::Left, Apply::Q, factors->q, factors->t, z);
-    async::lacpy(s, Uplo::General, z, v);
+  const Reduction<T> reduction(s, a, {false, n, band}, vectors);
+  SingularTree tree;
+  if (const Index info = tree.solve(s, reduction.t, square_tile(a), vectors)) return info;
+  std::ranges::copy(tree.values, values.begin());
+  for (const auto& [side, z] : {std::pair(Side::Left, u), {Side::Right, v}}) {
+    // The tree's matrix is the transpose of the reduction's.
+    const auto rows = [&, other = flip(side)](Index first, Index count) {
+      return tree.vectors<Real<T>>(s, other, first, count, square_tile(a));
+    };
+    if (z.cols() > 0) reduction.transform(side, rows, z);
   }
   return 0;
 }
@@ -79,10 +69,11 @@ template <Scalar T>
 Index tall_svd(Sequence& s, const Matrix<T>& a, std::span<Real<T>> values, const Matrix<T>& u,
                const Matrix<T>& v) {
   const Index n = a.cols();
-  const Condensed<T> condensed(s, a);
-  if (u.cols() > 0) async::laset(s, Uplo::General, 0, 1, u);
+  const auto [band, tile] = eigen_policy::Stages(a);
+  const Condensed<T> condensed(s, a, tile);
+  if (u.cols() > 0 && a.rows() > n) async::laset(s, Uplo::General, 0, 1, u);
   const Index info =
-      square_svd(s, condensed.core, values, u.cols() > 0 ? u.view(0, 0, n, n) : u, v);
+      square_svd(s, condensed.core, band, values, u.cols() > 0 ? u.view(0, 0, n, n) : u, v);
   if (u.cols() > 0) condensed.multiply(Apply::Q, u);
   s.wait();
   for (Real<T>& value : values) value /= condensed.factor;
@@ -107,7 +98,7 @@ Index gesvd(Matrix<T> a, std::span<Real<T>> s, Matrix<T> u, Matrix<T> vh, CallOp
   check_vectors("U", "columns", u, a.rows(), count);
   check_vectors("V^H", "rows", v, a.cols(), count);
   require_places("s", s.size(), count);
-  Sequence sequence(a, options);
+  Sequence sequence = blocking(Sequence(a, options));
   require_separate(Uplo::General, u, vh, "U and V^H");
   Tasks::admit(sequence, "gesvd", {a, u, vh});
   return a.rows() >= a.cols() ? tall_svd(sequence, a, s.first(count), u, v)

@@ -5,10 +5,11 @@
 
 namespace anole::detail {
 
-/// A = U S V^H, for a square A whose norm is near 1 or more, and which is destroyed. U and V may
-/// have no columns. Returns gesvd's info.
+/// A = U S V^H, for a square A whose norm is near 1 or more, and which is destroyed. Its tiles and
+/// the band are those of `eigen_policy::Stages`. U and V may have no columns. Blocks, and returns
+/// gesvd's info.
 template <Scalar T>
-Index square_svd(Sequence& s, const Matrix<T>& a, std::span<Real<T>> values, const Matrix<T>& u,
-                 const Matrix<T>& v);
+Index square_svd(Sequence& s, const Matrix<T>& a, Index band, std::span<Real<T>> values,
+                 const Matrix<T>& u, const Matrix<T>& v);
 
 }  // namespace anole::detail

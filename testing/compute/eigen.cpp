@@ -56,6 +56,16 @@ void expect_diagonalizes(const Dense<T>& a, Index tile) {
   expect_pairs(a, 0, w, load(z));
 }
 
+template <Scalar T>
+void expect_reduces(const Dense<T>& a, Index tile) {
+  const Matrix<T> in = distribute(poisoned(Uplo::Upper, a), tile);
+  Values<T> d(a.rows), e(a.rows);
+  hetrd(Uplo::Upper, in, d, e, in);
+  const Dense<T> q = load(in);
+  EXPECT_LE(misfit(a, q, q, from_diagonals<T>(d, e)), spectral_bound);
+  EXPECT_LE(skewness(q), spectral_bound);
+}
+
 // Hermitian matrices whose spectra are reduced, repeated, clustered, graded or badly scaled.
 template <Scalar T>
 std::vector<std::pair<std::string, Dense<T>>> hard_spectra(Index n) {
@@ -168,7 +178,32 @@ TYPED_TEST(Eigen, SweepsCrossManyTiles) {
   using T = TypeParam;
   for (const auto& [n, tile] : {std::pair{131, 10}, {330, 70}, {257, 256}}) {
     expect_diagonalizes(random_symmetric<T>(true, 0, n, n), tile);
+    expect_decomposes(random_matrix<T>(n, n, n), tile);
   }
+}
+
+// On a lone rank, these are direct calls that take one stage, if it has many workers.
+TYPED_TEST(Eigen, OneStage) {
+  using T = TypeParam;
+  if (world_size() > 1) GTEST_SKIP();
+  stop();
+  const Variable workers("STARPU_NCPU", "6");
+  for (const auto& [name, a] : hard_spectra<T>(163)) {
+    if (name != "graded" && name != "ones" && name != "identity" && name != "tiny") continue;
+    SCOPED_TRACE(name);
+    expect_diagonalizes(a, 0);
+    expect_decomposes(a, 0);
+  }
+  expect_decomposes(random_matrix<T>(170, 161, 1), 0);
+  for (const Index n : {1, 2, 3, 50}) expect_reduces(random_symmetric<T>(true, 0, n, n), 0);
+  stop();
+}
+
+TEST(Spectra, DeferredUpdates) {
+  const Dense<std::complex<float>> a = random_matrix<std::complex<float>>(1030, 1030, 1);
+  Values<float> s(a.rows);
+  EXPECT_EQ(singular_values(distribute(a, 0), std::span(s)), 0);
+  expect_svd(a, s, {}, {});
 }
 
 TYPED_TEST(Eigen, GeneralizedProblems) {
@@ -363,11 +398,63 @@ TYPED_TEST_SUITE(GpuEigen, Precisions, );
 TYPED_TEST(GpuEigen, HardSpectra) {
   for (const auto& [name, a] : hard_spectra<TypeParam>(531)) {
     SCOPED_TRACE(name);
-    expect_diagonalizes(a, 256);
+    expect_diagonalizes(a, 0);
+    expect_decomposes(a, 0);
+    expect_diagonalizes(a, 64);
   }
 }
 
-// A single stage does not fit, so one rank takes two as well.
+// Past the single stage, by products on the GPU.
+TYPED_TEST(GpuEigen, TwoStages) {
+  using T = TypeParam;
+  const Index n = sizeof(T) == 4 ? 4177 : 2990;
+  const auto square = [&] { return Matrix<T>(context(), n, n); };
+  const Matrix<T> a = square(), u = square(), vh = square(), error = square();
+  const auto ulps = [&] { return lange(Norm::One, error) / (n * epsilon<T>); };
+  const auto expect_orthonormal = [&](const Matrix<T>& q) {
+    laset(Uplo::General, 0, 1, error);
+    gemm(-1, adjoint(q), q, 1, error);
+    EXPECT_LE(ulps(), spectral_bound);
+  };
+  const auto expect_product = [&](const Values<T>& values, const Matrix<T>& v) {
+    lacpy(Uplo::General, adjoint(u), error);
+    scale_rows(distribute(Dense<T>::of(n, 1, [&](Index i, Index) { return values[i]; }), 0), error);
+    gemm(-1, adjoint(v), adjoint(a), 1, error);
+    EXPECT_LE(ulps(), spectral_bound * lange(Norm::One, a));
+  };
+  const Matrix<T> grades =
+      distribute(Dense<T>::of(n, 1,
+                              [&](Index i, Index) {
+                                return std::pow(std::numeric_limits<Real<T>>::min(), 0.5 * i / n);
+                              }),
+                 0);
+  for (const std::string kind : {"random", "graded", "ones"}) {
+    SCOPED_TRACE(kind);
+    kind == "ones" ? laset(Uplo::General, 1, 1, a) : plghe(0, Uplo::General, a, 1);
+    if (kind == "graded") scale_rows(grades, a), scale_rows(grades, transpose(a));
+    Values<T> values(n);
+    lacpy(Uplo::General, a, u);
+    EXPECT_EQ(heevd(Job::Vectors, Uplo::Lower, u, values), 0);
+    expect_orthonormal(u);
+    expect_product(values, u);
+    if (kind == "random") plrnt(a, 2);
+    EXPECT_EQ(gesvd(a, values, u, vh), 0);
+    expect_orthonormal(u);
+    expect_orthonormal(vh);
+    expect_product(values, adjoint(vh));
+  }
+}
+
+TYPED_TEST(GpuEigen, RaggedOrders) {
+  using T = TypeParam;
+  for (const Index n : {65, 129, 192, 194, 321, 1090}) {
+    SCOPED_TRACE(n);
+    expect_reduces(random_symmetric<T>(true, 0, n, n), 0);
+    expect_decomposes(random_matrix<T>(n + n % 2 * 50, n, n), n % 3 == 0 ? 127 : 0);
+  }
+}
+
+// The matrix does not fit as a whole, so one rank reduces it by tiles as well.
 TYPED_TEST(GpuEigen, TightMemory) {
   stop();
   const Variable limit("STARPU_LIMIT_CUDA_MEM", std::to_string(4 * sizeof(TypeParam)));

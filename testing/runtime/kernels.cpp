@@ -121,11 +121,15 @@ TYPED_TEST(GpuKernels, Solvers) {
 TYPED_TEST(GpuKernels, Spectrum) {
   using T = TypeParam;
   const Dense<T> values = random_symmetric<T>(true, 0, 170, 4);
-  const Matrix<T> a = this->placed(values, 130);
+  const Matrix<T> a = this->placed(values, 127);
   Values<T> w(values.rows);
   EXPECT_EQ(heevd<T>(Job::Vectors, Uplo::Lower, a, w), 0);
   const Dense<T> z = load(a);
   EXPECT_LE(misfit(values, z, z, from_diagonals<T>(w)), spectral_bound);
+
+  const Matrix<T> vh = this->placed(values);
+  EXPECT_EQ(gesvd<T>(this->placed(values), w, a, vh), 0);
+  EXPECT_LE(misfit(values, adjoint(load(vh)), load(a), from_diagonals<T>(w)), spectral_bound);
 }
 
 }  // namespace

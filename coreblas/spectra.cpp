@@ -1,4 +1,4 @@
-#include "coreblas/svd.hpp"
+#include "coreblas/spectra.hpp"
 
 #define lapack_complex_float std::complex<float>
 #define lapack_complex_double std::complex<double>
@@ -7,6 +7,15 @@
 #include "coreblas/scalar.hpp"
 
 namespace anole::coreblas {
+
+template <Scalar T>
+Index heevd(bool vectors, Tile<T> a, Real<T>* w) {
+  const int info = pick<T>(LAPACKE_ssyevd, LAPACKE_dsyevd, LAPACKE_cheevd, LAPACKE_zheevd)(
+      LAPACK_COL_MAJOR, vectors ? 'V' : 'N', 'L', a.rows, a.data, a.ld, w);
+  if (info == LAPACK_WORK_MEMORY_ERROR) throw std::bad_alloc();
+  return std::abs(info);
+}
+ANOLE_INSTANTIATE(heevd);
 
 template <Scalar T>
 Index gesdd(Tile<T> a, Real<T>* s, Tile<T> vh) {
