@@ -42,6 +42,7 @@ struct Case {
     if (problem.operation == Operation::Hemv) return "cuBLAS";
     if (problem.operation == Operation::AtomicHemv) return "cuBLAS + atomics";
     if (problem.operation == Operation::Gesvdp) return "cuSOLVER gesvdp";
+    if (problem.operation == Operation::SingularValues) return "gesvd or gesvdp";
     if (problem.place == Problem::Capped) return "uncapped";
     const std::string library = problem.operation < Operation::Potrf ? "cuBLAS" : "cuSOLVER";
     return problem.place == Problem::Malloc ? library + " + copies" : library;
@@ -136,9 +137,13 @@ std::vector<Case> all_cases() {
     add("trd-queue", Hetrd, 16384, Queue);
     add("evd-values", Eigenvalues, 16384, Gpu);
     add("evd-gpu", Eigenvectors, 16384, Gpu);
+    add("evd-small", Eigenvectors, 8192, Gpu);
+    add("evdx-gpu", LowestTenth, 16384, Gpu);
+    add("gvd-gpu", Hegvd, 16384, Gpu);
   }
   cases.insert(cases.end(), {{"dgesvd-gpu", {'d', Gesvd, 8192, Gpu}},
                              {"dgesvd-vs-gesvdp", {'d', Gesvdp, 8192, Gpu}},
+                             {"dgesvd-values", {'d', SingularValues, 8192, Gpu}},
                              {"dsymv-cpu", on_cpu({'d', Hemv, 16384, Host})},
                              {"dsyevd-cpu", on_cpu({'d', Eigenvectors, 8192, Host})},
                              {"dgesvd-cpu", on_cpu({'d', Gesvd, 4096, Host})}});

@@ -1,76 +1,156 @@
-// The benchmarks of heevd and gesvd. Values are checked against the peer's, and vectors by their
-// action on random ones.
+// The benchmarks of the eigensolvers and the SVD. Values are checked against the peer's, and
+// vectors by their action on random ones.
 #include "cli/dense/spectra.hpp"
-#include "bench/benchmark.hpp"
+
+#include <map>
+
+#include "bench/sweep_point.hpp"
 
 namespace anole::cli {
 namespace {
 
-// Whether A V x = U S x, and U and V keep lengths and angles.
 template <Scalar T>
-bool decomposes(const Context& context, const Matrix<T>& a, const Matrix<T>& u,
-                const std::vector<double>& s, const Matrix<T>& v) {
-  const auto times = [&](const Matrix<T>& m, Dense<T> x) {
-    Dense<T> y(x.rows, x.cols);
-    const Index tile = context.tile_size(x.rows);
-    gemm(1, m, Matrix<T>::wrap(context, x.tile(), tile), 0,
-         Matrix<T>::wrap(context, y.tile(), tile));
-    return y;
-  };
-  const Dense<T> x = random_matrix<T>(a.rows(), 4, 4);
-  const auto scaled =
-      Dense<T>::of(x.rows, x.cols, [&](Index i, Index j) { return s[i] * x(i, j); });
-  return agree(times(a, times(v, x)), times(u, scaled)) &&
-         agree(times(adjoint(u), times(u, x)), x) && agree(times(adjoint(v), times(v, x)), x);
-}
+class SpectralContest {
+  using enum Operation;
 
-template <Scalar T>
-Outcome spectral_duel(const Problem& problem, const Rules& rules) {
-  Context context({rules.threads, problem.gpus});
-  if (rules.tile != 0) context.set_tile_size(rules.tile);
-  const int n = static_cast<int>(problem.n);
-  const bool svd = problem.operation >= Operation::Gesvd;
-  const bool vectors = problem.operation != Operation::Eigenvalues;
-  Outcome outcome{.tile = context.tile_size(n)};
-  const auto square = [&] { return Matrix<T>(context, n, n); };
-  const Matrix<T> a = square(), u = square(), vh = square();
-  const auto reset = [&](const Matrix<T>& m) { svd ? plrnt(m, 1) : plghe(0, Uplo::General, m, 1); };
-  std::vector<double> values(n);
-  Index info = 0;
+ public:
+  SpectralContest(const Context& context, Operation operation, Sides sides)
+      : context_(context),
+        operation_(operation),
+        sides_(sides),
+        svd_(operation >= Gesvd),
+        values_(operation == LowestTenth ? sides.cols / 10 : sides.cols),
+        count_(operation == Eigenvalues || operation >= SingularValues ? 0 : std::ssize(values_)),
+        a_(context, sides.rows, sides.cols),
+        b_(context, sides.rows, operation == Hegvd ? sides.cols : 0),
+        u_(operation == Eigenvectors || operation == Hegvd
+               ? a_
+               : Matrix<T>(context, sides.rows, count_)),
+        vh_(context, svd_ ? count_ : 0, sides.cols),
+        vendor_(vendor_for<T>(context.gpus())),
+        their_a_(vendor_->allocate(elements())),
+        their_b_(vendor_->allocate(b_.cols() > 0 ? elements() : 1)),
+        outputs_(vendor_->allocate(room_for_values(sides.cols) + (svd_ ? 2 * elements() : 0))) {}
 
-  const auto vendor = vendor_for<T>(problem.gpus);
-  const Index before_values = svd ? 2 * problem.n * n : 0;
-  const std::shared_ptr<T> input = vendor->allocate(problem.n * n);
-  const std::shared_ptr<T> outputs = vendor->allocate(before_values + n);
-  for (int k = 0; k < rules.runs; ++k) {
-    vendor->fill(svd ? generator<T>(false, n, 1) : indefinite<T>(n, 1), {input.get(), n, n, n});
-    outcome.peers.push_back(seconds([&] {
-      vendor->run(problem.operation, Uplo::Lower, {n, n}, nullptr, outputs.get(), input.get());
-    }));
-    reset(svd ? a : u);
-    outcome.ours.push_back(seconds([&] {
-      info = svd ? gesvd(a, values, u, vh)
-                 : heevd(vectors ? Job::Vectors : Job::Values, Uplo::Lower, u, values);
-    }));
+  double time_ours() {
+    reset(a_, b_);
+    return seconds([this] { info_ = run_ours(); });
   }
 
-  std::vector<T> theirs(n);
-  vendor->copy(outputs.get() + before_values, theirs.data(), n);
-  const auto* expected = reinterpret_cast<const double*>(theirs.data());
-  const double largest = std::max(std::abs(expected[0]), std::abs(expected[n - 1]));
-  reset(a);
-  outcome.correct =
-      info == 0 &&
-      distance(values, {expected, expected + n}, largest, n) <= spectral_bound / std::sqrt(n) &&
-      (!vectors || decomposes(context, a, u, values, svd ? adjoint(vh) : u));
+  double time_theirs(Operation way) {
+    const auto [m, n, inner] = sides_;
+    vendor_->fill(svd_ ? generator<T>(false, m, 1) : indefinite<T>(n, 1),
+                  {their_a_.get(), m, n, m});
+    if (b_.cols() > 0) vendor_->generate(true, 2, {their_b_.get(), n, n, n});
+    return seconds([&] {
+      vendor_->run(way, Uplo::Lower, sides_, their_b_.get(), outputs_.get(), their_a_.get());
+    });
+  }
+
+  bool check() {
+    const Index n = sides_.cols;
+    std::vector<T> theirs(n);
+    vendor_->copy(outputs_.get(), theirs.data(), n);
+    const auto* first = reinterpret_cast<const Real<T>*>(theirs.data());
+    const Values<T> expected(first, first + values_.size());
+    const double largest = std::max(std::abs(expected.front()), std::abs(expected.back()));
+    return info_ == 0 && distance(values_, expected, largest, n) <= spectral_bound / std::sqrt(n) &&
+           (count_ == 0 || decomposes());
+  }
+
+ private:
+  [[nodiscard]] Index elements() const { return Index{sides_.rows} * sides_.cols; }
+
+  void reset(const Matrix<T>& a, const Matrix<T>& b) const {
+    svd_ ? plrnt(a, 1) : plghe(0, Uplo::General, a, 1);
+    if (b.cols() > 0) plghe(static_cast<Real<T>>(b.rows()), Uplo::General, b, 2);
+  }
+
+  Index run_ours() {
+    const std::span values(values_);
+    if (svd_) return gesvd(a_, values, u_, vh_);
+    if (operation_ == LowestTenth) return heevdx(Uplo::Lower, a_, 0, values, u_);
+    if (operation_ == Hegvd) return hegvd(Pencil::AxBx, Job::Vectors, Uplo::Lower, a_, b_, values);
+    return heevd(count_ > 0 ? Job::Vectors : Job::Values, Uplo::Lower, a_, values);
+  }
+
+  // Whether A V x = B U S x, and U and V keep lengths and angles, as B measures them.
+  [[nodiscard]] bool decomposes() const {
+    const auto times = [&](const Matrix<T>& m, Dense<T> x) {
+      Dense<T> y(m.rows(), x.cols);
+      const Index tile = context_.tile_size(sides_.rows);
+      gemm(1, m, Matrix<T>::wrap(context_, x.tile(), tile), 0,
+           Matrix<T>::wrap(context_, y.tile(), tile));
+      return y;
+    };
+    const auto weighed = [&](const Dense<T>& x) { return b_.cols() > 0 ? times(b_, x) : x; };
+    const auto orthonormal = [&](const Matrix<T>& q, const Dense<T>& x) {
+      const Dense<T> error = times(adjoint(q), weighed(times(q, x))) - x;
+      return in_ulps(error, norm(x) * std::sqrt(q.rows())) <= 10;
+    };
+    const Matrix<T> a(context_, sides_.rows, sides_.cols);
+    const Matrix<T> v = svd_ ? adjoint(vh_) : u_;
+    reset(a, b_);
+    const Dense<T> x = random_matrix<T>(count_, 4, 4);
+    const auto scaled =
+        Dense<T>::of(x.rows, x.cols, [&](Index i, Index j) { return values_[i] * x(i, j); });
+    return agree(times(a, times(v, x)), weighed(times(u_, scaled))) && orthonormal(u_, x) &&
+           orthonormal(v, x);
+  }
+
+  const Context& context_;
+  Operation operation_;
+  Sides sides_;
+  bool svd_;
+  Values<T> values_;
+  Index count_;  // of vectors
+  Index info_ = 0;
+  Matrix<T> a_, b_, u_, vh_;
+  std::unique_ptr<Vendor<T>> vendor_;
+  std::shared_ptr<T> their_a_, their_b_, outputs_;
+};
+
+// The peer's time is the least of its ways. One that takes long and loses by far runs no more.
+template <Scalar T>
+Outcome take_spectral_turns(const Context& context, const SweepPoint& point,
+                            std::vector<Operation> ways, int runs) {
+  constexpr int most_runs = 16;
+  constexpr double enough = 0.05;  // seconds
+  SpectralContest<T> contest(context, point.operation, point.sides);
+  Outcome outcome{.tile = context.tile_size(point.sides.rows)};
+  double timed = 0;
+  for (int k = 0; k < runs || (k < most_runs && timed < enough); ++k) {
+    std::map<Operation, double> times;
+    double least = HUGE_VAL;
+    for (const Operation way : ways) least = std::min(least, times[way] = contest.time_theirs(way));
+    std::erase_if(ways, [&](Operation way) { return times[way] > 2 * least + 0.25; });
+    outcome.peers.push_back(least);
+    outcome.ours.push_back(contest.time_ours());
+    if (k > 0) timed += least;
+  }
+  outcome.correct = contest.check();
   return outcome;
 }
 
 }  // namespace
 
+Outcome measure_spectrum(const Context& context, const SweepPoint& point, int runs,
+                         bool both_svds) {
+  using enum Operation;
+  std::vector<Operation> ways{point.operation};
+  if (both_svds && context.gpus() > 0 && point.operation >= Gesvd)
+    ways.push_back(point.operation == Gesvd ? Gesvdp : SingularValuesByPolar);
+  if (point.precision == 's') return take_spectral_turns<float>(context, point, ways, runs);
+  if (point.precision == 'd') return take_spectral_turns<double>(context, point, ways, runs);
+  return take_spectral_turns<std::complex<double>>(context, point, ways, runs);
+}
+
 Outcome benchmark_of_spectra(const Problem& problem, const Rules& rules) {
-  if (problem.precision == 'd') return spectral_duel<double>(problem, rules);
-  return spectral_duel<std::complex<double>>(problem, rules);
+  Context context({rules.threads, problem.gpus});
+  if (rules.tile != 0) context.set_tile_size(rules.tile);
+  const int n = static_cast<int>(problem.n);
+  return measure_spectrum(context, {problem.precision, problem.operation, {n, n}}, rules.runs,
+                          problem.operation == Operation::SingularValues);
 }
 
 }  // namespace anole::cli

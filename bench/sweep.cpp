@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <climits>
 #include <optional>
 
 #include "bench/sweep_point.hpp"
@@ -16,6 +17,7 @@ struct Series {
   Operation operation;
   std::string shape;
   std::function<Sides(int)> sides;
+  int largest = INT_MAX;  ///< Order, past which the peer takes too long.
 };
 
 std::vector<Series> all_series() {
@@ -49,6 +51,14 @@ std::vector<Series> all_series() {
                      }});
     }
   }
+  const auto tall = [](int n) { return Sides{32 * n, n}; };
+  all.insert(all.end(), {{"heevd", Eigenvectors, "vectors", square, 16384},
+                         {"heevd", Eigenvalues, "values", square, 16384},
+                         {"heevdx", LowestTenth, "tenth", square, 16384},
+                         {"hegvd", Hegvd, "vectors", square, 16384},
+                         {"gesvd", Gesvd, "vectors", square, 8192},
+                         {"gesvd", SingularValues, "values", square, 8192},
+                         {"gesvd", Gesvd, "tall", tall, 2048}});
   return all;
 }
 
@@ -110,8 +120,8 @@ std::vector<std::pair<char, Series>> chosen_series(const std::vector<std::string
   }
   if (unknown.empty()) return chosen;
   throw std::invalid_argument(
-      fmt::format("the sweep has no {}; it has gemm, syrk, trsm, potrf, potrs, getrf, getrs and "
-                  "geqrf, in s, d and z",
+      fmt::format("the sweep has no {}; it has gemm, syrk, trsm, potrf, potrs, getrf, getrs, "
+                  "geqrf, heevd, heevdx, hegvd and gesvd, in s, d and z",
                   shown(unknown[0])));
 }
 
@@ -143,6 +153,9 @@ int bench_sweep(const BenchOptions& options) {
   for (const int n : orders) {
     if (n < options.from || n > largest) continue;
     for (const auto& [precision, series] : chosen) {
+      const bool gpu_only =
+          series.operation == Operation::LowestTenth || series.operation == Operation::Hegvd;
+      if (n > series.largest || (gpu_only && !gpu)) continue;
       const std::string routine = precision + std::string(series.routine);
       const SweepPoint point{precision, series.operation, series.sides(n)};
       if (gpu && !fits(point)) {

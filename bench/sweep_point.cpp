@@ -170,6 +170,8 @@ Outcome take_turns(const Context& context, const SweepPoint& point, int runs) {
 }  // namespace
 
 Outcome measure(const Context& context, const SweepPoint& point, int runs) {
+  if (point.operation >= Operation::Eigenvalues)
+    return measure_spectrum(context, point, runs, true);
   if (point.precision == 's') return take_turns<float>(context, point, runs);
   if (point.precision == 'd') return take_turns<double>(context, point, runs);
   return take_turns<std::complex<double>>(context, point, runs);

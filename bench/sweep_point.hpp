@@ -15,4 +15,8 @@ struct SweepPoint {
 /// `runs`, which counts the warm-up.
 Outcome measure(const Context& context, const SweepPoint& point, int runs);
 
+/// The same from Operation::Eigenvalues on. With `both_svds`, the peer of an SVD on a GPU is the
+/// faster of gesvd and gesvdp.
+Outcome measure_spectrum(const Context& context, const SweepPoint& point, int runs, bool both_svds);
+
 }  // namespace anole::cli

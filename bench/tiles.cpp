@@ -175,7 +175,10 @@ double Problem::flops() const {
   const double reduction = (z ? flops_zsytrd : flops_dsytrd)(order);
   if (operation == Hemv || operation == AtomicHemv) return hemv_products * product / order;
   if (operation == Hetrd || operation == Eigenvalues) return reduction;
+  if (operation == LowestTenth) return reduction + product / 10;
   if (operation == Eigenvectors) return reduction + product;
+  if (operation == Hegvd) return reduction + (2 + 1.0 / 6) * product;
+  if (operation >= SingularValues) return 2 * reduction;
   if (operation >= Gesvd) return 2 * (reduction + product);
   return operation >= Trmm ? product / 2 : product;
 }

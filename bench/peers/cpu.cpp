@@ -92,9 +92,12 @@ class OpenBlas final : public Vendor<T> {
                                              operation == Operation::Eigenvalues ? 'N' : 'V', uplo,
                                              n, c, n, reinterpret_cast<Real<T>*>(b));
       case Operation::Gesvd:  // by divide and conquer, the faster of LAPACK's two
-        return TWINS(LAPACKE_, gesdd, gesdd)(layout, 'A', n, n, c, n,
-                                             reinterpret_cast<Real<T>*>(b + Index{2} * n * n), b, n,
-                                             b + Index{n} * n, n);
+      case Operation::SingularValues: {
+        T* const u = b + room_for_values(cols);
+        return TWINS(LAPACKE_, gesdd, gesdd)(layout, operation == Operation::Gesvd ? 'S' : 'N', n,
+                                             cols, c, n, reinterpret_cast<Real<T>*>(b), u, n,
+                                             u + Index{n} * cols, cols);
+      }
       default: throw std::logic_error("no case has this routine on the CPU");
     }
   }

@@ -191,8 +191,32 @@ class Cuda final : public Vendor<T> {
                       operation == Operation::Eigenvalues ? CUSOLVER_EIG_MODE_NOVECTOR
                                                           : CUSOLVER_EIG_MODE_VECTOR,
                       uplo, n, type, c, n, real_type, b, type);
+      case Operation::LowestTenth: {
+        Real<T> unused = 0;
+        std::int64_t found = 0;
+        return factor(cusolverDnXsyevdx_bufferSize, cusolverDnXsyevdx, CUSOLVER_EIG_MODE_VECTOR,
+                      CUSOLVER_EIG_RANGE_I, uplo, n, type, c, n, &unused, &unused, 1, n / 10,
+                      &found, real_type, b, type);
+      }
+      case Operation::Hegvd: {
+        const auto call = [&, order = n](auto routine, auto... rest) {
+          return routine(solver_, CUSOLVER_EIG_TYPE_1, CUSOLVER_EIG_MODE_VECTOR, uplo, order, c,
+                         order, const_cast<Number*>(a), order, reals(b), rest...);
+        };
+        int length = 0;
+        check_peer(call(pick(cusolverDnSsygvd_bufferSize, cusolverDnDsygvd_bufferSize,
+                             cusolverDnZhegvd_bufferSize),
+                        &length),
+                   "hegvd");
+        return call(pick(cusolverDnSsygvd, cusolverDnDsygvd, cusolverDnZhegvd),
+                    static_cast<Number*>(work_.at_least(length * sizeof(T))), length, info());
+      }
       case Operation::Gesvd:
-      case Operation::Gesvdp: return gesvd(operation == Operation::Gesvdp, n, c, b);
+      case Operation::SingularValues:
+        return gesvd(false, operation == Operation::Gesvd, n, cols, c, b);
+      case Operation::Gesvdp:
+      case Operation::SingularValuesByPolar:
+        return gesvd(true, operation == Operation::Gesvdp, n, cols, c, b);
     }
     return -1;
   }
@@ -214,17 +238,19 @@ class Cuda final : public Vendor<T> {
                   list<Number>(cols), type);
   }
 
-  int gesvd(bool polar, int n, Number* a, Number* u) {
-    Number* v = u + Index{n} * n;
-    Number* s = v + Index{n} * n;
+  int gesvd(bool polar, bool vectors, int m, int n, Number* a, Number* s) {
+    Number* u = s + room_for_values(n);
+    Number* v = u + Index{m} * n;
     if (!polar) {
-      return factor(cusolverDnXgesvd_bufferSize, cusolverDnXgesvd, 'A', 'A', n, n, type, a, n,
-                    real_type, s, type, u, n, type, v, n, type);
+      const char job = vectors ? 'S' : 'N';
+      return factor(cusolverDnXgesvd_bufferSize, cusolverDnXgesvd, job, job, m, n, type, a, m,
+                    real_type, s, type, u, m, type, v, n, type);
     }
     double perturbation = 0;
     const auto call = [&](auto... all) { return cusolverDnXgesvdp(all..., &perturbation); };
-    return factor(cusolverDnXgesvdp_bufferSize, call, CUSOLVER_EIG_MODE_VECTOR, 0, n, n, type, a, n,
-                  real_type, s, type, u, n, type, v, n, type);
+    return factor(cusolverDnXgesvdp_bufferSize, call,
+                  vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR, 1, m, n, type, a,
+                  m, real_type, s, type, u, m, type, v, n, type);
   }
   static Real<T>* reals(Number* memory) { return reinterpret_cast<Real<T>*>(memory); }
 

@@ -15,30 +15,37 @@
 namespace anole::cli {
 
 enum class Operation {
-  Gemm,          ///< C += A B
-  Gemm3m,        ///< The same, from three real products
-  Hemm,          ///< C += A B, with a Hermitian A
-  Her2k,         ///< C += A B^H + B A^H
-  Syrk,          ///< C += A A^T
-  Trmm,          ///< C = A B, where C starts as a copy of B
-  Trsm,          ///< C = A^-1 C
-  Potrf,         ///< Of C
-  Poinv,         ///< Likewise
-  Getrf,         ///< Likewise; the vendor keeps the pivots
-  Geqrf,         ///< Likewise; the reflectors' scalars are dropped
-  Sytrf,         ///< Of a symmetric C; the vendor keeps the pivots
-  Getrs,         ///< C = A^-1 C, from the factors in A and those pivots
-  Potrs,         ///< The same, from a Cholesky factor
-  Gesv,          ///< B = C^-1 B for one column; C's factors replace it
-  Posv,          ///< The same, with a positive definite C
-  Hemv,          ///< C = A B, by a call for each column
-  AtomicHemv,    ///< The same, where cuBLAS may use atomics
-  Hetrd,         ///< Of C; the tridiagonal matrix goes to B, and the scalars are dropped
-  Eigenvalues,   ///< Of C, to B
-  Eigenvectors,  ///< The same, and the vectors replace C
-  Gesvd,         ///< Of C; B gets U, V and the values
-  Gesvdp,        ///< The same, by cuSOLVER's polar decomposition
+  Gemm,                   ///< C += A B
+  Gemm3m,                 ///< The same, from three real products
+  Hemm,                   ///< C += A B, with a Hermitian A
+  Her2k,                  ///< C += A B^H + B A^H
+  Syrk,                   ///< C += A A^T
+  Trmm,                   ///< C = A B, where C starts as a copy of B
+  Trsm,                   ///< C = A^-1 C
+  Potrf,                  ///< Of C
+  Poinv,                  ///< Likewise
+  Getrf,                  ///< Likewise; the vendor keeps the pivots
+  Geqrf,                  ///< Likewise; the reflectors' scalars are dropped
+  Sytrf,                  ///< Of a symmetric C; the vendor keeps the pivots
+  Getrs,                  ///< C = A^-1 C, from the factors in A and those pivots
+  Potrs,                  ///< The same, from a Cholesky factor
+  Gesv,                   ///< B = C^-1 B for one column; C's factors replace it
+  Posv,                   ///< The same, with a positive definite C
+  Hemv,                   ///< C = A B, by a call for each column
+  AtomicHemv,             ///< The same, where cuBLAS may use atomics
+  Hetrd,                  ///< Of C; the tridiagonal matrix goes to B, and the scalars are dropped
+  Eigenvalues,            ///< Of C, to B
+  Eigenvectors,           ///< The same, and the vectors replace C
+  LowestTenth,            ///< The same, for a tenth of them
+  Hegvd,                  ///< As Eigenvectors, for C x = lambda A x; A's factor replaces it
+  Gesvd,                  ///< Of a C that is not wide; B gets the values, then U of C's size, and V
+  Gesvdp,                 ///< The same, by cuSOLVER's polar decomposition
+  SingularValues,         ///< As Gesvd, without U and V
+  SingularValuesByPolar,  ///< As Gesvdp, likewise
 };
+
+/// The places that the values take in B, which keep the vectors after them aligned.
+constexpr Index room_for_values(Index count) { return (count + 63) / 64 * 64; }
 
 /// The size of C, and the columns of A.
 struct Sides {

@@ -1,6 +1,8 @@
 // A routine on a few ranks of several cores, against ScaLAPACK with a rank on each core:
 //
-//   mpirun -np 16 --bind-to none versus_scalapack [order [Anole's ranks [potrf|getrf|geqrf|syevd]]]
+//   mpirun -np 16 --bind-to none versus_scalapack [order [Anole's ranks [routine]]]
+//
+// The routine is potrf, getrf, geqrf or syevd; or elpa, which is syevd against ELPA's two stages.
 //
 // ScaLAPACK is timed at several block sizes, and its best counts. Both factor the same matrix, and
 // the determinants of their triangular factors must agree. For syevd, a weighted sum over the
@@ -11,8 +13,13 @@
 #include <anole/anole.hpp>
 #include <anole/lu.hpp>
 #include <anole/qr.hpp>
+#include <map>
 #include <mutex>
 #include <thread>
+
+#ifdef ANOLE_ELPA
+#include <elpa/elpa.h>
+#endif
 
 #include "bench/memory.hpp"
 #include "cli/dense/dense.hpp"
@@ -40,6 +47,7 @@ using namespace anole;
 
 int rank = 0, ranks = 0;
 std::string_view routine;
+bool by_elpa = false;
 
 // Random and in need of pivoting, or for potrf, with a dominant diagonal.
 double element(Index i, Index j, Index n) {
@@ -147,6 +155,29 @@ Result anole_on(MPI_Comm comm, int n) {
   return best;
 }
 
+// Takes both triangles of A. Returns a way to solve, once ELPA is set up.
+std::function<void(double* a, double* w, double* z)> elpa(
+    [[maybe_unused]] const std::map<std::string, Index>& sizes) {
+#ifdef ANOLE_ELPA
+  int error = elpa_init(ELPA_API_VERSION);
+  const std::shared_ptr<elpa_struct> handle(elpa_allocate(&error), [](elpa_t done) {
+    int ignored = 0;
+    elpa_deallocate(done, &ignored);
+  });
+  for (const auto& [name, size] : sizes)
+    elpa_set_integer(handle.get(), name.c_str(), static_cast<int>(size), &error);
+  elpa_set_integer(handle.get(), "mpi_comm_parent", MPI_Comm_c2f(MPI_COMM_WORLD), &error);
+  elpa_setup(handle.get());
+  elpa_set_integer(handle.get(), "solver", ELPA_SOLVER_2STAGE, &error);
+  return [handle](double* a, double* w, double* z) {
+    int ignored = 0;  // a failure shows in the values
+    elpa_eigenvectors_a_h_a_d(handle.get(), a, w, z, &ignored);
+  };
+#else
+  throw std::runtime_error("this program was built without ELPA");
+#endif
+}
+
 Result scalapack(int n, int nb, int p, int q, int grid) {
   const int zero = 0;
   const int one = 1;
@@ -160,7 +191,9 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
         visit(a(i, j), (i / nb * p + my_row) * nb + i % nb, (j / nb * q + my_col) * nb + j % nb);
     }
   };
-  for_mine([n](double& x, Index i, Index j) { x = element(i, j, n); });
+  for_mine([n](double& x, Index i, Index j) {
+    x = by_elpa && i < j ? element(j, i, n) : element(i, j, n);
+  });
   const std::array desc{1, grid, n, n, nb, nb, 0, 0, a.ld()};
   const bool spectrum = routine == "syevd";
   testing::Dense<double> z(spectrum ? a.rows : 0, a.cols);
@@ -169,7 +202,15 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
   std::vector<double> tau(n);
   const auto length = static_cast<int>(spectrum ? 4 * (a.rows + nb) * (a.cols + nb) + 20 * n
                                                 : nb * (a.rows + a.cols + nb));
-  std::vector<double> work(length);
+  std::vector<double> work(by_elpa ? 0 : length);
+  const auto two_stages = !by_elpa ? nullptr
+                                   : elpa({{"na", n},
+                                           {"nev", n},
+                                           {"nblk", nb},
+                                           {"local_nrows", a.rows},
+                                           {"local_ncols", a.cols},
+                                           {"process_row", my_row},
+                                           {"process_col", my_col}});
 
   MPI_Barrier(MPI_COMM_WORLD);
   const double start = MPI_Wtime();
@@ -180,7 +221,9 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
   if (routine == "geqrf") {
     pdgeqrf_(&n, &n, data, &one, &one, desc.data(), tau.data(), work.data(), &length, &info);
   }
-  if (spectrum) {
+  if (by_elpa) {
+    two_stages(data, tau.data(), z.values.data());
+  } else if (spectrum) {
     pdsyevd_("V", "L", &n, data, &one, &one, desc.data(), tau.data(), z.values.data(), &one, &one,
              desc.data(), work.data(), &length, pivots.data(), &count, &info, 1, 1);
   }
@@ -199,8 +242,10 @@ int main(int argc, char** argv) {
   const int n = argc > 1 ? std::stoi(argv[1]) : 16384;
   const int our_ranks = argc > 2 ? std::stoi(argv[2]) : 4;
   routine = argc > 3 ? argv[3] : "potrf";
+  by_elpa = routine == "elpa";
+  if (by_elpa) routine = "syevd";
   if (routine != "potrf" && routine != "getrf" && routine != "geqrf" && routine != "syevd") {
-    fmt::print(stderr, "the routine must be potrf, getrf, geqrf or syevd\n");
+    fmt::print(stderr, "the routine must be potrf, getrf, geqrf, syevd or elpa\n");
     return 1;
   }
   int provided = 0;
@@ -230,7 +275,9 @@ int main(int argc, char** argv) {
   // The panels of LU and QR are BLAS 2, which favours narrow blocks.
   for (const int nb : {routine == "potrf" ? 384 : 32, 64, 128, 192, 256}) {
     const Result theirs = scalapack(n, nb, p, ranks / p, grid);
-    if (rank == 0) fmt::print("ScaLAPACK, blocks of {}: {:.3f} s\n", nb, theirs.seconds);
+    if (rank == 0)
+      fmt::print("{}, blocks of {}: {:.3f} s\n", by_elpa ? "ELPA" : "ScaLAPACK", nb,
+                 theirs.seconds);
     if (theirs.seconds < best.seconds) best = theirs;
     int past_best =
         routine == "syevd" && theirs.seconds > 1.05 * best.seconds ? 1 : 0;  // its runs are long
