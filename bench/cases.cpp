@@ -38,7 +38,7 @@ struct Case {
     if (against == OwnTiles) return "own tiles";
     if (against == NativeMode) return "native mode";
     if (against == DefaultScheduler) return "default scheduler";
-    if (problem.gpus == 0 || problem.place == Problem::Beside) return "OpenBLAS";
+    if (problem.gpus == 0 || problem.place == Problem::Beside) return blas_library::name;
     if (problem.operation == Operation::Hemv) return "cuBLAS";
     if (problem.operation == Operation::AtomicHemv) return "cuBLAS + atomics";
     if (problem.operation == Operation::Gesvdp) return "cuSOLVER gesvdp";

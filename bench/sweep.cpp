@@ -1,5 +1,5 @@
 // anole bench --sweep: the common routines at all sizes and shapes, with default settings.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <climits>

@@ -1,14 +1,11 @@
 #include "coreblas/chase.hpp"
 
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-#include <lapacke.h>
-
 #include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "coreblas/blas.hpp"
+#include "coreblas/library.hpp"
 #include "coreblas/scalar.hpp"
 #include "coreblas/vectors.hpp"
 

@@ -1,13 +1,10 @@
 #include "coreblas/divide.hpp"
 
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-#include <lapacke.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "coreblas/blas.hpp"
+#include "coreblas/library.hpp"
 #include "coreblas/secular_solver.hpp"
 
 // The time goes to divisions, of which AVX2 does twice as many as any x86-64 core can.

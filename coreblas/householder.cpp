@@ -1,14 +1,11 @@
 #include "coreblas/householder.hpp"
 
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-#include <lapacke.h>
-
 #include <memory>
 #include <vector>
 
 #include "coreblas/blas.hpp"
 #include "coreblas/elementwise.hpp"
+#include "coreblas/library.hpp"
 #include "coreblas/lookahead.hpp"
 #include "coreblas/scalar.hpp"
 

@@ -1,9 +1,6 @@
 #include "coreblas/spectra.hpp"
 
-#define lapack_complex_float std::complex<float>
-#define lapack_complex_double std::complex<double>
-#include <lapacke.h>
-
+#include "coreblas/library.hpp"
 #include "coreblas/scalar.hpp"
 
 namespace anole::coreblas {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <stdexcept>
@@ -60,7 +60,7 @@ class OpenBlas final : public Vendor<T> {
   }
 
   [[nodiscard]] std::string version() const override {
-    return fmt::format("{}, on {} threads", openblas_get_config(), openblas_get_num_threads());
+    return fmt::format("{}, on {} threads", blas_library::version(), blas_library::threads());
   }
 
  private:

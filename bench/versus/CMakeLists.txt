@@ -39,12 +39,12 @@ function(anole_unchanged library routine)
   string(TOUPPER ${library} macro)
   target_compile_definitions(unchanged_${library} PRIVATE ${macro})
   target_compile_options(unchanged_${library} PRIVATE -Wno-unknown-pragmas)
-  target_link_libraries(unchanged_${library} PRIVATE ${ARGN} m
+  target_link_libraries(unchanged_${library} PRIVATE ${ARGN} m $<$<C_COMPILER_ID:Clang>:atomic>
                         $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
   anole_test(versus.preload.${library} ENVIRONMENT ANOLE_DROPIN_MIN=300 CHAMELEON_TILE_SIZE=192
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/versus_preload.sh ${PROJECT_BINARY_DIR} ${routine} 500 2 2)
 endfunction()
-anole_unchanged(lapack zpotrf ${ANOLE_OPENBLAS_LINK_LIBRARIES})
+anole_unchanged(lapack zpotrf ${ANOLE_LAPACK_LIBRARIES})
 if(ANOLE_USE_MPI AND ANOLE_SCALAPACK)
   anole_unchanged(scalapack pzgemm ${ANOLE_SCALAPACK} MPI::MPI_C)
 endif()

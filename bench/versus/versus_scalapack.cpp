@@ -7,7 +7,7 @@
 // ScaLAPACK is timed at several block sizes, and its best counts. Both factor the same matrix, and
 // the determinants of their triangular factors must agree. For syevd, a weighted sum over the
 // eigenvalues must, and our vectors have their residual checked.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <anole/anole.hpp>
@@ -252,7 +252,7 @@ int main(int argc, char** argv) {
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  openblas_set_num_threads(1);
+  blas_library::set_threads(1);
 
   MPI_Comm few = MPI_COMM_NULL;
   MPI_Comm_split(MPI_COMM_WORLD, rank < our_ranks ? 0 : MPI_UNDEFINED, rank, &few);
