@@ -6,6 +6,7 @@
 #include "coreblas/blas.hpp"
 #include "coreblas/library.hpp"
 #include "coreblas/secular_solver.hpp"
+#include "coreblas/together.hpp"
 
 // The time goes to divisions, of which AVX2 does twice as many as any x86-64 core can.
 #if defined(__x86_64__) && !defined(__clang__)  // which cannot flatten a clone
@@ -52,6 +53,13 @@ void solve_secular(secular::Pass pass, secular::Pass end, Tile<const double> tab
 template <std::floating_point R>
 void expand_merge(Side side, const secular::Line* rows, const secular::Line* columns,
                   Tile<R> transposed) {
+  constexpr Index products_per_element = 25;  // that take as long
+  if (Team* team = Team::worth(1.0 * products_per_element * transposed.rows * transposed.cols)) {
+    return team->run([&](int member) {
+      const auto [first, count] = together::portion(member, team->size(), transposed.cols);
+      expand_merge(side, rows + first, columns, transposed.view(0, first, transposed.rows, count));
+    });
+  }
   constexpr Index few = 64;
   std::array<secular::Line::Column, few> kept;
   for (Index top = 0; top < transposed.rows; top += few) {

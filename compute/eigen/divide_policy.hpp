@@ -22,10 +22,10 @@ inline bool values_on_cores(const Machine& machine, Index n) {
 /// Whether they are worth waking.
 inline bool wakes_cores(Index n) { return n > 64; }
 
-/// Whether the vectors may be formed in a direct call. Their products are then over before a task
-/// could start, and their memory is within what the GPU's pool keeps.
+/// Whether the vectors may be formed in a direct call. Waking the workers can take milliseconds,
+/// which is as long as all the products of these orders.
 inline bool vectors_directly(const Machine& machine, Index n, Index tile) {
-  return machine.ranks == 1 && machine.gpus == 1 && n <= 1536 && tile >= std::min<Index>(n, 128);
+  return n <= (machine.gpus > 0 ? 3072 : 1024) && tile >= std::min<Index>(n, 128);
 }
 
 /// The least number of roots for a task, in a level of n rows whose merges have `width`. Whole

@@ -66,7 +66,12 @@ template <std::floating_point R>
 class MergeProduct {
  public:
   MergeProduct(Sequence& sequence, const Merges& merges, Side side, Index first, Matrix<R> x)
-      : sequence_(sequence), merges_(merges), side_(side), first_(first), x_(std::move(x)) {
+      : direct(cols_of(x).tile == merged_side),
+        sequence_(sequence),
+        merges_(merges),
+        side_(side),
+        first_(first),
+        x_(std::move(x)) {
     for (Index height = 0; height <= root; ++height) {
       replicas_.push_back(replica_of(sequence, list(height), n, height == 0 ? merges.leaf : n));
     }
@@ -76,7 +81,8 @@ class MergeProduct {
   void from_the_root() {
     const Index quarter = order(std::max<Index>(root - 2, 0));
     const Matrix<R> y = workspace_beside<R>(sequence_, x_, {0, quarter, width});
-    Ring<R> ring(sequence_, x_, width, width);
+    const Index side = std::min(width, order(root - 1));
+    Ring<R> ring(sequence_, x_, side, side, direct ? 1 : 3);
     Tasks tasks(sequence_, "vectors", {y, x_});
     prepare(tasks, 1, x_.rows());
     for (Index start = 0; start < n; start += quarter) {
@@ -139,14 +145,16 @@ class MergeProduct {
     }
   }
 
+  const bool direct;  // X counts as one tile
+
  private:
   // Before tasks that do `share` of the work of multiplying so many rows by a square.
   void prepare(Tasks& tasks, double share, Index rows) {
-    Matrix<R> merged = x_;  // X itself keeps its tiles
-    tasks.go_direct(0, merged);
+    if (direct) tasks.go_direct(0, x_);
+    tasks.lead_cores(2 * share * static_cast<double>(rows * n * n));
     accept_normwise_errors(tasks);
     tasks.expect<R>(share, rows, n, n);
-    for (Index height = std::ssize(uploads_); tasks.direct() && height <= root; ++height) {
+    for (Index height = std::ssize(uploads_); direct && height <= root; ++height) {
       uploads_.push_back(new_block<double>(0, std::ssize(list(height)) / n, n, x_));
       tasks.submit(Upload{list(height).data()}, uploads_.back());
     }
@@ -170,8 +178,8 @@ class MergeProduct {
   // The transpose of the block at (row, col) of a level's matrix. A leaf is one block.
   void expand(Tasks& tasks, Index height, Index row, Index col, const Matrix<R>& block) {
     const auto listed = [&](Index first, Index count) {
-      return tasks.direct() ? uploads_[height].view(0, first, uploads_[height].rows(), count)
-                            : replicas_[height].on(block.owner(0, 0), first, count);
+      return direct ? uploads_[height].view(0, first, uploads_[height].rows(), count)
+                    : replicas_[height].on(block.owner(0, 0), first, count);
     };
     tasks.order(stage_++);
     if (height == 0) {
@@ -251,7 +259,8 @@ class MergeProduct {
   Side side_;
   Index first_;
   Matrix<R> x_;
-  const Index n = merges_.n, root = std::ssize(merges_.levels), width = cols_of(x_).tile;
+  const Index n = merges_.n, root = std::ssize(merges_.levels),
+              width = std::min(cols_of(x_).tile, order(root));
   const bool dry_run = Internals::engine(sequence_)->is_plan();  // it knows of no deflation
   std::vector<Replica<double>> replicas_;                        // of the lists
   std::vector<Matrix<double>> uploads_;  // in their place, for a direct call
@@ -266,12 +275,14 @@ Matrix<R> Merges::form(Sequence& sequence, Side side, Index first, Index count, 
   Index width = leaf;
   while (width < n && width < std::min<Index>(tile, 2048)) width *= 2;
   const Matrix<R> x = dealt_rows<R>(sequence, count, {0, n, width}, tile);
-  const bool direct = divide_policy::vectors_directly(machine, n, tile);
-  Internals::storage(x).contiguous = direct;
-  const Index block = std::max(leaf, divide_policy::merge_block(machine, n, tile, width));
-  MergeProduct<R> product(sequence, *this, side, first, x);
+  Internals::storage(x).contiguous = divide_policy::vectors_directly(machine, n, tile);
+  Matrix<R> view = x;
+  Tasks(sequence, "vectors", {x}).go_direct(0, view);
+  MergeProduct<R> product(sequence, *this, side, first, view);
+  const Index block =
+      product.direct ? n : std::max(leaf, divide_policy::merge_block(machine, n, tile, width));
   if (divide_policy::from_the_leaves(machine, count, n, block)) {
-    product.from_the_leaves(block, direct ? 1 : divide_policy::merge_blocks(machine));
+    product.from_the_leaves(block, product.direct ? 1 : divide_policy::merge_blocks(machine));
   } else {
     product.from_the_root();
   }
