@@ -25,7 +25,7 @@ inline bool wakes_cores(Index n) { return n > 64; }
 /// Whether the vectors may be formed in a direct call. Waking the workers can take milliseconds,
 /// which is as long as all the products of these orders.
 inline bool vectors_directly(const Machine& machine, Index n, Index tile) {
-  return n <= (machine.gpus > 0 ? 3072 : 1024) && tile >= std::min<Index>(n, 128);
+  return n <= (machine.gpus > 0 ? 3072 : 600) && tile >= std::min<Index>(n, 128);
 }
 
 /// The least number of roots for a task, in a level of n rows whose merges have `width`. Whole
