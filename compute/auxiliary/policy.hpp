@@ -8,7 +8,9 @@ namespace anole::detail::auxiliary_policy {
 /// Makes the call direct, unless it is on cores and takes one of them longer than waking the rest.
 void choose_route(Tasks& tasks, auto& a, auto&... others) {
   constexpr double most_for_a_core = 1 << 20;
-  if (tasks.machine().gpus == 0 && bytes_of(Uplo::General, a) > most_for_a_core) return;
+  if (tasks.machine().gpus == 0 && tasks.machine().cpus > 1 &&
+      bytes_of(Uplo::General, a) > most_for_a_core)
+    return;
   tasks.go_direct(0, a, others...);
 }
 

@@ -146,11 +146,14 @@ void BandReflectors<T>::apply(Sequence& sequence, Side side, Matrix<T> z) const 
   const Index count = band.n - offset;
   Matrix<T> all = left ? a : adjoint(a);
   Tasks tasks(sequence, "transform", {z});
-  tasks.expect<T>(1, band.n, band.n, z.cols());
   const Index widest =
       eigen_policy::reflectors_per_block(tasks.machine(), z.cols(), cols_of(a).tile);
   Matrix<T> scalars = tau[left ? 0 : 1];
-  if (eigen_policy::transforms_directly(tasks.machine(), z)) tasks.go_direct(0, all, scalars, z);
+  const double flops = flops_per_fma<T> * std::pow(band.n, 2) * static_cast<double>(z.cols());
+  if (eigen_policy::transforms_directly(tasks.machine(), z))
+    tasks.go_direct(flops, all, scalars, z);
+  if (tasks.direct()) tasks.lead_cores(flops);
+  tasks.expect_flops(flops);
   accept_normwise_errors(tasks);
   for (Index end = count, stage = 0; end > 0; ++stage) {
     const Index start = (end - 1) / widest * widest;

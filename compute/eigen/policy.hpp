@@ -65,7 +65,7 @@ inline Index reflectors_per_block(const Machine& machine, Index count, Index til
 
 /// Whether those products are a direct call. On a large Z, tasks hide the forming of the blocks.
 inline bool transforms_directly(const Machine& machine, const MatrixBase& z) {
-  return machine.gpus > 0 && bytes_of(Uplo::General, z) <= 0x1p28;
+  return bytes_of(Uplo::General, z) <= (machine.gpus > 0 ? 0x1p28 : 0x1p22);
 }
 
 /// How the sweeps of bulge chasing are grouped, and who runs them.

@@ -8,10 +8,10 @@ namespace anole::detail {
 namespace {
 
 template <Scalar T>
-Matrix<T> as_precision(Sequence& sequence, Matrix<Real<T>> real) {
+Matrix<T> as_precision(Tasks& tasks, Matrix<Real<T>> real) {
   if constexpr (Complex<T>) {
-    Matrix<T> x = workspace_beside<T>(sequence, real, cols_of(real));
-    Tasks tasks(sequence, "promote", {x});
+    Matrix<T> x = workspace_beside<T>(tasks.sequence(), real, cols_of(real));
+    claim_memory(Uplo::General, x);
     for (Index j = 0; j < x.nt(); ++j) {
       for (Index i = 0; i < x.mt(); ++i) tasks.submit(Promote<T>{}, real(i, j), x(i, j));
     }
@@ -38,11 +38,14 @@ void Reduction<T>::transform(Side side, const Rows& y, const Matrix<T>& z) const
       eigen_policy::passes(Internals::engine(sequence_)->machine(), z.rows(), z.cols());
   for (Index k = 0; k < passes; ++k) {
     const Index first = k * z.cols() / passes;
-    const Matrix<T> part = z.view(0, first, z.rows(), (k + 1) * z.cols() / passes - first);
+    Matrix<T> part = z.view(0, first, z.rows(), (k + 1) * z.cols() / passes - first);
     if (part.cols() == 0) continue;
     {
-      const Matrix<T> x = as_precision<T>(sequence_, y(first, part.cols()));
-      Tasks tasks(sequence_, "transform", {part, x});
+      Matrix<Real<T>> real = y(first, part.cols());
+      Tasks tasks(sequence_, "transform", {part, real});
+      if (second_.empty() && eigen_policy::transforms_directly(tasks.machine(), z))
+        tasks.go_direct(0, real, part);
+      const Matrix<T> x = as_precision<T>(tasks, std::move(real));
       second_.apply(tasks, side, x);
       add(tasks, Uplo::General, 1, adjoint(x), 0, part);
     }

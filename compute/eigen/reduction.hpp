@@ -37,6 +37,8 @@ class Sweeps {
   Tridiagonal reduce(Sequence& sequence, Matrix<T> a, Band band, bool keep);
   /// X = X Q^H, or X P^H, where each tile row of X lies on one rank.
   void apply(Tasks& tasks, Side side, const Matrix<T>& x) const;
+  /// Whether it has kept no reflectors.
+  [[nodiscard]] bool empty() const { return blocks_[0].empty(); }
 
  private:
   // Returns the two diagonals, as rows.
