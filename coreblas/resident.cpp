@@ -7,6 +7,8 @@
 
 #include "coreblas/blas.hpp"
 #include "coreblas/chase.hpp"
+#include "coreblas/elementwise.hpp"
+#include "coreblas/library.hpp"
 #include "coreblas/scalar.hpp"
 #include "coreblas/team.hpp"
 
@@ -110,13 +112,36 @@ class Rounds {
   alignas(64) std::atomic<Index> arrivals_ = 0;
 };
 
+// It reads only a triangle, and the threads of the BLAS may help.
+template <Scalar T>
+void by_lapack(bool hermitian, Tile<T> a, T* tau_left, T* tau_right) {
+  const Index n = a.rows;
+  std::vector<T> work(128 * n);
+  std::vector<Real<T>> d(n), e(n);
+  if (hermitian) {
+    pick<T>(LAPACKE_ssytrd_work, LAPACKE_dsytrd_work, LAPACKE_chetrd_work, LAPACKE_zhetrd_work)(
+        LAPACK_COL_MAJOR, 'L', n, a.data, a.ld, d.data(), e.data(), tau_left, work.data(),
+        work.size());
+    return;
+  }
+  // Its bidiagonal matrix is upper.
+  const Index ld = n | 8;
+  const auto memory = std::make_unique_for_overwrite<T[]>(ld * n);
+  const Tile<T> adjoint{memory.get(), n, n, ld};
+  geadd<T>({}, {true, true}, 1, a.as_const(), 0, adjoint);
+  pick<T>(LAPACKE_sgebrd_work, LAPACKE_dgebrd_work, LAPACKE_cgebrd_work, LAPACKE_zgebrd_work)(
+      LAPACK_COL_MAJOR, n, n, adjoint.data, ld, d.data(), e.data(), tau_right, tau_left,
+      work.data(), work.size());
+  geadd<T>({}, {true, true}, 1, adjoint.as_const(), 0, a);
+}
+
 }  // namespace
 
 template <Scalar T>
 void reduce_resident(bool hermitian, Tile<T> a, T* tau_left, T* tau_right) {
-  Team* const team = Team::worth(std::pow(a.rows, 3));
-  Rounds<T> rounds(hermitian, a, {tau_left, tau_right}, team == nullptr ? 1 : team->size());
-  if (team == nullptr) return rounds(0);
+  Team* const team = Team::worth(std::pow(a.rows, 3) / 4);
+  if (team == nullptr) return by_lapack(hermitian, a, tau_left, tau_right);
+  Rounds<T> rounds(hermitian, a, {tau_left, tau_right}, team->size());
   team->run(std::ref(rounds));
 }
 ANOLE_INSTANTIATE(reduce_resident);

@@ -14,8 +14,8 @@
 namespace anole::coreblas {
 
 /// As LAPACK's hetrd on the lower triangle, or gebrd to a lower bidiagonal matrix, for a square A
-/// whose norm is near 1. `tau_right` is not used if A is Hermitian. It shares the work with the
-/// thread's team.
+/// whose norm is near 1. `tau_right` is not used if A is Hermitian. Without a team, it is
+/// LAPACK's.
 template <Scalar T>
 void reduce_resident(bool hermitian, Tile<T> a, T* tau_left, T* tau_right);
 

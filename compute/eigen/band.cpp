@@ -105,18 +105,21 @@ Matrix<T> reflect_columns(Tasks& tasks, Index stage, const Matrix<T>& m, const M
 }  // namespace
 
 template <Scalar T>
-void BandReflectors<T>::reduce(Sequence& sequence) {
+void BandReflectors<T>::reduce(Sequence& sequence, bool vectors) {
   const auto [hermitian, n, b] = band;
   const double flops = flops_per_fma<T> * band.sides() * 2 / 3 * std::pow(n, 3);
   Tasks tasks(sequence, "reduce", {{a, hermitian ? Uplo::Lower : Uplo::General}});
   tasks.expect_flops(flops);
+  const Machine& machine = tasks.machine();
   Matrix<T> whole = a;
-  if (eigen_policy::reduces_directly(tasks.machine(), band, sizeof(T)))
+  const bool direct = tasks.can_go_direct(flops, whole);
+  const bool one_stage = (direct || a.mt() == 1) &&
+                         eigen_policy::in_one_stage(machine, band, sizeof(T), vectors, direct);
+  if (one_stage || (direct && eigen_policy::reduces_directly(machine, band))) {
     tasks.go_direct(flops, whole);
-  if (tasks.direct()) {
-    tasks.lead_cores(flops);
-    if (eigen_policy::in_one_stage(tasks.machine(), band, sizeof(T))) band.width = 1;
-    const Index panels = std::min(eigen_policy::deferred_panels(tasks.machine()), n / b + 1);
+    if (!one_stage || eigen_policy::shares_one_stage(machine)) tasks.lead_cores(flops);
+    if (one_stage) band.width = 1;
+    const Index panels = std::min(eigen_policy::deferred_panels(machine), n / b + 1);
     return tasks.submit(ReduceToBand<T>{band, panels}, tau[0], tau[1], whole);
   }
   for (Index k = 0, stage = 0; k < n; k += b, stage += 2) {
@@ -146,8 +149,7 @@ void BandReflectors<T>::apply(Sequence& sequence, Side side, Matrix<T> z) const 
   const Index count = band.n - offset;
   Matrix<T> all = left ? a : adjoint(a);
   Tasks tasks(sequence, "transform", {z});
-  const Index widest =
-      eigen_policy::reflectors_per_block(tasks.machine(), z.cols(), cols_of(a).tile);
+  const Index widest = eigen_policy::reflectors_per_block(tasks.machine(), z, cols_of(a).tile);
   Matrix<T> scalars = tau[left ? 0 : 1];
   const double flops = flops_per_fma<T> * std::pow(band.n, 2) * static_cast<double>(z.cols());
   if (eigen_policy::transforms_directly(tasks.machine(), z))

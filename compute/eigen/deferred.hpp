@@ -137,6 +137,9 @@ struct ReduceToBand {
   Index panels;
 
   auto access() const { return std::array{Update, Update, Update}; }
+  double flops(Shape /*tau_left*/, Shape /*tau_right*/, Shape a) const {
+    return flops_per_fma<T> * band.sides() * 2 / 3 * std::pow(a.rows, 3);
+  }
   void cpu(Tile<T> tau_left, Tile<T> tau_right, Tile<T> a) const {
     if (band.width == 1)
       return coreblas::reduce_resident(band.hermitian, a, tau_left.data, tau_right.data);

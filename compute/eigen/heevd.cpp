@@ -8,9 +8,8 @@
 #include "compute/core/checks.hpp"
 #include "compute/core/normalizer.hpp"
 #include "compute/eigen/divide.hpp"
-#include "compute/eigen/lapack.hpp"
+#include "compute/eigen/policy.hpp"
 #include "compute/eigen/rows.hpp"
-#include "coreblas/spectra.hpp"
 
 namespace anole {
 namespace detail {
@@ -40,42 +39,26 @@ struct Normalized {
   const Matrix<T> copy;
 };
 
-template <Scalar T>
-struct Heevd {
-  static constexpr auto name = Complex<T> ? "heevd" : "syevd";
-  bool vectors;
-  Real<T>* values;
-
-  auto access() const { return std::array{Update}; }
-  double flops(Shape a) const { return flops_per_fma<T> * (vectors ? 3 : 1) * std::pow(a.rows, 3); }
-  Index cpu(Tile<T> a) const { return coreblas::heevd(vectors, a, values); }
-};
-
 // The eigenvalues of an A of order 1 or more, from which some vectors follow.
 template <Scalar T>
 class Spectrum {
  public:
   Spectrum(Sequence& sequence, Uplo uplo, const Matrix<T>& a, bool vectors)
-      : values(a.rows()), sequence_(sequence), a_(sequence, uplo, a) {
-    if (submit_to_lapack(sequence, Heevd<T>{vectors, values.data()}, a_.copy)) {
-      info = sequence.wait();
-    } else {
-      reduction_.emplace(sequence, a_.copy, a_.band, vectors);
-      info = tree_.solve(sequence, reduction_->t, a_.tile, vectors);
-      if (info == 0) values.assign(tree_.values.begin(), tree_.values.end());
-    }
-    for (Real<T>& value : values) value /= a_.factor;
-    if (info != 0) values.clear();
+      : sequence_(sequence),
+        a_(sequence, uplo, a),
+        reduction_(sequence, a_.copy, a_.band, vectors) {
+    info = tree_.solve(sequence, reduction_.t, a_.tile, vectors);
+    for (Index k = 0; info == 0 && k < a.rows(); ++k)
+      values.push_back(static_cast<Real<T>>(tree_.values[k] / a_.factor));
   }
 
   // Sets Z to the vectors from place `first` on.
   void vectors(Index first, const Matrix<T>& z) const {
     if (z.cols() == 0) return;
-    if (!reduction_) return lacpy(Uplo::General, a_.copy.view(0, first, z.rows(), z.cols()), z);
     const auto rows = [&](Index done, Index count) {
       return tree_.vectors<Real<T>>(sequence_, first + done, count, a_.tile);
     };
-    reduction_->transform(Side::Left, rows, z);
+    reduction_.transform(Side::Left, rows, z);
   }
 
   Index info = 0;
@@ -84,7 +67,7 @@ class Spectrum {
  private:
   Sequence& sequence_;
   Normalized<T> a_;
-  std::optional<Reduction<T>> reduction_;
+  Reduction<T> reduction_;
   MergeTree tree_;
 };
 

@@ -23,28 +23,25 @@ struct Stages {
   }
 };
 
-/// Whether a direct call needs no second stage. The chase takes as long for each column as a single
-/// stage does for a matrix that just fits the caches. A few cores are faster on a triangle.
-inline bool in_one_stage(const Machine& machine, Band band, Index element) {
-  const Index mebibytes = machine.gpus > 0 ? 64 : machine.cpus >= 6 ? 4 * machine.cpus : 1;
-  return band.n * band.n * band.sides() * element <= mebibytes << 20;
-}
+/// Whether the cores share a single stage. A few are faster in LAPACK's, with the BLAS's threads.
+inline bool shares_one_stage(const Machine& machine) { return machine.cpus >= 6; }
 
-/// Whether the first stage is a direct call, if it can be. Cores are faster on the tiles of a
-/// Hermitian matrix, which hold only a triangle.
-inline bool reduces_directly(const Machine& machine, Band band, Index element) {
-  return machine.gpus > 0 || !band.hermitian || in_one_stage(machine, band, element);
-}
-
-/// Whether LAPACK is the faster for an A of this order, given the threads of a `direct` call, or
-/// given one core. Its single stage spends its time in products with a vector, which do not scale
-/// to many cores; but it has no chase, and leaves half the work for the vectors. cuSOLVER is no
-/// choice: on graded matrices, its vectors are far from orthogonal.
-inline bool by_lapack(const Machine& machine, Index n, bool vectors, bool direct) {
+/// Whether one task, or a `direct` call, needs no second stage. A single stage spends its time in
+/// products with a vector, which need the matrix in the caches; but it has no chase, and leaves
+/// half the work for the vectors.
+inline bool in_one_stage(const Machine& machine, Band band, Index element, bool vectors,
+                         bool direct) {
+  const Index bytes = band.n * band.n * band.sides() * element;
   if (machine.ranks > 1) return false;
-  if (machine.devices() > 0) return n <= 64;
-  if (direct && machine.cpus >= 6) return n <= 160;
-  return n <= (direct && vectors ? 8192 / machine.cpus : 1024);
+  if (machine.gpus > 0) return bytes <= 64 << 20;
+  if (direct && shares_one_stage(machine)) return bytes <= Index{machine.cpus} * (4 << 20);
+  return band.n <= (direct && vectors ? 8192 / machine.cpus : 1024);
+}
+
+/// Whether the first of two stages is a direct call, if it can be. Cores are faster on the tiles of
+/// a Hermitian matrix, which hold only a triangle.
+inline bool reduces_directly(const Machine& machine, Band band) {
+  return machine.gpus > 0 || !band.hermitian;
 }
 
 /// The panels of a direct call whose updates are applied to the rest together.
@@ -55,12 +52,12 @@ inline Site thin_site(const Tasks& tasks) {
   return tasks.machine().ranks > 1 ? Site::LeftFactor : Site::Output;
 }
 
-/// How many of the first stage's reflectors are applied together, to `count` vectors. Forming the
+/// How many of the first stage's reflectors are applied together, to the vectors Z. Forming the
 /// block adds as much work as so many more vectors.
-inline Index reflectors_per_block(const Machine& machine, Index count, Index tile) {
-  const Index width = machine.gpus > 0 ? std::clamp<Index>(count / 4096 * 512, 512, 2048)
-                                       : std::clamp<Index>(count / 1024 * 64, 192, 1024);
-  return std::min(width, tile);
+inline Index reflectors_per_block(const Machine& machine, const MatrixBase& z, Index tile) {
+  if (machine.gpus > 0) return std::min(tile, std::clamp<Index>(z.cols() / 4096 * 512, 512, 2048));
+  const Index least = z.rows() <= 1536 ? 64 : 192;  // a large Z comes from memory for each block
+  return std::min(tile, std::clamp<Index>(z.cols() / 1024 * 64, least, 1024));
 }
 
 /// Whether those products are a direct call. On a large Z, tasks hide the forming of the blocks.

@@ -27,7 +27,7 @@ template <Scalar T>
 Reduction<T>::Reduction(Sequence& sequence, const Matrix<T>& a, Band band, bool vectors)
     : sequence_(sequence),
       first_{a, band, {new_block<T>(0, 1, band.n, a), new_block<T>(0, 1, band.n, a)}} {
-  first_.reduce(sequence);
+  first_.reduce(sequence, vectors);
   sequence.wait();  // or the next call could not be direct
   t = second_.reduce(sequence, a, first_.band, vectors);
 }

@@ -23,7 +23,7 @@ struct BandReflectors {
   std::array<Matrix<T>, 2> tau;  ///< A row for each side.
 
   /// Of a Hermitian A, it takes the lower triangle. It may narrow the band to a width of 1.
-  void reduce(Sequence& sequence);
+  void reduce(Sequence& sequence, bool vectors);
   /// Z = Q Z for the Left side, and P Z for the Right.
   void apply(Sequence& sequence, Side side, Matrix<T> z) const;
 };

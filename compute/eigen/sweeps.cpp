@@ -98,7 +98,7 @@ Tridiagonal Sweeps<T>::reduce(Sequence& sequence, Matrix<T> a, Band band, bool k
     Tasks tasks(sequence, "chase", {{a, Uplo::Lower}});
     if (tasks.machine().gpus > 0 || band.width == 1) tasks.go_direct(0, a);
     const Matrix<T> rows = workspace_on<T>(sequence, uncut(2), uncut(n), only_rank(0));
-    if (band.width == 1 && tasks.direct()) {
+    if (band.width == 1 && a.mt() == 1 && tasks.machine().ranks == 1) {
       for (Index k = 0; k < std::min<Index>(n, 2); ++k)
         tasks.submit(CopyDiagonal<T>{false}, a.view(k, 0, n - k, n - k), rows.view(k, 0, 1, n - k));
     } else {

@@ -4,33 +4,13 @@
 #include <anole/eigen.hpp>
 
 #include "compute/core/checks.hpp"
-#include "compute/eigen/lapack.hpp"
+#include "compute/eigen/policy.hpp"
 #include "compute/qr/condensed.hpp"
 #include "compute/svd/divide.hpp"
-#include "coreblas/spectra.hpp"
 
 namespace anole {
 
 using namespace detail;
-
-namespace {
-
-template <Scalar T>
-struct Gesdd {
-  static constexpr auto name = "gesdd";
-  bool vectors;
-  Real<T>* values;
-
-  auto access() const { return std::array{Write, Update}; }
-  double flops(Shape /*vh*/, Shape a) const {
-    return flops_per_fma<T> * (vectors ? 10 : 3) * a.rows * a.rows * a.rows;
-  }
-  Index cpu(Tile<T> vh, Tile<T> a) const {
-    return coreblas::gesdd(a, values, vectors ? vh : Tile<T>{});
-  }
-};
-
-}  // namespace
 
 template <Scalar T>
 Index detail::square_svd(Sequence& s, const Matrix<T>& a, Index band, std::span<Real<T>> values,
@@ -39,14 +19,6 @@ Index detail::square_svd(Sequence& s, const Matrix<T>& a, Index band, std::span<
   if (n == 0) return 0;
   const bool vectors = u.cols() + v.cols() > 0;
   s.wait();
-  if (const Matrix<T> vh = working_matrix(a, vectors ? n : 1, vectors ? n : 1);
-      submit_to_lapack(s, Gesdd<T>{vectors, values.data()}, a, vh)) {
-    if (const Index info = s.wait()) return info;
-    if (u.cols() > 0) async::lacpy(s, Uplo::General, a, u);
-    if (v.cols() > 0) async::lacpy(s, Uplo::General, adjoint(vh), v);
-    return s.wait();
-  }
-
   const Reduction<T> reduction(s, a, {false, n, band}, vectors);
   SingularTree tree;
   if (const Index info = tree.solve(s, reduction.t, square_tile(a), vectors)) return info;

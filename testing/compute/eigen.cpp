@@ -188,13 +188,13 @@ TYPED_TEST(Eigen, OneStage) {
   if (world_size() > 1) GTEST_SKIP();
   stop();
   const Variable workers("STARPU_NCPU", "6");
-  for (const auto& [name, a] : hard_spectra<T>(163)) {
+  for (const auto& [name, a] : hard_spectra<T>(143)) {
     if (name != "graded" && name != "ones" && name != "identity" && name != "tiny") continue;
     SCOPED_TRACE(name);
     expect_diagonalizes(a, 0);
     expect_decomposes(a, 0);
   }
-  expect_decomposes(random_matrix<T>(170, 161, 1), 0);
+  expect_decomposes(random_matrix<T>(150, 141, 1), 0);
   for (const Index n : {1, 2, 3, 50}) expect_reduces(random_symmetric<T>(true, 0, n, n), 0);
   stop();
 }
