@@ -3,11 +3,13 @@
 // Below the top square, a reflector only adds multiples of one column to the others. And all that
 // it needs of those rows, B, are inner products, which follow from G = B^H B. So a round has three
 // stages: all blocks sweep over B, and sum G in parts; they add the parts up; and one block makes
-// reflectors from G and the top square alone. The next sweep applies them to B.
+// the reflectors from G and the top square alone. The next sweep applies them to B.
 //
-// If a column of B cancels, G no longer gives its inner products accurately. The round ends there,
-// and the next one takes them anew. So the errors are those of Householder QR, for any rank and any
-// weights of the rows. At worst each column takes a round.
+// If a column of B cancels, G no longer gives its inner products accurately. The reflectors stop
+// there, and a later round goes on with a new G. So the errors are those of Householder QR, for any
+// rank and any weights of the rows. To keep such stops rare, an ill-conditioned B is first split
+// into nearly orthonormal columns and a triangle, by a few rounds of shifted Cholesky QR. The
+// cancellation then happens within the triangle.
 //
 // Blocks draw tickets for this work, and wait only for earlier tickets, which running blocks hold.
 // So they need not all run at once.
@@ -15,12 +17,44 @@
 
 #include "coreblas/scalar.hpp"
 #include "cudablas/features.hpp"
-#include "cudablas/qr_steps.cuh"
+#include "cudablas/qr_round.cuh"
 #include "cudablas/qr_sweep.cuh"
 
 namespace anole::cudablas {
 namespace strips {
 namespace {
+
+// T's inverse is diag(tau)^-1 plus the part of V^H V above its diagonal. Each row is found by
+// substitution.
+template <class N, int Width>
+__device__ void form_t(const Strip<N, Width>& strip, Wide<N>* shared) {
+  using X = Wide<N>;
+  constexpr int held = Lines<Width>::held;
+  const Lines<Width> me;
+  const Index n = strip.t.cols;
+  X row[held];
+#pragma unroll
+  for (int e = 0; e < held; ++e) {
+    const int k = e * threads + place_in_block();
+    shared[k] = k / Width <= k % Width && k % Width < n ? strip.products[k] : X{};
+    row[e] = compose<X>(me.place(e) == me.line);
+  }
+  __syncthreads();
+#pragma unroll
+  for (int e = 0; e < held; ++e) {
+#pragma unroll 1
+    for (unsigned lane = 0; lane < me.lanes; ++lane) {
+      const int j = e * me.lanes + lane;
+      const X* const products = shared + j * Width;
+      const X found = broadcast(row[e], threadIdx.x - me.lane + lane) * products[j];
+#pragma unroll
+      for (int f = e; f < held; ++f) row[f] = row[f] - found * products[me.place(f)];
+      if (me.lane == lane) row[e] = found;
+    }
+    if (me.line < n && me.place(e) < n)
+      strip.t(me.line, me.place(e)) = me.line <= me.place(e) ? converted<N>(row[e]) : N{};
+  }
+}
 
 struct Ticket {
   int round, place;  // the places are the parts, the slices, and one for the steps
@@ -60,19 +94,22 @@ __device__ void hand_in(Progress& progress, unsigned long long all = 0) {
 
 template <class N, int Width>
 __global__ void __launch_bounds__(threads, 1) factor(const Strip<N, Width> strip) {
-  __shared__ __align__(16) Wide<N> shared[Width * Width];
+  __shared__ union {
+    typename Round<N, Width>::Shared round;
+    Wide<N> plain[2 * Strip<N, Width>::triangle];
+  } shared;
   constexpr int slices = Strip<N, Width>::sum_count / warp;
   const int parts = strip.parts;
   for (;;) {
     const auto [round, place, last_round, valid] = draw(*strip.progress, parts, slices);
     if (!valid) return;
     if (place < parts) {
-      sweep(strip, place, round > 0, !last_round, shared);
+      sweep(strip, place, round > 0, !last_round, shared.plain);
     } else if (place < parts + slices) {
       add_parts(strip, place - parts);
-    } else if (take_steps(strip, round)) {
+    } else if (Round(strip, shared.round).act()) {
       hand_in(*strip.progress, (round + 1) * (parts + slices + 1) + parts);
-      form_t(strip, shared);
+      form_t(strip, shared.plain);
       continue;
     }
     hand_in(*strip.progress);
@@ -92,11 +129,13 @@ void start(Queue& queue, Tile<N> a, Tile<N> t, void* work) {
   const int most = multiprocessors(queue);
   const int parts =
       std::max(std::min<int>(blocks(a.rows - a.cols, sweep_rows<N, Width>), most - 1), 1);
-  auto* const progress = static_cast<Progress*>(queue.flags(sizeof(Progress)));
-  auto* const products = static_cast<Wide<N>*>(work);
-  auto* const operation = products + Width * Width;
+  S strip{a, t, parts, static_cast<Progress*>(queue.flags(sizeof(Progress)))};
+  strip.products = static_cast<Wide<N>*>(work);
+  strip.factor = strip.products + Width * Width;
+  strip.operation = strip.factor + Width * Width;
+  strip.sums = strip.operation + 2 * S::triangle;
   launch(queue, std::min(std::max(parts + 1, S::sum_count / warp), most), {warp, warps},
-         factor<N, Width>, S{a, t, parts, progress, products, operation, operation + S::triangle});
+         factor<N, Width>, strip);
 }
 
 }  // namespace
@@ -111,7 +150,8 @@ Index strip_width() {
 
 std::size_t strip_work(const Queue& queue) {
   using Widest = strips::Strip<double, 2 * warp>;
-  return (strips::multiprocessors(queue) + 4) * Widest::sum_count * sizeof(double);
+  constexpr int for_squares = 7;
+  return (strips::multiprocessors(queue) + for_squares) * Widest::sum_count * sizeof(double);
 }
 
 template <Scalar T>

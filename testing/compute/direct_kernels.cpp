@@ -17,7 +17,8 @@ class LifecycleKernels : public WithDirectCalls {
             {419, 150}, {4000, 70}, {8100, 37}, {16300, 35}};
   }
 
-  static void expect_qr(const Dense<T>& a) {
+  // Returns Q R - A.
+  static Dense<T> expect_qr(const Dense<T>& a) {
     const Index side = std::min(a.rows, a.cols);
     const Matrix<T> factors = copy_of(a);
     const Matrix<T> q(context(), a.rows, side);
@@ -25,8 +26,10 @@ class LifecycleKernels : public WithDirectCalls {
     directly([&] { geqrf(factors, t); });
     ungqr(factors, t, q);
     const Dense<T> r = triangle(Uplo::Upper, load(factors).view(0, 0, side, a.cols));
-    EXPECT_LE(in_ulps(load(q) * r - a, norm(a) * a.rows), 1) << a.rows << " x " << a.cols;
+    const Dense<T> error = load(q) * r - a;
+    EXPECT_LE(in_ulps(error, norm(a) * a.rows), 1) << a.rows << " x " << a.cols;
     EXPECT_LE(skewness(load(q)), spectral_bound) << a.rows << " x " << a.cols;
+    return error;
   }
 
  private:
@@ -109,6 +112,47 @@ TYPED_TEST(LifecycleKernels, Qr) {
 TYPED_TEST(LifecycleKernels, QrOfRankOne) {
   this->expect_qr(Dense<TypeParam>(300, 170, 1));
   this->expect_qr(Dense<TypeParam>(9000, 40, 1));
+}
+
+// On a GPU, these make a strip stop, orthogonalize its rows, or rescale its columns. The first
+// shape has too few rows to orthogonalize, and the last is factored by halves.
+TYPED_TEST(LifecycleKernels, QrOfColumnsThatCancel) {
+  using T = TypeParam;
+  const double least = std::numeric_limits<Real<T>>::min();
+  const Index tall = context().gpus() > 0 ? 33000 : 4000;  // on cores, it would not be direct
+  for (const auto& [m, n] :
+       {std::pair<Index, Index>{100, 64}, {700, 100}, {tall, Complex<T> ? 35 : 67}}) {
+    const Dense<T> g = random_matrix<T>(m, n, 1);
+    const auto check = [&](const char* name, auto element) {
+      SCOPED_TRACE(name);
+      const Dense<T> a = Dense<T>::of(g.rows, g.cols, [&](Index i, Index j) {
+        return narrow<T>(std::complex<double>(element(i, j)));
+      });
+      const Dense<T> error = this->expect_qr(a);
+      for (Index j = 0; j < a.cols; ++j) {
+        EXPECT_LE(in_ulps(error.view(0, j, a.rows, 1), norm(a.view(0, j, a.rows, 1))), 300) << j;
+      }
+    };
+    check("Hilbert", [](Index i, Index j) { return 1.0 / static_cast<double>(1 + i + j); });
+    check("pairs", [&](Index i, Index j) { return g(i, j / 2); });
+    if (m > 1000) continue;
+    check("bell", [](Index i, Index j) { return std::exp(-0.01 * std::pow(i - j, 2)); });
+    check("differences", [&](Index i, Index j) { return g(i, j) - g(i, (j + 1) % g.cols); });
+    check("scales", [&](Index i, Index j) {
+      return g(i, j / 2) * static_cast<Real<T>>(std::pow(least, j % 3 == 0 ? 0.8 : -0.4));
+    });
+  }
+}
+
+// The heavy rows reach beyond the first strips' top squares.
+TYPED_TEST(LifecycleKernels, QrKeepsTheLightRows) {
+  using T = TypeParam;
+  constexpr Index m = 900, n = 100, heavy = 70;
+  const Dense<T> g = random_matrix<T>(m, n, 1);
+  const Dense<T> error = this->expect_qr(Dense<T>::of(m, n, [&](Index i, Index j) {
+    return g(i, j) * static_cast<Real<T>>(i < heavy ? std::pow(epsilon<T>, -0.75) : 1);
+  }));
+  EXPECT_LE(in_ulps(error.view(heavy, 0, m - heavy, n), norm(g)), 3000);
 }
 
 TYPED_TEST(LifecycleKernels, ProductsWithAVector) {
