@@ -20,6 +20,14 @@ struct Problem {
     Beside,  ///< The same, but the peer is OpenBLAS, on the host.
   };
 
+  /// Anole's matrix for Geqrf. The peer's is always random.
+  enum Columns {
+    Random,
+    Singular,        ///< Each column of tiles has a column twice.
+    Paired,          ///< Every column comes twice in a row.
+    IllConditioned,  ///< The singular values fall evenly, to 1e-15 of the largest.
+  };
+
   char precision;  ///< d or z; for the BLAS and Cholesky on tiles, also s.
   Operation operation;
   Index n;
@@ -27,10 +35,11 @@ struct Problem {
   Uplo uplo = Uplo::Lower;
   std::optional<Math> math{};  ///< In place of the context's.
   int gpus = 1;
-  Index most_cols = 0;    ///< Unless 0, the matrix is tall, and n counts its rows.
-  bool singular = false;  ///< For Geqrf: each of Anole's panels has a column twice.
-  bool uneven = false;    ///< For Gemm: the diagonals of A and B dominate, so `auto` refuses them.
-  double range = 0;       ///< Unless 0, Potrf is of a covariance with this range, in reduced tiles.
+  Index most_cols = 0;  ///< Unless 0, the matrix is tall, and n counts its rows.
+  Columns columns = Random;
+  bool tiled = false;   ///< For Geqrf: the matrix is given a tile size, so no call on it is direct.
+  bool uneven = false;  ///< For Gemm: the diagonals of A and B dominate, so `auto` refuses them.
+  double range = 0;     ///< Unless 0, Potrf is of a covariance with this range, in reduced tiles.
 
   [[nodiscard]] Index cols() const { return most_cols == 0 ? n : std::min(n, most_cols); }
   [[nodiscard]] double flops() const;

@@ -81,49 +81,59 @@ std::vector<Case> all_cases() {
   }
   const auto in_mode = [](Math math, Problem problem) { return problem.math = math, problem; };
   const auto on_cpu = [](Problem problem) { return problem.gpus = 0, problem; };
-  const auto singular = [](Problem problem) { return problem.singular = true, problem; };
+  const auto with = [](Problem::Columns columns, Problem problem) {
+    return problem.columns = columns, problem;
+  };
+  const auto tiled = [](Problem problem) { return problem.tiled = true, problem; };
   const auto tall = [](Index cols, Problem problem) { return problem.most_cols = cols, problem; };
   const auto uneven = [](Problem problem) { return problem.uneven = true, problem; };
   const auto matern = [](double range, Problem problem) { return problem.range = range, problem; };
   const Problem zgemm{'z', Gemm, 16384, Gpu};
-  cases.insert(cases.end(),
-               {{"dgemm-gpu", {'d', Gemm, 16384, Gpu}},
-                {"dgemm-small", {'d', Gemm, 8192, Gpu}},
-                {"sgemm-gpu", {'s', Gemm, 16384, Gpu}},
-                {"dgemm-uneven", uneven({'d', Gemm, 8192, Gpu}), Case::NativeMode},
-                {"zgemm-native", in_mode(Math::Native, zgemm)},
-                {"dpotrf-native", in_mode(Math::Native, {'d', Potrf, 32768, Gpu})},
-                {"zgemm-3m", in_mode(Math::ThreeM, zgemm)},
-                {"zgemm-int8", in_mode(Math::Int8, zgemm)},
-                {"zgemm-int8-vs-3m", in_mode(Math::Int8, zgemm), Case::ThreeM},
-                {"zpotrf-int8", in_mode(Math::Int8, {'z', Potrf, 32768, Gpu})},
-                {"dgemm-int8", in_mode(Math::Int8, {'d', Gemm, 32768, Gpu})},
-                {"dpotrf-int8", in_mode(Math::Int8, {'d', Potrf, 65536, Gpu})},
-                {"dpotrf-malloc", {'d', Potrf, 32768, Malloc}},
-                {"zgemm-malloc", {'z', Gemm, 16384, Malloc}},
-                {"dpotrf-capped", {'d', Potrf, 65536, Capped}},
-                {"dgemm-capped", {'d', Gemm, 32768, Capped}},
-                {"dgetrf-gpu", {'d', Getrf, 32768, Gpu}},
-                {"zgetrf-gpu", {'z', Getrf, 32768, Gpu}},
-                {"dgeqrf-gpu", {'d', Geqrf, 32768, Gpu}},
-                {"dgeqrf-tall", tall(1024, {'d', Geqrf, 1'000'000, Gpu})},
-                {"dgeqrf-singular", singular({'d', Geqrf, 32768, Gpu})},
-                {"dgeqrf-tall-singular", singular(tall(1024, {'d', Geqrf, 1'000'000, Gpu}))},
-                {"dgesv-malloc", {'d', Gesv, 32768, Malloc}},
-                {"dsposv-gpu", {'d', Posv, 49152, Gpu}},
-                {"dsgesv-gpu", {'d', Gesv, 49152, Gpu}},
-                {"dpotrf-reduced", matern(0.03, {'d', Potrf, 65536, Gpu})},
-                {"dpotrf-reduced-wide", matern(0.1, {'d', Potrf, 65536, Gpu})},
-                {"dsytrf-gpu", {'d', Sytrf, 16384, Gpu}},
-                {"dpotrf-lower-cpu", on_cpu({'d', Potrf, 16384, Host})},
-                {"dpotrf-upper-cpu", on_cpu({'d', Potrf, 16384, Host, Uplo::Upper})},
-                {"zgemm-cpu", on_cpu({'z', Gemm, 8192, Host})},
-                {"dgetrf-cpu", on_cpu({'d', Getrf, 12288, Host})},
-                {"dgeqrf-tall-cpu", on_cpu(tall(256, {'d', Geqrf, 250'000, Host}))},
-                {"dsposv-cpu", on_cpu({'d', Posv, 16384, Host})},
-                {"dgesv-malloc-cpu", on_cpu({'d', Gesv, 8192, Malloc})},
-                {"dpotrf-malloc-cpu", on_cpu({'d', Potrf, 8192, Malloc})},
-                {"zgemm-malloc-cpu", on_cpu({'z', Gemm, 4096, Malloc})}});
+  const Problem tall_qr = tall(1024, {'d', Geqrf, 1'000'000, Gpu});
+  const Problem thin_qr = tall(128, {'d', Geqrf, 500'000, Gpu});
+  cases.insert(cases.end(), {{"dgemm-gpu", {'d', Gemm, 16384, Gpu}},
+                             {"dgemm-small", {'d', Gemm, 8192, Gpu}},
+                             {"sgemm-gpu", {'s', Gemm, 16384, Gpu}},
+                             {"dgemm-uneven", uneven({'d', Gemm, 8192, Gpu}), Case::NativeMode},
+                             {"zgemm-native", in_mode(Math::Native, zgemm)},
+                             {"dpotrf-native", in_mode(Math::Native, {'d', Potrf, 32768, Gpu})},
+                             {"zgemm-3m", in_mode(Math::ThreeM, zgemm)},
+                             {"zgemm-int8", in_mode(Math::Int8, zgemm)},
+                             {"zgemm-int8-vs-3m", in_mode(Math::Int8, zgemm), Case::ThreeM},
+                             {"zpotrf-int8", in_mode(Math::Int8, {'z', Potrf, 32768, Gpu})},
+                             {"dgemm-int8", in_mode(Math::Int8, {'d', Gemm, 32768, Gpu})},
+                             {"dpotrf-int8", in_mode(Math::Int8, {'d', Potrf, 65536, Gpu})},
+                             {"dpotrf-malloc", {'d', Potrf, 32768, Malloc}},
+                             {"zgemm-malloc", {'z', Gemm, 16384, Malloc}},
+                             {"dpotrf-capped", {'d', Potrf, 65536, Capped}},
+                             {"dgemm-capped", {'d', Gemm, 32768, Capped}},
+                             {"dgetrf-gpu", {'d', Getrf, 32768, Gpu}},
+                             {"zgetrf-gpu", {'z', Getrf, 32768, Gpu}},
+                             {"dgeqrf-gpu", {'d', Geqrf, 32768, Gpu}},
+                             {"dgeqrf-singular", with(Problem::Singular, {'d', Geqrf, 32768, Gpu})},
+                             {"dgeqrf-tall", tall_qr},
+                             {"dgeqrf-tall-singular", with(Problem::Singular, tall_qr)},
+                             {"dgeqrf-tall-paired", with(Problem::Paired, tall_qr)},
+                             {"dgeqrf-tall-ill", with(Problem::IllConditioned, tall_qr)},
+                             {"dgeqrf-tall-tiled", tiled(with(Problem::Singular, tall_qr))},
+                             {"dgeqrf-thin", thin_qr},
+                             {"dgeqrf-thin-ill", with(Problem::IllConditioned, thin_qr)},
+                             {"dgeqrf-thin-tiled", tiled(thin_qr)},
+                             {"dgesv-malloc", {'d', Gesv, 32768, Malloc}},
+                             {"dsposv-gpu", {'d', Posv, 49152, Gpu}},
+                             {"dsgesv-gpu", {'d', Gesv, 49152, Gpu}},
+                             {"dpotrf-reduced", matern(0.03, {'d', Potrf, 65536, Gpu})},
+                             {"dpotrf-reduced-wide", matern(0.1, {'d', Potrf, 65536, Gpu})},
+                             {"dsytrf-gpu", {'d', Sytrf, 16384, Gpu}},
+                             {"dpotrf-lower-cpu", on_cpu({'d', Potrf, 16384, Host})},
+                             {"dpotrf-upper-cpu", on_cpu({'d', Potrf, 16384, Host, Uplo::Upper})},
+                             {"zgemm-cpu", on_cpu({'z', Gemm, 8192, Host})},
+                             {"dgetrf-cpu", on_cpu({'d', Getrf, 12288, Host})},
+                             {"dgeqrf-tall-cpu", on_cpu(tall(256, {'d', Geqrf, 250'000, Host}))},
+                             {"dsposv-cpu", on_cpu({'d', Posv, 16384, Host})},
+                             {"dgesv-malloc-cpu", on_cpu({'d', Gesv, 8192, Malloc})},
+                             {"dpotrf-malloc-cpu", on_cpu({'d', Potrf, 8192, Malloc})},
+                             {"zgemm-malloc-cpu", on_cpu({'z', Gemm, 4096, Malloc})}});
   for (const auto& [precision, he] : {std::pair{'z', "zhe"}, {'d', "dsy"}}) {
     const auto add = [&, p = precision, he = he](const char* name, Operation operation, Index n,
                                                  Problem::Place place) {

@@ -26,12 +26,13 @@ class Solver {
 
   void reset() const {
     if (is_mixed()) return make_conditioned();
+    if (problem_.columns == Problem::IllConditioned) return make_ill_conditioned();
     plrnt(a_, 1);
-    if (!problem_.singular) return;
+    if (problem_.columns == Problem::Random) return;
     const auto column = [&](Index j) { return a_.view(0, j, a_.rows(), 1); };
-    for (Index j = 0; j < a_.nt() && a_.col_start(j) + 1 < a_.cols(); ++j) {
-      lacpy(Uplo::General, column(a_.col_start(j)), column(a_.col_start(j) + 1));
-    }
+    const Index period = problem_.columns == Problem::Paired ? 2 : a_.col_start(1);
+    for (Index j = 0; j + 1 < a_.cols(); j += period)
+      lacpy(Uplo::General, column(j), column(j + 1));
   }
 
   // A failure shows in the check.
@@ -76,6 +77,21 @@ class Solver {
     }
   }
 
+  // G D Q, for a random G, a diagonal D and a unitary Q.
+  void make_ill_conditioned() const {
+    const Index n = a_.cols();
+    const Matrix<T> g = matrix(a_.rows(), n);
+    const Matrix<T> q = matrix(n, n);
+    Reflectors<T> t;
+    plrnt(g, 1);
+    plrnt(q, 3);
+    geqrf(q, t);
+    ungqr(q, t, q);
+    for (Index i = 0; i < n; ++i)
+      lascal(Uplo::General, std::pow(1e-15, 1.0 * i / n), q.view(i, 0, 1, n));
+    gemm(1, g, q, 0, a_);
+  }
+
   [[nodiscard]] bool check_factors() const {
     lacpy(Uplo::General, b_, x_);
     problem_.operation == Operation::Getrf ? getrs(Trans::No, a_, pivots_, x_) : hetrs(ldl_, x_);
@@ -118,7 +134,11 @@ class Solver {
 
   [[nodiscard]] Matrix<T> matrix(Index rows, Index cols) const {
     const Memory memory = problem_.place == Problem::Gpu ? Memory::PerTile : Memory::Block;
-    return {context_, rows, cols, {.tile = context_.tile_size(problem_.n), .memory = memory}};
+    const bool tiled = problem_.tiled || problem_.operation != Operation::Geqrf;
+    return {context_,
+            rows,
+            cols,
+            {.tile = tiled ? context_.tile_size(problem_.n) : 0, .memory = memory}};
   }
 
   const Context& context_;

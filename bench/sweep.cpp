@@ -42,6 +42,10 @@ std::vector<Series> all_series() {
                            [](int n) {
                              return Sides{16 * n, 128};
                            }},
+                          {"geqrf", Geqrf, "tall",
+                           [](int n) {
+                             return Sides{16 * n, std::max(n / 8, 256)};
+                           }},
                           {"trsm", Trsm, "square", square}};
   for (const auto& [routine, operation] :
        {std::pair{"trsm", Trsm}, {"potrs", Potrs}, {"getrs", Getrs}}) {
