@@ -26,19 +26,23 @@ void copy_band(Tasks& tasks, const Matrix<T>& a, Band band, const Matrix<T>& sto
   tasks.flush(a);
 }
 
+// Deals the band's tiles out in runs, as if they lay `shift` further on.
+Owner in_runs(const Sequence& sequence, Index run, Index shift) {
+  return [=, ranks = Internals::engine(sequence)->machine().ranks](Index i, Index j) {
+    return static_cast<int>((i + j + shift) / run % ranks);
+  };
+}
+
 // The band, and room for a block of each side's reflectors. Their tiles of the same number lie on
 // one rank.
 template <Scalar T>
 struct Course {
   Course(const Sequence& sequence, Band shape, const eigen_policy::Chase& plan, Index shift)
-      : band(workspace_on<T>(
-            sequence, uncut(shape.height()), {0, shape.n, plan.columns},
-            [run = plan.run, shift, ranks = Internals::engine(sequence)->machine().ranks](
-                Index /*i*/, Index j) { return static_cast<int>((j + shift) / run % ranks); })) {
+      : band(workspace_on<T>(sequence, uncut(shape.height()), {0, shape.n, plan.columns},
+                             in_runs(sequence, plan.run, shift))) {
     for (int side = 0; side < shape.sides(); ++side) {
-      reflectors.push_back(workspace_on<T>(
-          sequence, cols_of(band), uncut(plan.per_block),
-          [owner = Internals::storage(band).owner](Index i, Index j) { return owner(j, i); }));
+      reflectors.push_back(workspace_on<T>(sequence, cols_of(band), uncut(plan.per_block),
+                                           in_runs(sequence, plan.run, shift)));
     }
   }
 

@@ -127,7 +127,7 @@ std::optional<RotatedPolar<T>> qdwh(Sequence& s, const Matrix<T>& a, PolarSteps&
   const double allowed =
       20.0 * static_cast<double>(n + 4) * std::numeric_limits<Real<T>>::epsilon();
   if (!(lange(Norm::Frobenius, a) <= allowed * lange(Norm::Frobenius, h))) return std::nullopt;
-  return RotatedPolar<T>{*p, h, q, t};
+  return RotatedPolar<T>{*p, q, t};
 }
 ANOLE_INSTANTIATE(qdwh);
 

@@ -12,7 +12,7 @@ namespace anole::detail {
 /// the random unitary Q sees to that without pivoting.
 template <Scalar T>
 struct RotatedPolar {
-  Matrix<T> p, minus_h;
+  Matrix<T> p;
   Matrix<T> q;  ///< With `t`, as geqrf leaves it.
   Reflectors<T> t;
 };

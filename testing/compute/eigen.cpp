@@ -454,6 +454,13 @@ TYPED_TEST(GpuEigen, RaggedOrders) {
   }
 }
 
+// With so narrow a band, several ranks share the chase.
+TYPED_TEST(GpuEigen, ALongBand) {
+  using T = TypeParam;
+  expect_diagonalizes(random_symmetric<T>(true, 0, 173, 1), 6);
+  expect_decomposes(random_matrix<T>(90, 90, 2), 4);
+}
+
 // The matrix does not fit as a whole, so one rank reduces it by tiles as well.
 TYPED_TEST(GpuEigen, TightMemory) {
   stop();

@@ -173,6 +173,17 @@ TEST(Plans, PredictionsWhereOneResourceDecides) {
   EXPECT_EQ(chain.bottleneck, Bottleneck::CriticalPath);
 }
 
+// The chase alone is twice a rank's part of the first stage.
+TEST(Plans, NoStageOfTheEigensolverStaysOnOneRank) {
+  constexpr Index n = 12288;
+  const Plan plan(64, {.cpus = 1, .gpus = 0});
+  const Matrix<double> a(plan.context(), n, n, {.tile = 384});
+  std::vector<double> w(n);
+  heevd(Job::Values, Uplo::Lower, a, std::span(w));
+  const double chase = 6.0 * n * n * 96;
+  EXPECT_LT(plan.loads()[0].flops, 0.8 * chase);
+}
+
 TEST(Plans, BadArguments) {
   expect_illegal("at least one rank", [] { const Plan plan(4, {}, {.ranks_per_host = 0}); });
   expect_illegal("cannot be -1 seconds", [] { const Plan plan(4, {}, {.latency = -1}); });
