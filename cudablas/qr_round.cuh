@@ -19,7 +19,7 @@ class Round {
     Element pivots[2][Width];
     X square[Width][Width + 1];
     X heads[2][Width];
-    double squares_in_b[Width];  // 0 only for a column of zeros
+    double bulks[Width];
     double reciprocals[Width];
   };
 
@@ -30,7 +30,7 @@ class Round {
       weighted_[e] = i <= c_ ? g : conjugated(g);
       own_[e] = converted<X>(in_top(i) ? strip.a(i, c_) : compose<N>(i == c_));
     });
-    if (me_.lane == 0) shared.squares_in_b[c_] = size_in_b_ == 0 ? 0 : square_in_b_ + 0x1p-1074;
+    if (me_.lane == 0) shared.bulks[c_] = bulk_;
   }
 
   /// Returns whether the strip's last reflector is made.
@@ -65,7 +65,7 @@ class Round {
   static constexpr double moderate = 0x1p200, least_square = 0x1p-600, largest_square = 0x1p800;
   // How many times the squares of a pivot column's terms may exceed the square of their sum. The
   // errors of its inner products grow as much.
-  static constexpr double most_cancellation = 8;
+  static constexpr double most_cancellation = 16;
   // Of G's diagonal. It exceeds G's rounding errors. A pass divides B's condition by 1e6.
   static constexpr double shift = 0x1p-40;
 
@@ -97,8 +97,8 @@ class Round {
     });
   }
 
-  // If the reflectors have been cut short, or this column leans on those before it. In a short B,
-  // any would. What 4 passes leave dependent is negligible.
+  // If the reflectors would need many more rounds at their last pace, or this column leans on those
+  // before it. In a short B, any would. What 4 passes leave dependent is negligible.
   [[nodiscard]] __device__ bool wants_pass() const {
     const double squared_cosines = shared_.reciprocals[c_] * me_.sum([&](int e) {
       const unsigned i = row_at(me_.place(e));
@@ -106,7 +106,8 @@ class Round {
     });
     const bool leans = squared_cosines > 0.5;
     if (has_factor()) return leans && passes_ % 4 != 0;
-    return passes_ < 8 && (first_ > 0 || (leans && strip_.a.rows >= 5 * n_));
+    if (first_ == 0) return leans && strip_.a.rows >= 5 * n_;
+    return passes_ < 8 && 4 * (first_ - progress_.before) < n_ - first_;
   }
 
   // A pass of shifted Cholesky QR on B. Substitution is backward stable for any factor, and the
@@ -200,6 +201,7 @@ class Round {
   struct Reflector {
     X tau, to_v;  // the second turns the pivot column into v
     X beta;
+    double bulk;  // of the pivot column in B, with all its terms
     bool accurate;
   };
 
@@ -208,28 +210,29 @@ class Round {
     const auto alpha = parts(head);
     double square = 0;
     double margin = 0;
+    double bulk = 0;
     bool reflects = alpha.imag != 0;
 #pragma unroll
     for (unsigned e = 0; e < Width / warp; ++e) {
       const unsigned i = row_at(e * warp + threadIdx.x);
-      const double base = shared_.squares_in_b[i];
+      const double base = shared_.bulks[i];
       const auto [own, weighted] = pivot[e * warp + threadIdx.x];
       const double term = parts(conjugated(own) * (i <= j_ ? weighted : own)).real;
       square += term;
-      if (i <= j_) margin += most_cancellation * term - square_of(own) * base;
+      if (i <= j_) margin += most_cancellation * term, bulk += square_of(own) * base;
       if (square_of(own) > largest_square) margin = -HUGE_VAL;
       reflects |= !(own == X{}) & ((i > j_) | (base != 0));
     }
     reflects = __any_sync(~0U, reflects);
     square = sum_by_products(square) + square_of(head);
     // Terms that are too small to judge are negligible.
-    const bool cancels = sum_by_products(margin) < -1 / largest_square;
+    const bool cancels = sum_by_products(margin - bulk) < -1 / largest_square;
 
     const double inverse = copysign(reciprocal_root(square), alpha.real);
     const X tau = compose<X>(1 + alpha.real * inverse, alpha.imag * inverse);
     const X to_v = conjugated(tau) * compose<X>(inverse * reciprocal(square_of(tau)));
     return {reflects ? tau : X{}, reflects ? to_v : X{},
-            reflects ? compose<X>(-square * inverse) : head,
+            reflects ? compose<X>(-square * inverse) : head, sum_by_products(bulk),
             !cancels && !(reflects && square < least_square)};
   }
 
@@ -242,6 +245,7 @@ class Round {
     if (has_head) heads[c_] = own_[0];
     if (has_head && c_ >= j_) own_[0] = HasFactor ? shared_.square[j_][c_] : compose<X>(c_ == j_);
     if (c_ == j_) {
+      if (!HasFactor && has_head) shared_.bulks[c_] = bulk_;
 #pragma unroll
       for (unsigned e = 0; e < held; ++e) published[me_.place(e)] = {own_[e], weighted_[e]};
     }
@@ -257,7 +261,7 @@ class Round {
     }
 
     const X head = heads[c_];
-    const auto [tau, to_v, beta, accurate] = reflector(heads[j_], published);
+    const auto [tau, to_v, beta, bulk, accurate] = reflector(heads[j_], published);
     const X dot = me_.sum([&](unsigned e) {
       if constexpr (HasFactor) {
         const unsigned i = row_at(me_.place(e));
@@ -279,6 +283,7 @@ class Round {
 
     if (c_ == j_) scale_ = to_v, tau_ = tau;
     if (c_ > j_) {
+      if constexpr (!HasFactor) bulk_ += square_of(factor) * bulk;
 #pragma unroll
       for (unsigned e = 0; e < held; ++e) {
         own_[e] = own_[e] - pivot[e].own * factor;
@@ -298,6 +303,9 @@ class Round {
   const int passes_ = progress_.passes, exponent_ = progress_.exponents[c_];
   const double size_in_b_ = parts(strip_.sums[strip_.triangle + c_]).real;
   const double square_in_b_ = parts(strip_.sums[packed(c_, c_)]).real;
+  // The squares of all that has gone into this column of G M, whose error follows them even where
+  // they have cancelled in M. It is 0 only if all of that is zero.
+  double bulk_ = size_in_b_ == 0 ? 0 : square_in_b_ + 0x1p-1074;
   unsigned j_ = first_;  // the next reflector
   X own_[held], weighted_[held];
   X scale_ = compose<X>(1);  // turns a finished column into V's

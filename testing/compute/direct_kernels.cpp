@@ -144,6 +144,28 @@ TYPED_TEST(LifecycleKernels, QrOfColumnsThatCancel) {
   }
 }
 
+// Below the top square, some columns are zero or nearly so, and get all they have from the others.
+// Rounding leaves subnormal columns like that too.
+TYPED_TEST(LifecycleKernels, QrIsOrthogonalWhereColumnsVanishBelow) {
+  using T = TypeParam;
+  constexpr Index n = 12;
+  for (int seed = 0; seed < 192; ++seed) {
+    const Index m = n + std::array{1, 3, 12}[seed % 3];
+    const Index rank = std::array{1, 2, 12, 1}[seed / 3 % 4];
+    const Real<T> scale = seed / 12 % 2 == 0 ? 1 : 32 * std::numeric_limits<Real<T>>::denorm_min();
+    const Real<T> light = seed / 24 % 2 == 0 ? 0 : 1e-20F;
+    const Dense<T> g = random_matrix<T>(m, rank, seed) * random_matrix<T>(rank, n, seed + 1);
+    const Dense<T> signs = random_matrix<T>(1, n, seed + 2);
+    const Matrix<T> a = this->copy_of(Dense<T>::of(m, n, [&](Index i, Index j) {
+      return g(i, j) * scale * (i >= n && std::real(signs(0, j)) < 0 ? light : 1);
+    }));
+    Reflectors<T> t;
+    this->directly([&] { geqrf(a, t); });
+    ungqr(a, t, a);
+    EXPECT_LE(skewness(load(a)), spectral_bound) << seed;
+  }
+}
+
 // The heavy rows reach beyond the first strips' top squares.
 TYPED_TEST(LifecycleKernels, QrKeepsTheLightRows) {
   using T = TypeParam;
