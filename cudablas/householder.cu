@@ -166,11 +166,8 @@ void unpack_signed_lu(Queue& queue, Tile<const T> lu, Tile<T> r, Tile<T> t) {
          on_device(t));
 }
 
-template <Scalar T>
-using Geqrt = void(Queue&, Tile<T>, Tile<T>);
-
 ANOLE_INSTANTIATE(larft);
-ANOLE_INSTANTIATE_OVERLOAD(Geqrt, geqrt);
+ANOLE_INSTANTIATE(geqrt);
 ANOLE_INSTANTIATE(geqrt_by_panels);
 ANOLE_INSTANTIATE(signed_lu);
 ANOLE_INSTANTIATE(unpack_signed_lu);

@@ -1,7 +1,6 @@
 // The twins of coreblas/householder.hpp.
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "cudablas/blas.hpp"
@@ -11,12 +10,6 @@ namespace anole::cudablas {
 /// It takes the queue's scratch memory and flags.
 template <Scalar T>
 void geqrt(Queue& queue, Tile<T> a, Tile<T> t);
-
-/// The same. It never has to start over, so it does not call `refill`.
-template <Scalar T>
-void geqrt(Queue& queue, Tile<T> a, Tile<T> t, const std::function<void(const int*)>& /*refill*/) {
-  geqrt(queue, a, t);
-}
 
 /// `mode` is for the updates of later panels.
 template <Scalar T>

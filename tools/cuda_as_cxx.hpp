@@ -11,6 +11,8 @@
 #define __launch_bounds__(...)
 #undef __grid_constant__
 #define __grid_constant__
+#undef __noinline__
+#define __noinline__
 void __syncthreads();
 void __syncwarp();
 void __threadfence();
@@ -19,6 +21,8 @@ T __ldcs(const T* address);
 template <class T>
 T __ldcg(const T* address);
 int atomicAdd(int* address, int value);
+unsigned atomicAdd(unsigned* address, unsigned value);
+unsigned long long atomicAdd(unsigned long long* address, unsigned long long value);
 int atomicMax(int* address, int value);
 int atomicMin(int* address, int value);
 int atomicSub(int* address, int value);
