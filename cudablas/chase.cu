@@ -181,8 +181,13 @@ __device__ void publish(int* counter, int value) {
   asm volatile("st.release.gpu.b32 [%0], %1;" ::"l"(counter), "r"(value) : "memory");
 }
 __device__ void wait_until(const int* counter, int least) {
-  for (int value = 0; value < least;)
+  const auto read = [=] {
+    int value = 0;
     asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(value) : "l"(counter) : "memory");
+    return value;
+  };
+  while (read() < least) {
+  }
 }
 
 // `counters` has the number of sweeps that have been taken, and then for each one the row below the

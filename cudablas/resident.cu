@@ -21,7 +21,7 @@ struct alignas(std::min<int>(sizeof(N[2]), 16)) Letter {
   using Words = std::conditional_t<sizeof(R) == 4, uint2, ulonglong2>;
   static constexpr Word bit = Word{1} << (8 * sizeof(R) - 2);
   static constexpr R headroom = 0x1p24;
-  static constexpr int count = sizeof(N) / sizeof(R);
+  static constexpr int count = std::floating_point<N> ? 1 : 2;
 
   N product, head;
 

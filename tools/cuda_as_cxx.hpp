@@ -20,6 +20,8 @@ template <class T>
 T __ldcs(const T* address);
 template <class T>
 T __ldcg(const T* address);
+template <class T>
+void __stcg(T* address, T value);
 int atomicAdd(int* address, int value);
 unsigned atomicAdd(unsigned* address, unsigned value);
 unsigned long long atomicAdd(unsigned long long* address, unsigned long long value);

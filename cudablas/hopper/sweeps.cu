@@ -170,7 +170,7 @@ class Stretch {
 
  private:
   __device__ static R& fetched(int k, int e) {
-    __shared__ R all[per_step][4][sliding_warps * warp];
+    static __shared__ R all[per_step][4][sliding_warps * warp];
     return all[k][e][threadIdx.x];
   }
 
