@@ -103,6 +103,14 @@ anole_test(install LIGHT LABELS packaging
            COMMAND ${here}/packaging/install.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 anole_test(fetch-content LABELS packaging long
            COMMAND ${here}/packaging/fetch_content.sh ${PROJECT_SOURCE_DIR})
+foreach(package debian conda)
+  anole_test(package.${package} LABELS packaging long
+             COMMAND ${here}/packaging/${package}.sh ${PROJECT_SOURCE_DIR})
+endforeach()
+foreach(blas mkl blis)
+  anole_test(clang.${blas} LABELS packaging long
+             COMMAND ${here}/packaging/other_blas.sh ${PROJECT_SOURCE_DIR} ${blas})
+endforeach()
 anole_test(separate-units LABELS packaging long
            COMMAND ${here}/packaging/separate_units.sh ${PROJECT_SOURCE_DIR} ${ANOLE_STARPU_PREFIX})
 anole_test(sweep.levels LABELS long COMMAND ${here}/cli/levels.sh all)

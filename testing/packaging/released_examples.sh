@@ -8,7 +8,7 @@ for example in "$(dirname "$0")"/examples-*/*; do
   case $example in
     */queues.c) compiler=(cc) package=anole_magma ;;
     *.c) compiler=(cc) package=chameleon ;;
-    *.cpp) compiler=(c++ -std=c++20) package=anole ;;
+    *.cpp) compiler=("${CXX:-c++}" -std=c++20) package=anole ;;
     *.f90) compiler=(gfortran -J "$scratch") package=chameleon ;;
   esac
   # A build may lack CUDA, or a Fortran compiler.

@@ -1,0 +1,3 @@
+repo:
+  namespace: anole
+  api: v2.0
