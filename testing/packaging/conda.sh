@@ -9,7 +9,7 @@ micromamba create -q -y -p ./tools -c conda-forge rattler-build
 tools/bin/rattler-build build --experimental --recipe "$1/packaging/conda" --output-dir channel \
   --channel conda-forge --log-style plain
 rm -rf channel/bld
-micromamba create -q -y -p ./user -c "$PWD/channel" -c conda-forge anole cxx-compiler cmake make
+micromamba create -q -y -p ./user -c "$PWD/channel" -c conda-forge anole gxx_linux-64 cmake make
 
 user() { micromamba run -p "$scratch/user" "$@"; }
 user cmake -S "$1/testing/packaging/consumer" -B consumer -DEXAMPLES="$1/examples" >/dev/null
