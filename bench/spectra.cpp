@@ -110,7 +110,8 @@ class SpectralContest {
   std::shared_ptr<T> their_a_, their_b_, outputs_;
 };
 
-// The peer's time is the least of its ways. One that takes long and loses by far runs no more.
+// The peer's time is the least of its ways, and the last that runs gives the values for the check.
+// One that takes long and loses by far runs no more.
 template <Scalar T>
 Outcome take_spectral_turns(const Context& context, const SweepPoint& point,
                             std::vector<Operation> ways, int runs) {
@@ -139,7 +140,7 @@ Outcome measure_spectrum(const Context& context, const SweepPoint& point, int ru
   using enum Operation;
   std::vector<Operation> ways{point.operation};
   if (both_svds && context.gpus() > 0 && point.operation >= Gesvd)
-    ways.push_back(point.operation == Gesvd ? Gesvdp : SingularValuesByPolar);
+    ways.insert(ways.begin(), point.operation == Gesvd ? Gesvdp : SingularValuesByPolar);
   if (point.precision == 's') return take_spectral_turns<float>(context, point, ways, runs);
   if (point.precision == 'd') return take_spectral_turns<double>(context, point, ways, runs);
   return take_spectral_turns<std::complex<double>>(context, point, ways, runs);

@@ -10,7 +10,7 @@
 namespace anole::cudablas {
 namespace {
 
-constexpr int resident_warps = 8;
+constexpr int resident_warps = 16;
 
 // Each part of a number carries a mark that changes whenever its place is used again. The mark is
 // the exponent's highest bit, which is free once the number is scaled down.
@@ -304,7 +304,8 @@ void reduce_resident(Queue& queue, bool hermitian, Tile<T> a, T* tau_left, T* ta
   cudaLaunchAttribute together{};  // the blocks wait for each other, so all must run at once
   together.id = cudaLaunchAttributeCooperative;
   together.val.cooperative = 1;
-  const dim3 block(warp, std::min<unsigned>(blocks(n, 2 * warp), resident_warps));
+  // More warps lengthen the sums over a block, but hide the latency of columns that overflow.
+  const dim3 block(warp, in_shared < slots ? resident_warps : std::min(blocks(n, 2 * warp), 8U));
   const cudaLaunchConfig_t config{count,          block,     in_shared * length * sizeof(N),
                                   queue.stream(), &together, 1};
   check(cudaLaunchKernelExC(&config, kernel, &argument));

@@ -239,6 +239,7 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   const int n = argc > 1 ? std::stoi(argv[1]) : 16384;
   const int our_ranks = argc > 2 ? std::stoi(argv[2]) : 4;
   routine = argc > 3 ? argv[3] : "potrf";
@@ -261,7 +262,6 @@ int main(int argc, char** argv) {
   if (rank == 0) {
     fmt::print("Anole, tiles of {}: {:.3f} s; peak memory {:.2f} shares\n", ours.tile, ours.seconds,
                ours.memory);
-    std::fflush(stdout);
   }
   sleep_until_all_arrive();
 

@@ -4,14 +4,15 @@
 #include <anole/elementwise.hpp>
 
 #include "compute/auxiliary/elementwise_codelets.hpp"
-#include "compute/core/tasks.hpp"
+#include "compute/auxiliary/policy.hpp"
 
 namespace anole::detail {
 
 /// For an A in square tiles.
 template <Scalar T>
-void make_diagonal_real(Sequence& sequence, const Matrix<T>& a) {
+void make_diagonal_real(Sequence& sequence, Matrix<T> a) {
   Tasks tasks(sequence, "real diagonal", {a});
+  auxiliary_policy::choose_route(tasks, a);
   for (Index k = 0; Complex<T> && k < a.nt(); ++k) tasks.submit(Lascal<T>{{}, true, 1}, a(k, k));
 }
 
@@ -20,6 +21,7 @@ template <Scalar T>
 Matrix<T> in_full(Sequence& sequence, Symmetry kind, Uplo uplo, const Matrix<T>& a,
                   Index tile = 0) {
   const Matrix<T> full = in_square_tiles(a, a.rows(), a.rows(), tile);
+  Internals::storage(full).contiguous = tile == 0 && Internals::storage(a).contiguous;
   async::lacpy(sequence, flip(uplo), mirror(kind, a), full);
   async::lacpy(sequence, uplo, a, full);
   if (kind == Symmetry::Hermitian) make_diagonal_real(sequence, full);

@@ -44,7 +44,7 @@ inline Index roots_per_task(const Machine& machine, Index n, Index width) {
 /// elements, which only cores with much work can hide, and its buffers must be small beside its
 /// rows.
 inline bool from_the_leaves(const Machine& machine, Index count, Index n, Index block) {
-  if (3 * count < n) return false;
+  if (3 * count < n && (machine.gpus == 0 || n > 512)) return false;  // else launches decide
   return !machine.distributed() ||
          (machine.devices() == 0 && n >= block * std::max(8 * machine.ranks, machine.cpus));
 }

@@ -33,7 +33,7 @@ inline bool in_one_stage(const Machine& machine, Band band, Index element, bool 
                          bool direct) {
   const Index bytes = band.n * band.n * band.sides() * element;
   if (machine.ranks > 1) return false;
-  if (machine.gpus > 0) return bytes <= 64 << 20;
+  if (machine.gpus > 0) return bytes <= (element < 8 ? 32 : 64) << 20;
   if (direct && shares_one_stage(machine)) return bytes <= Index{machine.cpus} * (4 << 20);
   return band.n <= (direct && vectors ? 8192 / machine.cpus : 1024);
 }
@@ -55,9 +55,12 @@ inline Site thin_site(const Tasks& tasks) {
 /// How many of the first stage's reflectors are applied together, to the vectors Z. Forming the
 /// block adds as much work as so many more vectors.
 inline Index reflectors_per_block(const Machine& machine, const MatrixBase& z, Index tile) {
-  if (machine.gpus > 0) return std::min(tile, std::clamp<Index>(z.cols() / 4096 * 512, 512, 2048));
-  const Index least = z.rows() <= 1536 ? 64 : 192;  // a large Z comes from memory for each block
-  return std::min(tile, std::clamp<Index>(z.cols() / 1024 * 64, least, 1024));
+  const Index least = machine.gpus > 0 ? 512 : z.rows() <= 1536 ? 64 : 192;
+  const Index wanted = machine.gpus > 0 ? z.cols() / 4096 * 512 : z.cols() / 1024 * 64;
+  // A rank holds its rows of several blocks at once, which must stay a small part of its share.
+  const Index fit = machine.ranks == 1 ? wanted : z.rows() / (32 * machine.grid.q) / 64 * 64;
+  return std::min(
+      {tile, std::max(least, std::min(wanted, fit)), Index{machine.gpus > 0 ? 2048 : 1024}});
 }
 
 /// Whether those products are a direct call. On a large Z, tasks hide the forming of the blocks.
@@ -82,7 +85,10 @@ struct Chase {
     if (machine.gpus > 0) {
       per_task = 2 * b;  // about one for each multiprocessor
       per_diamond = b;
-      per_block = std::clamp<Index>((Index{1} << 27) / (band.n * element * b), 1, 16) * per_task;
+      // The pipeline drains after each block, but a rank receives several whole ones at a time.
+      const Index fit =
+          std::min((Index{1} << 28) / (band.n * element), band.n / (4 * machine.ranks));
+      per_block = std::clamp<Index>(fit / per_task, 1, 16) * per_task;
     }
     columns = (per_task + 1) * b;
     // One GPU keeps up with the chain of steps until the band is some thousand widths long.

@@ -152,7 +152,7 @@ void Sweeps<T>::apply(Tasks& tasks, Side side, const Matrix<T>& x) const {
   const std::vector<Matrix<T>>& blocks = blocks_[side == Side::Left ? 0 : 1];
   if (blocks.empty()) return;
   const Diamonds largest{band_.width, per_diamond_, blocks[0].rows()};
-  Ring<T> ring(tasks.sequence(), x, largest.height(), 2 * per_diamond_ * largest.steps());
+  Ring<T> ring(tasks.sequence(), x, largest.height(), 2 * per_diamond_ * largest.steps(), 2);
   const bool slides = eigen_policy::slides(tasks.machine(), band_, x);
   const double share =
       1 + (slides ? 8 : static_cast<double>(per_diamond_)) / static_cast<double>(band_.width);

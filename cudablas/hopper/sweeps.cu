@@ -205,6 +205,8 @@ class Ring {
 
   // All threads call it, and are then done with the stage before.
   __device__ const Diamond* next() {
+    // A barrier alone would let the copy engine overtake loads from that stage that are under way.
+    ANOLE_HOPPER_ASM("fence.proxy.async.shared::cta;" ::: "memory");
     __syncthreads();
     request(turn_ + stages - 1);
     await_phase(barrier(turn_), turn_ / stages % 2);

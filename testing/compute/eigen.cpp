@@ -454,6 +454,18 @@ TYPED_TEST(GpuEigen, RaggedOrders) {
   }
 }
 
+// So many vectors put two blocks of the kernel that applies the sweeps on each multiprocessor.
+TEST(GpuSpectra, ManyVectorsAreOrthonormal) {
+  constexpr Index n = 8192;
+  const Matrix<Z> z(context(), n, n), error(context(), n, n);
+  plghe(0, Uplo::General, z, 1);
+  Values<Z> w(n);
+  EXPECT_EQ(heevd(Job::Vectors, Uplo::Lower, z, w), 0);
+  laset(Uplo::General, 0, 1, error);
+  herk(Uplo::Lower, -1, adjoint(z), 1, error);
+  EXPECT_LE(lanhe(Norm::One, Uplo::Lower, error), spectral_bound * n * epsilon<Z>);
+}
+
 // With so narrow a band, several ranks share the chase.
 TYPED_TEST(GpuEigen, ALongBand) {
   using T = TypeParam;
