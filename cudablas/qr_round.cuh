@@ -215,7 +215,7 @@ class Round {
 #pragma unroll
     for (unsigned e = 0; e < Width / warp; ++e) {
       const unsigned i = row_at(e * warp + threadIdx.x);
-      const double base = shared_.bulks[i];
+      const double base = shared_.bulks[std::min(i, j_)];  // the next may be changing
       const auto [own, weighted] = pivot[e * warp + threadIdx.x];
       const double term = parts(conjugated(own) * (i <= j_ ? weighted : own)).real;
       square += term;

@@ -200,6 +200,7 @@ class Ring {
     for (int k = 0; threadIdx.x == 0 && k < stages; ++k)
       ANOLE_HOPPER_ASM("mbarrier.init.shared.b64 [%0], 1;" ::"r"(barrier(k)) : "memory");
     ANOLE_HOPPER_ASM("fence.proxy.async.shared::cta;" ::: "memory");
+    __syncthreads();
     for (int k = 0; k + 1 < stages; ++k) request(k);
   }
 
