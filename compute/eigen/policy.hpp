@@ -33,7 +33,7 @@ inline bool in_one_stage(const Machine& machine, Band band, Index element, bool 
                          bool direct) {
   const Index bytes = band.n * band.n * band.sides() * element;
   if (machine.ranks > 1) return false;
-  if (machine.gpus > 0) return bytes <= (element < 8 ? 32 : 64) << 20;
+  if (machine.gpus > 0) return bytes <= (element < 8 ? 48 : 64) << 20;
   if (direct && shares_one_stage(machine)) return bytes <= Index{machine.cpus} * (4 << 20);
   return band.n <= (direct && vectors ? 8192 / machine.cpus : 1024);
 }
