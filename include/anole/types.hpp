@@ -19,9 +19,17 @@ concept Complex = std::same_as<T, std::complex<float>> || std::same_as<T, std::c
 template <class T>
 concept Scalar = std::same_as<T, float> || std::same_as<T, double> || Complex<T>;
 
+namespace detail {
+// Compilers spell an expression in a symbol in different ways, but agree on a member type.
+template <class T>
+struct RealOf {
+  using Type = decltype(std::real(T{}));
+};
+}  // namespace detail
+
 /// `float` or `double`, as T is of single or double precision.
 template <class T>
-using Real = decltype(std::real(T{}));
+using Real = typename detail::RealOf<T>::Type;
 
 /// A scalar argument: it takes the matrices' type, so `1` and `-0.5` serve in every precision.
 template <class T>
