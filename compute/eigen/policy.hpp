@@ -107,7 +107,7 @@ inline bool slides(const Machine& machine, Band band, const MatrixBase& x) {
 }
 
 /// In how many parts the vectors are formed. Each sends all reflectors to all ranks, and a second
-/// saves three quarters of a share of memory.
+/// saves more than half a share of memory.
 inline Index passes(const Machine& machine, Index n, Index count) {
   return machine.ranks > 1 && 2 * count > n ? 2 : 1;
 }
