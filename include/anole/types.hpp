@@ -22,7 +22,10 @@ concept Scalar = std::same_as<T, float> || std::same_as<T, double> || Complex<T>
 namespace detail {
 // Compilers spell an expression in a symbol in different ways, but agree on a member type.
 template <class T>
-struct RealOf {
+struct RealOf {};
+template <class T>
+requires requires { std::real(T{}); }
+struct RealOf<T> {
   using Type = decltype(std::real(T{}));
 };
 }  // namespace detail
