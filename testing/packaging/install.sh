@@ -16,6 +16,7 @@ ldd "$prefix/bin/anole" | grep -e "$build" -e /anole/starpu- -e 'not found' && f
 nm -DC --defined-only "$prefix/lib/libanole.so" |
   grep -Ev ' (CHAMELEON_|chameleon_|RUNTIME_|INSERT_TASK_|T?CORE_|cti_)|anole::' && fail "foreign symbols"
 nm -DC --defined-only "$prefix/lib/libanole.so" |
+  sed "s/anole::detail::RealOf</RealOf</g" | # a type that public routines return
   grep -Ev "detail::(Caller::|map_tiles|join_ranks)" | # for inline routines
   grep -E '^[^(]* anole::(detail|runtime|c_api|coreblas|cudablas)::[^(]*\(' && fail "private symbols"
 ls "$prefix"/share/doc/anole/notices/{StarPU.txt,starpu/patches/starpu/*.patch} >/dev/null
