@@ -1,107 +1,8 @@
-#include "cli/dense/spectra.hpp"
-#include "testing/cases.hpp"
+// The Hermitian eigensolvers, and what the SVD has in common with them.
+#include "testing/compute/spectra.hpp"
 
 namespace anole::testing {
 namespace {
-
-template <class T>
-class Eigen : public ::testing::Test {};
-TYPED_TEST_SUITE(Eigen, Precisions, );
-
-template <Scalar T>
-void expect_pairs(const Dense<T>& a, Index first, const Values<T>& w, const Dense<T>& z) {
-  const Values<T> all = lapack_eigenvalues(a);
-  EXPECT_TRUE(std::ranges::is_sorted(w));
-  EXPECT_LE(distance(w, Values<T>(all.begin() + first, all.end()), norm(a), a.rows),
-            spectral_bound);
-  if (z.cols == 0) return;
-  EXPECT_LE(misfit(a, z, z, from_diagonals<T>(w)), spectral_bound);
-  EXPECT_LE(skewness(z), spectral_bound);
-}
-
-template <Scalar T>
-void expect_svd(const Dense<T>& a, const Values<T>& s, const Dense<T>& u, const Dense<T>& v) {
-  const Index k = std::ssize(s);
-  EXPECT_TRUE(std::ranges::is_sorted(s, std::greater{}) && (k == 0 || s.back() >= 0));
-  EXPECT_LE(distance(s, lapack_singular_values(a), norm(a), std::max(a.rows, a.cols)),
-            spectral_bound);
-  EXPECT_LE(skewness(u), spectral_bound);
-  EXPECT_LE(skewness(v), spectral_bound);
-  if (u.cols > 0 && v.cols > 0) {
-    EXPECT_LE(misfit(a, v.view(0, 0, v.rows, k), u.view(0, 0, u.rows, k), from_diagonals<T>(s)),
-              spectral_bound);
-  } else if (u.cols + v.cols > 0) {  // one side alone diagonalizes the square
-    const Dense<T> q = u.cols > 0 ? u.view(0, 0, u.rows, k) : v.view(0, 0, v.rows, k);
-    const Dense<T> sigma = from_diagonals<T>(s);
-    EXPECT_LE(misfit(u.cols > 0 ? a * adjoint(a) : adjoint(a) * a, q, q, sigma * sigma),
-              spectral_bound);
-  }
-}
-
-template <Scalar T>
-void expect_decomposes(const Dense<T>& a, Index tile) {
-  const Index k = std::min(a.rows, a.cols);
-  const Matrix<T> u = distribute(Dense<T>(a.rows, k, nan<T>), tile);
-  const Matrix<T> vh = distribute(Dense<T>(k, a.cols, nan<T>), tile);
-  Values<T> s(k);
-  EXPECT_EQ(gesvd(distribute(a, tile), s, u, vh), 0);
-  expect_svd(a, s, load(u), adjoint(load(vh)));
-}
-
-template <Scalar T>
-void expect_diagonalizes(const Dense<T>& a, Index tile) {
-  const Matrix<T> z = distribute(poisoned(Uplo::Lower, a), tile);
-  Values<T> w(a.rows);
-  EXPECT_EQ(heevd(Job::Vectors, Uplo::Lower, z, w), 0);
-  expect_pairs(a, 0, w, load(z));
-}
-
-template <Scalar T>
-void expect_reduces(const Dense<T>& a, Index tile) {
-  const Matrix<T> in = distribute(poisoned(Uplo::Upper, a), tile);
-  Values<T> d(a.rows), e(a.rows);
-  hetrd(Uplo::Upper, in, d, e, in);
-  const Dense<T> q = load(in);
-  EXPECT_LE(misfit(a, q, q, from_diagonals<T>(d, e)), spectral_bound);
-  EXPECT_LE(skewness(q), spectral_bound);
-}
-
-// Hermitian matrices whose spectra are reduced, repeated, clustered, graded or badly scaled.
-template <Scalar T>
-std::vector<std::pair<std::string, Dense<T>>> hard_spectra(Index n) {
-  using R = Real<T>;
-  using Limits = std::numeric_limits<R>;
-  const auto list = [n](auto value) {
-    Values<T> values;
-    for (Index k = 0; k < n; ++k) values.push_back(static_cast<R>(value(static_cast<double>(k))));
-    return values;
-  };
-  const auto constant = [&](double x) { return list([x](double) { return x; }); };
-  const Dense<T> q = random_unitary<T>(n, 1);
-  const auto with = [&](auto value) {
-    return hermitian(Uplo::Lower, q * from_diagonals<T>(list(value)) * adjoint(q));
-  };
-  const Dense<T> random = random_symmetric<T>(true, 0, n, 2);
-  const Dense<T> grades =
-      from_diagonals<T>(list([n](double k) { return std::pow(std::sqrt(Limits::min()), k / n); }));
-  return {
-      {"zero", Dense<T>(n, n)},
-      {"identity", identity<T>(n)},
-      {"falling diagonal", from_diagonals<T>(list([n](double k) { return n - k; }))},
-      {"second difference", from_diagonals<T>(constant(2), constant(-1))},
-      {"ones", Dense<T>(n, n, 1)},
-      {"identity plus ones", sum<T>(1, identity<T>(n), 1, Dense<T>(n, n, 1))},
-      {"glued Wilkinson",
-       from_diagonals<T>(
-           list([](double k) { return std::abs(std::fmod(k, 11) - 5); }),
-           list([](double k) { return std::fmod(k, 11) == 10 ? 20 * epsilon<T> : 1; }))},
-      {"clustered", with([](double k) { return k == 0 ? -1 : 1 + 8 * k * epsilon<T>; })},
-      {"geometric", with([n](double k) { return std::pow(-1, k) * std::pow(epsilon<T>, k / n); })},
-      {"graded", hermitian(Uplo::Lower, grades * random * grades)},
-      {"huge", sum<T>(Limits::max() / static_cast<R>(8 * n), random, 0, random)},
-      {"tiny", sum<T>(Limits::min() / Limits::epsilon(), random, 0, random)},
-  };
-}
 
 TYPED_TEST(Eigen, AllValuesOrARangeAndTheTridiagonalForm) {
   using T = TypeParam;
@@ -199,13 +100,6 @@ TYPED_TEST(Eigen, OneStage) {
   stop();
 }
 
-TEST(Spectra, DeferredUpdates) {
-  const Dense<std::complex<float>> a = random_matrix<std::complex<float>>(1030, 1030, 1);
-  Values<float> s(a.rows);
-  EXPECT_EQ(singular_values(distribute(a, 0), std::span(s)), 0);
-  expect_svd(a, s, {}, {});
-}
-
 TYPED_TEST(Eigen, GeneralizedProblems) {
   using T = TypeParam;
   for_share_of_cases<T>([](Case& c) {
@@ -266,24 +160,6 @@ TYPED_TEST(Eigen, RangesOfGeneralizedProblems) {
   });
 }
 
-TYPED_TEST(Eigen, SingularValuesAndVectors) {
-  using T = TypeParam;
-  for_share_of_cases<T>([](Case& c) {
-    const Index m = c.size();
-    const Index n = c.size();
-    SCOPED_TRACE(fmt::format("{} x {}", m, n));
-    const Index k = std::min(m, n);
-    const Dense<T> values = c.dense<T>(m, n);
-    const auto a = c.place(values);
-    const auto u = c.place(Dense<T>(m, c.any<Index>({0, k, k, m, m}), nan<T>));
-    const auto vh = c.place(Dense<T>(c.any<Index>({0, k, k, n, n}), n, nan<T>));
-    Values<T> s(k);
-    EXPECT_EQ(gesvd(a.matrix, s, u.matrix, vh.matrix), 0);
-    expect_svd(values, s, u.values(), adjoint(vh.values()));
-    EXPECT_TRUE(matches(a.values(), values));
-  });
-}
-
 // The routes that Eigen.HardSpectra does not take, and the reduced matrices at the range's ends.
 TEST(Spectra, PartsOfHardSpectra) {
   constexpr Index n = 40;
@@ -304,22 +180,6 @@ TEST(Spectra, PartsOfHardSpectra) {
     EXPECT_EQ(heevd(Job::Values, Uplo::Upper, a, w), 0);
     expect_pairs(values, 0, w, {});
   }
-}
-
-TEST(Spectra, ShapesNextToATileEdge) {
-  for (const Index tile : {16, 56}) {
-    expect_decomposes(random_matrix<Z>(60, 50, 1), tile);
-    expect_decomposes(random_matrix<Z>(50, 60, 2), tile);
-  }
-  for (const Index tile : {255, 256, 257})
-    expect_decomposes(random_matrix<double>(487, 283, 3), tile);
-}
-
-// Their QR reveals no rank, unless it pivots.
-TEST(Spectra, NearlyEqualLeadingColumns) {
-  Dense<double> a = random_matrix<double>(12, 12, 1);
-  for (Index i = 0; i < 12; ++i) a(i, 1) = a(i, 0) + 1e-9 * a(i, 1), a(3, i) = 0;
-  expect_decomposes(a, 5);
 }
 
 TEST(Spectra, InfAndNanAreRefusedAndNothingChanges) {
@@ -388,97 +248,6 @@ TEST(Spectra, TheCInterfaceGivesValuesToEachRankThatAsks) {
     return CHAMELEON_dsyevdx(ChamNoVec, ChamUpper, 3, a.values.data(), 3, 1, 4, w.data(), nullptr,
                              1);
   });
-}
-
-template <class T>
-class GpuEigen : public ::testing::Test {};
-TYPED_TEST_SUITE(GpuEigen, Precisions, );
-
-// Large enough for the widest band, and for many sweeps at once.
-TYPED_TEST(GpuEigen, HardSpectra) {
-  for (const auto& [name, a] : hard_spectra<TypeParam>(531)) {
-    SCOPED_TRACE(name);
-    expect_diagonalizes(a, 0);
-    expect_decomposes(a, 0);
-    expect_diagonalizes(a, 64);
-  }
-}
-
-// Past the single stage, by products on the GPU.
-TYPED_TEST(GpuEigen, TwoStages) {
-  using T = TypeParam;
-  const Index n = sizeof(T) == 4 ? 4177 : 2990;
-  const auto square = [&] { return Matrix<T>(context(), n, n); };
-  const Matrix<T> a = square(), u = square(), vh = square(), error = square();
-  const auto ulps = [&] { return lange(Norm::One, error) / (n * epsilon<T>); };
-  const auto expect_orthonormal = [&](const Matrix<T>& q) {
-    laset(Uplo::General, 0, 1, error);
-    gemm(-1, adjoint(q), q, 1, error);
-    EXPECT_LE(ulps(), spectral_bound);
-  };
-  const auto expect_product = [&](const Values<T>& values, const Matrix<T>& v) {
-    lacpy(Uplo::General, adjoint(u), error);
-    scale_rows(distribute(Dense<T>::of(n, 1, [&](Index i, Index) { return values[i]; }), 0), error);
-    gemm(-1, adjoint(v), adjoint(a), 1, error);
-    EXPECT_LE(ulps(), spectral_bound * lange(Norm::One, a));
-  };
-  const Matrix<T> grades =
-      distribute(Dense<T>::of(n, 1,
-                              [&](Index i, Index) {
-                                return std::pow(std::numeric_limits<Real<T>>::min(), 0.5 * i / n);
-                              }),
-                 0);
-  for (const std::string kind : {"random", "graded", "ones"}) {
-    SCOPED_TRACE(kind);
-    kind == "ones" ? laset(Uplo::General, 1, 1, a) : plghe(0, Uplo::General, a, 1);
-    if (kind == "graded") scale_rows(grades, a), scale_rows(grades, transpose(a));
-    Values<T> values(n);
-    lacpy(Uplo::General, a, u);
-    EXPECT_EQ(heevd(Job::Vectors, Uplo::Lower, u, values), 0);
-    expect_orthonormal(u);
-    expect_product(values, u);
-    if (kind == "random") plrnt(a, 2);
-    EXPECT_EQ(gesvd(a, values, u, vh), 0);
-    expect_orthonormal(u);
-    expect_orthonormal(vh);
-    expect_product(values, adjoint(vh));
-  }
-}
-
-TYPED_TEST(GpuEigen, RaggedOrders) {
-  using T = TypeParam;
-  for (const Index n : {65, 129, 192, 194, 321, 1090}) {
-    SCOPED_TRACE(n);
-    expect_reduces(random_symmetric<T>(true, 0, n, n), 0);
-    expect_decomposes(random_matrix<T>(n + n % 2 * 50, n, n), n % 3 == 0 ? 127 : 0);
-  }
-}
-
-// So many vectors put two blocks of the kernel that applies the sweeps on each multiprocessor.
-TEST(GpuSpectra, ManyVectorsAreOrthonormal) {
-  constexpr Index n = 8192;
-  const Matrix<Z> z(context(), n, n), error(context(), n, n);
-  plghe(0, Uplo::General, z, 1);
-  Values<Z> w(n);
-  EXPECT_EQ(heevd(Job::Vectors, Uplo::Lower, z, w), 0);
-  laset(Uplo::General, 0, 1, error);
-  herk(Uplo::Lower, -1, adjoint(z), 1, error);
-  EXPECT_LE(lanhe(Norm::One, Uplo::Lower, error), spectral_bound * n * epsilon<Z>);
-}
-
-// With so narrow a band, several ranks share the chase.
-TYPED_TEST(GpuEigen, ALongBand) {
-  using T = TypeParam;
-  expect_diagonalizes(random_symmetric<T>(true, 0, 173, 1), 6);
-  expect_decomposes(random_matrix<T>(90, 90, 2), 4);
-}
-
-// The matrix does not fit as a whole, so one rank reduces it by tiles as well.
-TYPED_TEST(GpuEigen, TightMemory) {
-  stop();
-  const Variable limit("STARPU_LIMIT_CUDA_MEM", std::to_string(4 * sizeof(TypeParam)));
-  expect_diagonalizes(random_symmetric<TypeParam>(true, 0, 1100, 1), 128);
-  stop();
 }
 
 }  // namespace
