@@ -32,7 +32,7 @@ inline double heap_memory() {
 inline void reset_peak_memory() { std::ofstream("/proc/self/clear_refs") << "5"; }
 
 /// Of all processes on the GPU; 0 without one.
-inline double gpu_memory() {
+inline double used_gpu_memory() {
   std::size_t free = 0;
   std::size_t total = 0;
 #ifdef ANOLE_USE_CUDA

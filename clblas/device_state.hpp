@@ -47,8 +47,7 @@ class DeviceState {
   [[nodiscard]] Owned<_cl_command_queue> new_queue() const;
   [[nodiscard]] const Program& program(char precision) const { return *programs_.at(precision); }
   /// Notes that this variant of a kernel is launched, if `queue` is that of the task at hand.
-  void check_collective(const Queue& queue, char precision, std::string_view kernel,
-                        int variant = 0) {
+  void note_launch(const Queue& queue, char precision, std::string_view kernel, int variant = 0) {
     if (&queue == running_) cold_ |= met_.emplace(precision, kernel, variant).second;
   }
 

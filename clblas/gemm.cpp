@@ -16,9 +16,8 @@ void gemm(Queue& queue, Op opa, Op opb, T alpha, Block<const T> a, Block<const T
   const Index k = opa == Op::NoTrans ? a.cols : a.rows;
   // CLBlast chooses its kernels by the transpositions and the size.
   const int size = std::ilogb(static_cast<double>(c.rows * c.cols * k));
-  queue.state().check_collective(
-      queue, precision<T>, "gemm",
-      4 * size + (opa == Op::NoTrans ? 0 : 2) + (opb == Op::NoTrans ? 0 : 1));
+  queue.state().note_launch(queue, precision<T>, "gemm",
+                            4 * size + (opa == Op::NoTrans ? 0 : 2) + (opb == Op::NoTrans ? 0 : 1));
   // It may copy each operand, padded to its own blocks.
   const auto padded = [](Index side) { return (side + 255) / 256 * 256; };
   cl_mem copies = queue.scratch(sizeof(T) * (padded(k) * (padded(c.rows) + padded(c.cols)) +

@@ -57,7 +57,7 @@ void launch(Queue& queue, const char* name, Index rows, Index cols, const auto&.
   const std::array<std::size_t, 2> group{static_cast<std::size_t>(program.group()), 1};
   const std::array<std::size_t, 2> all{(rows + group[0] - 1) / group[0] * group[0],
                                        static_cast<std::size_t>(cols)};
-  queue.state().check_collective(queue, precision<T>, name);
+  queue.state().note_launch(queue, precision<T>, name);
   check(clEnqueueNDRangeKernel(queue.native(), arguments.kernel, 2, nullptr, all.data(),
                                group.data(), 0, nullptr, nullptr),
         name);

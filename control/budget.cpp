@@ -22,8 +22,7 @@ void require_bookkeeping(const MatrixBase& a, int rank, Index tiles, double capa
   if (capacity >= 0) return;
   fail(Code::OutOfResources,
        "out of memory: with a {} x {} matrix, rank {} would need {:.1f} MiB for the bookkeeping of "
-       "{} "
-       "tiles; use larger tiles",
+       "{} tiles; use larger tiles",
        a.rows(), a.cols(), rank, static_cast<double>(tiles * runtime::bookkeeping_bytes) / 0x1p20,
        tiles);
 }
@@ -55,7 +54,7 @@ void claim_tiles(const MatrixBase& a, double bytes_in_all, auto for_each) {
   if (all_tiles == 0) return;
 
   Budget& budget = engine.budget;
-  // Looking makes the ranks check_collective, which small matrices are spared.
+  // The check makes the ranks wait for each other, so small matrices go without it.
   const Index bookkeeping = all_tiles * runtime::bookkeeping_bytes / engine.machine().ranks;
   if (budget.unchecked + fresh.all >= runtime::notable_bytes ||
       bookkeeping >= 4 * runtime::notable_bytes) {

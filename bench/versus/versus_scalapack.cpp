@@ -120,14 +120,14 @@ bool diagonalizes(const Context& context, const Matrix<double>& z, const std::ve
   });
   const double size = lange(Norm::Frobenius, x);
   gemv(-1, transpose(z), product, 1, x);
-  return lange(Norm::Frobenius, x) <= 30 * std::sqrt(n) * testing::epsilon<double> * size;
+  return lange(Norm::Frobenius, x) <= 30 * std::sqrt(n) * cli::epsilon<double> * size;
 }
 
 Result anole_on(MPI_Comm comm, int n) {
-  const testing::Variable alone("OMPI_COMM_WORLD_LOCAL_SIZE", "");  // the other ranks sleep
+  const cli::Variable alone("OMPI_COMM_WORLD_LOCAL_SIZE", "");  // the other ranks sleep
   Context context(comm, {.gpus = 0});
-  testing::reset_peak_memory();
-  const double before = testing::host_memory();
+  cli::reset_peak_memory();
+  const double before = cli::host_memory();
   const Matrix<double> a(context, n, n, {.memory = Memory::Block});
   Result best{.tile = context.tile_size(n)};
   std::vector<double> w(n);
@@ -149,7 +149,7 @@ Result anole_on(MPI_Comm comm, int n) {
       best.digest += std::log(std::abs(tile(k, k)));
   });
   MPI_Allreduce(MPI_IN_PLACE, &best.digest, 1, MPI_DOUBLE, MPI_SUM, comm);
-  best.memory = (testing::host_memory("VmHWM:") - before) / (8.0 * n * n / context.size() / 0x1p20);
+  best.memory = (cli::host_memory("VmHWM:") - before) / (8.0 * n * n / context.size() / 0x1p20);
   MPI_Allreduce(MPI_IN_PLACE, &best.memory, 1, MPI_DOUBLE, MPI_MAX, comm);
   if (routine == "syevd") best.digest = diagonalizes(context, a, w) ? weighted_sum(w) : 0;
   return best;
@@ -183,8 +183,7 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
   const int one = 1;
   const int my_row = rank / q;
   const int my_col = rank % q;
-  testing::Dense<double> a(numroc_(&n, &nb, &my_row, &zero, &p),
-                           numroc_(&n, &nb, &my_col, &zero, &q));
+  cli::Dense<double> a(numroc_(&n, &nb, &my_row, &zero, &p), numroc_(&n, &nb, &my_col, &zero, &q));
   const auto for_mine = [&](auto visit) {
     for (Index j = 0; j < a.cols; ++j) {
       for (Index i = 0; i < a.rows; ++i)
@@ -196,7 +195,7 @@ Result scalapack(int n, int nb, int p, int q, int grid) {
   });
   const std::array desc{1, grid, n, n, nb, nb, 0, 0, a.ld()};
   const bool spectrum = routine == "syevd";
-  testing::Dense<double> z(spectrum ? a.rows : 0, a.cols);
+  cli::Dense<double> z(spectrum ? a.rows : 0, a.cols);
   const int count = spectrum ? 7 * n + 8 * q + 2 : static_cast<int>(a.rows + nb);
   std::vector<int> pivots(count);
   std::vector<double> tau(n);

@@ -13,8 +13,8 @@
 namespace {
 
 using namespace anole;
-using testing::Dense;
-using testing::median;
+using cli::Dense;
+using cli::median;
 
 struct Block {
   double* data;
@@ -113,7 +113,7 @@ int main(int argc, char** argv) {
   const int n = nt * tile;
   blas_library::set_threads(1);
   const Context context({.gpus = 0});
-  const Dense<double> start = testing::random_symmetric<double>(true, n, n, 1);
+  const Dense<double> start = cli::random_symmetric<double>(true, n, n, 1);
   Dense<double> ours = start;
   Dense<double> theirs;
   const auto wrapped = Matrix<double>::wrap(context, ours.tile(), tile);

@@ -307,7 +307,12 @@ void Workers::set_paused(bool paused) {
 
 void Workers::pause_if_due() {
   const bool asleep = !awake_ && (paused_ || !user_tasks_);
-  if (std::exchange(asleep_, asleep) != asleep) asleep ? starpu_pause() : starpu_resume();
+  if (std::exchange(asleep_, asleep) == asleep) return;
+  if (asleep) {
+    starpu_pause();
+  } else {
+    starpu_resume();
+  }
 }
 
 void Workers::drain() const {

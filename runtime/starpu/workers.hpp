@@ -44,7 +44,7 @@ class Workers {
   [[nodiscard]] bool awake() const { return awake_; }
   /// The program may submit tasks between our calls, so from now on workers only nap then.
   void allow_user_tasks();
-  /// While held, they sleep in spite of that.
+  /// While paused, they sleep in spite of that.
   void set_paused(bool paused);
   [[nodiscard]] bool paused() const { return paused_; }
 

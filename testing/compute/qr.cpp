@@ -326,12 +326,12 @@ void expect_fits(const Context& context, Index m, Index n, const Layout& layout)
 TEST(Resources, QrMemoryStaysFlat) {
   std::array<double, 2> settled{};
   for (int round = 0; round < 300; ++round) {
-    if (round == 50) settled = {host_memory(), context().gpus() > 0 ? gpu_memory() : 0};
+    if (round == 50) settled = {host_memory(), context().gpus() > 0 ? used_gpu_memory() : 0};
     expect_fits<double>(context(), 250, 125, {.tile = 128});
   }
   EXPECT_LT(host_memory() - settled[0], 8) << "a round's T has 0.12 MiB";
   if (context().gpus() == 0) return;
-  EXPECT_LT(gpu_memory() - settled[1], 64);
+  EXPECT_LT(used_gpu_memory() - settled[1], 64);
 }
 
 TEST(Gpu, QrOfLargePanelsAndTrees) {

@@ -89,7 +89,7 @@ TEST(Resources, MemoryStaysFlat) {
   const M source = distribute(random_symmetric<double>(true, n, n, 1), 64);
   std::array<double, 2> settled{};
   for (int round = 0; round < 2000; ++round) {
-    if (round == 50) settled = {host_memory(), context().gpus() > 0 ? gpu_memory() : 0};
+    if (round == 50) settled = {host_memory(), context().gpus() > 0 ? used_gpu_memory() : 0};
     const M a(context(), n, n,
               {.tile = 128, .memory = round % 2 == 0 ? Memory::PerTile : Memory::Block});
     const M b(context(), n, 3, {.tile = 128});
@@ -102,7 +102,7 @@ TEST(Resources, MemoryStaysFlat) {
   }
   EXPECT_LT(host_memory() - settled[0], 8);
   if (context().gpus() == 0) return;
-  EXPECT_LT(gpu_memory() - settled[1], 64);
+  EXPECT_LT(used_gpu_memory() - settled[1], 64);
 }
 
 }  // namespace
