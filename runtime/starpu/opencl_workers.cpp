@@ -119,10 +119,8 @@ clblas::DeviceState::Receipt OpenclWorkers::run(const Kernel& kernel, const void
                                                 const Window* windows) {
   std::vector<clblas::Block<void>> tiles;
   for (std::size_t k = 0; k < buffers.size(); ++k) {
-    tiles.push_back(block_in<void>(buffers[k]));
-    if (windows == nullptr) continue;
     const auto [row, col, rows, cols] = windows[k];
-    tiles[k] = tiles[k].view(row, col, rows, cols);
+    tiles.push_back(block_in<void>(buffers[k]).view(row, col, rows, cols));
   }
   return on(starpu_worker_get_local_memory_node()).run([&](clblas::Queue& queue) {
     kernel.opencl(arguments, queue, tiles);

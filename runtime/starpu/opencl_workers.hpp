@@ -28,7 +28,7 @@ class OpenclWorkers {
   /// The most bytes that a task's tiles may have.
   [[nodiscard]] double task_limit() const { return task_limit_; }
 
-  /// Enqueues a kernel for the calling worker. Without windows, it sees whole tiles.
+  /// Enqueues a kernel for the calling worker. Each buffer has a window.
   static clblas::DeviceState::Receipt run(const Kernel& kernel, const void* arguments,
                                           std::span<void* const> buffers, const Window* windows);
 
