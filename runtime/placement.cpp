@@ -266,7 +266,7 @@ std::string host_name() {
 }
 
 std::vector<int> bind_thread(const std::vector<int>& threads) {
-  cpu_set_t set;
+  cpu_set_t set{};  // stays empty on a host with more threads than it holds
   std::vector<int> former;
   sched_getaffinity(0, sizeof set, &set);
   for (int thread = 0; thread < CPU_SETSIZE; ++thread) {
