@@ -62,9 +62,13 @@ struct Outcome {
   bool correct = false;
 };
 
-/// Each starts its own contexts. The first two are for the places Gpu, Device and Host, before
-/// Getrf and from it on; the next for Malloc and Capped; and the last for the routines that they
-/// name.
+/// Starts its own contexts.
+Outcome benchmark(const Problem& problem, const Rules& rules);
+
+/// Sets the tile size and the math mode that were asked for. Returns the problem's tile size.
+Index configure(Context& context, const Problem& problem, const Rules& rules);
+
+// The kinds among which `benchmark` chooses.
 Outcome benchmark_on_tiles(const Problem& problem, const Rules& rules);
 Outcome benchmark_of_solvers(const Problem& problem, const Rules& rules);
 Outcome benchmark_on_arrays(const Problem& problem, const Rules& rules);

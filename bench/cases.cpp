@@ -173,13 +173,12 @@ class Bench {
 
   Score score(const Case& c) {
     if (c.against == Case::ThirdCall) return first_call(c.problem);
-    if (!usual_.contains(c.problem)) usual_[c.problem] = benchmark(c.problem);
-    const Outcome& usual = usual_[c.problem];
+    const Outcome& usual = outcome_of(c.problem);
     if (c.against == Case::OwnTiles || c.against == Case::NativeMode) {
       Problem plain = c.problem;
       plain.place = Problem::Gpu;
       if (c.against == Case::NativeMode) plain.math = Math::Native;
-      const Outcome own = benchmark(plain);
+      const Outcome& own = outcome_of(plain);
       return {usual.tile, median(usual.ours), median(own.ours), usual.correct && own.correct};
     }
     if (c.against != Case::DefaultScheduler) {
@@ -187,19 +186,15 @@ class Bench {
               median(c.against == Case::ThreeM ? usual.peers_3m : usual.peers), usual.correct};
     }
     const Variable scheduler("STARPU_SCHED", c.scheduler);
-    const Outcome other = benchmark(c.problem);
+    const Outcome other = benchmark(c.problem, rules_);
     return {other.tile, median(other.ours), median(usual.ours), other.correct && usual.correct};
   }
 
  private:
-  [[nodiscard]] Outcome benchmark(const Problem& problem) const {
-    if (problem.range > 0) return benchmark_of_covariance(problem, rules_);
-    if (problem.place == Problem::Malloc) return benchmark_on_arrays(problem, rules_);
-    if (problem.place == Problem::Capped) return benchmark_under_cap(problem, rules_);
-    if (problem.operation >= Operation::Eigenvalues) return benchmark_of_spectra(problem, rules_);
-    if (problem.operation >= Operation::Hemv) return benchmark_of_hemv_or_hetrd(problem, rules_);
-    if (problem.operation >= Operation::Getrf) return benchmark_of_solvers(problem, rules_);
-    return benchmark_on_tiles(problem, rules_);
+  // Several cases may need the same problem.
+  const Outcome& outcome_of(const Problem& problem) {
+    if (!outcomes_.contains(problem)) outcomes_[problem] = benchmark(problem, rules_);
+    return outcomes_[problem];
   }
 
   [[nodiscard]] Score first_call(const Problem& problem) const {
@@ -207,13 +202,13 @@ class Bench {
     if (mkdtemp(home.data()) == nullptr) throw std::runtime_error("cannot create " + home);
     const Variable starpu("STARPU_HOME", home);
     const Variable cache("XDG_CACHE_HOME", home);
-    const Outcome outcome = benchmark_on_tiles(problem, {3, rules_.threads, rules_.tile, true});
+    const Outcome outcome = benchmark(problem, {3, rules_.threads, rules_.tile, true});
     std::filesystem::remove_all(home);
     return {outcome.tile, outcome.ours[0], outcome.ours[2], outcome.correct};
   }
 
   Rules rules_;
-  std::map<Problem, Outcome> usual_;
+  std::map<Problem, Outcome> outcomes_;
 };
 
 std::vector<Case> chosen_cases(const BenchOptions& options) {

@@ -11,9 +11,8 @@ Outcome benchmark_of_covariance(const Problem& problem, const Rules& rules) {
   constexpr double tolerance = 1e-8;
   constexpr Index probes = 16;
   Context context({rules.threads, problem.gpus});
-  if (rules.tile != 0) context.set_tile_size(rules.tile);
   const Index n = problem.n;
-  Outcome outcome{.tile = context.tile_size(n)};
+  Outcome outcome{.tile = configure(context, problem, rules)};
   const auto vendor = vendor_for<double>(problem.gpus);
   const std::shared_ptr<double> array = vendor->allocate(n * n);
   const auto theirs = Matrix<double>::wrap(context, {array.get(), n, n, n});

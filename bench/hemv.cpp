@@ -32,9 +32,8 @@ struct HemvOperands {
 template <Scalar T>
 Outcome hemv_on_tiles(const Problem& problem, const Rules& rules) {
   Context context({rules.threads, problem.gpus});
-  if (rules.tile != 0) context.set_tile_size(rules.tile);
   const Index n = problem.n;
-  Outcome outcome{.tile = context.tile_size(n)};
+  Outcome outcome{.tile = configure(context, problem, rules)};
   const HemvOperands<T> peer(problem.gpus, n);
   const Matrix<T> a(context, n, n);
   const Matrix<T> x(context, n, hemv_products, {outcome.tile, 1});

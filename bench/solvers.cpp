@@ -94,7 +94,11 @@ class Solver {
 
   [[nodiscard]] bool check_factors() const {
     lacpy(Uplo::General, b_, x_);
-    problem_.operation == Operation::Getrf ? getrs(Trans::No, a_, pivots_, x_) : hetrs(ldl_, x_);
+    if (problem_.operation == Operation::Getrf) {
+      getrs(Trans::No, a_, pivots_, x_);
+    } else {
+      hetrs(ldl_, x_);
+    }
     reset();
     return backward_error() <= 30.0 * a_.rows();
   }
@@ -127,7 +131,11 @@ class Solver {
   [[nodiscard]] double backward_error() const {
     const bool whole =
         problem_.operation == Operation::Getrf || problem_.operation == Operation::Gesv;
-    whole ? gemm(-1, a_, x_, 1, b_) : hemm(Side::Left, Uplo::Lower, -1, a_, x_, 1, b_);
+    if (whole) {
+      gemm(-1, a_, x_, 1, b_);
+    } else {
+      hemm(Side::Left, Uplo::Lower, -1, a_, x_, 1, b_);
+    }
     const double norm_of_a = whole ? lange(Norm::Inf, a_) : lanhe(Norm::Inf, Uplo::Lower, a_);
     return lange(Norm::Max, b_) / (norm_of_a * lange(Norm::Max, x_) * epsilon<T>);
   }
@@ -151,11 +159,9 @@ class Solver {
 };
 
 template <Scalar T>
-Outcome duel(const Problem& problem, const Rules& rules) {
+Outcome with_solver(const Problem& problem, const Rules& rules) {
   Context context({rules.threads, problem.gpus});
-  if (rules.tile != 0) context.set_tile_size(rules.tile);
-  if (problem.math) context.set_math(*problem.math);
-  Outcome outcome{.tile = context.tile_size(problem.n)};
+  Outcome outcome{.tile = configure(context, problem, rules)};
   Solver<T> ours(context, problem);
 
   const auto vendor = vendor_for<T>(problem.gpus);
@@ -181,8 +187,8 @@ Outcome duel(const Problem& problem, const Rules& rules) {
 }  // namespace
 
 Outcome benchmark_of_solvers(const Problem& problem, const Rules& rules) {
-  if (problem.precision == 'd') return duel<double>(problem, rules);
-  return duel<std::complex<double>>(problem, rules);
+  if (problem.precision == 'd') return with_solver<double>(problem, rules);
+  return with_solver<std::complex<double>>(problem, rules);
 }
 
 }  // namespace anole::cli

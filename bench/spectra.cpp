@@ -10,11 +10,11 @@ namespace anole::cli {
 namespace {
 
 template <Scalar T>
-class SpectralContest {
+class SpectralRuns {
   using enum Operation;
 
  public:
-  SpectralContest(const Context& context, Operation operation, Sides sides)
+  SpectralRuns(const Context& context, Operation operation, Sides sides)
       : context_(context),
         operation_(operation),
         sides_(sides),
@@ -62,7 +62,11 @@ class SpectralContest {
   [[nodiscard]] Index elements() const { return Index{sides_.rows} * sides_.cols; }
 
   void reset(const Matrix<T>& a, const Matrix<T>& b) const {
-    svd_ ? plrnt(a, 1) : plghe(0, Uplo::General, a, 1);
+    if (svd_) {
+      plrnt(a, 1);
+    } else {
+      plghe(0, Uplo::General, a, 1);
+    }
     if (b.cols() > 0) plghe(static_cast<Real<T>>(b.rows()), Uplo::General, b, 2);
   }
 
@@ -117,19 +121,19 @@ Outcome take_spectral_turns(const Context& context, const SweepPoint& point,
                             std::vector<Operation> ways, int runs) {
   constexpr int most_runs = 16;
   constexpr double enough = 0.05;  // seconds
-  SpectralContest<T> contest(context, point.operation, point.sides);
+  SpectralRuns<T> both(context, point.operation, point.sides);
   Outcome outcome{.tile = context.tile_size(point.sides.rows)};
   double timed = 0;
   for (int k = 0; k < runs || (k < most_runs && timed < enough); ++k) {
     std::map<Operation, double> times;
     double least = HUGE_VAL;
-    for (const Operation way : ways) least = std::min(least, times[way] = contest.time_theirs(way));
+    for (const Operation way : ways) least = std::min(least, times[way] = both.time_theirs(way));
     std::erase_if(ways, [&](Operation way) { return times[way] > 2 * least + 0.25; });
     outcome.peers.push_back(least);
-    outcome.ours.push_back(contest.time_ours());
+    outcome.ours.push_back(both.time_ours());
     if (k > 0) timed += least;
   }
-  outcome.correct = contest.check();
+  outcome.correct = both.check();
   return outcome;
 }
 
@@ -148,7 +152,7 @@ Outcome measure_spectrum(const Context& context, const SweepPoint& point, int ru
 
 Outcome benchmark_of_spectra(const Problem& problem, const Rules& rules) {
   Context context({rules.threads, problem.gpus});
-  if (rules.tile != 0) context.set_tile_size(rules.tile);
+  configure(context, problem, rules);
   const int n = static_cast<int>(problem.n);
   return measure_spectrum(context, {problem.precision, problem.operation, {n, n}}, rules.runs,
                           problem.operation == Operation::SingularValues);

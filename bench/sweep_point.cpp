@@ -30,11 +30,11 @@ struct Twin {
 };
 
 template <Scalar T>
-class Contest {
+class PointRuns {
   using enum Operation;
 
  public:
-  Contest(const Context& context, const SweepPoint& point)
+  PointRuns(const Context& context, const SweepPoint& point)
       : context_(context),
         operation_(point.operation),
         sides_(point.sides),
@@ -155,15 +155,15 @@ template <Scalar T>
 Outcome take_turns(const Context& context, const SweepPoint& point, int runs) {
   constexpr int most_runs = 24;
   constexpr double enough = 5e-3;  // seconds
-  Contest<T> duel(context, point);
+  PointRuns<T> both(context, point);
   Outcome outcome;
   double timed = 0;
   for (int k = 0; k < runs || (k < most_runs && timed < enough); ++k) {
-    outcome.ours.push_back(duel.time_ours());  // first, so that the peer loads no kernel for it
-    outcome.peers.push_back(duel.time_theirs());
+    outcome.ours.push_back(both.time_ours());  // first, so that the peer loads no kernel for it
+    outcome.peers.push_back(both.time_theirs());
     if (k > 0) timed += outcome.peers.back();
   }
-  outcome.correct = duel.check();
+  outcome.correct = both.check();
   return outcome;
 }
 

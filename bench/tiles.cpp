@@ -1,7 +1,5 @@
-// The benchmarks on tile matrices.
+// The benchmarks of the BLAS and Cholesky on tile matrices.
 #include "bench/benchmark.hpp"
-
-#include <chameleon/flops.h>
 
 #include <optional>
 
@@ -133,11 +131,9 @@ class Peer {
 };
 
 template <Scalar T>
-Outcome benchmark(const Problem& problem, const Rules& rules) {
+Outcome on_tiles(const Problem& problem, const Rules& rules) {
   Context context({rules.threads, problem.gpus});
-  if (rules.tile != 0) context.set_tile_size(rules.tile);
-  if (problem.math) context.set_math(*problem.math);
-  Outcome outcome{.tile = context.tile_size(problem.n)};
+  Outcome outcome{.tile = configure(context, problem, rules)};
   const auto time = [](Times& times, const auto& contender, auto... arguments) {
     contender.reset();
     times.push_back(seconds([&] { contender.run(arguments...); }));
@@ -162,31 +158,10 @@ Outcome benchmark(const Problem& problem, const Rules& rules) {
 
 }  // namespace
 
-double Problem::flops() const {
-  const auto order = static_cast<double>(n);
-  const bool z = precision == 'z';
-  const double product = (z ? flops_zgemm : flops_dgemm)(order, order, order);
-  if (operation == Potrf || operation == Posv || operation == Sytrf)
-    return (z ? flops_zpotrf : flops_dpotrf)(order);
-  if (operation == Getrf || operation == Gesv)
-    return (z ? flops_zgetrf : flops_dgetrf)(order, order);
-  if (operation == Geqrf)
-    return (z ? flops_zgeqrf : flops_dgeqrf)(order, static_cast<double>(cols()));
-  const double reduction = (z ? flops_zsytrd : flops_dsytrd)(order);
-  if (operation == Hemv || operation == AtomicHemv) return hemv_products * product / order;
-  if (operation == Hetrd || operation == Eigenvalues) return reduction;
-  if (operation == LowestTenth) return reduction + product / 10;
-  if (operation == Eigenvectors) return reduction + product;
-  if (operation == Hegvd) return reduction + (2 + 1.0 / 6) * product;
-  if (operation >= SingularValues) return 2 * reduction;
-  if (operation >= Gesvd) return 2 * (reduction + product);
-  return operation >= Trmm ? product / 2 : product;
-}
-
 Outcome benchmark_on_tiles(const Problem& problem, const Rules& rules) {
-  if (problem.precision == 's') return benchmark<float>(problem, rules);
-  if (problem.precision == 'd') return benchmark<double>(problem, rules);
-  return benchmark<std::complex<double>>(problem, rules);
+  if (problem.precision == 's') return on_tiles<float>(problem, rules);
+  if (problem.precision == 'd') return on_tiles<double>(problem, rules);
+  return on_tiles<std::complex<double>>(problem, rules);
 }
 
 }  // namespace anole::cli
