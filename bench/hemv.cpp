@@ -100,13 +100,16 @@ Outcome hetrd_on_queue(const Problem& problem, const Rules& rules) {
       queue.sync();
     }));
   }
-  Dense<T> a = both.fetch(both.a, n);
+  // A Dense would first be zeroed by one thread, which takes longer than the reduction.
+  const std::shared_ptr<T> on_host = threaded_openblas<T>()->allocate(n * n);
+  both.vendor->copy(both.a.get(), on_host.get(), n * n);
+  const Tile<T> a{on_host.get(), n, n, n};
   const Dense<T> tau = both.fetch(both.y, 1);
   const auto multiply = [&](char trans, Dense<T> v) {
     T work{};
     for_precision<T>(0, LAPACKE_dormtr_work, 0, LAPACKE_zunmtr_work)(
-        LAPACK_COL_MAJOR, 'L', 'L', trans, n, 1, a.values.data(), n, tau.values.data(),
-        v.values.data(), n, &work, 1);
+        LAPACK_COL_MAJOR, 'L', 'L', trans, n, 1, a.data, n, tau.values.data(), v.values.data(), n,
+        &work, 1);
     return v;
   };
   x = multiply(Complex<T> ? 'C' : 'T', x);

@@ -120,18 +120,23 @@ template <Scalar T>
 Outcome take_spectral_turns(const Context& context, const SweepPoint& point,
                             std::vector<Operation> ways, int runs) {
   constexpr int most_runs = 16;
-  constexpr double enough = 0.05;  // seconds
+  constexpr double enough = 0.05;         // seconds
+  constexpr double needs_no_warm_up = 8;  // seconds, beside which loading kernels does not show
   SpectralRuns<T> both(context, point.operation, point.sides);
   Outcome outcome{.tile = context.tile_size(point.sides.rows)};
-  double timed = 0;
-  for (int k = 0; k < runs || (k < most_runs && timed < enough); ++k) {
+  const auto time_peer = [&] {
     std::map<Operation, double> times;
     double least = HUGE_VAL;
     for (const Operation way : ways) least = std::min(least, times[way] = both.time_theirs(way));
     std::erase_if(ways, [&](Operation way) { return times[way] > 2 * least + 0.25; });
-    outcome.peers.push_back(least);
+    return least;
+  };
+  double timed = 0;
+  for (int k = 0; k < runs || (k < most_runs && timed < enough); ++k) {
+    const bool first_counts = k == 1 && outcome.peers[0] >= needs_no_warm_up;
+    outcome.peers.push_back(first_counts ? outcome.peers[0] : time_peer());
     outcome.ours.push_back(both.time_ours());
-    if (k > 0) timed += least;
+    if (k > 0) timed += outcome.peers.back();
   }
   outcome.correct = both.check();
   return outcome;
