@@ -63,21 +63,6 @@ def qr(
     return results[mode == "r" : 3 if pivoting else 2]
 
 
-def _some_eigenpairs(
-    call: Call, a: Tiles, uplo: Uplo, vectors: bool, by_index: Any, by_value: Any
-) -> tuple[NDArray[Any], Tiles]:
-    if by_value is not None:
-        info, w, z = _core.heevdx_between(vectors, uplo, a, *map(float, by_value))
-        return _converged(call, info, w), z
-    first, last = map(int, (0, a.rows - 1) if by_index is None else by_index)
-    z = call.zeros(a.rows, last + 1 - first if vectors else 0)
-    return _converged(call, *_core.heevdx(uplo, a, first, last + 1 - first, z)), z
-
-
-def _not_definite(order: int) -> LinAlgError:
-    return LinAlgError(f"The leading minor of order {order} of B is not positive definite.")
-
-
 @serves(scipy.linalg.eigh, Gain.WITH_A_GPU, operands=2, work=4)
 def eigh(
     a: Array,
@@ -109,33 +94,36 @@ def eigh(
         raise ValueError(f"the indices {subset_by_index} must rise from 0 to at most {n - 1}")
     if subset_by_value is not None and not subset_by_value[0] < subset_by_value[1]:
         raise ValueError(f"the bounds {subset_by_value} must rise")
-    subset = (subset_by_index, subset_by_value)
     whole = subset_by_index is None and subset_by_value is None
     family, others = ("ev", ("ev", "evr", "evx")) if b is None else ("gv", ("gv", "gvx"))
     _require_driver(driver, (None, family + "d") if whole else (None,), others)
-    if b is None:
-        w, z = _some_eigenpairs(call, tiles, uplo, vectors, *subset)
-        return (call.values(w), call.result(z)) if vectors else call.values(w)
+    if b is not None:
+        if type not in (1, 2, 3):
+            raise ValueError('"type" keyword only accepts 1, 2, and 3.')
+        if tuple(b.shape) != (n, n):
+            raise ValueError(f"wrong b dimensions {tuple(b.shape)}, should be {(n, n)}")
+        factor = call.scratch(call.matrix(b), overwrite_b)
+        tiles = call.scratch(tiles, overwrite_a and a is not b)
 
-    if type not in (1, 2, 3):
-        raise ValueError('"type" keyword only accepts 1, 2, and 3.')
-    if tuple(b.shape) != (n, n):
-        raise ValueError(f"wrong b dimensions {tuple(b.shape)}, should be {(n, n)}")
-    factor = call.scratch(call.matrix(b), overwrite_b)
-    z = call.scratch(tiles, overwrite_a)
-    if whole:
-        info, values = _core.hegvd(type, vectors, uplo, z, factor)
-        if info > n:
-            raise _not_definite(info - n)
-        w = _converged(call, info, values)
+    if subset_by_value is not None:
+        low, high = map(float, subset_by_value)
+        if b is None:
+            info, values, z = _core.heevdx_between(vectors, uplo, tiles, low, high)
+        else:
+            info, values, z = _core.hegvdx_between(type, vectors, uplo, tiles, factor, low, high)
     else:
-        if info := _core.potrf(uplo, factor):
-            raise _not_definite(info)
-        _core.hegst(type, uplo, z, factor)
-        w, z = _some_eigenpairs(call, z, uplo, vectors, *subset)
-        upper = factor.H if lower else factor
-        _core.trmm(Uplo.LOWER, upper.H, z) if type == 3 else _core.trsm(Uplo.UPPER, False, upper, z)
-    return (call.values(w), call.result(z)) if vectors else call.values(w)
+        first, last = map(int, (0, n - 1) if subset_by_index is None else subset_by_index)
+        count = last + 1 - first
+        in_place = vectors and whole and b is not None
+        z = tiles if in_place else call.zeros(n, count if vectors else 0)
+        if b is None:
+            info, values = _core.heevdx(uplo, tiles, first, count, z)
+        else:
+            info, values = _core.hegvdx(type, uplo, tiles, factor, first, count, z)
+    if b is not None and info > n:
+        raise LinAlgError(f"The leading minor of order {info - n} of B is not positive definite.")
+    w = call.values(_converged(call, info, values))
+    return (w, call.result(z)) if vectors else w
 
 
 def eigvalsh(

@@ -17,6 +17,17 @@ std::pair<Index, Values> widened(Index info, const std::vector<R>& values) {
 Diag diag_for(bool unit) { return unit ? Diag::Unit : Diag::NonUnit; }
 Job job_for(bool vectors) { return vectors ? Job::Vectors : Job::Values; }
 
+// As `run`, for a routine that returns Eigenpairs: their info, values and vectors.
+std::tuple<Index, Values, Tiles> eigenpairs(auto routine, const auto&... operands) {
+  const auto [values, vectors] = run(
+      [&](auto... matrices) {
+        const auto found = routine(matrices...);
+        return std::pair(widened(found.info, found.values), AnyMatrix(found.vectors));
+      },
+      operands...);
+  return {values.first, values.second, Tiles(vectors)};
+}
+
 using In = const Tiles&;
 
 void bind_elementwise(nb::module_& module) {
@@ -51,9 +62,6 @@ void bind_elementwise(nb::module_& module) {
 void bind_solvers(nb::module_& module) {
   module.def("gemm", [](In a, In b, In c) {
     run([](auto x, auto y, auto z) { gemm(1, x, y, 0, z); }, a, b, c);
-  });
-  module.def("trmm", [](Uplo uplo, In a, In b) {
-    run([=](auto x, auto y) { trmm(Side::Left, uplo, Diag::NonUnit, 1, x, y); }, a, b);
   });
   module.def("trsm", [](Uplo uplo, bool unit, In a, In b) {
     run([=](auto x, auto y) { trsm(Side::Left, uplo, diag_for(unit), 1, x, y); }, a, b);
@@ -101,7 +109,11 @@ void bind_solvers(nb::module_& module) {
         [=]<class T>(Matrix<T> x, Matrix<T> y) {
           Reflectors<T> t;
           Pivots pivots;
-          pivoting ? geqp3(x, t, pivots) : geqrf(x, t);
+          if (pivoting) {
+            geqp3(x, t, pivots);
+          } else {
+            geqrf(x, t);
+          }
           if (y.cols() > 0) ungqr(x, t, y);
           return pivots.to_lapack();
         },
@@ -119,25 +131,23 @@ void bind_spectra(nb::module_& module) {
         },
         a, z);
   });
-  module.def("heevdx_between", [](bool vectors, Uplo uplo, In a, double low, double high) {
-    const auto [values, z] = run(
-        [=]<class T>(Matrix<T> x) {
-          const Eigenpairs<T> found = heevdx(job_for(vectors), uplo, x, static_cast<Real<T>>(low),
-                                             static_cast<Real<T>>(high));
-          return std::pair(widened(found.info, found.values), AnyMatrix(found.vectors));
-        },
-        a);
-    return std::tuple(values.first, values.second, Tiles(z));
-  });
-  module.def("hegst", [](int pencil, Uplo uplo, In a, In b) {
-    run([=](auto x, auto y) { hegst(static_cast<Pencil>(pencil), uplo, x, y); }, a, b);
-  });
-  module.def("hegvd", [](int pencil, bool vectors, Uplo uplo, In a, In b) {
+  module.def("hegvdx", [](int pencil, Uplo uplo, In a, In b, Index first, Index count, In z) {
     return run(
-        [=](auto x, auto y) {
-          auto w = room_for(x, x.rows());
+        [=](auto x, auto y, auto vectors) {
+          auto w = room_for(x, count);
           const auto problem = static_cast<Pencil>(pencil);
-          return widened(hegvd(problem, job_for(vectors), uplo, x, y, std::span(w)), w);
+          return widened(hegvdx(problem, uplo, x, y, first, std::span(w), vectors), w);
+        },
+        a, b, z);
+  });
+  module.def("heevdx_between", [](bool vectors, Uplo uplo, In a, double low, double high) {
+    return eigenpairs([=](auto x) { return heevdx(job_for(vectors), uplo, x, low, high); }, a);
+  });
+  module.def("hegvdx_between", [](int pencil, bool vectors, Uplo uplo, In a, In b, double low,
+                                  double high) {
+    return eigenpairs(
+        [=](auto x, auto y) {
+          return hegvdx(static_cast<Pencil>(pencil), job_for(vectors), uplo, x, y, low, high);
         },
         a, b);
   });

@@ -89,6 +89,16 @@ def test_an_operand_may_be_given_twice() -> None:
     np.testing.assert_allclose(la.solve(a, a, overwrite_a=True), np.eye(3), atol=1e-14)
 
 
+@pytest.mark.parametrize("subset", [{}, {"subset_by_index": (0, 2)}, {"subset_by_value": (0, 2)}])
+def test_generalized_eigenvalues_at_the_edges(subset: Any) -> None:
+    a = A.copy()
+    np.testing.assert_allclose(la.eigvalsh(a, a, overwrite_a=True, overwrite_b=True, **subset), 1)
+    with pytest.raises(la.LinAlgError, match="order 1 of B"):
+        la.eigh(A, -A, **subset)
+    with pytest.raises(ValueError, match="overflows"):
+        la.eigh(1e300 * A, 1e300 * A, type=2, **subset)
+
+
 @pytest.mark.parametrize(
     "call",
     [
