@@ -29,6 +29,9 @@ class Matrix:
 
     def __init__(self, array: ArrayLike | None, dtype: DTypeLike | None = None, root: int = 0):
         """Copy the host array of rank `root`. The other ranks' are ignored, and may be None."""
+        if isinstance(array, Matrix):  # which the root could not gather alone
+            self._tiles = array.astype(array.dtype if dtype is None else dtype)._tiles
+            return
         _session.start()
         # The root may fail alone, so it first tells the others its precision, or that it has none.
         failure, values, chosen = None, np.zeros((0, 0)), np.dtype(float)

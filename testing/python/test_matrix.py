@@ -59,6 +59,14 @@ def test_views_share_and_copies_do_not() -> None:
     assert (copy.to_numpy() == np.eye(9)).all() and (pickled.to_numpy() == np.eye(9)).all()
 
 
+def test_a_matrix_from_a_matrix_is_a_copy() -> None:
+    a = Matrix.eye(9)
+    same, single = Matrix(a), Matrix(a, "f")
+    a[0, 0] = 5
+    np.testing.assert_array_equal(same, np.eye(9), strict=True)
+    np.testing.assert_array_equal(single, np.eye(9, dtype="f"), strict=True)
+
+
 def test_one_rank_has_the_array() -> None:
     root = anole.size() - 1
     values = np.arange(12, dtype="F").reshape(3, 4)
