@@ -132,7 +132,12 @@ NpyHeader NpyHeader::read(const File& file) {
 
   NpyHeader header;
   header.start = std::ssize(npy_magic) + 2 + std::ssize(digits) + length;
-  read_dictionary(file, bytes(header.start - length, length), header);
+  const std::string text = bytes(header.start - length, length);
+  read_dictionary(file, text, header);
+  // The line feed after it would be the first byte of the elements.
+  if (text.ends_with('\r')) {
+    file.reject("its line ends have been converted, as for text; copy it again as a binary file");
+  }
   const Index elements = (file.size() - header.start) / header.element;
   if (header.cols > 0 && header.rows > elements / header.cols) {
     file.reject("the file is truncated: it has {} of its {} x {} elements", elements, header.rows,

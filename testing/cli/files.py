@@ -117,12 +117,14 @@ def test_refusals() -> None:
     np.save("z", np.eye(3, dtype=complex))
     np.save("tall", np.ones((4, 3)))
     np.savez("zip", np.eye(3))
+    Path("crlf.npy").write_bytes(Path("a.npy").read_bytes().replace(b"\n", b"\r\n"))
     Path("kept.npy").write_text("old")
     for options, cause in {
         ("--loadA", "a.npy", "--saveB", "kept.npy"): "not positive definite; nothing is saved",
         ("--loadA", "z.npy"): "--loadA: posv needs the precision c or z",
         ("--loadA", "tall.npy"): "the file is 4 x 3, but the matrix is 4 x 4",
         ("--loadA", "zip.npz"): "zip archive",
+        ("--loadA", "crlf.npy"): "its line ends have been converted",
         ("--loadA", ""): "the path is empty",
         ("--loadC", "a.npy"): "--loadC: posv has no such input",
         ("--saveW", "w.npy"): "--saveW: posv has no such values",
