@@ -29,8 +29,9 @@ Choice find_routine(const RunOptions& options) {
     }
     if (!offered.empty()) known.push_back(fmt::format("  {:8} {}", routine.name, offered));
   }
-  throw std::invalid_argument(fmt::format("--op {} is none of these routines and precisions:\n{}",
-                                          shown(options.op), fmt::join(known, "\n")));
+  const std::string fault = wanted.empty() ? "must name one" : shown(options.op) + " is none";
+  throw std::invalid_argument(
+      fmt::format("--op {} of these routines and precisions:\n{}", fault, fmt::join(known, "\n")));
 }
 
 std::vector<std::string_view> words(std::string_view text) {

@@ -14,6 +14,7 @@ expect 0 'slange .* Frb ' anole run -o slange -n 8 -H --norm ' Frobenius '
 expect 0 ';dsyrk;' anole run -o syrk -n 8
 
 expect 1 'potrf +sdcz' anole run -o help
+expect 1 'op must name one of these' anole run -n 8
 expect 1 "'dgemm' is none" chameleon_stesting -o dgemm
 expect 1 "--n: 'ten' is not an integer" anole run -o dgemm -n ten
 expect 1 "--n: '1,000' may be one number or a list" anole run -o dgemm -n 1,000
