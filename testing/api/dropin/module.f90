@@ -83,6 +83,10 @@ program interfaces
   call require(sum(abs(matmul(h, a) - a*spread(w, 1, n))) < 1d-11, 'heevd')
   call ok(CHAMELEON_zheevd_Tile(ChamNoVec, ChamUpper, da, again, c_null_ptr))
   call require(sum(abs(w - again)) + abs(sum(w) - sum(h*eye)) < 1d-11, 'the eigenvalues')
+  call spectra()
+  call indefinite()
+  call own_arrays()
+  call small_operations()
 
   call ok(CHAMELEON_ssyrk(ChamLower, ChamNoTrans, 1, 1, 2.0, [3.0], 1, 4.0, s, 1))
   call ok(CHAMELEON_dsymm(ChamLeft, ChamLower, 1, 1, 2d0, [3d0], 1, [3d0], 1, 4d0, d, 1))
@@ -96,6 +100,96 @@ program interfaces
   call ok(CHAMELEON_Finalize())
 
 contains
+
+  ! w has the eigenvalues of h, which are also its singular values.
+  subroutine spectra()
+    complex(wp) :: u(n, n), vt(n, n)
+    real(wp) :: values(n)
+    integer :: ranks(2)
+    call reset(h); call ok(CHAMELEON_zheevdx(ChamVec, ChamLower, n, a, n, 2, 3, values, u, n))
+    call ok(CHAMELEON_zheevdx_Tile(ChamVec, ChamLower, da, 1, n, again, dx))
+    call near(matmul(h, u(:, :2)), u(:, :2)*spread(w(2:3), 1, n), 'heevdx')
+    call near(matmul(h, fetched(dx)), fetched(dx)*spread(again, 1, n), 'heevdx on tiles')
+    x = 2*eye; call ok(CHAMELEON_Lap2Desc(all, x, n, dx))
+    call ok(CHAMELEON_zhegvd(1, ChamNoVec, ChamLower, n, a, n, x, n, 0, values))
+    call ok(CHAMELEON_zhegvd_Tile(2, ChamNoVec, ChamLower, da, dx, 1, again))
+    call require(sum(abs(2*values - w) + abs(again - 4*w)) < 1d-11, 'hegvd')
+    call reset(g); call ok(CHAMELEON_zgesvd(ChamAllVec, ChamSVec, n, n, a, n, values, c_null_ptr, u, n, vt, n))
+    call near(matmul(u*spread(values, 1, n), vt), g, 'gesvd')
+    call reset(h); call ok(CHAMELEON_zgesvd_Tile(ChamSVec, ChamAllVec, da, values, c_null_ptr, u, n, vt, n))
+    call near(matmul(u*spread(values, 1, n), vt), h, 'gesvd on tiles')
+    call ok(CHAMELEON_zgelsd(n, n, n, a, n, x, n, values, 1d-9, ranks(1)))
+    call ok(CHAMELEON_zgelsd_Tile(da, dx, again, -1d0, ranks(2)))
+    call solved(h, 'gelsd')
+    call require(sum(ranks) == 2*n .and. sum(abs(values + again - 2*w(n:1:-1))) < 1d-11, 'its rank')
+  end subroutine
+
+  subroutine indefinite()
+    type(c_ptr) :: t
+    integer :: negative, null, positive
+    call ok(CHAMELEON_Alloc_Workspace_zhetrf_aa(n, n, t, 1, 1))
+    call reset(-h); call ok(CHAMELEON_zhetrf_aa(ChamLower, n, a, n, t))
+    call ok(CHAMELEON_zhetrs_aa(n, n, t, x, n))
+    call ok(CHAMELEON_zhetrf_aa_Tile(ChamUpper, da, t))
+    call ok(CHAMELEON_zhetrs_aa_Tile(t, dx))
+    call solved(-h, 'hetrs_aa')
+    call ok(CHAMELEON_Inertia(t, negative, null, positive))
+    call require(negative == n .and. null + positive == 0, 'the inertia')
+    call ok(CHAMELEON_Dealloc_Workspace(t))
+  end subroutine
+
+  subroutine own_arrays()
+    character(*), parameter :: path = 'fortran-module.npy'
+    complex(wp), target :: own(n, n)
+    type(c_ptr) :: wrapped(3)
+    integer :: k, rows, cols, precision
+    own = g
+    call ok(CHAMELEON_Desc_Wrap(wrapped(1), ChamComplexDouble, 3, n, n, c_loc(own), n, c_null_ptr))
+    call ok(CHAMELEON_Desc_Wrap_Rows(wrapped(2), ChamComplexDouble, 0, n, n, c_loc(own), n, c_null_ptr))
+    call ok(CHAMELEON_Desc_Wrap_ScaLAPACK(wrapped(3), ChamComplexDouble, c_loc(own), &
+                                          [1, 0, n, n, 2, 2, 0, 0, n], 'R', 1, 1, c_null_ptr))
+    do k = 1, 3
+      x = 0; call ok(CHAMELEON_Desc_Allgather(wrapped(k), x, n))
+      call near(x, g, 'a wrapped array')
+      call ok(CHAMELEON_Desc_Destroy(wrapped(k)))
+    end do
+
+    call ok(CHAMELEON_Desc_Save(path//c_null_char, db, 2))
+    call ok(CHAMELEON_File_Info(path//c_null_char, rows, cols, precision))
+    call ok(CHAMELEON_Desc_Load(path//c_null_char, da))
+    open (newunit=k, file=path); close (k, status='delete')
+    call require(rows == n .and. cols == n .and. precision == ChamComplexDouble, 'the header')
+    call near(fetched(da), b, 'the file')
+  end subroutine
+
+  subroutine small_operations()
+    complex(wp) :: trace, total
+    real(wp), target :: norms(n)
+    type(c_ptr) :: column, lengths
+    column = CHAMELEON_Desc_SubMatrix(dx, 0, 0, n, 1)
+    call reset(g); call ok(CHAMELEON_Desc_Convert(all, db, da))
+    call ok(CHAMELEON_Desc_Hadamard(db, da))
+    call ok(CHAMELEON_Desc_Scale(ChamLeft, column, da))
+    call near(fetched(da), b*b*spread(b(:, 1), 2, n), 'products of elements')
+    call ok(CHAMELEON_Desc_Get_Diagonal(db, column))
+    call ok(CHAMELEON_Desc_Set_Diagonal(column, da))
+    call ok(CHAMELEON_Desc_Add_Diagonal(alpha, c_null_ptr, da))
+    call ok(CHAMELEON_Desc_Trace(da, trace))
+    call require(abs(trace - sum(b*eye) - n*alpha) < 1d-11, 'the diagonal')
+    call ok(CHAMELEON_Desc_Sums(ChamRowwise, db, c_null_ptr, column))
+    call ok(CHAMELEON_Desc_Sum(column, c_null_ptr, total))
+    call ok(CHAMELEON_Desc_Wrap(lengths, ChamRealDouble, 0, n, 1, c_loc(norms), n, c_null_ptr))
+    call ok(CHAMELEON_Desc_Norms(ChamOneNorm, ChamColumnwise, db, lengths))
+    call ok(CHAMELEON_Desc_Destroy(lengths))
+    call ok(CHAMELEON_Desc_Destroy(column))
+    call require(abs(total - sum(b)) + sum(abs(norms - sum(abs(b), 1))) < 1d-11, 'sums and norms')
+  end subroutine
+
+  subroutine near(found, expected, what)
+    complex(wp), intent(in) :: found(:, :), expected(:, :)
+    character(*), intent(in) :: what
+    call require(sum(abs(found - expected)) < 1d-11, what)
+  end subroutine
 
   subroutine require(holds, what)
     logical, intent(in) :: holds
