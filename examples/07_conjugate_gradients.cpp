@@ -13,11 +13,6 @@ int main() {
 
   const auto zeros = [&] { return Vector(context, n, 1); };
   const Vector b = zeros(), x = zeros(), r = zeros(), p = zeros(), q = zeros();
-  const Matrix<double> scalar(context, 1, 1);
-  const auto dot = [&](const Vector& u, const Vector& v) {  // for a result that is not negative
-    gemv(1, adjoint(u), v, 0, scalar);
-    return lange(Norm::Max, scalar);
-  };
   plrnt(b, 2);
   lacpy(Uplo::General, b, r);
   lacpy(Uplo::General, b, p);
