@@ -197,9 +197,9 @@ int dispatch(int argc, char** argv) {
   const std::string program = std::filesystem::path(argv[0]).filename();
   // CLI11 would take some of another program's arguments apart.
   const std::vector<std::string> words(argv + 1, argv + argc);
-  const int guest = argc > 2 && words[1] == "--" ? 2 : 1;
-  if (argc > guest + 1 && words[0] == "exec" && (guest == 2 || !words[1].starts_with('-'))) {
-    return exec({words.begin() + guest, words.end()});
+  const int first = argc > 2 && words[1] == "--" ? 2 : 1;
+  if (argc > first + 1 && words[0] == "exec" && (first == 2 || !words[1].starts_with('-'))) {
+    return exec({words.begin() + first, words.end()});
   }
   CLI::App app("Checks and times Anole's routines.", program);
   RunOptions run_options;

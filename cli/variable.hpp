@@ -13,7 +13,13 @@ class Variable {
     if (const char* former = std::getenv(name)) former_ = former;
     setenv(name, value.c_str(), 1);
   }
-  ~Variable() { former_ ? setenv(name_, former_->c_str(), 1) : unsetenv(name_); }
+  ~Variable() {
+    if (former_) {
+      setenv(name_, former_->c_str(), 1);
+    } else {
+      unsetenv(name_);
+    }
+  }
   Variable(const Variable&) = delete;
   Variable& operator=(const Variable&) = delete;
 

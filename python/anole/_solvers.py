@@ -58,9 +58,9 @@ def _judge(info: int, rcond: float, a: Tiles) -> None:
         _warn(f"An ill-conditioned matrix detected: {rcond = }.")
 
 
-def _mirrored(a: Tiles, uplo: Uplo, hermitian: bool) -> Tiles:
-    """The whole matrix that a triangle stands for."""
-    whole = _tiles.duplicate(a.H if hermitian else a.T, _tiles.opposite(uplo))
+def _mirrored(a: Tiles, uplo: Uplo) -> Tiles:
+    """The whole Hermitian matrix that a triangle stands for."""
+    whole = _tiles.duplicate(a.H, _tiles.opposite(uplo))
     _core.assign(a, whole, uplo)
     return whole
 
@@ -89,7 +89,7 @@ def _solve(call: Call, a: Tiles, x: Tiles, structure: str, lower: bool, overwrit
         return _core.getrs(0, a, _factor(call, a), x)
     if structure != "pos":
         return _judge(*_core.hesv(uplo, structure == "her", a, x), a)
-    a = _mirrored(a, uplo, True)
+    a = _mirrored(a, uplo)
     norm = _core.lange(Norm.ONE, a)
     info = _core.potrf(uplo, a)
     _judge(info, 0 if info else _core.pocon(uplo, a, norm), a)

@@ -61,7 +61,8 @@ void gather_to(const Tiles& tiles, const nb::ndarray<nb::f_contig>& array,
       [&]<class T>(const Matrix<T>& a) {
         const Tile<T> values{static_cast<T*>(array.data()), a.rows(), a.cols(),
                              std::max<Index>(a.rows(), 1)};
-        root ? gather(a, values, *root) : all_gather(a, values);
+        if (root) return gather(a, values, *root);
+        all_gather(a, values);
       },
       tiles);
 }
