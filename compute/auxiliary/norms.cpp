@@ -37,12 +37,14 @@ std::vector<NormAccumulator> accumulate_columns(const Signature& call, const Mat
     for_each_tile(uplo, view, [&](const Matrix<T>& block, Part part, Index /*row*/, Index col) {
       const auto chosen = codelet(part);
       if (!chosen) return;
-      const Matrix<double> sums =
-          tasks.direct()
-              ? workspace_on<double>(sequence, uncut(height), uncut(a.cols()), only_rank(0))
-              : accumulators->on(block.owner(0, 0), lead + col, block.cols());
+      if (accumulators) {
+        return tasks.submit(*chosen, block,
+                            accumulators->on(block.owner(0, 0), lead + col, block.cols()));
+      }
+      const auto sums =
+          workspace_on<double>(sequence, uncut(height), uncut(a.cols()), only_rank(0));
       tasks.submit(*chosen, block, sums);
-      if (tasks.direct()) copy_with_host(tasks, Read, sums, array.view(0, lead, height, a.cols()));
+      copy_with_host(tasks, Read, sums, array.view(0, lead, height, a.cols()));
     });
   });
   mine.erase(mine.begin(), mine.begin() + lead);

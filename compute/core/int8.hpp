@@ -22,6 +22,14 @@ struct Encoding {
   }
 };
 
+/// The rows, or the columns, of some stored tiles, one after the other.
+template <Scalar T>
+modular::Source<T> source_of(bool rows, const auto& tiles) {
+  modular::Source<T> all{};
+  for (std::size_t s = 0; s < tiles.size(); ++s) all.append(rows, tiles[s]);
+  return all;
+}
+
 /// Encodes the rows, or the columns, of some stored tiles.
 template <Scalar T>
 struct Encode {
@@ -30,16 +38,11 @@ struct Encode {
   bool rows;
   modular::Bound bound;
 
-  [[nodiscard]] modular::Source<T> source(runtime::Tiles<const T> tiles) const {
-    modular::Source<T> all{};
-    for (std::size_t s = 0; s < tiles.size(); ++s) all.append(rows, tiles[s]);
-    return all;
-  }
   void cpu(Tile<std::int8_t> strip, runtime::Tiles<const T> tiles) const {
-    encoding->spread = coreblas::encode(source(tiles), bound, encoding->in(strip));
+    encoding->spread = coreblas::encode(source_of<T>(rows, tiles), bound, encoding->in(strip));
   }
   void cuda(Queue& queue, Tile<std::int8_t> strip, runtime::Tiles<const T> tiles) const {
-    cudablas::encode(queue, source(tiles), bound, encoding->in(strip), queue.info());
+    cudablas::encode(queue, source_of<T>(rows, tiles), bound, encoding->in(strip), queue.info());
   }
   void conclude(Index info) const { encoding->spread = std::bit_cast<modular::Spread>(info); }
 };
@@ -52,19 +55,16 @@ struct Probe {
   bool rows;
   modular::Bound bound;
 
-  [[nodiscard]] modular::Source<T> source(Tile<const T> a) const {
-    modular::Source<T> all{};
-    all.append(rows, a);
-    return all;
-  }
   static modular::Strip<std::int8_t> without_memory(const modular::Source<T>& all) {
     return {nullptr, modular::padded(all.vectors), modular::padded(all.length)};
   }
   void cpu(Tile<const T> a) const {
-    *spread = coreblas::encode(source(a), bound, without_memory(source(a)));
+    const auto source = source_of<T>(rows, std::array{a});
+    *spread = coreblas::encode(source, bound, without_memory(source));
   }
   void cuda(Queue& queue, Tile<const T> a) const {
-    cudablas::encode(queue, source(a), bound, without_memory(source(a)), queue.info());
+    const auto source = source_of<T>(rows, std::array{a});
+    cudablas::encode(queue, source, bound, without_memory(source), queue.info());
   }
   void conclude(Index info) const { *spread = std::bit_cast<modular::Spread>(info); }
 };

@@ -47,9 +47,8 @@ template <Scalar T>
 Index longest_run(const Tasks& tasks, bool normwise, Index tile) {
   if (unlimited(tasks.engine())) return modular::most_depth;
   const Index shortest = modular::round_up(shortest_run<T>(tasks.engine()), tile);
-  const Index wanted = tasks.math == Math::Auto && tasks.machine().distributed() ? 0
-                       : normwise                                                ? 8192
-                                  : modular::most_depth;
+  Index wanted = normwise ? 8192 : modular::most_depth;
+  if (tasks.math == Math::Auto && tasks.machine().distributed()) wanted = 0;
   return std::min(std::max(shortest, wanted), modular::most_depth);
 }
 
@@ -58,14 +57,15 @@ Index longest_run(const Tasks& tasks, bool normwise, Index tile) {
 inline double budget(const Tasks& tasks, double bytes) {
   const Engine& engine = tasks.engine();
   const Machine& machine = engine.machine();
-  const double wanted = std::max(2 * bytes, 0x1p33);
+  const auto beside = [&](double taken) {
+    const double wanted = std::max(2 * bytes, 0x1p33);
+    return std::min(0.9 * machine.working_memory - taken, wanted) / machine.devices_per_rank;
+  };
   if (tasks.math == Math::Int8 || machine.ranks > 1 || engine.settings.reproducible ||
       engine.is_plan()) {
-    return std::min(0.9 * machine.working_memory - bytes, wanted) / machine.devices_per_rank;
+    return beside(bytes);
   }
-  double room =
-      std::min(0.9 * machine.working_memory - std::max(bytes, engine.budget.mine), wanted) /
-      machine.devices_per_rank;
+  double room = beside(std::max(bytes, engine.budget.mine));
   if (unlimited(engine)) return room;
   for (const cudablas::Device& gpu : engine.topology().gpus) {
     room = std::min(room, cudablas::free_memory(gpu.index) / 2);

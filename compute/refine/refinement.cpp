@@ -52,9 +52,7 @@ class Iterates {
       return column.phase == Phase::Krylov ? column.directions + 1 : 0;
     });
     if (std::ssize(directions_) < needed) directions_.push_back(block<T>(wide_.rows() + 1, 2));
-    if (any(Phase::Plain, Phase::Krylov)) {
-      solve();
-    }
+    if (any(Phase::Plain, Phase::Krylov)) solve();
     run(Stage::AfterSolve);
     multiply_vectors(s_, system_.uplo, system_.a, wide_);
     run(Stage::AfterProduct);
