@@ -27,10 +27,17 @@ inline bool in_one_task(const Tasks& tasks, const MatrixBase& a) {
          (tasks.machine().gpus > 0 || a.cols() >= 512 || a.rows() < 4 * a.cols());
 }
 
+inline bool on_cores_of_one_rank(const Machine& machine) {
+  return machine.ranks == 1 && machine.devices() == 0;
+}
+
 /// The most columns of a panel of A. In a direct call, its work grows with its width, and a large
-/// matrix needs some width for its products.
+/// matrix needs some width for its products. Tasks on a tall matrix have little but the panel to
+/// work on, and if its tiles are too few, only narrow domains can be short enough for all cores.
 inline Index panel_width(const Tasks& tasks, const MatrixBase& a) {
-  if (!tasks.direct()) return a.cols();
+  const bool starves = on_cores_of_one_rank(tasks.machine()) && a.rows() >= 8 * a.cols() &&
+                       a.mt() < 8 * Index{tasks.machine().cpus};
+  if (!tasks.direct()) return starves ? 128 : a.cols();
   if (tasks.machine().gpus > 0) return 512;
   if (!in_one_task(tasks, a)) return 128;
   return coreblas::block_width(std::min(a.rows(), a.cols()), tasks.engine().topology().cores());
@@ -59,6 +66,9 @@ struct Tree {
     } else {
       cores = std::max(machine.cpus / machine.ranks, 1);
     }
+    if (on_cores_of_one_rank(machine) && panel.rows() >= 64 * panel.cols()) {
+      whole = std::clamp<Index>(divided_up(whole * panel.cols(), rows_of(panel).tile), 2, whole);
+    }
     // Every running task may hold a domain and a copy of it. Out of core, it has four tiles.
     const Storage& storage = Internals::storage(panel);
     const int tasks = machine.gpus > 0 ? 8 * machine.gpus : machine.cpus;
@@ -82,7 +92,7 @@ struct Tree {
 /// GPU, one of their own. A shorter chain would not repay the addition that ends it.
 inline Index chains(const Machine& machine, Index tiles, Index height, Index peers) {
   constexpr Index chains_per_gpu = 4;
-  constexpr Index shortest = 4;
+  const Index shortest = machine.gpus > 0 ? 4 : 2;
   const Index workers = machine.gpus > 0 ? chains_per_gpu * machine.gpus : machine.cpus;
   return std::max<Index>(std::min(workers * tiles / (height * peers), tiles / shortest), 1);
 }

@@ -213,6 +213,17 @@ TYPED_TEST(Qr, TallWithLargeTiles) {
   expect_qr(a, formed(adjoint(wide), t, a.cols, tile), adjoint(load(wide)));
 }
 
+// Several cores cut it into narrow panels, and those into short domains.
+TEST(QrCases, TallWithFewTiles) {
+  if (world_size() > 1) GTEST_SKIP();
+  stop();
+  const Variable workers("STARPU_NCPU", "5");
+  Dense<double> a = random_matrix<double>(9001, 300, 4);
+  for (Index j = 0; j < a.cols; ++j) a(j, j) *= j % 2 == 0 ? 1e9 : 1;
+  expect_factored(a, 280);
+  stop();
+}
+
 TEST(QrCases, ShapesNextToATileEdge) {
   for (const Index tile : {16, 56}) {
     expect_factored(random_matrix<Z>(60, 50, 1), tile);
