@@ -66,9 +66,9 @@ struct Resident {
   Tile<N> a;
   N* tau[2];
   Letter<N>* letters;  // for two rounds in turn: no block gets further ahead of another
-  // A block's vectors and then its columns, the last first, are slots of `length`. So many are in
-  // shared memory, and the others in `overflow`.
-  int length, slots, in_shared;
+  // A block's vectors and then its columns, the last first, are slots of `length`. As many as fit
+  // in `room` elements are in shared memory, and the others in `overflow`.
+  int length, slots, room;
   N* overflow;
 };
 
@@ -98,6 +98,7 @@ class Share {
     for (int round = 0, row = 0, col = 0;; ++round) {
       const int side = round % copies;
       __syncthreads();
+      if (can_admit(row)) admit_slot(row, x, v, y, old_v, old_y);
       const Householder<N> h = multiply(round, row, col, x, {old_v, y}, {old_y, v});
       // Others do not wait for a block that has nothing more to send.
       if (!writes_ && index(0) <= row) return;
@@ -132,10 +133,45 @@ class Share {
   }
 
  private:
-  [[nodiscard]] __device__ N* slot(int k) const {
-    if (k < all_.in_shared) return dynamic_shared<N>() + k * all_.length;
+  // So many slots are in shared memory, with their rows from `top` on.
+  struct Packing {
+    int count, top;
+  };
+
+  [[nodiscard]] __device__ N* slot(int k, Packing packing) const {
+    if (k < packing.count)
+      return dynamic_shared<N>() + (k * (all_.length - packing.top) - packing.top);
     return all_.overflow + (Index{blockIdx.x} * all_.slots + k) * all_.length;
   }
+  [[nodiscard]] __device__ N* slot(int k) const { return slot(k, packing_); }
+
+  // Whether the rows above `row`, which are done, leave room for a slot that is not.
+  [[nodiscard]] __device__ bool can_admit(int row) const {
+    return packing_.count < all_.slots &&
+           (packing_.count + 1) * (all_.length - row / warp * warp) <= all_.room &&
+           index(max(packing_.count - vectors, 0) / copies) > row;
+  }
+
+  // Everything moves towards the start, so nothing is overwritten before it is read.
+  __device__ void admit_slot(int row, auto*&... held) {
+    const Packing next{packing_.count + 1, row / warp * warp};
+    for (int k = 0; k < next.count; ++k) {
+      for (int i = next.top + me_; i - me_ < n_; i += warps_ * warp) {
+        const N element = i < n_ ? slot(k)[i] : N{};
+        __syncthreads();
+        if (i < n_) slot(k, next)[i] = element;
+      }
+    }
+    const auto moved = [&](N* vector) {
+      int k = 0;
+      while (slot(k) != vector) ++k;
+      return slot(k, next);
+    };
+    ((held = moved(held)), ...);
+    packing_ = next;
+    __syncthreads();
+  }
+
   [[nodiscard]] __device__ N* column(int side, int k) const {
     return slot(vectors + k * copies + side);
   }
@@ -255,6 +291,7 @@ class Share {
   }
 
   const Resident<N>& all_;
+  Packing packing_{min(all_.slots, all_.room / all_.length), 0};
   const int n_ = static_cast<int>(all_.a.rows);
   const int me_ = place_in_block();
   const int warps_ = blockDim.y;
@@ -287,16 +324,16 @@ void reduce_resident(Queue& queue, bool hermitian, Tile<T> a, T* tau_left, T* ta
   const int columns = blocks(n, count);
   const int slots =
       hermitian ? Share<true, N>::vectors + columns : Share<false, N>::vectors + 2 * columns;
-  const int in_shared = std::min<int>(slots, most_bytes / (length * sizeof(N)));
-  Resident<N> all{on_device(a),
-                  {on_device(tau_left), on_device(tau_right)},
-                  static_cast<Letter<N>*>(queue.flags(2 * n * sizeof(Letter<N>))),
-                  length,
-                  slots,
-                  in_shared,
-                  in_shared == slots
-                      ? nullptr
-                      : static_cast<N*>(queue.staging(sizeof(N) * count * slots * length))};
+  const int room = std::min<int>(slots * length, most_bytes / sizeof(N));
+  const bool overflows = room < slots * length;
+  Resident<N> all{
+      on_device(a),
+      {on_device(tau_left), on_device(tau_right)},
+      static_cast<Letter<N>*>(queue.flags(2 * n * sizeof(Letter<N>))),
+      length,
+      slots,
+      room,
+      overflows ? static_cast<N*>(queue.staging(sizeof(N) * count * slots * length)) : nullptr};
   const auto* kernel =
       reinterpret_cast<const void*>(hermitian ? reduce_shares<true, N> : reduce_shares<false, N>);
   allow_shared_memory(kernel, most_bytes);
@@ -305,9 +342,8 @@ void reduce_resident(Queue& queue, bool hermitian, Tile<T> a, T* tau_left, T* ta
   together.id = cudaLaunchAttributeCooperative;
   together.val.cooperative = 1;
   // More warps lengthen the sums over a block, but hide the latency of columns that overflow.
-  const dim3 block(warp, in_shared < slots ? resident_warps : std::min(blocks(n, 2 * warp), 8U));
-  const cudaLaunchConfig_t config{count,          block,     in_shared * length * sizeof(N),
-                                  queue.stream(), &together, 1};
+  const dim3 block(warp, overflows ? resident_warps : std::min(blocks(n, 2 * warp), 8U));
+  const cudaLaunchConfig_t config{count, block, room * sizeof(N), queue.stream(), &together, 1};
   check(cudaLaunchKernelExC(&config, kernel, &argument));
 }
 ANOLE_INSTANTIATE(reduce_resident);

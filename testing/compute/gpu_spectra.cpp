@@ -18,10 +18,9 @@ TYPED_TEST(GpuEigen, HardSpectra) {
   }
 }
 
-// Past the single stage, by products on the GPU.
-TYPED_TEST(GpuEigen, TwoStages) {
-  using T = TypeParam;
-  const Index n = sizeof(T) == 4 ? 4177 : 2990;
+// By products on the GPU.
+template <Scalar T>
+void expect_large_spectra(Index n) {
   const auto square = [&] { return Matrix<T>(context(), n, n); };
   const Matrix<T> a = square(), u = square(), vh = square(), error = square();
   const auto ulps = [&] { return lange(Norm::One, error) / (n * epsilon<T>); };
@@ -57,6 +56,15 @@ TYPED_TEST(GpuEigen, TwoStages) {
     expect_orthonormal(vh);
     expect_product(values, adjoint(vh));
   }
+}
+
+TYPED_TEST(GpuEigen, OneStageOutgrowsSharedMemory) {
+  expect_large_spectra<TypeParam>(for_precision<TypeParam>(2503, 2039, 2039, 1431));
+  expect_large_spectra<TypeParam>(for_precision<TypeParam>(3533, 2891, 2891, 2047));
+}
+
+TYPED_TEST(GpuEigen, TwoStages) {
+  expect_large_spectra<TypeParam>(sizeof(TypeParam) == 4 ? 4177 : 2990);
 }
 
 TYPED_TEST(GpuEigen, RaggedOrders) {
