@@ -9,6 +9,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
 #include "coreblas/options.hpp"
 
@@ -54,9 +55,13 @@ struct Leg {
 /// the shape of a diamond. A tile holds V and Y, side by side, for each step in turn.
 struct Diamonds {
   Index band, sweeps;
-  Index rows;  ///< From the first reflector's start to the end of the matrix.
+  Index rows;  ///< From the first reflector's start to the last row that they touch.
+  Index most_steps = std::numeric_limits<Index>::max();
 
-  [[nodiscard]] constexpr Index steps() const { return (rows + band - 1) / band; }
+  [[nodiscard]] constexpr Index steps() const {
+    const Index all = (rows + band - 1) / band;
+    return all < most_steps ? all : most_steps;
+  }
   [[nodiscard]] constexpr Index height(Index step = 0) const {
     const Index left = rows - step * band;
     return left < band + sweeps - 1 ? left : band + sweeps - 1;

@@ -4,6 +4,7 @@
 
 #include "compute/core/codelet.hpp"
 #include "compute/core/tasks.hpp"
+#include "cudablas/queue.hpp"
 
 namespace anole::detail {
 
@@ -15,8 +16,18 @@ struct ArrayCopy {
 
   auto access() const { return std::array{to_tile}; }
   void cpu(Tile<T> tile) const {
-    const auto [from, to] = to_tile == Read ? std::pair(tile, array) : std::pair(array, tile);
+    const auto [from, to] = ends(tile);
     for (Index j = 0; j < tile.cols; ++j) std::copy_n(&from(0, j), tile.rows, &to(0, j));
+  }
+  void cuda(Queue& queue, Tile<T> tile) const {
+    const auto [from, to] = ends(tile);
+    cudablas::transfer(queue, {from.data, from.rows, from.cols, from.ld},
+                       {to.data, to.rows, to.cols, to.ld}, sizeof(T));
+  }
+
+ private:
+  [[nodiscard]] std::pair<Tile<T>, Tile<T>> ends(Tile<T> tile) const {
+    return to_tile == Read ? std::pair(tile, array) : std::pair(array, tile);
   }
 };
 

@@ -9,6 +9,7 @@
 #include "compute/core/blocks.hpp"
 #include "compute/core/product.hpp"
 #include "compute/eigen/deferred.hpp"
+#include "compute/eigen/one_stage.hpp"
 #include "compute/eigen/policy.hpp"
 #include "compute/eigen/reduction.hpp"
 #include "compute/qr/householder.hpp"
@@ -113,12 +114,16 @@ void BandReflectors<T>::reduce(Sequence& sequence, bool vectors) {
   const Machine& machine = tasks.machine();
   Matrix<T> whole = a;
   const bool direct = tasks.can_go_direct(flops, whole);
-  const bool one_stage = (direct || a.mt() == 1) &&
-                         eigen_policy::in_one_stage(machine, band, sizeof(T), vectors, direct);
-  if (one_stage || (direct && eigen_policy::reduces_directly(machine, band))) {
+  if ((direct || a.mt() == 1) &&
+      eigen_policy::in_one_stage(machine, band, sizeof(T), vectors, direct)) {
     tasks.go_direct(flops, whole);
-    if (!one_stage || eigen_policy::shares_one_stage(machine)) tasks.lead_cores(flops);
-    if (one_stage) band.width = 1;
+    if (eigen_policy::shares_one_stage(machine)) tasks.lead_cores(flops);
+    band.width = 1;
+    return tasks.submit(ReduceInOneStage<T>{hermitian}, tau[0], tau[1], whole);
+  }
+  if (direct && eigen_policy::reduces_directly(machine, band)) {
+    tasks.go_direct(flops, whole);
+    tasks.lead_cores(flops);
     const Index panels = std::min(eigen_policy::deferred_panels(machine), n / b + 1);
     return tasks.submit(ReduceToBand<T>{band, panels}, tau[0], tau[1], whole);
   }

@@ -4,8 +4,6 @@
 
 #include "compute/eigen/reflectors.hpp"
 #include "coreblas/chase.hpp"
-#include "coreblas/resident.hpp"
-#include "cudablas/resident.hpp"
 
 namespace anole::detail {
 
@@ -141,14 +139,10 @@ struct ReduceToBand {
     return flops_per_fma<T> * band.sides() * 2 / 3 * std::pow(a.rows, 3);
   }
   void cpu(Tile<T> tau_left, Tile<T> tau_right, Tile<T> a) const {
-    if (band.width == 1)
-      return coreblas::reduce_resident(band.hermitian, a, tau_left.data, tau_right.data);
     const auto memory = std::make_unique_for_overwrite<T[]>(Work::room(band, panels));
     Work(band, panels, memory.get(), a).run(tau_left, tau_right);
   }
   void cuda(Queue& queue, Tile<T> tau_left, Tile<T> tau_right, Tile<T> a) const {
-    if (band.width == 1)
-      return cudablas::reduce_resident(queue, band.hermitian, a, tau_left.data, tau_right.data);
     auto* memory = static_cast<T*>(queue.staging(Work::room(band, panels) * sizeof(T)));
     Work(band, panels, memory, a).run(tau_left, tau_right, queue);
   }

@@ -40,13 +40,10 @@ inline Index roots_per_task(const Machine& machine, Index n, Index width) {
 }
 
 /// Whether `count` of n vectors are formed from the leaves up, in n^3 / 3 + count n^2 operations,
-/// rather than from the root down, in 2 count n^2. But then each owner of rows receives n^2
-/// elements, which only cores with much work can hide, and its buffers must be small beside its
-/// rows.
-inline bool from_the_leaves(const Machine& machine, Index count, Index n, Index block) {
-  if (3 * count < n && (machine.gpus == 0 || n > 512)) return false;  // else launches decide
-  return !machine.distributed() ||
-         (machine.devices() == 0 && n >= block * std::max(8 * machine.ranks, machine.cpus));
+/// rather than from the root down, in 2 count n^2. Each of several owners of rows would then
+/// receive n^2 elements. On a small problem, a GPU's launches decide.
+inline bool from_the_leaves(const Machine& machine, Index count, Index n) {
+  return !machine.distributed() && (3 * count >= n || (machine.gpus > 0 && n <= 512));
 }
 
 /// The side of the blocks in which merges are expanded on the way up, for vectors in tiles of
@@ -57,9 +54,9 @@ inline Index merge_block(const Machine& machine, Index n, Index tile, Index widt
   return n >= 8 * width && 16 * bytes < machine.gpu_task_limit ? 2 * width : width;
 }
 
-/// How many such blocks a rank keeps. A small merge's block serves a single product.
+/// How many such blocks are kept. A small merge's block serves a single product.
 inline Index merge_blocks(const Machine& machine) {
-  return machine.devices() > 0 ? 3 : 2 * machine.cpus / machine.ranks + 1;
+  return machine.devices() > 0 ? 3 : 2 * machine.cpus + 1;
 }
 
 /// Whether it is worth a wait to free the smaller nodes' vectors before each half of the root's.

@@ -21,8 +21,9 @@ struct Normalized {
   Normalized(Sequence& sequence, Uplo uplo, Matrix<T> a)
       : factor(normalizer(lanhe(Norm::Max, uplo, a))),
         tile(square_tile(a)),
-        band{true, a.rows(), eigen_policy::Stages(a).band},
-        copy(working_matrix(a, band.n, band.n, eigen_policy::Stages(a).tile)) {
+        stages(a),
+        band{true, a.rows(), stages.band},
+        copy(working_matrix(a, band.n, band.n, stages.tile)) {
     {
       Tasks tasks(sequence, "copy", {{a, uplo}, {copy, Uplo::Lower}});
       Matrix<T> to = copy;
@@ -35,6 +36,7 @@ struct Normalized {
 
   const Real<T> factor;
   const Index tile;  // A's
+  const eigen_policy::Stages stages;
   const Band band;
   const Matrix<T> copy;
 };

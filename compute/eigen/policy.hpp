@@ -35,7 +35,8 @@ inline bool in_one_stage(const Machine& machine, Band band, Index element, bool 
   if (machine.ranks > 1) return false;
   if (machine.gpus > 0) return bytes <= (element < 8 ? 48 : 64) << 20;
   if (direct && shares_one_stage(machine)) return bytes <= Index{machine.cpus} * (4 << 20);
-  return band.n <= (direct && vectors ? 8192 / machine.cpus : 1024);
+  if (direct && vectors) return band.n <= 8192 / machine.cpus;
+  return band.n <= (band.hermitian ? 1024 : 640);
 }
 
 /// Whether the first of two stages is a direct call, if it can be. Cores are faster on the tiles of
@@ -100,16 +101,21 @@ struct Chase {
   }
 };
 
+/// The diamonds that a task applies to a tile row of X. Each rank keeps two such rows of diamonds,
+/// which at full length would outgrow its share of X as ranks are added.
+inline Index steps_per_task(Index band) { return std::max<Index>(band, 8); }
+
 /// Whether the sweeps are applied to X by Hopper's kernel.
 inline bool slides(const Machine& machine, Band band, const MatrixBase& x) {
   return machine.wgmma && band.width == cudablas::widest_band && cols_of(x).tile >= band.width &&
          x.nt() <= cudablas::hopper::most_tiles_in_a_row;
 }
 
-/// In how many parts the vectors are formed. Each sends all reflectors to all ranks, and a second
-/// saves more than half a share of memory.
+/// In how many parts the vectors are formed, to save memory. Each sends all reflectors to all
+/// ranks, which takes cores less time than their work, but not GPUs.
 inline Index passes(const Machine& machine, Index n, Index count) {
-  return machine.ranks > 1 && 2 * count > n ? 2 : 1;
+  const Index most = machine.ranks == 1 ? 1 : machine.devices() > 0 ? 2 : 3;
+  return (most * count + n - 1) / n;
 }
 
 }  // namespace anole::detail::eigen_policy

@@ -47,7 +47,12 @@ void Reduction<T>::transform(Side side, const Rows& y, const Matrix<T>& z) const
         tasks.go_direct(0, real, part);
       const Matrix<T> x = as_precision<T>(tasks, std::move(real));
       second_.apply(tasks, side, x);
-      add(tasks, Uplo::General, 1, adjoint(x), 0, part);
+      // In strips, or a rank would receive several whole tile rows of X at a time.
+      for (Index j = 0; j < x.nt(); ++j) {
+        const Matrix<T> strip = adjoint(tile_cols(x, j, j + 1));
+        add(tasks, Uplo::General, 1, strip, 0,
+            part.view(x.col_start(j), 0, strip.rows(), part.cols()));
+      }
     }
     sequence_.wait();
   }

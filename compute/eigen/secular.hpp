@@ -1,8 +1,6 @@
 // The tasks of divide and conquer. A list of records is a tile of doubles, with a column for each.
 #pragma once
 
-#include <algorithm>
-
 #include "compute/core/codelet.hpp"
 #include "coreblas/divide.hpp"
 #include "coreblas/merger.hpp"
@@ -81,21 +79,6 @@ struct ExpandMerge {
  private:
   static const secular::Line* lines(Tile<const double> list) {
     return reinterpret_cast<const secular::Line*>(list.data);
-  }
-};
-
-/// Copies host memory, for a direct call on a GPU: that brings no operand there by itself.
-struct Upload {
-  static constexpr auto name = "upload";
-  const double* list;
-
-  auto access() const { return std::array{Write}; }
-  void cpu(Tile<double> a) const {
-    for (Index j = 0; j < a.cols; ++j) std::copy_n(list + j * a.rows, a.rows, &a(0, j));
-  }
-  void cuda(Queue& queue, Tile<double> a) const {
-    cudablas::transfer(queue, {const_cast<double*>(list), a.rows, a.cols, a.rows},
-                       {a.data, a.rows, a.cols, a.ld}, sizeof(double));
   }
 };
 

@@ -91,6 +91,63 @@ void chase(Tasks& tasks, Band shape, const Course<T>& course, const Course<T>& h
   }
 }
 
+// X = X Q^H, for one block of reflectors at a time. `together` sweeps are applied at once.
+template <Scalar T>
+class Application {
+ public:
+  Application(Tasks& tasks, Index band, Index together, const Matrix<T>& x)
+      : tasks_(tasks),
+        x_(x),
+        largest_{band, together, x.cols(), eigen_policy::steps_per_task(band)} {
+    tasks.expect<T>(work_, x.rows(), x.cols(), x.cols());
+  }
+
+  void by_sliding(const Matrix<T>& block) {
+    for (Index i = 0; i < x_.mt(); ++i)
+      submit(ApplySweeps<T>{}, block, i, x_.cols() - block.rows(), block.rows(), block.cols());
+  }
+
+  // Each rank forms the diamonds for itself.
+  void by_diamonds(const Matrix<T>& block) {
+    const Index b = largest_.band;
+    const Index length = largest_.most_steps * b;
+    for (Index end = block.cols(); end > 0;) {
+      const Index first = (end - 1) / largest_.sweeps * largest_.sweeps;
+      const Index sweeps = std::exchange(end, first) - first;
+      for (Index row = first; row < block.rows(); row += length, ++stage_) {
+        const Diamonds shape{b, sweeps, std::min(block.rows() - row, length + sweeps - 1),
+                             largest_.most_steps};
+        ring_.next(shape.height(), 2 * sweeps * shape.steps(), [&](int rank, const Matrix<T>& all) {
+          tasks_.order(stage_);
+          tasks_.submit(FormDiamonds<T>{shape}, block.view(row, first, shape.rows, sweeps), all);
+          tasks_.order(stage_ + 1, 1);
+          for (Index i = rank; i < x_.mt(); i += ring_.ranks)
+            submit(ApplyDiamonds<T>{shape}, all, i, x_.cols() - block.rows() + row, shape.rows,
+                   sweeps);
+        });
+      }
+    }
+  }
+
+ private:
+  void submit(const auto& codelet, const Matrix<T>& input, Index i, Index col, Index cols,
+              Index sweeps) {
+    const Matrix<T> row = x_.view(x_.row_start(i), col, x_(i, 0).rows(), cols);
+    tasks_.submit_over(at_output, codelet,
+                       flops_per_fma<T> * 2 * work_ * row.rows() * cols * sweeps,
+                       {{input, Read}, {row, Update}});
+  }
+
+  Tasks& tasks_;
+  const Matrix<T>& x_;
+  const Diamonds largest_;
+  // Over that of one reflector at a time.
+  const double work_ =
+      1 + static_cast<double>(largest_.sweeps) / static_cast<double>(largest_.band);
+  Ring<T> ring_{tasks_.sequence(), x_, largest_.height(), 2 * largest_.sweeps* largest_.steps(), 2};
+  Index stage_ = 0;
+};
+
 }  // namespace
 
 template <Scalar T>
@@ -146,39 +203,19 @@ Matrix<T> Sweeps<T>::submit(Tasks& tasks, const Matrix<T>& a, bool keep) {
   return course.band.view(band.above(), 0, 2, n);
 }
 
-// No part of X moves: every rank gets all reflectors, and forms the diamonds for itself.
+// No part of X moves: every rank gets all reflectors.
 template <Scalar T>
 void Sweeps<T>::apply(Tasks& tasks, Side side, const Matrix<T>& x) const {
   const std::vector<Matrix<T>>& blocks = blocks_[side == Side::Left ? 0 : 1];
   if (blocks.empty()) return;
-  const Diamonds largest{band_.width, per_diamond_, blocks[0].rows()};
-  Ring<T> ring(tasks.sequence(), x, largest.height(), 2 * per_diamond_ * largest.steps(), 2);
   const bool slides = eigen_policy::slides(tasks.machine(), band_, x);
-  const double share =
-      1 + (slides ? 8 : static_cast<double>(per_diamond_)) / static_cast<double>(band_.width);
-  tasks.expect<T>(share, x.rows(), x.cols(), x.cols());
-  const auto submit = [&](const auto& codelet, const Matrix<T>& input, Index i, Index rows,
-                          Index sweeps) {
-    const Matrix<T> row = x.view(x.row_start(i), x.cols() - rows, x(i, 0).rows(), rows);
-    tasks.submit_over(at_output, codelet, flops_per_fma<T> * 2 * share * row.rows() * rows * sweeps,
-                      {{input, Read}, {row, Update}});
-  };
-  for (Index k = std::ssize(blocks) - 1, stage = 0; k >= 0; --k) {
+  Application<T> application(tasks, band_.width, slides ? 8 : per_diamond_, x);
+  for (Index k = std::ssize(blocks) - 1; k >= 0; --k) {
     const Matrix<T>& block = blocks[k];
-    for (Index i = 0; slides && i < x.mt(); ++i)
-      submit(ApplySweeps<T>{}, block, i, block.rows(), block.cols());
-    for (Index end = slides ? 0 : block.cols(); end > 0; ++stage) {
-      const Index first = (end - 1) / per_diamond_ * per_diamond_;
-      const Diamonds shape{band_.width, std::exchange(end, first) - first, block.rows() - first};
-      ring.next(shape.height(), 2 * shape.sweeps * shape.steps(),
-                [&](int rank, const Matrix<T>& diamonds) {
-                  tasks.order(stage);
-                  tasks.submit(FormDiamonds<T>{shape},
-                               block.view(first, first, shape.rows, shape.sweeps), diamonds);
-                  tasks.order(stage + 1, 1);
-                  for (Index i = rank; i < x.mt(); i += ring.ranks)
-                    submit(ApplyDiamonds<T>{shape}, diamonds, i, shape.rows, shape.sweeps);
-                });
+    if (slides) {
+      application.by_sliding(block);
+    } else {
+      application.by_diamonds(block);
     }
     tasks.flush(block);
     tasks.end_step();

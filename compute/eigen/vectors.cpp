@@ -3,6 +3,7 @@
 // a block of a merge expands it, and leaves out the rows and columns that deflation has made zero.
 #include <map>
 
+#include "compute/core/host_copy.hpp"
 #include "compute/core/product.hpp"
 #include "compute/eigen/divide.hpp"
 #include "compute/eigen/rows.hpp"
@@ -114,7 +115,7 @@ class MergeProduct {
     }
   }
 
-  // Each node below the root gets all its vectors, in rows that are dealt out too.
+  // Each node below the root gets all its vectors. For one rank.
   void from_the_leaves(Index block, Index blocks) {
     Ring<R> ring(sequence_, x_, std::min(block, n), std::min(block, order(root - 1)), blocks);
     std::map<Index, Matrix<R>> nodes;  // by their first rows
@@ -124,10 +125,8 @@ class MergeProduct {
       for (Index height = 0; height < root; ++height) {
         for (Index begin = 0; begin < n; begin += order(height)) {
           const Index size = std::min(order(height), n - begin);
-          const auto owner = [=, ranks = ring.ranks](Index i, Index /*j*/) {
-            return static_cast<int>((begin / block + i) % ranks);
-          };
-          const auto whole = workspace_on<R>(sequence_, {0, size, block}, {0, size, width}, owner);
+          const auto whole =
+              workspace_on<R>(sequence_, {0, size, block}, {0, size, width}, only_rank(0));
           if (height == 0) expand(tasks, 0, begin, begin, whole);
           for (Index col = 0; height > 0 && col < size; col += order(height - 1)) {
             ascend(tasks, ring, height, begin + col, begin, nodes.extract(begin + col).mapped(),
@@ -155,8 +154,10 @@ class MergeProduct {
     accept_normwise_errors(tasks);
     tasks.expect<R>(share, rows, n, n);
     for (Index height = std::ssize(uploads_); direct && height <= root; ++height) {
-      uploads_.push_back(new_block<double>(0, std::ssize(list(height)) / n, n, x_));
-      tasks.submit(Upload{list(height).data()}, uploads_.back());
+      const Index rows = std::ssize(list(height)) / n;
+      uploads_.push_back(new_block<double>(0, rows, n, x_));
+      copy_with_host<double>(tasks, Write, uploads_.back(),
+                             {const_cast<double*>(list(height).data()), rows, n, rows});
     }
   }
 
@@ -245,12 +246,11 @@ class MergeProduct {
       for_each_term(pieces, panel, [&](Interval outer, Interval inner, R beta) {
         const Matrix<R> b = half.view(inner.begin, 0, inner.size(), half.cols());
         const Matrix<R> c = to.view(outer.begin, 0, outer.size(), to.cols());
-        const Matrix<R> m = ring.next_on(c.owner(0, 0), outer.size(), inner.size());
+        const Matrix<R> m = ring.next_on(0, outer.size(), inner.size());
         expand(tasks, height, row + inner.begin, col + outer.begin, m);
         for (Index j = 0; j < c.nt(); ++j) multiply(tasks, 1, m, b(0, j), beta, c(0, j));
       });
       tasks.flush(tile_rows(half, k, k + 1));
-      tasks.end_step();
     }
   }
 
@@ -279,9 +279,9 @@ Matrix<R> Merges::form(Sequence& sequence, Side side, Index first, Index count, 
   Matrix<R> view = x;
   Tasks(sequence, "vectors", {x}).go_direct(0, view);
   MergeProduct<R> product(sequence, *this, side, first, view);
-  const Index block =
-      product.direct ? n : std::max(leaf, divide_policy::merge_block(machine, n, tile, width));
-  if (divide_policy::from_the_leaves(machine, count, n, block)) {
+  if (divide_policy::from_the_leaves(machine, count, n)) {
+    const Index block =
+        product.direct ? n : std::max(leaf, divide_policy::merge_block(machine, n, tile, width));
     product.from_the_leaves(block, product.direct ? 1 : divide_policy::merge_blocks(machine));
   } else {
     product.from_the_root();
