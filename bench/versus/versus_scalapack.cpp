@@ -270,25 +270,23 @@ int main(int argc, char** argv) {
   int grid = 0;
   Cblacs_get(-1, 0, &grid);
   Cblacs_gridinit(&grid, "Row", p, ranks / p);
-  Result best;
+  double best = HUGE_VAL;
+  bool agree = true;
   // The panels of LU and QR are BLAS 2, which favours narrow blocks.
   for (const int nb : {routine == "potrf" ? 384 : 32, 64, 128, 192, 256}) {
     const Result theirs = scalapack(n, nb, p, ranks / p, grid);
-    if (rank == 0)
-      fmt::print("{}, blocks of {}: {:.3f} s\n", by_elpa ? "ELPA" : "ScaLAPACK", nb,
-                 theirs.seconds);
-    if (theirs.seconds < best.seconds) best = theirs;
+    best = std::min(best, theirs.seconds);
+    if (rank == 0) {
+      agree &= std::abs(ours.digest / theirs.digest - 1) < (routine == "potrf" ? 1e-13 : 1e-10);
+      fmt::print("{}, blocks of {}: {:.3f} s; results {}\n", by_elpa ? "ELPA" : "ScaLAPACK", nb,
+                 theirs.seconds, agree ? "agree" : "differ");
+    }
     int past_best =
-        routine == "syevd" && theirs.seconds > 1.05 * best.seconds ? 1 : 0;  // its runs are long
+        routine == "syevd" && theirs.seconds > 1.05 * best ? 1 : 0;  // its runs are long
     MPI_Bcast(&past_best, 1, MPI_INT, 0, MPI_COMM_WORLD);
     if (past_best != 0) break;
   }
-
-  const bool agree =
-      rank != 0 || std::abs(ours.digest / best.digest - 1) < (routine == "potrf" ? 1e-13 : 1e-10);
-  if (rank == 0) {
-    fmt::print("Ratio {:.3f} {}\n", best.seconds / ours.seconds, agree ? "SUCCESS" : "FAILED");
-  }
+  if (rank == 0) fmt::print("Ratio {:.3f} {}\n", best / ours.seconds, agree ? "SUCCESS" : "FAILED");
   MPI_Finalize();
   return agree ? 0 : 1;
 }
