@@ -46,8 +46,8 @@ void invert(Tasks& tasks, Uplo uplo, Diag diag, const Matrix<T>& a) {
   }
 }
 
-// L^H L. Step k adds the products of row k. It need
-// not flush: every tile that a step reads is written soon after, which drops its copies.
+// L^H L. Step k adds the products of row k. It need not flush: every tile that a step reads is
+// written soon after, which drops its copies.
 template <Scalar T>
 void square_lower(Tasks& tasks, const Matrix<T>& a) {
   const Index nt = a.nt();

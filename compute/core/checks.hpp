@@ -11,10 +11,14 @@ inline void require_size(const char* name, const MatrixBase& a, Index rows, Inde
           a.rows(), a.cols(), rows, cols);
 }
 
+inline void require_square(const char* name, const MatrixBase& a) {
+  require(a.rows() == a.cols(), "{} is {} x {}, but must be square", name, a.rows(), a.cols());
+}
+
 /// A square matrix, of which one triangle is used.
 inline void require_triangle(const char* name, Uplo uplo, const MatrixBase& a) {
   require(uplo == Uplo::Lower || uplo == Uplo::Upper, "uplo must be Lower or Upper");
-  require(a.rows() == a.cols(), "{} is {} x {}, but must be square", name, a.rows(), a.cols());
+  require_square(name, a);
 }
 
 inline void require_eigenvalues(Index first, Index count, Index order) {

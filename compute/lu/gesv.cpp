@@ -20,7 +20,7 @@ void check_system(Sequence& sequence, const MatrixBase& a, const MatrixBase& b,
                   Trans trans = Trans::No) {
   require(trans == Trans::No || trans == Trans::Yes || trans == Trans::Conjugate,
           "trans must be No, Yes or Conjugate");
-  require(a.rows() == a.cols(), "A is {} x {}, but must be square", a.rows(), a.cols());
+  require_square("A", a);
   require_size("B", b, a.rows(), b.cols());
   Tasks::admit(sequence, {"LU solve", trans}, {a, b});
 }

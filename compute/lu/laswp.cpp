@@ -1,5 +1,6 @@
 #include <map>
 
+#include "compute/auxiliary/elementwise.hpp"
 #include "compute/core/checks.hpp"
 #include "compute/lu/codelets.hpp"
 #include "compute/lu/interchanges.hpp"
@@ -103,12 +104,9 @@ void async::laswp(Sequence& sequence, Side side, Direction direction, Matrix<T> 
   }
 
   std::vector<std::pair<Index, Index>> blocks;
-  const auto rest_of_tile = [](const Axis& axis, Index index) {
-    return axis.start(axis.tile_of(index) + 1) - index;
-  };
   for (Index row = list.first; row < pivots.size(); row += blocks.back().second) {
-    blocks.emplace_back(row, std::min(rest_of_tile(rows_of(a), row),
-                                      rest_of_tile(rows_of(list.distances), row - list.first)));
+    const Index end_of_pivots = list.first + next_cut(rows_of(list.distances), row - list.first);
+    blocks.emplace_back(row, std::min(next_cut(rows_of(a), row), end_of_pivots) - row);
   }
   if (direction == Direction::Backward) std::reverse(blocks.begin(), blocks.end());
   for (const auto& [first, count] : blocks) {

@@ -118,8 +118,7 @@ template <Scalar T>
 Real<T> gecon(Norm norm, const Matrix<T>& factors, Real<T> anorm) {
   const detail::Caller caller(__func__);
   require(norm == Norm::One || norm == Norm::Inf, "the norm must be One or Inf");
-  require(factors.rows() == factors.cols(), "A is {} x {}, but must be square", factors.rows(),
-          factors.cols());
+  detail::require_square("A", factors);
   const auto solve = [&](const Matrix<T>& b, bool adjoint) {
     getrs_nopiv(adjoint == (norm == Norm::One) ? Trans::Conjugate : Trans::No, factors, b);
   };

@@ -70,9 +70,7 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
   }
   if (copied) {
     Tasks tasks(sequence, "copy", {});
-    const Axis side = aligned(rows_of(a), cols_of(a))
-                          ? rows_of(a)
-                          : Axis{0, a.rows(), engine.tile_size(a.rows())};
+    const Axis side = square_side(tasks, a);
     a = copy_like(tasks, uplo, a, side, side, a);
   }
 
@@ -161,7 +159,7 @@ Refinement mixed_gesv(const Matrix<T>& a, Pivots& pivots, const Matrix<T>& b, co
   using namespace detail;
   using Low = const Matrix<Single<T>>&;
   const Caller caller(__func__);
-  require(a.rows() == a.cols(), "A is {} x {}, but must be square", a.rows(), a.cols());
+  require_square("A", a);
   Pivots own;
   const Refinement result = try_single(
       Uplo::General, a, b, x, [&](Sequence& s, Low low) { async::getrf(s, low, own); },
