@@ -3,7 +3,7 @@
 #include <anole/cholesky.hpp>
 
 #include "compute/core/checks.hpp"
-#include "compute/core/tasks.hpp"
+#include "compute/core/conform.hpp"
 
 namespace anole {
 namespace {
@@ -21,6 +21,7 @@ template <Scalar T>
 void async::potrs(Sequence& sequence, Uplo uplo, Matrix<T> a, Matrix<T> b) {
   const detail::Caller caller(__func__);
   check_system(sequence, uplo, a, b);
+  a = detail::safe_from(sequence, uplo, a, b);
   const Matrix<T> lower = uplo == Uplo::Lower ? a : adjoint(a);
   trsm(sequence, Side::Left, Uplo::Lower, Diag::NonUnit, 1, lower, b);
   trsm(sequence, Side::Left, Uplo::Upper, Diag::NonUnit, 1, adjoint(lower), b);

@@ -30,17 +30,22 @@ void require_interval(auto low, auto high) {
   require(low <= high, "low is {}, but must be at most high, which is {}", low, high);
 }
 
-/// For two outputs. B may lie beside the `uplo` part of A, but not start in the same place.
-inline void require_separate(Uplo uplo, const MatrixBase& a, const MatrixBase& b,
-                             const char* names = "A and B") {
-  if (&Internals::storage(a) != &Internals::storage(b)) return;
+/// Whether two views of one matrix have an element in common. B may lie beside the `uplo` part of
+/// A, but not start in the same place.
+inline bool overlap(Uplo uplo, const MatrixBase& a, const MatrixBase& b) {
   const auto meet = [uplo](const Axis& x, const Axis& y) {
     return std::max(x.offset, y.offset) < std::min(x.offset + x.size, y.offset + y.size) &&
            (uplo == Uplo::General || x.offset == y.offset);
   };
   const bool crossed = a.transposed() != b.transposed();
-  require(!meet(rows_of(a), crossed ? cols_of(b) : rows_of(b)) ||
-              !meet(cols_of(a), crossed ? rows_of(b) : cols_of(b)),
+  return meet(rows_of(a), crossed ? cols_of(b) : rows_of(b)) &&
+         meet(cols_of(a), crossed ? rows_of(b) : cols_of(b));
+}
+
+/// For two outputs.
+inline void require_separate(Uplo uplo, const MatrixBase& a, const MatrixBase& b,
+                             const char* names = "A and B") {
+  require(&Internals::storage(a) != &Internals::storage(b) || !overlap(uplo, a, b),
           "{} overlap, but the call writes both", names);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/auxiliary/elementwise.hpp"
+#include "compute/core/checks.hpp"
 #include "runtime/report.hpp"
 
 namespace anole::detail {
@@ -18,6 +19,16 @@ Matrix<T> copy_like(Tasks& tasks, Uplo uplo, const Matrix<T>& a, const Axis& row
   }
   add(tasks, uplo, 1, a, 0, copy);
   return copy;
+}
+
+/// For an input that several routines read in turn: A itself, or a copy of its `uplo` part if the
+/// first of them could overwrite it through `output`.
+template <Scalar T>
+Matrix<T> safe_from(Sequence& sequence, Uplo uplo, const Matrix<T>& a, const MatrixBase& output) {
+  const bool same = &Internals::storage(a) == &Internals::storage(output);
+  if (same ? !overlap(Uplo::General, a, output) : !share_tiles(a, output)) return a;
+  Tasks tasks(sequence, "copy", {{a, uplo}});
+  return copy_like(tasks, uplo, a, rows_of(a), cols_of(a), a);
 }
 
 /// Tasks undo the output's two bits on all operands. BLAS cannot read an input that is then

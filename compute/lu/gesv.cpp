@@ -77,6 +77,7 @@ template <Scalar T>
 void async::getrs_nopiv(Sequence& sequence, Trans trans, Matrix<T> a, Matrix<T> b) {
   const detail::Caller caller(__func__);
   check_system(sequence, a, b, trans);
+  a = safe_from(sequence, Uplo::General, a, b);
   const bool plain = trans == Trans::No;
   if (!plain) a = trans == Trans::Yes ? transpose(a) : adjoint(a);
   trsm(sequence, Side::Left, Uplo::Lower, plain ? Diag::Unit : Diag::NonUnit, 1, a, b);
@@ -89,6 +90,7 @@ void async::getrs(Sequence& sequence, Trans trans, Matrix<T> a, const Pivots& pi
   check_system(sequence, a, b, trans);
   check_pivots(sequence, a, pivots);
   if (trans == Trans::No && solve_directly(sequence, a, pivots, b)) return;
+  a = safe_from(sequence, Uplo::General, a, b);
   if (trans == Trans::No) laswp(sequence, Side::Left, Direction::Forward, b, pivots);
   getrs_nopiv(sequence, trans, a, b);
   if (trans != Trans::No) laswp(sequence, Side::Left, Direction::Backward, b, pivots);

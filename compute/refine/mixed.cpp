@@ -57,6 +57,7 @@ Refinement try_single(Uplo uplo, Matrix<T> a, const Matrix<T>& b, const Matrix<T
                       auto solve) {
   require_size("B", b, a.rows(), b.cols());
   require_size("X", x, b.rows(), b.cols());
+  require_separate(uplo, a, x, "A and X");
   Sequence sequence(a);
   Tasks::admit(sequence, "mixed solve", {{a, uplo}, b, x});
   if (a.rows() == 0) return {};

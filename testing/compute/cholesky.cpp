@@ -226,6 +226,19 @@ TYPED_TEST(Cholesky, PoconAtTheEdges) {
   expect_error(Code::IllegalValue, "anorm is", [&] { rcond(Limits::quiet_NaN(), 1); });
 }
 
+TEST(CholeskyCases, RightHandSidesMayOverlapTheFactor) {
+  const Dense<Z> values = random_symmetric<Z>(true, 7, 7, 1);
+  for (const Uplo uplo : {Uplo::Lower, Uplo::Upper}) {
+    const Matrix<Z> a = distribute(values, 3);
+    EXPECT_EQ(potrf(uplo, a), 0);
+    const Matrix<Z> b = a.view(0, 2, 7, 3);
+    const Dense<Z> given = load(b);
+    potrs(uplo, a, b);
+    const Dense<Z> x = load(b);
+    EXPECT_LE(in_ulps(values * x - given, norm(values) * norm(x)), 30);
+  }
+}
+
 TEST(CholeskyCases, TheCFormsNameABadArgument) {
   start_c();
   Dense<double> a = identity<double>(3);

@@ -273,6 +273,24 @@ TEST(LuCases, InterchangedRowsMergeOnTheirWay) {
   for (const Load& load : plan.loads()) EXPECT_LT(load.received, 4 * block);
 }
 
+TEST(LuCases, RightHandSidesMayOverlapTheFactors) {
+  const Dense<double> values = random_matrix<double>(7, 7, 5);
+  for (const Trans trans : {Trans::No, Trans::Yes}) {
+    const Matrix<double> a = distribute(values, 3);
+    Pivots pivots;
+    EXPECT_EQ(getrf(a, pivots), 0);
+    const Matrix<double> b = a.view(0, 2, 7, 3);
+    const Dense<double> given = load(b);
+    getrs(trans, a, pivots, b);
+    EXPECT_LE(solve_error(op(trans, values), load(b), given), 30);
+  }
+  const Matrix<double> a = distribute(dominant(values), 3);
+  EXPECT_EQ(getrf_nopiv(a), 0);
+  const Dense<double> given = load(a);
+  getrs_nopiv(Trans::No, a, a);
+  EXPECT_LE(solve_error(dominant(values), load(a), given), 30);
+}
+
 TEST(LuCases, BadArguments) {
   const Dense<double> values = random_matrix<double>(6, 6, 6);
   const Matrix<double> a = distribute(values, 4);
@@ -280,6 +298,7 @@ TEST(LuCases, BadArguments) {
   Pivots pivots(context(), std::vector{1, 2, 3, 4, 5, 7});
   expect_illegal("must be square", [&] { gesv(a.view(0, 0, 6, 5), pivots, b); });
   expect_illegal("B is 5 x 6", [&] { gesv(a, pivots, b.view(0, 0, 5, 6)); });
+  expect_illegal("A and X overlap", [&] { mixed_gesv(a, pivots, b, a); });
   expect_illegal("there are 0 pivots", [&] { getrs(Trans::No, a, Pivots(), b); });
   expect_illegal("for 7 rows", [&] { getrs(Trans::Yes, a, pivots, b); });
   expect_illegal("for 7 rows", [&] { getri(a, pivots); });
