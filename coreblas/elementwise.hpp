@@ -48,7 +48,7 @@ void generate(const Random<T>& random, Tile<T> a);
 template <Scalar T>
 void accumulate(Measure measure, bool by_rows, Tile<const T> a, NormAccumulator* accumulators);
 
-/// As `accumulator`, for a part of A.
+/// As `accumulate`, for a part of A.
 template <Scalar T>
 void accumulate_part(Measure measure, bool by_rows, Part part, Diagonal diagonal, Tile<const T> a,
                      NormAccumulator* accumulators);

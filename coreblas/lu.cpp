@@ -266,10 +266,10 @@ void laswp(const Exchange<T>& exchange) {
     }
   };
   const auto in_block = [&](Index k) { return exchange.block[k]; };
-  const auto in_parcel = [&](Index k) { return buffer[k]; };
-  plan([&](Index k) { return exchange.incoming(k); }, in_parcel);
+  const auto in_buffer = [&](Index k) { return buffer[k]; };
+  plan([&](Index k) { return exchange.incoming(k); }, in_buffer);
   plan(in_block, [&](Index k) { return exchange.outgoing(k); });
-  if (home) plan(in_parcel, in_block);
+  if (home) plan(in_buffer, in_block);
 
   for (Index j = 0; j < exchange.cols; ++j) {
     const Index next = std::min(j + 1, exchange.cols - 1);
