@@ -5,13 +5,14 @@
 
 #include "api/routines/derived.hpp"
 #include "compute/auxiliary/mirror.hpp"
-#include "compute/core/checks.hpp"
+#include "compute/core/conform.hpp"
 
 namespace anole::routines {
 
 using detail::in_full;
 using detail::in_square_tiles;
 using detail::require_size;
+using detail::safe_from;
 
 template <Scalar T>
 std::vector<T> sums_of_columns(const Matrix<T>& a) {
@@ -112,11 +113,20 @@ void Sytrf::run(Call<T>& c) {
 }
 
 template <Scalar T>
+void Sytrs::run(Call<T>& c) {
+  const Matrix<T> a = safe_from(c.s, c.uplo(), c.a(), c.b());
+  const Matrix<T> l = c.uplo() == Uplo::Lower ? a : transpose(a);
+  async::trsm(c.s, Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, c.b());
+  async::trsm(c.s, Side::Left, Uplo::Upper, Diag::NonUnit, 1, transpose(l), c.b());
+}
+
+template <Scalar T>
 void Potrimm::run(Call<T>& c) {
   require_size("B", c.b(), c.b().rows(), c.a().rows());
   require_size("C", c.c(), c.b().rows(), c.a().rows());
+  const Matrix<T> b = safe_from(c.s, Uplo::General, c.b(), c.a());
   async::poinv(c.s, c.uplo(), c.a());
-  async::hemm(c.s, Side::Right, c.uplo(), 1, c.a(), c.b(), 0, c.c());
+  async::hemm(c.s, Side::Right, c.uplo(), 1, c.a(), b, 0, c.c());
 }
 
 template <Scalar T>
@@ -220,8 +230,9 @@ void Trsmpl::run(Call<T>& c) {
   require_system(c.a(), c.b());
   require(c.kept->pivots.size() == c.a().rows(), "L holds {} pivots, but A needs {}",
           c.kept->pivots.size(), c.a().rows());
+  const Matrix<T> l = safe_from(c.s, Uplo::Lower, c.a(), c.b());
   async::laswp(c.s, Side::Left, Direction::Forward, c.b(), c.kept->pivots);
-  async::trsm(c.s, Side::Left, Uplo::Lower, Diag::Unit, 1, c.a(), c.b());
+  async::trsm(c.s, Side::Left, Uplo::Lower, Diag::Unit, 1, l, c.b());
 }
 
 // A view's values would depend on its place.
@@ -233,6 +244,7 @@ void PlgheTile::run(Call<T>& c) {
 }
 
 ANOLE_INSTANTIATE(Sytrf::run);
+ANOLE_INSTANTIATE(Sytrs::run);
 ANOLE_INSTANTIATE(Potrimm::run);
 ANOLE_INSTANTIATE(Plrnk::run);
 ANOLE_INSTANTIATE(Gram::run);

@@ -15,11 +15,8 @@ struct Sytrf : Potrf {
 };
 
 struct Sytrs : Potrs {
-  static void run(auto& c) {
-    const auto l = c.uplo() == Uplo::Lower ? c.a() : transpose(c.a());
-    async::trsm(c.s, Side::Left, Uplo::Lower, Diag::NonUnit, 1, l, c.b());
-    async::trsm(c.s, Side::Left, Uplo::Upper, Diag::NonUnit, 1, transpose(l), c.b());
-  }
+  template <Scalar T>
+  static void run(Call<T>& c);
 };
 
 /// Throws unless B suits the square A, before either is touched.

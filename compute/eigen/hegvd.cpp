@@ -2,7 +2,7 @@
 #include <anole/anole.hpp>
 
 #include "compute/auxiliary/mirror.hpp"
-#include "compute/core/checks.hpp"
+#include "compute/core/conform.hpp"
 #include "compute/core/normalizer.hpp"
 #include "compute/core/tasks.hpp"
 
@@ -59,13 +59,19 @@ namespace {
 template <Scalar T>
 class StandardForm {
  public:
-  // Of A, the `written` part is overwritten.
-  StandardForm(Pencil pencil, Uplo uplo, Uplo written, const Matrix<T>& a, const Matrix<T>& b,
+  // The vectors are going to overwrite Z.
+  StandardForm(Pencil pencil, Uplo uplo, const Matrix<T>& a, Matrix<T> b, const Matrix<T>& z,
                Given given, CallOptions options)
-      : pencil_(pencil), l_(uplo == Uplo::Lower ? b : adjoint(b)), options_(options) {
+      : pencil_(pencil), l_(b), options_(options) {
     Sequence sequence(a, options);
     check_pencil(sequence, pencil, uplo, a, b);
-    if (given == Given::Matrix) require_separate(written, a, b);
+    if (given == Given::Matrix) {
+      require_separate(uplo, a, b);
+      require_separate(Uplo::General, b, z, share_tiles(a, z) ? "A and B" : "B and Z");
+    } else {
+      b = safe_from(sequence, uplo, safe_from(sequence, uplo, b, a), z);
+    }
+    l_ = uplo == Uplo::Lower ? b : adjoint(b);
     const Real<T> in_a = lanhe(Norm::Max, uplo, a);
     const Real<T> in_b = lanhe(Norm::Max, uplo, b);
     require_finite("A", in_a);
@@ -109,8 +115,7 @@ Index hegvdx(Pencil pencil, Uplo uplo, Matrix<T> a, Matrix<T> b, Index first, st
   const detail::Caller caller(__func__);
   require_eigenvalues(first, std::ssize(w), a.rows());
   if (z.cols() > 0) require_size("Z", z, a.rows(), std::ssize(w));
-  const Uplo written = z.cols() > 0 && share_tiles(a, z) ? Uplo::General : uplo;
-  const StandardForm<T> reduced(pencil, uplo, written, a, b, given, options);
+  const StandardForm<T> reduced(pencil, uplo, a, b, z, given, options);
   if (reduced.info != 0) return reduced.info;
   const Index info = heevdx(uplo, a, first, w, z, options);
   if (info == 0) reduced.restore(w, z);
@@ -122,7 +127,7 @@ Eigenpairs<T> hegvdx(Pencil pencil, Job job, Uplo uplo, Matrix<T> a, Matrix<T> b
                      Real<T> high, Given given, CallOptions options) {
   const detail::Caller caller(__func__);
   require_interval(low, high);
-  const StandardForm<T> reduced(pencil, uplo, uplo, a, b, given, options);
+  const StandardForm<T> reduced(pencil, uplo, a, b, a.view(0, 0, 0, 0), given, options);
   if (reduced.info != 0) return {reduced.info, 0, {}, a.view(0, 0, a.rows(), 0)};
   Eigenpairs<T> found = heevdx(job, uplo, a, std::ldexp(low, reduced.exponent),
                                std::ldexp(high, reduced.exponent), options);

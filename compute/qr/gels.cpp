@@ -3,7 +3,7 @@
 #include <anole/elementwise.hpp>
 #include <anole/norms.hpp>
 
-#include "compute/core/checks.hpp"
+#include "compute/core/conform.hpp"
 #include "compute/core/safe_scaling.hpp"
 #include "compute/core/zero_diagonal.hpp"
 #include "compute/qr/householder.hpp"
@@ -88,12 +88,14 @@ class System {
 template <Scalar T>
 void async::geqrs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b) {
   const detail::Caller caller(__func__);
+  a = detail::safe_from(sequence, Uplo::General, a, b);
   detail::System<T>(sequence, a, b, true).check_and_solve(t);
 }
 
 template <Scalar T>
 void async::gelqs(Sequence& sequence, Matrix<T> a, const Reflectors<T>& t, Matrix<T> b) {
   const detail::Caller caller(__func__);
+  a = detail::safe_from(sequence, Uplo::General, a, b);
   detail::System<T>(sequence, a, b, false).check_and_solve(t);
 }
 

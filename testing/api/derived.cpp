@@ -55,6 +55,25 @@ TEST(Derived, IncpivIsLuWithItsPivotsInTheWorkspace) {
   EXPECT_EQ(CHAMELEON_Dealloc_Workspace(&l), 0);
 }
 
+TEST(Derived, AnInputMayBeTheOutput) {
+  const D definite = random_symmetric<double>(true, 9, 9, 2);
+  const Descriptor inverted(definite, 4), product(definite, 4);
+  EXPECT_EQ(CHAMELEON_dpotrimm_Tile(ChamLower, inverted, inverted, product), 0);
+  EXPECT_TRUE(matches(values_of(product), identity<double>(9), 1e-12));
+
+  const Dense<Z> a = random_symmetric<Z>(false, 9, 9, 1);
+  Dense<Z> x = a;
+  CHAM_desc_t* desc = nullptr;
+  EXPECT_EQ(CHAMELEON_Desc_Create(&desc, x.values.data(), ChamComplexDouble, 9, 9, 81, 9, 9, 0, 0,
+                                  9, 9, 1, 1),
+            0);
+  EXPECT_EQ(CHAMELEON_zsytrf_Tile(ChamLower, desc), 0);
+  const Dense<Z> b = x;
+  EXPECT_EQ(CHAMELEON_zsytrs_Tile(ChamLower, desc, desc), 0);
+  EXPECT_TRUE(world_rank() != 0 || matches(a * x, b, 1e-12));
+  EXPECT_EQ(CHAMELEON_Desc_Destroy(&desc), 0);
+}
+
 TEST(Derived, LatmsHasTheSpectrumThatItReports) {
   start_c();
   for (const cham_sym_t sym : {ChamNonsymPosv, ChamSymPosv, ChamHermPoev, ChamHermGeev}) {

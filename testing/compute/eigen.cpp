@@ -96,7 +96,8 @@ TYPED_TEST(Eigen, OneStage) {
     expect_decomposes(a, 0);
   }
   expect_decomposes(random_matrix<T>(150, 141, 1), 0);
-  for (const Index n : {1, 2, 3, 50}) expect_reduces(random_symmetric<T>(true, 0, n, n), 0);
+  // In z, the last is taken in two strips of rows.
+  for (const Index n : {1, 2, 3, 50, 290}) expect_reduces(random_symmetric<T>(true, 0, n, n), 0);
   stop();
 }
 
@@ -124,6 +125,20 @@ TYPED_TEST(Eigen, GeneralizedProblems) {
     EXPECT_TRUE(
         matches(reduced.values(), poisoned(uplo, standard), 30 * epsilon<T> * norm(standard)));
   });
+}
+
+TEST(Spectra, VectorsMayOverwriteAGivenFactor) {
+  const Dense<Z> a = random_symmetric<Z>(true, 0, 7, 1);
+  const Dense<Z> b = random_symmetric<Z>(true, 7, 7, 2);
+  const Matrix<Z> z = distribute(b, 3);
+  Values<Z> w(7);
+  const auto solve = [&](Given given) {
+    return hegvdx<Z>(Pencil::AxBx, Uplo::Lower, distribute(a, 3), z, 0, w, z, given);
+  };
+  expect_error(Code::IllegalValue, "B and Z overlap", [&] { solve(Given::Matrix); });
+  EXPECT_EQ(potrf(Uplo::Lower, z), 0);
+  EXPECT_EQ(solve(Given::Factor), 0);
+  EXPECT_LE(pencil_misfit(1, a, b, load(z), w), spectral_bound);
 }
 
 // B is scaled so that the reduction must be too.

@@ -283,6 +283,19 @@ TEST(QrCases, FactorsMayMoveOrBeOverwritten) {
   expect_qr(a, load(factors), packed);
 }
 
+TEST(QrCases, RightHandSidesMayOverlapTheFactors) {
+  for (const bool wide : {false, true}) {
+    const Dense<Z> values = random_matrix<Z>(7, 7, 1);
+    const Matrix<Z> a = distribute(values, 3);
+    Reflectors<Z> t;
+    wide ? gelqf(a, t) : geqrf(a, t);
+    const Matrix<Z> b = a.view(0, 2, 7, 3);
+    const Dense<Z> given = load(b);
+    EXPECT_EQ(wide ? gelqs(a, t, b) : geqrs(a, t, b), 0);
+    EXPECT_LE(in_ulps(values * load(b) - given, norm(values) * norm(load(b))), threshold);
+  }
+}
+
 TEST(QrCases, BadArgumentsTouchNothing) {
   const Dense<double> values = random_matrix<double>(6, 4, 1);
   const Matrix<double> a = distribute(values, 2);
