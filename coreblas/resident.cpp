@@ -42,11 +42,19 @@ class Rounds {
     for (Index round = 0, row = 0, col = 0; col < n_; ++round) {
       const int side = static_cast<int>(round % sides_);
       const Index rows = n_ - row;
-      for (Index j = col + (me - col % members_ + members_) % members_; j < n_; j += members_) {
-        T* const c = column(side, j) + row;
-        axpy<T>(rows, -conjugate(hermitian_ ? y[j] : old_y[j]), (hermitian_ ? v : old_v) + row, c);
-        axpy<T>(rows, -conjugate(v[j]), y + row, c);
-        letters(round, me)[j / members_] = {tau * dot<T>(rows, c, x + row), c[0]};
+      Letter* const sums = letters(round, me);
+      for (Index top = row; top < n_; top += strip) {
+        const Index count = std::min(strip, n_ - top);
+        for (Index j = col + (me - col % members_ + members_) % members_; j < n_; j += members_) {
+          T* const c = column(side, j) + top;
+          axpy<T>(count, -conjugate(hermitian_ ? y[j] : old_y[j]), (hermitian_ ? v : old_v) + top,
+                  c);
+          axpy<T>(count, -conjugate(v[j]), y + top, c);
+          const T product = tau * dot<T>(count, c, x + top);
+          Letter& letter = sums[j / members_];
+          letter =
+              top == row ? Letter{product, c[0]} : Letter{letter.product + product, letter.head};
+        }
       }
       meet(round);
 
@@ -75,6 +83,8 @@ class Rounds {
     T product, head;
   };
   static constexpr Index vectors = 6;
+  // So many rows of three vectors and a column stay in the nearest cache.
+  static constexpr Index strip = 4096 / sizeof(T);
 
   // Those of two rounds lie apart, as no member gets further ahead of another.
   Letter* letters(Index round, int member) {

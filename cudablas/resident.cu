@@ -242,7 +242,10 @@ class Share {
     __shared__ double squares_of[resident_warps];
     __shared__ __align__(16) char reflector[sizeof(Householder<N>)];
     const int count = index(0) < col ? 0 : (index(0) - col) / gridDim.x + 1;
-    for (int done = 0; done == 0 || done < count; done += at_once) {
+    const int last = max(count - 1, 0) / at_once * at_once;
+    for (int step = 0; step <= last; step += at_once) {
+      // To and fro, so that columns which overflow are read again while they are still cached.
+      const int done = round / copies % 2 == 0 ? step : last - step;
       N* columns[at_once];
       Two weights[at_once];
       N products[at_once]{};
