@@ -42,16 +42,16 @@ class SpectralRuns {
     vendor_->fill(svd_ ? generator<T>(false, m, 1) : indefinite<T>(n, 1),
                   {their_a_.get(), m, n, m});
     if (b_.cols() > 0) vendor_->generate(true, 2, {their_b_.get(), n, n, n});
-    return seconds([&] {
+    const double time = seconds([&] {
       vendor_->run(way, Uplo::Lower, sides_, their_b_.get(), outputs_.get(), their_a_.get());
     });
+    if (way == operation_) vendor_->copy(outputs_.get(), their_values_.data(), n);
+    return time;
   }
 
   bool check() {
     const Index n = sides_.cols;
-    std::vector<T> theirs(n);
-    vendor_->copy(outputs_.get(), theirs.data(), n);
-    const auto* first = reinterpret_cast<const Real<T>*>(theirs.data());
+    const auto* first = reinterpret_cast<const Real<T>*>(their_values_.data());
     const Values<T> expected(first, first + values_.size());
     const double largest = std::max(std::abs(expected.front()), std::abs(expected.back()));
     return info_ == 0 && distance(values_, expected, largest, n) <= spectral_bound / std::sqrt(n) &&
@@ -112,9 +112,11 @@ class SpectralRuns {
   Matrix<T> a_, b_, u_, vh_;
   std::unique_ptr<Vendor<T>> vendor_;
   std::shared_ptr<T> their_a_, their_b_, outputs_;
+  // Of the peer's usual way: in single precision, those of gesvdp can be far off.
+  std::vector<T> their_values_ = std::vector<T>(sides_.cols);
 };
 
-// The peer's time is the least of its ways, and the last that runs gives the values for the check.
+// The peer's time is the least of its ways.
 // One that takes long and loses by far runs no more.
 template <Scalar T>
 Outcome take_spectral_turns(const Context& context, const SweepPoint& point,
