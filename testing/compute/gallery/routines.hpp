@@ -164,10 +164,10 @@ std::vector<Routine<T>> routines() {
          const std::span d(x.values);
          return hetrd(x.uplo, x.a, d, d.subspan(x.a.rows()), x.u), Index{0};
        },
-       [](Y y) {
+       [](Y y) {  // ours starts at the first column of either triangle, and so has Lower's T
          std::copy_n(y.a, y.n * y.n, y.u);
-         return THEN(LAPACK2(sytrd, hetrd, y.uplo, y.n, y.u, y.n, y.values, y.values + y.n, y.tau),
-                     LAPACK2(orgtr, ungtr, y.uplo, y.n, y.u, y.n, y.tau));
+         return THEN(LAPACK2(sytrd, hetrd, 'L', y.n, y.u, y.n, y.values, y.values + y.n, y.tau),
+                     LAPACK2(orgtr, ungtr, 'L', y.n, y.u, y.n, y.tau));
        }},
       {"hegvd", Pencil, square, M::pencil,
        [](X x) {
