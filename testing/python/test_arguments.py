@@ -121,7 +121,7 @@ def test_small_calls_go_to_scipy() -> None:
         with mock.patch("anole._core.potrf", return_value=0) as potrf:
             assert (la.cholesky(A) == sl.cholesky(A)).all()
             assert potrf.call_count == 0
-            la.cholesky(np.eye(4))
+            la.cholesky(np.eye(8))  # with a GPU, from twice the least size
             assert potrf.call_count == 1
 
 

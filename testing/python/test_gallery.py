@@ -17,6 +17,8 @@ _general = _random.standard_normal((N, N))
 _points = np.linspace(0, 1, N)
 _distances = abs(_points[:, None] - _points)
 _grades = np.logspace(0, -12, N)
+# Wilkinson's, without the powers of two that make one order of summation exact.
+_growth = np.eye(N) - 0.999 * np.tri(N, k=-1) + np.outer(np.ones(N), np.eye(N)[-1])
 _q = sl.qr(_general)[0]
 
 DEFINITE = {
@@ -28,8 +30,8 @@ INVERTIBLE = DEFINITE | {
     "graded rows": _grades[:, None] * _general,
     "graded columns": _general * _grades,
     "Kahan": np.sin(1.2) ** np.arange(N)[:, None] * (np.eye(N) - np.cos(1.2) * np.tri(N, k=-1).T),
-    "growth": np.eye(N) - np.tri(N, k=-1) + np.outer(np.ones(N), np.eye(N)[-1]),
-    "transposed growth": (np.eye(N) - np.tri(N, k=-1) + np.outer(np.ones(N), np.eye(N)[-1])).T,
+    "growth": _growth,
+    "transposed growth": _growth.T,
 }
 ALL = INVERTIBLE | {
     "Hilbert": sl.hilbert(N),
