@@ -116,14 +116,12 @@ class SpectralRuns {
   std::vector<T> their_values_ = std::vector<T>(sides_.cols);
 };
 
-// The peer's time is the least of its ways.
-// One that takes long and loses by far runs no more.
+// The peer's time is the least of its ways. One that takes long and loses by far runs no more.
 template <Scalar T>
 Outcome take_spectral_turns(const Context& context, const SweepPoint& point,
                             std::vector<Operation> ways, int runs) {
   constexpr int most_runs = 16;
-  constexpr double enough = 0.05;         // seconds
-  constexpr double needs_no_warm_up = 8;  // seconds, beside which loading kernels does not show
+  constexpr double enough = 0.05;  // seconds
   SpectralRuns<T> both(context, point.operation, point.sides);
   Outcome outcome{.tile = context.tile_size(point.sides.rows)};
   const auto time_peer = [&] {
@@ -135,8 +133,7 @@ Outcome take_spectral_turns(const Context& context, const SweepPoint& point,
   };
   double timed = 0;
   for (int k = 0; k < runs || (k < most_runs && timed < enough); ++k) {
-    const bool first_counts = k == 1 && outcome.peers[0] >= needs_no_warm_up;
-    outcome.peers.push_back(first_counts ? outcome.peers[0] : time_peer());
+    outcome.peers.push_back(time_peer());
     outcome.ours.push_back(both.time_ours());
     if (k > 0) timed += outcome.peers.back();
   }
