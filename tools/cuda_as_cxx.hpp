@@ -31,6 +31,8 @@ int atomicSub(int* address, int value);
 void __nanosleep(unsigned nanoseconds);
 long long atomicMax(long long* address, long long value);
 long long __double_as_longlong(double value);
+int max(int a, int b);
+int min(int a, int b);
 int __syncthreads_or(bool predicate);
 template <class T>
 T __shfl_xor_sync(unsigned lanes, T value, int distance);
