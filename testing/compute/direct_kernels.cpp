@@ -166,15 +166,24 @@ TYPED_TEST(LifecycleKernels, QrIsOrthogonalWhereColumnsVanishBelow) {
   }
 }
 
-// The heavy rows reach beyond the first strips' top squares.
+// The heavy rows reach beyond the first strips' top squares. Without pivoting, the light ones'
+// error grows with the condition of the heavy square, in LAPACK too.
 TYPED_TEST(LifecycleKernels, QrKeepsTheLightRows) {
   using T = TypeParam;
   constexpr Index m = 900, n = 100, heavy = 70;
   const Dense<T> g = random_matrix<T>(m, n, 1);
-  const Dense<T> error = this->expect_qr(Dense<T>::of(m, n, [&](Index i, Index j) {
+  const auto a = Dense<T>::of(m, n, [&](Index i, Index j) {
     return g(i, j) * static_cast<Real<T>>(i < heavy ? std::pow(epsilon<T>, -0.75) : 1);
-  }));
-  EXPECT_LE(in_ulps(error.view(heavy, 0, m - heavy, n), norm(g)), 3000);
+  });
+  Dense<T> q = a;
+  std::vector<T> tau(n);
+  TWINS(LAPACKE_, geqrf, geqrf)(LAPACK_COL_MAJOR, m, n, q.values.data(), m, tau.data());
+  const Dense<T> r = triangle(Uplo::Upper, q.view(0, 0, n, n));
+  TWINS(LAPACKE_, orgqr, ungqr)(LAPACK_COL_MAJOR, m, n, n, q.values.data(), m, tau.data());
+  const auto light = [&](const Dense<T>& error) {
+    return norm(error.view(heavy, 0, m - heavy, n));
+  };
+  EXPECT_LE(light(this->expect_qr(a)), 10 * light(q * r - a));
 }
 
 TYPED_TEST(LifecycleKernels, ProductsWithAVector) {
