@@ -17,7 +17,7 @@ endif()
 
 # Suites whose names start with Gpu, Lifecycle or Chains choose their own workers.
 set(routines anole_tests --gtest_filter=-Gpu*:Lifecycle*:Resources*:Chains*:Slow*)
-# Ranks that outnumber the cores are slow, so 3 and 4 take a precision each. The sweeps have all.
+# Ranks that outnumber the cores are slow, so 2, 3 and 4 share out the precisions. The sweeps have all.
 set(fewer STARPU_NCUDA=0 ANOLE_TEST_CASES=12)
 set(many_tasks *HardSpectra:*SweepsCross*:*GeneralizedProblems:Spectra.Shapes*)
 if(ANOLE_SANITIZE)
@@ -26,18 +26,19 @@ if(ANOLE_SANITIZE)
 else()
   anole_test(cpu.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 ANOLE_TEST_CASES=24 COMMAND ${routines})
 endif()
-anole_test(cpu.np2 RANKS 2 ENVIRONMENT ${fewer} COMMAND ${routines})
+anole_test(cpu.np2 RANKS 2 ENVIRONMENT ${fewer} COMMAND ${routines}:*/1.*:*/3.*)
 anole_test(cpu.np3 RANKS 3 ENVIRONMENT ${fewer}
            COMMAND ${routines}:*/0.*:*/2.*:*/3.*:${many_tasks}:EveryRoutine*)
 anole_test(cpu.np4 RANKS 4 ENVIRONMENT ${fewer}
            COMMAND ${routines}:*/0.*:*/1.*:*/2.*:*PartsOfHard*:*.RefusesEachBad*:*.ShowsNan*)
-anole_test(serial ENVIRONMENT ANOLE_RUNTIME=serial COMMAND ${routines}:*Overlap*:*CallsBlock*)
+anole_test(serial LIGHT ENVIRONMENT ANOLE_RUNTIME=serial ANOLE_TEST_CASES=12
+           COMMAND ${routines}:*Overlap*:*CallsBlock*)
 anole_test(staged ENVIRONMENT STARPU_NCUDA=0 CHAMELEON_TRANSLATION_MODE=outofplace
            COMMAND ${routines}:*/0.*:*/1.*:*/3.*:${many_tasks})
 set(int8 ANOLE_MATH=int8 ANOLE_INT8_MIN=0)
 set(doubles anole_tests --gtest_filter=*/1.*:*/3.*-Gpu*:Lifecycle*:Elementwise*:Norms*)
 anole_test(int8.np2 RANKS 2 ENVIRONMENT ${fewer} ${int8}
-           COMMAND ${doubles}:Vectors*:*/3.*Large*:${many_tasks})
+           COMMAND ${doubles}:Vectors*:*/3.*:${many_tasks})
 anole_test(sweep.int8 RANKS 2 LABELS long ENVIRONMENT STARPU_NCUDA=0 ${int8} COMMAND ${doubles})
 anole_test(gpu.int8 GPU ENVIRONMENT STARPU_NCPU=0 ${int8} COMMAND ${doubles})
 set(auto ANOLE_INT8_MIN=0)
@@ -114,7 +115,7 @@ endforeach()
 anole_test(separate-units LABELS packaging long
            COMMAND ${here}/packaging/separate_units.sh ${PROJECT_SOURCE_DIR} ${ANOLE_STARPU_PREFIX})
 anole_test(sweep.levels LABELS long COMMAND ${here}/cli/levels.sh all)
-foreach(ranks 1 3 4)
+foreach(ranks 1 2 3 4)
   anole_test(sweep.np${ranks} RANKS ${ranks} LABELS long ENVIRONMENT ANOLE_TEST_CASES=500
              COMMAND anole_tests --gtest_filter=-Gpu*:Resources*:Chains*:Slow*)
 endforeach()

@@ -15,12 +15,12 @@ target_link_libraries(anole_gallery PRIVATE ${ANOLE_REFERENCE_LAPACKE} ${ANOLE_R
 target_link_options(anole_gallery PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_options(anole_gallery PRIVATE -O1 -fno-sanitize=all)
 
-set(sample STARPU_NCUDA=0 ANOLE_TEST_CASES=4)
+set(sample STARPU_NCUDA=0 ANOLE_TEST_CASES=2)
 anole_test(gallery.np1 RANKS 1 ENVIRONMENT ${sample} COMMAND anole_gallery)
 anole_test(gallery.np4 RANKS 4 ENVIRONMENT ${sample} ANOLE_TEST_SEED=1
            COMMAND anole_gallery --gtest_filter=Gallery/d.*:HardCases.*:*/2.*-*Large*:*.polar:*.larft)
-# Without a runtime, a sample of the same time is ten times as large. Small domains make deep trees.
-anole_test(gallery.serial LIGHT ENVIRONMENT ANOLE_RUNTIME=serial ANOLE_TEST_CASES=20 ANOLE_TEST_SEED=2
+# Without a runtime, a sample takes a fraction of the time. Small domains make deep trees.
+anole_test(gallery.serial LIGHT ENVIRONMENT ANOLE_RUNTIME=serial ANOLE_TEST_CASES=12 ANOLE_TEST_SEED=2
                                             CHAMELEON_HOUSEHOLDER_MODE=tree CHAMELEON_HOUSEHOLDER_SIZE=5
            COMMAND anole_gallery --gtest_filter=Gallery*)
 anole_test(sweep.gallery.tournament RANKS 4 LABELS long
