@@ -4,9 +4,9 @@
 #include <malloc.h>
 
 #include <any>
-#include <random>
 
 #include "testing/arrays.hpp"
+#include "testing/dice.hpp"
 
 namespace anole::testing {
 
@@ -35,7 +35,7 @@ struct Sample {
 /// In a regular case, all operands have one tile size and one grid. In an irregular one, each has
 /// its own tiles, offset, distribution and memory, which may be the program's; or else all have the
 /// default layout, and so make direct calls. In both, any may be transposed or conjugated.
-class Case {
+class Case : public Dice {
  public:
   struct Regular {
     Index n, tile;
@@ -43,13 +43,8 @@ class Case {
   };
 
   Case(std::uint64_t seed, std::optional<Regular> regular, bool default_layout = false)
-      : random_(seed), regular_(regular), default_layout_(default_layout) {}
+      : Dice(seed), regular_(regular), default_layout_(default_layout) {}
 
-  Index below(Index bound) { return static_cast<Index>(random_() % bound); }
-  template <class Option>
-  Option any(std::initializer_list<Option> options) {
-    return std::data(options)[below(std::ssize(options))];
-  }
   Index size() { return regular_ && below(3) != 0 ? regular_->n : below(regular_ ? 7 : 20); }
   Uplo triangle() { return any({Uplo::Lower, Uplo::Upper}); }
   Uplo part() { return any({Uplo::Lower, Uplo::Upper, Uplo::General}); }
@@ -59,7 +54,7 @@ class Case {
   }
   template <Scalar T>
   Dense<T> dense(Index rows, Index cols) {
-    return random_matrix<T>(rows, cols, random_());
+    return random_matrix<T>(rows, cols, bits());
   }
 
   /// `plain` is for the routines that take no transposed or conjugated view.
@@ -131,7 +126,6 @@ class Case {
     return layout;
   }
 
-  std::mt19937_64 random_;
   std::optional<Regular> regular_;
   bool default_layout_;
   std::vector<std::any> arrays_;
@@ -156,8 +150,7 @@ inline void for_each_case(const std::function<void(Case&)>& test) {
       for (const Index tile : {1, 4}) run({{n, tile, grid}});
     }
   }
-  const char* count = std::getenv("ANOLE_TEST_CASES");
-  const int irregular = count == nullptr ? 40 : std::stoi(count);
+  const Index irregular = number_in("ANOLE_TEST_CASES", 40);
   for (int k = 0; k < irregular; ++k) run({});
   context().set_tile_size(0);
   for (int k = 0; k < irregular && world_size() == 1; ++k) run({}, true);

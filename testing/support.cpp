@@ -7,6 +7,11 @@ std::optional<Context> shared_context;
 
 }  // namespace
 
+Index number_in(const char* variable, Index otherwise) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? otherwise : std::stoll(text);
+}
+
 int world_rank() {
   int rank = 0;
 #ifdef ANOLE_USE_MPI

@@ -25,6 +25,9 @@ using Z = std::complex<double>;
 template <Scalar T>
 const T nan = narrow<T>({std::numeric_limits<double>::quiet_NaN(), 0});
 
+/// The value of an environment variable, if it is set.
+Index number_in(const char* variable, Index otherwise);
+
 int world_rank();
 int world_size();
 /// ORs these bytes over all ranks.

@@ -54,7 +54,7 @@ void expect_singular_triplets(const Dense<double>& b, Index tile) {
   const Matrix<double> u = distribute(Dense<double>(n, n, nan<double>), tile);
   const Matrix<double> vt = distribute(Dense<double>(n, n, nan<double>), tile);
   Values<double> s(n);
-  ASSERT_EQ(gesvd(distribute(b, tile), s, u, vt), 0);
+  EXPECT_EQ(gesvd(distribute(b, tile), s, u, vt), 0);
   const Dense<double> left = load(u);
   const Dense<double> right = adjoint(load(vt));
   EXPECT_TRUE(std::ranges::is_sorted(s, std::greater{}) && s.back() >= 0);
@@ -68,7 +68,7 @@ void expect_eigenpairs(const Dense<double>& b, Index tile, Index first, Index co
   const Values<double> all = lapack_eigenvalues(t);
   const Matrix<double> z = distribute(Dense<double>(t.rows, count, nan<double>), tile);
   Values<double> w(count);
-  ASSERT_EQ(heevdx(Uplo::Lower, distribute(t, tile), first, w, z), 0);
+  EXPECT_EQ(heevdx(Uplo::Lower, distribute(t, tile), first, w, z), 0);
   const Dense<double> vectors = load(z);
   EXPECT_LE(distance(w, Values<double>(all.begin() + first, all.end()), norm(t), t.rows),
             spectral_bound);

@@ -66,7 +66,7 @@ TYPED_TEST(ReducedTiles, CholeskyIsWithinTheTolerance) {
         sum<T>(scale, c.below(3) == 0 ? arrow<T>(n) : covariance<T>(n, c.below(30)), 0, {});
     const auto in = c.place(poisoned(uplo, a));
     const Reduced<T> factor = hered(uplo, tolerance, in.matrix);
-    ASSERT_EQ(potrf(factor), 0);
+    EXPECT_EQ(potrf(factor), 0);
     gerst(factor, in.matrix);
     EXPECT_LE(backward_error(uplo, a, in.values()), tolerance);
 
@@ -93,7 +93,7 @@ TYPED_TEST(ReducedTiles, FarTilesTakeLessPrecision) {
   EXPECT_EQ(factor.precision(n - 1, 0), Precision::Half);
   EXPECT_LT(factor.bytes(), 0.75 * 21 * tile * tile * sizeof(T));
   expect_error(Code::IllegalValue, "no tile", [&] { return factor.precision(0, n - 1); });
-  ASSERT_EQ(potrf(factor), 0);
+  EXPECT_EQ(potrf(factor), 0);
   EXPECT_EQ(factor.precision(n - 1, 0), Precision::Half);
 
   const Matrix<T> l(context(), n, n, {.tile = tile});

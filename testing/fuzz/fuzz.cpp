@@ -86,7 +86,7 @@ std::optional<std::uint64_t> whole(const std::string& text, std::uint64_t least,
 std::string respelled(const std::string& text, Dice& dice) {
   static const Texts blanks{"", " ", "\t "};
   static const Texts ends{"\n", "\r\n", "\r", "\n\n", "\r\n \t\r\n"};
-  std::string result = dice.below(2) == 0 ? byte_order_mark : "\n";
+  std::string result = dice.coin() ? byte_order_mark : "\n";
   for (const std::string& line : lines_of(text)) {
     result += dice.pick(blanks) + line;
     result += dice.pick(blanks);

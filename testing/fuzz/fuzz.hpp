@@ -6,25 +6,15 @@
 
 #include <functional>
 #include <optional>
-#include <random>
 #include <string>
 #include <vector>
+
+#include "testing/dice.hpp"
 
 namespace anole::fuzz {
 
 using Texts = std::vector<std::string>;
-
-/// Further choices, which follow from the input.
-class Dice {
- public:
-  explicit Dice(std::uint64_t seed) : random_(seed) {}
-
-  std::size_t below(std::size_t count) { return random_() % count; }
-  const auto& pick(const auto& choices) { return choices[below(std::size(choices))]; }
-
- private:
-  std::mt19937_64 random_;
-};
+using testing::Dice;  // for further choices, which follow from the input
 
 /// Enters a target, as a static object. `accepts` says whether the parser did, and it must for the
 /// samples. An expectation that fails ends the program.

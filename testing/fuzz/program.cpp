@@ -72,7 +72,7 @@ Settings second_reading_of_integers(const std::string& text, std::uint64_t most)
 const Target integers = []() -> Target {
   const Texts samples{"1000", "1,20, 300", "0:9", "2:8:3", " 2147483645 : 2147483647 : 1"};
   return {"integers", samples, [](const std::string& text, Dice& dice) {
-            const bool size = dice.below(2) == 0;
+            const bool size = dice.coin();
             const Settings values = parsed(cli::parameter(size ? "n" : "seedA"), text);
             EXPECT_EQ(values, second_reading_of_integers(text, size ? INT_MAX : UINT64_MAX));
             return !values.empty();

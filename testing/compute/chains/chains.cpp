@@ -12,11 +12,6 @@ namespace {
 
 constexpr Index batch = 10;
 
-Index from_variable(const char* name, Index otherwise) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? otherwise : std::stoll(value);
-}
-
 // While it lives, any failure names the command that repeats a chain: a crash and a hang do too.
 class Suspect {
  public:
@@ -73,8 +68,8 @@ class Chains : public ::testing::Test {
 
   // Calls `test(first, end)` on the seeds of each batch.
   static void for_each_batch(Index usual_count, const std::function<void(Index, Index)>& test) {
-    Index first = from_variable("ANOLE_TEST_SEED", 100 * world_size());
-    for (const Index end = first + from_variable("ANOLE_TEST_CASES", usual_count);
+    Index first = number_in("ANOLE_TEST_SEED", 100 * world_size());
+    for (const Index end = first + number_in("ANOLE_TEST_CASES", usual_count);
          first < end && !failed();) {
       const Index next = std::min(end, (first / batch + 1) * batch);
       test(std::exchange(first, next), next);

@@ -2,27 +2,11 @@
 #pragma once
 
 #include <deque>
-#include <random>
 
+#include "testing/dice.hpp"
 #include "testing/support.hpp"
 
 namespace anole::testing::chains {
-
-/// Every rank draws the same numbers, whatever the context.
-class Dice {
- public:
-  explicit Dice(std::uint64_t seed) : random_(seed) {}
-
-  Index below(Index bound) { return static_cast<Index>(random_() % bound); }
-  bool coin() { return below(2) == 0; }
-  template <class Option>
-  Option any(std::initializer_list<Option> options) {
-    return std::data(options)[below(std::ssize(options))];
-  }
-
- private:
-  std::mt19937_64 random_;
-};
 
 template <Scalar T>
 class Pool {

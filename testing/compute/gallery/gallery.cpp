@@ -14,11 +14,6 @@ namespace {
 
 constexpr double allowed_factor = 30;
 
-Index number_in(const char* variable, Index otherwise) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? otherwise : std::stoll(text);
-}
-
 template <Scalar T>
 struct Operands {
   Dense<T> a, b, u, v;
