@@ -214,7 +214,8 @@ Index getrf(std::span<const Tile<T>> tiles, int* pivots) {
 template <Scalar T>
 void getrs(Tile<const T> factors, const int* pivots, Tile<T> b) {
   const int n = static_cast<int>(b.rows);
-  if (has_extreme_pivot(factors)) {
+  // OpenBLAS's own would read past the end of a complex vector.
+  if ((Complex<T> && b.cols == 1) || has_extreme_pivot(factors)) {
     swap_rows(b, {pivots, n, 1, n}, false);
     trsm<T>(Side::Left, Uplo::Lower, Op::NoTrans, Diag::Unit, 1, factors, b);
     return trsm<T>(Side::Left, Uplo::Upper, Op::NoTrans, Diag::NonUnit, 1, factors, b);

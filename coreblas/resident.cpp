@@ -134,9 +134,9 @@ void by_lapack(bool hermitian, Tile<T> a, T* tau_left, T* tau_right) {
         work.size());
     return;
   }
-  // Its bidiagonal matrix is upper.
+  // Its bidiagonal matrix is upper. OpenBLAS reads one element past the end of a complex row.
   const Index ld = n | 8;
-  const auto memory = std::make_unique_for_overwrite<T[]>(ld * n);
+  const auto memory = std::make_unique_for_overwrite<T[]>(ld * (n + 1));
   const Tile<T> adjoint{memory.get(), n, n, ld};
   geadd<T>({}, {true, true}, 1, a.as_const(), 0, adjoint);
   pick<T>(LAPACKE_sgebrd_work, LAPACKE_dgebrd_work, LAPACKE_cgebrd_work, LAPACKE_zgebrd_work)(

@@ -14,13 +14,15 @@ namespace {
 template <Scalar T>
 class OpenBlas final : public Vendor<T> {
  public:
-  // Huge pages, as Anole's blocks have.
+  // Huge pages, as Anole's blocks have. Complex gemv reads past the end of a row, so as many pages
+  // follow that can only be read, and take no memory.
   std::shared_ptr<T> allocate(Index count) override {
     const std::size_t bytes = count * sizeof(T);
-    void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) throw std::runtime_error("out of host memory");
+    void* memory = mmap(nullptr, 2 * bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED || mprotect(memory, bytes, PROT_READ | PROT_WRITE) != 0)
+      throw std::runtime_error("out of host memory");
     madvise(memory, bytes, MADV_HUGEPAGE);
-    return {static_cast<T*>(memory), [bytes](T* data) { munmap(data, bytes); }};
+    return {static_cast<T*>(memory), [bytes](T* data) { munmap(data, 2 * bytes); }};
   }
 
   void copy(const T* from, T* to, Index count) override { std::copy_n(from, count, to); }

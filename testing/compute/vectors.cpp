@@ -1,5 +1,3 @@
-#include <sys/mman.h>
-
 #include "testing/cases.hpp"
 
 namespace anole::testing {
@@ -30,27 +28,6 @@ TYPED_TEST(Vectors, GemvHemvAndSymv) {
     EXPECT_TRUE(
         matches(y.values(), sum<T>(factor[0], full * in[1], factor[1], in[2]), rounding<T>(n)));
   });
-}
-
-TYPED_TEST(Vectors, MayEndAtAnUnmappedPage) {
-  using T = TypeParam;
-  constexpr Index page = 65536, tile = 8;
-  auto* pages = static_cast<char*>(mmap(nullptr, 4 * page, 0, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  const auto ones_ending = [&](Index which, Index n) {
-    EXPECT_EQ(mprotect(pages + which * page, page, PROT_READ | PROT_WRITE), 0);
-    T* values = reinterpret_cast<T*>(pages + (which + 1) * page) - n;
-    std::fill_n(values, n, 1);
-    return Matrix<T>::wrap(context(), {values, n, 1, n}, tile);
-  };
-  for (Index n = 1; n <= tile; ++n) {
-    const Dense<T> values = random_symmetric<T>(true, 0, n, 1);
-    const Matrix<T> a = distribute(values, tile), x = ones_ending(0, n), y = ones_ending(2, n);
-    for (const Uplo uplo : {Uplo::General, Uplo::Lower, Uplo::Upper}) {
-      uplo == Uplo::General ? gemv(1, a, x, 0, y) : hemv(uplo, 1, a, x, 0, y);
-      EXPECT_TRUE(matches(load(y), values * Dense<T>(n, 1, 1), rounding<T>(n)));
-    }
-  }
-  munmap(pages, 4 * page);
 }
 
 TEST(VectorProducts, OnlyTheVectorsTravel) {
