@@ -180,7 +180,7 @@ std::string_view trimmed(std::string_view text, std::string_view blanks) {
 }
 
 std::string shown(std::string_view text) {
-  constexpr std::size_t longest = 60;
+  constexpr std::size_t longest = 40;
   std::string result = "'";
   for (const char c : text.substr(0, longest)) {
     const bool plain = ' ' <= c && c <= '~';

@@ -62,6 +62,8 @@ sed 's/^dream,zgemm-cpu/dream,zgemm_cpu/' "$figures" >"$scratch/mistyped.csv"
 expect 0 "unknown case 'zgemm_cpu'" anole bench --list --compare "$scratch/mistyped.csv"
 sed '1s/gflops,ratio/ratio,gflops/' "$figures" >"$scratch/swapped.csv"
 expect 1 'swapped.csv:1: the header must be machine,' anole bench --list --compare "$scratch/swapped.csv"
+printf 'a,b,1,1,c,1,1,1,1,%s\n' "$(printf '\377%.0s' {1..70})" >"$scratch/binary.csv"
+expect 1 "cell, '(.xFF){40}\.{3}', is not" anole bench --list --compare "$scratch/binary.csv"
 echo 'here,zgemm-cpu,100,96,OpenBLAS,1,1,5,nan,SUCCESS' >>"$figures"
 expect 1 "figures.csv:5: 'nan' is not a number" anole bench --compare "$figures"
 
