@@ -14,8 +14,8 @@ namespace {
 template <Scalar T>
 class OpenBlas final : public Vendor<T> {
  public:
-  // Huge pages, as Anole's blocks have. Complex gemv reads past the end of a row, so as many pages
-  // follow that can only be read, and take no memory.
+  // Huge pages, as Anole's blocks have. Complex gemv reads past the end of a row, so read-only
+  // pages follow, which take no memory.
   std::shared_ptr<T> allocate(Index count) override {
     const std::size_t bytes = count * sizeof(T);
     void* memory = mmap(nullptr, 2 * bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
