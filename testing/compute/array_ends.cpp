@@ -1,5 +1,5 @@
-// Nothing is read past the end of an array. OpenBLAS's complex gemv reads one element too many of
-// its vector if the rows are 2 modulo 4, and AddressSanitizer does not see into that library.
+// Arrays that end at an unmapped page. OpenBLAS's complex gemv reads one element too many of its
+// vector if the rows are 2 modulo 4, and AddressSanitizer does not see into that library.
 #include <sys/mman.h>
 
 #include "testing/compute/spectra.hpp"
@@ -14,10 +14,10 @@ class Guarded {
 
   // A matrix at the very end.
   template <Scalar T>
-  [[nodiscard]] Matrix<T> hold(const Dense<T>& values) const {
+  [[nodiscard]] Matrix<T> hold(const Dense<T>& values, Index tile = 0) const {
     T* const array = reinterpret_cast<T*>(pages_.get() + room) - values.values.size();
     std::ranges::copy(values.values, array);
-    return Matrix<T>::wrap(context(), {array, values.rows, values.cols, values.rows});
+    return Matrix<T>::wrap(context(), {array, values.rows, values.cols, values.rows}, tile);
   }
 
  private:
@@ -30,7 +30,7 @@ class Guarded {
 template <class T>
 class ArrayEnds : public ::testing::Test {
  protected:
-  std::array<Guarded, 3> memory;
+  std::array<Guarded, 2> memory;
 };
 TYPED_TEST_SUITE(ArrayEnds, Precisions, );
 
@@ -38,11 +38,13 @@ TYPED_TEST(ArrayEnds, ProductsWithAVector) {
   using T = TypeParam;
   for (Index n = 1; n <= 8; ++n) {
     const Dense<T> values = random_symmetric<T>(true, 0, n, 1), ones(n, 1, 1);
-    const Matrix<T> a = this->memory[0].hold(values);
-    const Matrix<T> x = this->memory[1].hold(ones), y = this->memory[2].hold(ones);
-    for (const Uplo uplo : {Uplo::General, Uplo::Lower, Uplo::Upper}) {
-      uplo == Uplo::General ? gemv(1, a, x, 0, y) : hemv(uplo, 1, a, x, 0, y);
-      EXPECT_TRUE(matches(load(y), values * ones, rounding<T>(n)));
+    for (const Index tile : {0, 8}) {  // a direct call, and tasks
+      const Matrix<T> a = distribute(values, tile);
+      const Matrix<T> x = this->memory[0].hold(ones, tile), y = this->memory[1].hold(ones, tile);
+      for (const Uplo uplo : {Uplo::General, Uplo::Lower, Uplo::Upper}) {
+        uplo == Uplo::General ? gemv(1, a, x, 0, y) : hemv(uplo, 1, a, x, 0, y);
+        EXPECT_TRUE(matches(load(y), values * ones, rounding<T>(n)));
+      }
     }
   }
 }
