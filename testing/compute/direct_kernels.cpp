@@ -183,7 +183,7 @@ TYPED_TEST(LifecycleKernels, QrKeepsTheLightRows) {
   const auto light = [&](const Dense<T>& error) {
     return norm(error.view(heavy, 0, m - heavy, n));
   };
-  EXPECT_LE(light(this->expect_qr(a)), 10 * light(q * r - a));
+  EXPECT_LE(light(this->expect_qr(a)), 3 * light(q * r - a));
 }
 
 TYPED_TEST(LifecycleKernels, ProductsWithAVector) {
