@@ -36,7 +36,8 @@ void reflect(Side side, T* v, Tile<T> a, T* work) {
 template <Scalar T>
 void reflect_both_sides(T* v, Tile<T> a, T* work) {
   const T tau = std::exchange(v[0], 1);
-  hemv<T>(true, Uplo::Lower, tau, a.as_const(), v, 0, work);
+  std::fill_n(work, a.rows, 0);
+  hemv<T>(true, Uplo::Lower, tau, a.as_const(), v, work);
   axpy<T>(a.rows, Real<T>{-0.5} * tau * dot<T>(a.rows, work, v), v, work);
   her2<T>(-1, v, work, a);
   v[0] = tau;

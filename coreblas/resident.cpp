@@ -122,27 +122,29 @@ class Rounds {
   alignas(64) std::atomic<Index> arrivals_ = 0;
 };
 
-// It reads only a triangle, and the threads of the BLAS may help.
+// hetrd reads only a triangle, and the threads of the BLAS may help. gebrd's bidiagonal matrix is
+// upper, so it gets A^H. Both get copies, since OpenBLAS reads past the matrix and past tau.
 template <Scalar T>
 void by_lapack(bool hermitian, Tile<T> a, T* tau_left, T* tau_right) {
-  const Index n = a.rows;
+  const Index n = a.rows, ld = n | 8;
   std::vector<T> work(128 * n);
   std::vector<Real<T>> d(n), e(n);
-  if (hermitian) {
-    pick<T>(LAPACKE_ssytrd_work, LAPACKE_dsytrd_work, LAPACKE_chetrd_work, LAPACKE_zhetrd_work)(
-        LAPACK_COL_MAJOR, 'L', n, a.data, a.ld, d.data(), e.data(), tau_left, work.data(),
-        work.size());
-    return;
-  }
-  // Its bidiagonal matrix is upper. OpenBLAS reads one element past the end of a complex row.
-  const Index ld = n | 8;
   const auto memory = std::make_unique_for_overwrite<T[]>(ld * (n + 1));
-  const Tile<T> adjoint{memory.get(), n, n, ld};
-  geadd<T>({}, {true, true}, 1, a.as_const(), 0, adjoint);
-  pick<T>(LAPACKE_sgebrd_work, LAPACKE_dgebrd_work, LAPACKE_cgebrd_work, LAPACKE_zgebrd_work)(
-      LAPACK_COL_MAJOR, n, n, adjoint.data, ld, d.data(), e.data(), tau_right, tau_left,
-      work.data(), work.size());
-  geadd<T>({}, {true, true}, 1, adjoint.as_const(), 0, a);
+  const Tile<T> copy{memory.get(), n, n, ld};
+  const Reading reading{!hermitian, !hermitian};
+  geadd<T>({}, reading, 1, a.as_const(), 0, copy);
+  if (hermitian) {
+    std::vector<T> tau(n + 8);
+    pick<T>(LAPACKE_ssytrd_work, LAPACKE_dsytrd_work, LAPACKE_chetrd_work, LAPACKE_zhetrd_work)(
+        LAPACK_COL_MAJOR, 'L', n, copy.data, ld, d.data(), e.data(), tau.data(), work.data(),
+        work.size());
+    std::copy_n(tau.begin(), n - 1, tau_left);
+  } else {
+    pick<T>(LAPACKE_sgebrd_work, LAPACKE_dgebrd_work, LAPACKE_cgebrd_work, LAPACKE_zgebrd_work)(
+        LAPACK_COL_MAJOR, n, n, copy.data, ld, d.data(), e.data(), tau_right, tau_left, work.data(),
+        work.size());
+  }
+  geadd<T>({}, reading, 1, copy.as_const(), 0, a);
 }
 
 }  // namespace

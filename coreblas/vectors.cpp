@@ -16,10 +16,10 @@ auto factor(const T& x) {
   return pick<T>(x, x, &x, &x);
 }
 
-// OpenBLAS's complex gemv and hemv read a little past a vector, where a page may be unmapped.
+// OpenBLAS's symv, hemv and complex gemv read a little past a vector, where a page may be unmapped.
 template <Scalar T>
 std::vector<T> padded_copy(const T* x, Index length) {
-  std::vector<T> copy(length + 2);
+  std::vector<T> copy(length + 8);
   std::copy_n(x, length, copy.begin());
   return copy;
 }
@@ -35,20 +35,27 @@ void gemv(Op op, T alpha, Tile<const T> a, const T* x, T beta, T* y) {
 }
 
 template <Scalar T>
-void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T beta, T* y) {
+void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T* y) {
   const Index n = a.rows;
-  const auto multiply = [&](const T* in, T* out) {
-    pick<T>(cblas_ssymv, cblas_dsymv, cblas_chemv, cblas_zhemv)(
-        CblasColMajor, static_cast<CBLAS_UPLO>(uplo), n, factor(alpha), a.data, a.ld, in, 1,
-        factor(beta), out, 1);
-  };
-  if (!Complex<T>) return multiply(x, y);
-  if (!hermitian) {  // which the BLAS lacks
-    return symm<T>(false, Side::Left, uplo, alpha, a, {x, n, 1, n}, beta, {y, n, 1, n});
+  if (Complex<T> && !hermitian) {  // which the BLAS lacks
+    return symm<T>(false, Side::Left, uplo, alpha, a, {x, n, 1, n}, 1, {y, n, 1, n});
   }
+  // ssymv also reads past the matrix, so it does not get the last row and column.
+  const Index m = std::same_as<T, float> && n > 0 ? n - 1 : n;
+  const auto copy = Complex<T> ? padded_copy(x, n) : std::vector<T>{};
   std::vector<T> result = padded_copy(y, n);
-  multiply(padded_copy(x, n).data(), result.data());
+  pick<T>(cblas_ssymv, cblas_dsymv, cblas_chemv, cblas_zhemv)(
+      CblasColMajor, static_cast<CBLAS_UPLO>(uplo), m, factor(alpha), a.data, a.ld,
+      Complex<T> ? copy.data() : x, 1, factor<T>(1), result.data(), 1);
   std::copy_n(result.begin(), n, y);
+  if (m == n) return;
+  T sum = a(m, m) * x[m];
+  for (Index i = 0; i < m; ++i) {
+    const T edge = uplo == Uplo::Lower ? a(m, i) : a(i, m);
+    y[i] += alpha * x[m] * edge;
+    sum += edge * x[i];
+  }
+  y[m] += alpha * sum;
 }
 
 template <Scalar T>

@@ -8,9 +8,9 @@ namespace anole::coreblas {
 template <Scalar T>
 void gemv(Op op, T alpha, Tile<const T> a, const T* x, T beta, T* y);
 
-/// hemv or symv.
+/// y += alpha A x, by hemv or symv.
 template <Scalar T>
-void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T beta, T* y);
+void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T* y);
 
 template <Scalar T>
 void trsv(Uplo uplo, Op op, Diag diag, Tile<const T> a, T* x);

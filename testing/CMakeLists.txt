@@ -94,6 +94,8 @@ anole_test(gpu.gaussian_process GPU COMMAND ${here}/cli/gaussian_process.py 05_g
 anole_test(program.tuning COMMAND ${here}/cli/tuning.sh)
 anole_test(program.binding LABELS mpi COMMAND ${here}/runtime/binding.sh)
 anole_test(program.cgroups LIGHT COMMAND ${here}/runtime/cgroups.sh)
+anole_test(oldest-kernels LIGHT ENVIRONMENT STARPU_NCUDA=0 OPENBLAS_CORETYPE=Prescott
+           COMMAND anole_tests --gtest_filter=ArrayEnds*)
 anole_test(valgrind LABELS long ENVIRONMENT STARPU_NCUDA=0 STARPU_NCPU=1
            COMMAND ${here}/compute/valgrind.sh ${PROJECT_SOURCE_DIR})
 anole_test(gpu.sanitizer GPU COMMAND ${here}/runtime/compute_sanitizer.sh memcheck synccheck)

@@ -45,7 +45,7 @@ struct Matvec {
     for (std::size_t k = 0; k < terms.size(); ++k) {
       const auto [i, j] = terms[k];
       if (Kind != Symmetry::None && i == j) {
-        coreblas::hemv<T>(hermitian, uplo, alpha, a(all, k), x(all, j).data, 1, ys[i].of(all).data);
+        coreblas::hemv<T>(hermitian, uplo, alpha, a(all, k), x(all, j).data, ys[i].of(all).data);
         continue;
       }
       coreblas::gemv<T>(op, alpha, a(all, k), x(all, j).data, 1, ys[i].of(all).data);

@@ -1,5 +1,6 @@
 // Arrays that end at an unmapped page. OpenBLAS's complex gemv reads one element too many of its
-// vector if the rows are 2 modulo 4, and AddressSanitizer does not see into that library.
+// vector if the rows are 2 modulo 4. Its symv for the oldest cores, which it also takes for those
+// that it does not know, reads past y and A. AddressSanitizer does not see into that library.
 #include <sys/mman.h>
 
 #include "testing/compute/spectra.hpp"
@@ -30,16 +31,16 @@ class Guarded {
 template <class T>
 class ArrayEnds : public ::testing::Test {
  protected:
-  std::array<Guarded, 2> memory;
+  std::array<Guarded, 3> memory;
 };
 TYPED_TEST_SUITE(ArrayEnds, Precisions, );
 
 TYPED_TEST(ArrayEnds, ProductsWithAVector) {
   using T = TypeParam;
-  for (Index n = 1; n <= 8; ++n) {
+  for (Index n = 1; n <= 16; ++n) {
     const Dense<T> values = random_symmetric<T>(true, 0, n, 1), ones(n, 1, 1);
     for (const Index tile : {0, 8}) {  // a direct call, and tasks
-      const Matrix<T> a = distribute(values, tile);
+      const Matrix<T> a = this->memory[2].hold(values, tile);
       const Matrix<T> x = this->memory[0].hold(ones, tile), y = this->memory[1].hold(ones, tile);
       for (const Uplo uplo : {Uplo::General, Uplo::Lower, Uplo::Upper}) {
         uplo == Uplo::General ? gemv(1, a, x, 0, y) : hemv(uplo, 1, a, x, 0, y);

@@ -13,5 +13,7 @@ cat >"$scratch/suppressions" <<'END'
 }
 END
 # A row's next element is a column away, so the gaps between blocks are wide.
-valgrind --quiet --error-exitcode=1 --suppressions="$scratch/suppressions" --redzone-size=4096 \
-  --undef-value-errors=no anole_tests --gtest_filter='ArrayEnds/2.*:ArrayEnds/3.*'
+for kernels in Prescott Haswell; do
+  OPENBLAS_CORETYPE=$kernels valgrind --quiet --error-exitcode=1 --suppressions="$scratch/suppressions" \
+    --redzone-size=4096 --undef-value-errors=no anole_tests --gtest_filter='ArrayEnds*'
+done
