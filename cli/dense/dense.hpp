@@ -70,7 +70,7 @@ struct Dense {
   T operator()(Index i, Index j) const { return values[i + j * rows]; }
   [[nodiscard]] int ld() const { return static_cast<int>(std::max<Index>(rows, 1)); }
   Tile<T> tile() { return {values.data(), rows, cols, ld()}; }
-  /// The values, for routines that take a row as a vector: OpenBLAS's gemv reads past its end.
+  /// The values, for reductions: OpenBLAS reads past the end of a row, and of a symmetric matrix.
   T* padded() { return values.reserve(values.size() + rows), values.data(); }
 
   [[nodiscard]] Dense view(Index row, Index col, Index height, Index width) const {

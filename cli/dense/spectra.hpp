@@ -44,7 +44,7 @@ template <Scalar T>
 Values<T> lapack_eigenvalues(Dense<T> a) {
   Values<T> w(a.rows);
   for_precision<T>(LAPACKE_ssyev, LAPACKE_dsyev, LAPACKE_cheev, LAPACKE_zheev)(
-      LAPACK_COL_MAJOR, 'N', 'L', a.rows, a.values.data(), a.ld(), w.data());
+      LAPACK_COL_MAJOR, 'N', 'L', a.rows, a.padded(), a.ld(), w.data());
   return w;
 }
 
