@@ -89,5 +89,8 @@ foreach(suite IN LISTS suites)
   foreach(precision IN LISTS precisions)
     anole_test(netlib.${suite}.${precision} LABELS long netlib ENVIRONMENT STARPU_NCUDA=0
                COMMAND ${netlib} ${suite} ${precision})
+    anole_test(gpu.netlib.${suite}.${precision}.auto GPU LABELS long
+               ENVIRONMENT STARPU_NCPU=0 ANOLE_INT8_MIN=0
+               COMMAND ${netlib} ${suite} ${precision} coarse)
   endforeach()
 endforeach()

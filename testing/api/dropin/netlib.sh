@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # Runs one of netlib's testers, as Debian installs them, over a drop-in library.
 #
-#   netlib.sh TESTERS LIBRARIES SUITE PRECISION [brief|once]
+#   netlib.sh TESTERS LIBRARIES SUITE PRECISION [brief|once|coarse]
 #
 # By default it has netlib's whole input for the routines that we define. `once` is for llt: one
-# case on each of two grids, with refinement.
+# case on each of two grids, with refinement. `coarse` is for a GPU, where small tasks are slow.
+# It has every size and type of matrix, in larger tiles, and only the first of LAPACK's block sizes,
+# which our routines ignore.
 # shellcheck source=testing/common.sh
 source "$(dirname "$0")/../../common.sh"
-testers=$1 libraries=$2 suite=$3 x=$4 brief=${5:-}
+testers=$1 libraries=$2 suite=$3 x=$4 extent=${5:-whole}
 parallel=$testers/scalapack/openmpi-tests
 [[ $x == [cz] ]] && he=he un=un || he=sy un=or
 products=(gemm symm "${he}mm" syrk "${he}rk" syr2k "${he}r2k" trmm trsm)
@@ -28,7 +30,7 @@ case $suite in
     # Only netlib's own CBLAS reports errors as the tester expects.
     export LD_LIBRARY_PATH=$testers/blas${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     cp "$testers/blas/${x}in3" input
-    [[ -z $brief ]] || sed -i '8s/^[0-9]*/2/; 9s/^[0-9 ]*/2 9 /' input
+    [[ $extent != brief ]] || sed -i '8s/^[0-9]*/2/; 9s/^[0-9 ]*/2 9 /' input
     passed='PASSED THE' times=$((3 * $(grep -c 'PUT F FOR NO TEST' input)))
     ;;
   lintst) paths='GE|PO|TR' times=10 passed='passed the' served=(potrf potrs posv potri getrf getrs gesv getri trtri trtrs) ;;&
@@ -36,24 +38,27 @@ case $suite in
   lintst | qrtst)
     library=lapack program=$testers/lapack/xlintst$x tile=8
     sed -E "17,\${/^.($paths) /!d}" "$testers/lapack/${x}test.in" >input
-    [[ -z $brief ]] || { tile=16 && sed -i '6s/^3/1/; 7s/^1 2 15/2/' input; }
-    [[ $brief/$suite != brief/qrtst ]] || { tile=4 && sed -i '2s/^7/3/; 4s/^7/3/; 8s/^5/1/; 3s/^[0-9 ]*/1 3 10 /; 5s/^[0-9 ]*/1 3 10 /' input; }
+    [[ $extent != coarse ]] || sed -i '8s/^5/1/' input
+    [[ $extent != brief ]] || { tile=16 && sed -i '6s/^3/1/; 7s/^1 2 15/2/' input; }
+    [[ $extent/$suite != brief/qrtst ]] || { tile=4 && sed -i '2s/^7/3/; 4s/^7/3/; 8s/^5/1/; 3s/^[0-9 ]*/1 3 10 /; 5s/^[0-9 ]*/1 3 10 /' input; }
     ;;
   eigtst | gentst | svdtst) library=lapack program=$testers/lapack/xeigtst$x passed='passed the' ;;&
   eigtst)
     served=("${he}ev" "${he}evd" "${he}evr" "${he}evx") times=11
     cp "$testers/lapack/sep.in" input
-    [[ -z $brief ]] || { times=3 && sed -i '2s/^6/2/; 3s/^[0-9 ]*/1 9 /; 4s/^5/1/' input; }
+    [[ $extent == whole ]] || { times=3 && sed -i '4s/^5/1/' input; }
+    [[ $extent != brief ]] || sed -i '2s/^6/2/; 3s/^[0-9 ]*/1 9 /' input
     ;;
   gentst)
     served=("${he}gv" "${he}gvd" "${he}gvx") times=3
     cp "$testers/lapack/${x}sg.in" input
-    [[ -z $brief ]] || { times=1 && sed -i '2s/^7/1/; 3s/^[0-9 ]*/5 /; 4s/^3/1/' input; }
+    [[ $extent == whole ]] || { times=1 && sed -i '4s/^3/1/' input; }
+    [[ $extent != brief ]] || sed -i '2s/^7/1/; 3s/^[0-9 ]*/5 /' input
     ;;
   svdtst)
     served=(gesvd gesdd) times=2 passed='passed the threshold' tile=8
     sed '5s/^5/1/' "$testers/lapack/svd.in" >input # the other block sizes are not ours
-    [[ -z $brief ]] || { tile=4 && sed -i '2s/^19/2/; 3s/^[0-9 ]*/7 3 /; 4s/^[0-9 ]*/5 6 /' input; }
+    [[ $extent != brief ]] || { tile=4 && sed -i '2s/^19/2/; 3s/^[0-9 ]*/7 3 /; 4s/^[0-9 ]*/5 6 /' input; }
     ;;
   pb3tst)
     program=$parallel/PBLAS/${x}pb3tst served=("${products[@]}")
@@ -74,11 +79,12 @@ case $suite in
     cp "$parallel"/*.dat .
     sed -i 's/^500\b/50/' SEPR.dat # too large for tiles of 4
     # Condition estimates and refinement solve thousands of systems of one column.
-    [[ $brief != once ]] || sed -i '6,12s/^[34]\t/1\t/; 14s/^4/2/' LLT.dat
-    [[ $brief != brief ]] || sed -i '/Cond\. Est\./s/^T/F/' LLT.dat LU.dat
+    [[ $extent != once ]] || sed -i '6,12s/^[34]\t/1\t/; 14s/^4/2/' LLT.dat
+    [[ $extent != brief ]] || sed -i '/Cond\. Est\./s/^T/F/' LLT.dat LU.dat
     ;;
   *) fail "there is no suite $suite" ;;
 esac
+[[ $extent != coarse || $suite == *3* ]] || tile=$((3 * tile))
 
 # run NAME VARIABLES...: leaves the report in NAME, and stderr in NAME.log.
 run() {
