@@ -40,7 +40,7 @@ function(anole_layer target folder)
   target_link_libraries(anole PRIVATE ${layer_USES})
 endfunction()
 
-anole_layer(coreblas coreblas SOURCES *.cpp USES Threads::Threads)
+anole_layer(coreblas coreblas SOURCES *.cpp USES Threads::Threads ${CMAKE_DL_LIBS})
 # The simd pragma alone, with no runtime. Under sanitizers, Clang warns that it cannot follow it.
 target_compile_options(anole_coreblas PRIVATE -fopenmp-simd
                        $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)

@@ -1,5 +1,6 @@
 #include "coreblas/blas.hpp"
 
+#include "coreblas/binding.hpp"
 #include "coreblas/library.hpp"
 #include "coreblas/range.hpp"
 #include "coreblas/scalar.hpp"
@@ -50,7 +51,7 @@ bool has_extreme_pivot(Tile<const T> a) {
 
 template <Scalar T>
 T dot(Index n, const T* x, const T* y) {
-  const auto routine = pick<T>(cblas_sdot, cblas_ddot, cblas_cdotc_sub, cblas_zdotc_sub);
+  const auto routine = cblas<T, cblas_sdot, cblas_ddot, cblas_cdotc_sub, cblas_zdotc_sub>();
   if constexpr (Complex<T>) {
     T result;
     routine(convert(n), x, 1, y, 1, &result);
@@ -62,8 +63,8 @@ T dot(Index n, const T* x, const T* y) {
 
 template <Scalar T>
 void axpy(Index n, T alpha, const T* x, T* y) {
-  pick<T>(cblas_saxpy, cblas_daxpy, cblas_caxpy, cblas_zaxpy)(convert(n), convert(alpha), x, 1, y,
-                                                              1);
+  cblas<T, cblas_saxpy, cblas_daxpy, cblas_caxpy, cblas_zaxpy>()(convert(n), convert(alpha), x, 1,
+                                                                 y, 1);
 }
 
 template <Scalar T>
@@ -75,7 +76,7 @@ void gemm(Op opa, Op opb, T alpha, Tile<const T> a, Tile<const T> b, T beta, Til
   if (c.cols == 1 && opb == Op::NoTrans && k > 0) {  // gemm would first copy A
     return gemv(opa, alpha, a, b.data, beta, c.data);
   }
-  call(pick<T>(cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm), opa, opb, c.rows, c.cols, k,
+  call(cblas<T, cblas_sgemm, cblas_dgemm, cblas_cgemm, cblas_zgemm>(), opa, opb, c.rows, c.cols, k,
        alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
 }
 
@@ -86,10 +87,10 @@ void rank_k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, T beta, 
     return together::rank_k(*team, hermitian, uplo, op, alpha, a, beta, c);
   }
   if (hermitian) {
-    call(pick<T>(cblas_ssyrk, cblas_dsyrk, cblas_cherk, cblas_zherk), uplo, op, c.rows, k,
+    call(cblas<T, cblas_ssyrk, cblas_dsyrk, cblas_cherk, cblas_zherk>(), uplo, op, c.rows, k,
          std::real(alpha), a.data, a.ld, std::real(beta), c.data, c.ld);
   } else {
-    call(pick<T>(cblas_ssyrk, cblas_dsyrk, cblas_csyrk, cblas_zsyrk), uplo, op, c.rows, k, alpha,
+    call(cblas<T, cblas_ssyrk, cblas_dsyrk, cblas_csyrk, cblas_zsyrk>(), uplo, op, c.rows, k, alpha,
          a.data, a.ld, beta, c.data, c.ld);
   }
 }
@@ -103,8 +104,8 @@ void symm(bool hermitian, Side side, Uplo uplo, T alpha, Tile<const T> a, Tile<c
     };
     return together::by_strips(*team, side, part, b, c);
   }
-  call(hermitian ? pick<T>(cblas_ssymm, cblas_dsymm, cblas_chemm, cblas_zhemm)
-                 : pick<T>(cblas_ssymm, cblas_dsymm, cblas_csymm, cblas_zsymm),
+  call(hermitian ? cblas<T, cblas_ssymm, cblas_dsymm, cblas_chemm, cblas_zhemm>()
+                 : cblas<T, cblas_ssymm, cblas_dsymm, cblas_csymm, cblas_zsymm>(),
        side, uplo, c.rows, c.cols, alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
 }
 
@@ -113,10 +114,10 @@ void rank_2k(bool hermitian, Uplo uplo, Op op, T alpha, Tile<const T> a, Tile<co
              Tile<T> c) {
   const Index k = op == Op::NoTrans ? a.cols : a.rows;
   if (hermitian) {
-    call(pick<T>(cblas_ssyr2k, cblas_dsyr2k, cblas_cher2k, cblas_zher2k), uplo, op, c.rows, k,
+    call(cblas<T, cblas_ssyr2k, cblas_dsyr2k, cblas_cher2k, cblas_zher2k>(), uplo, op, c.rows, k,
          alpha, a.data, a.ld, b.data, b.ld, std::real(beta), c.data, c.ld);
   } else {
-    call(pick<T>(cblas_ssyr2k, cblas_dsyr2k, cblas_csyr2k, cblas_zsyr2k), uplo, op, c.rows, k,
+    call(cblas<T, cblas_ssyr2k, cblas_dsyr2k, cblas_csyr2k, cblas_zsyr2k>(), uplo, op, c.rows, k,
          alpha, a.data, a.ld, b.data, b.ld, beta, c.data, c.ld);
   }
 }
@@ -127,7 +128,7 @@ void trmm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile
     const auto part = [&](Tile<T> strip) { trmm(side, uplo, op, diag, alpha, a, strip); };
     return together::by_strips(*team, side, part, b);
   }
-  call(pick<T>(cblas_strmm, cblas_dtrmm, cblas_ctrmm, cblas_ztrmm), side, uplo, op, diag, b.rows,
+  call(cblas<T, cblas_strmm, cblas_dtrmm, cblas_ctrmm, cblas_ztrmm>(), side, uplo, op, diag, b.rows,
        b.cols, alpha, a.data, a.ld, b.data, b.ld);
 }
 
@@ -148,7 +149,7 @@ void trsm(Side side, Uplo uplo, Op op, Diag diag, T alpha, Tile<const T> a, Tile
   if (side == Side::Left && b.cols == 1 && alpha == T{1}) {
     return trsv(uplo, op, diag, a, b.data);
   }
-  call(pick<T>(cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm), side, uplo, op, diag, b.rows,
+  call(cblas<T, cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm>(), side, uplo, op, diag, b.rows,
        b.cols, alpha, a.data, a.ld, b.data, b.ld);
 }
 
@@ -203,8 +204,8 @@ int exchange_threads(int count) {
   return former;
 }
 
-ANOLE_INSTANTIATE_DOUBLE(dot);
-ANOLE_INSTANTIATE_DOUBLE(axpy);
+ANOLE_INSTANTIATE(dot);
+ANOLE_INSTANTIATE(axpy);
 ANOLE_INSTANTIATE(has_extreme_pivot);
 ANOLE_INSTANTIATE(gemm);
 ANOLE_INSTANTIATE(rank_k);

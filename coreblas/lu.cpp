@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "coreblas/binding.hpp"
 #include "coreblas/blas.hpp"
 #include "coreblas/library.hpp"
 #include "coreblas/lookahead.hpp"
@@ -78,7 +79,7 @@ bool factor_by_library(Tile<T> a, int* pivots) {
 template <Scalar T>
 void factor_column(T* x, int length, int* pivot) {
   if (pivot != nullptr) {
-    const auto largest = pick<T>(cblas_isamax, cblas_idamax, cblas_icamax, cblas_izamax);
+    const auto largest = cblas<T, cblas_isamax, cblas_idamax, cblas_icamax, cblas_izamax>();
     // Among NaNs, the BLAS may name no element at all.
     *pivot = static_cast<int>(std::min<std::size_t>(largest(length, x, 1), length - 1));
     std::swap(x[0], x[*pivot]);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "coreblas/binding.hpp"
 #include "coreblas/blas.hpp"
-#include "coreblas/library.hpp"
 #include "coreblas/scalar.hpp"
 
 namespace anole::coreblas {
@@ -29,7 +29,7 @@ std::vector<T> padded_copy(const T* x, Index length) {
 template <Scalar T>
 void gemv(Op op, T alpha, Tile<const T> a, const T* x, T beta, T* y) {
   const auto copy = Complex<T> && op == Op::NoTrans ? padded_copy(x, a.cols) : std::vector<T>{};
-  pick<T>(cblas_sgemv, cblas_dgemv, cblas_cgemv, cblas_zgemv)(
+  cblas<T, cblas_sgemv, cblas_dgemv, cblas_cgemv, cblas_zgemv>()(
       CblasColMajor, static_cast<CBLAS_TRANSPOSE>(op), a.rows, a.cols, factor(alpha), a.data, a.ld,
       copy.empty() ? x : copy.data(), 1, factor(beta), y, 1);
 }
@@ -44,7 +44,7 @@ void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T* y)
   const Index m = std::same_as<T, float> && n > 0 ? n - 1 : n;
   const auto copy = Complex<T> ? padded_copy(x, n) : std::vector<T>{};
   std::vector<T> result = padded_copy(y, n);
-  pick<T>(cblas_ssymv, cblas_dsymv, cblas_chemv, cblas_zhemv)(
+  cblas<T, cblas_ssymv, cblas_dsymv, cblas_chemv, cblas_zhemv>()(
       CblasColMajor, static_cast<CBLAS_UPLO>(uplo), m, factor(alpha), a.data, a.ld,
       Complex<T> ? copy.data() : x, 1, factor<T>(1), result.data(), 1);
   std::copy_n(result.begin(), n, y);
@@ -61,7 +61,7 @@ void hemv(bool hermitian, Uplo uplo, T alpha, Tile<const T> a, const T* x, T* y)
 template <Scalar T>
 void trsv(Uplo uplo, Op op, Diag diag, Tile<const T> a, T* x) {
   std::vector<T> copy = Complex<T> ? padded_copy(x, a.rows) : std::vector<T>{};
-  pick<T>(cblas_strsv, cblas_dtrsv, cblas_ctrsv, cblas_ztrsv)(
+  cblas<T, cblas_strsv, cblas_dtrsv, cblas_ctrsv, cblas_ztrsv>()(
       CblasColMajor, static_cast<CBLAS_UPLO>(uplo), static_cast<CBLAS_TRANSPOSE>(op),
       static_cast<CBLAS_DIAG>(diag), a.rows, a.data, a.ld, Complex<T> ? copy.data() : x, 1);
   if (Complex<T>) std::copy_n(copy.begin(), a.rows, x);
@@ -69,13 +69,13 @@ void trsv(Uplo uplo, Op op, Diag diag, Tile<const T> a, T* x) {
 
 template <Scalar T>
 void ger(T alpha, const T* x, const T* y, Tile<T> a) {
-  pick<T>(cblas_sger, cblas_dger, cblas_cgerc, cblas_zgerc)(
+  cblas<T, cblas_sger, cblas_dger, cblas_cgerc, cblas_zgerc>()(
       CblasColMajor, a.rows, a.cols, factor(alpha), x, 1, y, 1, a.data, a.ld);
 }
 
 template <Scalar T>
 void her2(Real<T> alpha, const T* x, const T* y, Tile<T> a) {
-  pick<T>(cblas_ssyr2, cblas_dsyr2, cblas_cher2, cblas_zher2)(
+  cblas<T, cblas_ssyr2, cblas_dsyr2, cblas_cher2, cblas_zher2>()(
       CblasColMajor, CblasLower, a.rows, factor<T>(alpha), x, 1, y, 1, a.data, a.ld);
 }
 

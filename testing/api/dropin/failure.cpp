@@ -12,6 +12,7 @@ void dgemm_(const char*, const char*, const int*, const int*, const int*, const 
             const int*, std::size_t, std::size_t);
 
 void cblas_dgemm() { throw std::runtime_error("the kernel has failed"); }
+void cblas_ztbsv() {}  // by which Anole takes this for a whole CBLAS
 }
 
 int main(int /*argc*/, char** argv) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# lapack.sh LIBRARY CASE: dropin_lapack and dropin_failure under the preload.
+# lapack.sh LIBRARY CASE: small LAPACK programs under the preload.
 # shellcheck source=testing/common.sh
 source "$(dirname "$0")/../../common.sh"
 preloaded=(timeout 300 env LD_PRELOAD="$1" ANOLE_VERBOSE=1)
@@ -31,6 +31,11 @@ case $2 in
     # Their own calls of LAPACK must be forwarded, or they would wait for the call that they are in.
     export ANOLE_DROPIN_MIN=0 STARPU_NCUDA=0 STARPU_NCPU=2 OPENBLAS_NUM_THREADS=2
     expect 0 '^dpotrf served 1 ' "${preloaded[@]}" dropin_lapack invert
+    ;;
+  own-cblas)
+    export ANOLE_DROPIN_MIN=0
+    expect 0 '^dpotri served 1 ' "${preloaded[@]}" dropin_own_cblas invert
+    expect 0 '^dgesv served 1 ' "${preloaded[@]}" CHAMELEON_TILE_SIZE=8 dropin_own_cblas solve
     ;;
   work-length) expect 0 '^ssyevd served 1 ' "${preloaded[@]}" ANOLE_DROPIN_MIN=1000 dropin_lapack eigenvalues ;;
   failures)
