@@ -3,6 +3,7 @@
 #include <anole/mpi.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <memory>
 #include <numeric>

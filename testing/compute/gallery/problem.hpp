@@ -28,7 +28,7 @@ enum class Scale {
   Low,     ///< Rounding errors are subnormal.
   Bottom,  ///< All elements are subnormal.
 };
-constexpr std::array scale_names{"natural", "top", "high", "low", "bottom"};
+inline constexpr std::array scale_names{"natural", "top", "high", "low", "bottom"};
 
 /// 2^exponent A, in another precision.
 template <Scalar To, Scalar From>
