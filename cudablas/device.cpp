@@ -96,6 +96,10 @@ int current_device() {
   return device;
 }
 
+void run_on(int device, const std::function<void()>& action) {
+  succeeds_on(device, [&] { return action(), cudaSuccess; });
+}
+
 void KeepDevice::select(int device) { succeeded(cudaSetDevice(device)); }
 
 bool pin(int device, void* memory, std::size_t bytes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,9 @@ bool has_kernels(int device);
 
 /// CUDA's number for the calling thread's device. Asking makes no context there.
 int current_device();
+
+/// Runs an action with `device` current, on a thread of its own if the caller has another.
+void run_on(int device, const std::function<void()>& action);
 
 /// Gives the thread its current device back, if another library has changed it meanwhile.
 class KeepDevice {

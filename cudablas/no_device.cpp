@@ -8,6 +8,7 @@ double free_memory() { return 0; }
 double free_memory(int /*device*/) { return 0; }
 bool has_kernels(int /*device*/) { return false; }
 int current_device() { return 0; }
+void run_on(int /*device*/, const std::function<void()>& /*action*/) {}
 void KeepDevice::select(int /*device*/) {}
 bool pin(int /*device*/, void* /*memory*/, std::size_t /*bytes*/) { return false; }
 bool is_pinned(int /*device*/, const void* /*memory*/) { return false; }

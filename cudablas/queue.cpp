@@ -23,8 +23,16 @@ std::shared_ptr<Resource> own(auto create) {
   return {resource, destroy};
 }
 
-auto device_memory(std::size_t bytes) {
-  return own<void, cudaFree>([bytes](void** memory) { return cudaMalloc(memory, bytes); });
+cudaError_t making_room(const Queue& queue, auto allocate) {
+  const cudaError_t status = allocate();
+  if (status != cudaErrorMemoryAllocation || queue.make_room == nullptr) return status;
+  cudaGetLastError();
+  return queue.make_room(queue.device()) ? allocate() : status;
+}
+
+auto device_memory(const Queue& queue, std::size_t bytes) {
+  return own<void, cudaFree>(
+      [&](void** memory) { return making_room(queue, [&] { return cudaMalloc(memory, bytes); }); });
 }
 
 int existing(int device) {
@@ -56,7 +64,8 @@ struct Queue::State {
     solver = own<cusolverDnContext, cusolverDnDestroy>(cusolverDnCreate);
     if (blas != nullptr) return;
     own_blas = own<cublasContext, cublasDestroy>(cublasCreate);
-    blas_workspace = device_memory(blas_workspace_bytes);
+    blas_workspace =
+        own<void, cudaFree>([](void** memory) { return cudaMalloc(memory, blas_workspace_bytes); });
     blas = own_blas.get();
   }
 
@@ -67,7 +76,7 @@ struct Queue::State {
   // cudaFree waits for all work on the GPU, which a user's other queues must not notice.
   void* at_least(Queue& queue, Buffer& buffer, std::size_t bytes) const {
     if (bytes > buffer.size) {
-      buffer = {of_worker ? device_memory(bytes) : cudablas::allocate(queue, bytes), bytes};
+      buffer = {of_worker ? device_memory(queue, bytes) : cudablas::allocate(queue, bytes), bytes};
     }
     return buffer.memory.get();
   }
@@ -166,7 +175,7 @@ OnDevice::~OnDevice() {
 
 std::shared_ptr<void> allocate(Queue& queue, std::size_t bytes) {
   void* memory = nullptr;
-  check(cudaMallocAsync(&memory, bytes, queue.stream()));
+  check(making_room(queue, [&] { return cudaMallocAsync(&memory, bytes, queue.stream()); }));
   return {memory, [&queue](void* block) { cudaFreeAsync(block, queue.stream()); }};
 }
 

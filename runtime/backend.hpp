@@ -169,6 +169,9 @@ class Backend {
     return std::numeric_limits<double>::infinity();
   }
 
+  /// Bytes of a GPU in use that are free, or that this back end only keeps for reuse.
+  [[nodiscard]] virtual double spare_memory(int gpu) const { return cudablas::free_memory(gpu); }
+
   /// Sets disk space aside for this rank's `bytes` of an array, in place of what it had, until its
   /// release. Returns false if there is no disk; throws, on this rank alone, if room is lacking.
   virtual bool reserve_disk(const Array& /*array*/, double /*bytes*/) { return false; }

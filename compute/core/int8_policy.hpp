@@ -68,7 +68,7 @@ inline double budget(const Tasks& tasks, double bytes) {
   double room = beside(std::max(bytes, engine.budget.mine));
   if (unlimited(engine)) return room;
   for (const cudablas::Device& gpu : engine.topology().gpus) {
-    room = std::min(room, cudablas::free_memory(gpu.index) / 2);
+    room = std::min(room, engine.backend().spare_memory(gpu.index) / 2);
   }
   return room;
 }

@@ -57,6 +57,9 @@ class Queue {
   /// The same, cleared, through which the blocks of one of our kernels signal to each other.
   void* flags(std::size_t bytes);
 
+  /// Called with the device when that has no room for such memory. Says whether it has freed some.
+  bool (*make_room)(int device) = nullptr;
+
   /// Where a kernel stores LAPACK's info if it fails. The host can read it once the work has run.
   [[nodiscard]] Index* info() const;
   /// Moves `info()` on to a cleared place. The last `infos_in_flight` places stay valid.

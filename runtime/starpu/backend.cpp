@@ -6,6 +6,7 @@
 #include "runtime/environment.hpp"
 #include "runtime/report.hpp"
 #include "runtime/starpu/adoption.hpp"
+#include "runtime/starpu/allocation_cache.hpp"
 #include "runtime/starpu/executor.hpp"
 #include "runtime/starpu/headroom.hpp"
 #include "runtime/starpu/loans.hpp"
@@ -36,6 +37,7 @@ class Starpu final : public Backend {
   Starpu(const Communicator& communicator, const Request& request)
       : me_(communicator.rank()),
         alone_(communicator.size() == 1),
+        host_share_(request.share.memory),
         channel_(communicator.channel()),
         crew_(crew_for(communicator, request)),
         swap_(me_, workers_.topology(), request.share),
@@ -161,6 +163,7 @@ class Starpu final : public Backend {
     if (!array.home || !registry_.in_use(array)) {
       registry_.release(array);
       if (idle()) slabs_.free_retired();
+      if (!workers_.awake()) trim_caches(topology(), host_share_);
       return;
     }
 
@@ -187,6 +190,7 @@ class Starpu final : public Backend {
     loans_.clear();
     slabs_.free_retired();
     jobs_->free_spares();
+    trim_caches(topology(), host_share_);
     executor_.shortage.reset();
     workers_.set_awake(false);
   }
@@ -255,6 +259,10 @@ class Starpu final : public Backend {
   }
 
   double capacity(Index tiles) const override { return headroom_.capacity(tiles); }
+
+  double spare_memory(int gpu) const override {
+    return cudablas::free_memory(gpu) + cached_bytes(gpu);
+  }
 
   bool reserve_disk(const Array& array, double bytes) override {
     return swap_.reserve(array, bytes);
@@ -363,6 +371,7 @@ class Starpu final : public Backend {
 
   int me_;
   bool alone_;
+  double host_share_;  // bytes
   Channel& channel_;
   std::shared_ptr<Crew> crew_;
   const std::shared_ptr<Jobs>& jobs_ = crew_->jobs;

@@ -5,10 +5,10 @@
 
 namespace anole::runtime::starpu {
 
-int node_of(const Location& home) {
-  if (home.gpu < 0) return STARPU_MAIN_RAM;
+int node_of(int gpu) {
+  if (gpu < 0) return STARPU_MAIN_RAM;
   return static_cast<int>(
-      starpu_worker_get_memory_node(starpu_worker_get_by_devid(STARPU_CUDA_WORKER, home.gpu)));
+      starpu_worker_get_memory_node(starpu_worker_get_by_devid(STARPU_CUDA_WORKER, gpu)));
 }
 
 // The task updates the tile where it is, so nothing is copied before the event.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/report.hpp"
+#include "runtime/starpu/allocation_cache.hpp"
 
 namespace anole::runtime::starpu {
 
@@ -36,6 +37,7 @@ std::optional<std::string> Headroom::shortage(const Task& task, Index freed,
     drain();
     spare_ = room();
   }
+  trim_host_cache(spare_);  // StarPU knows nothing of a cgroup's limit
   spare_ = std::min<double>(spare_, notable_bytes);
   if (spare_ >= 0) return std::nullopt;
   return fmt::format(

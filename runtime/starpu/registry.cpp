@@ -63,7 +63,7 @@ Slot& Registry::use(TileRef tile, int owner) {
     const Location home = mine ? tile.home() : Location{};
     if (mine && tile.array->device) slot.device = tile.array->device(tile.i, tile.j);
     slot.has_home = slot.defined = home.address != nullptr;
-    slot.home_node = node_of(home);
+    slot.home_node = node_of(home.gpu);
     slot.away = home.gpu >= 0;
     enter(slot, tile, slot.home_node, home);
     footprint_.loose += tile.bytes();

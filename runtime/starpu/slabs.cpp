@@ -9,7 +9,8 @@
 
 #include "runtime/report.hpp"
 #include "runtime/serial/on_queue.hpp"
-#include "runtime/starpu/api.hpp"
+#include "runtime/starpu/allocation_cache.hpp"
+#include "runtime/starpu/device_homes.hpp"
 
 namespace anole::runtime::starpu {
 namespace {
@@ -36,8 +37,7 @@ Slabs::Slabs(const Topology& topology, double host_memory) {
   // Going back to another device after each call would make a context there.
   if (topology.gpus.empty() || topology.gpus[0].index != cudablas::current_device()) return;
   gpu_ = topology.gpus[0].index;
-  node_ = static_cast<int>(
-      starpu_worker_get_memory_node(starpu_worker_get_by_type(STARPU_CUDA_WORKER, 0)));
+  node_ = node_of(*gpu_);
   memory_ = topology.working_memory;
 }
 
@@ -76,6 +76,11 @@ bool Slabs::offer(const Array& array, Index other_bytes) {
 }
 
 bool Slabs::allocate(const Array& array, int flags) {
+  return try_to_allocate(array, flags) ||
+         (gpu_ && empty_cache(*gpu_) && try_to_allocate(array, flags));
+}
+
+bool Slabs::try_to_allocate(const Array& array, int flags) {
   Slab slab = measure(array);
   if (starpu_memory_allocate(node_, slab.bytes, flags) != 0) return false;
   if (!gpu_) slab.memory = host_zeros(slab.bytes);
@@ -129,7 +134,9 @@ void Slabs::free_retired() {
 
 #ifdef ANOLE_USE_CUDA
 cudablas::Pool& Slabs::pool() {
-  if (!pool_) pool_ = std::make_shared<cudablas::Pool>(*gpu_);
+  if (pool_) return *pool_;
+  pool_ = std::make_shared<cudablas::Pool>(*gpu_);
+  pool_->queue().make_room = empty_cache;
   return *pool_;
 }
 #endif

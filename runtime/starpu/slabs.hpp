@@ -50,6 +50,7 @@ class Slabs {
 
   [[nodiscard]] Slab measure(const Array& array) const;
   bool allocate(const Array& array, int flags);
+  bool try_to_allocate(const Array& array, int flags);
   cudablas::Pool& pool();
   Backend& runner();
 

@@ -13,6 +13,7 @@
 #include "cudablas/warm_up.hpp"
 #include "runtime/report.hpp"
 #include "runtime/starpu/adoption.hpp"
+#include "runtime/starpu/allocation_cache.hpp"
 #include "runtime/starpu/api.hpp"
 #include "runtime/starpu/configuration.hpp"
 #include "runtime/starpu/device_reset.hpp"
@@ -48,6 +49,7 @@ bool drives_device(int worker) { return starpu_worker_get_type(worker) != STARPU
 std::shared_ptr<Queue> make_queue([[maybe_unused]] bool warm) {
 #ifdef ANOLE_USE_CUDA
   auto queue = std::make_shared<Queue>(starpu_cuda_get_local_stream());
+  queue->make_room = empty_cache;
   if (warm) cudablas::warm_up(*queue);
   return queue;
 #else

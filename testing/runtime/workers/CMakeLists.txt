@@ -2,6 +2,7 @@
 add_executable(anole_worker_tests ${harness} faults.cpp groups.cpp)
 target_link_libraries(anole_worker_tests PRIVATE anole::anole GTest::gmock fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_options(anole_worker_tests PRIVATE -O0)
+target_compile_definitions(anole_worker_tests PRIVATE ANOLE_OWN_STARPU=$<BOOL:${ANOLE_OWN_STARPU}>)
 if(ANOLE_USE_CUDA)
   target_sources(anole_worker_tests PRIVATE start.cpp)
   target_link_libraries(anole_worker_tests PRIVATE CUDA::cudart CUDA::cublas)

@@ -322,6 +322,45 @@ TEST_F(GpuFaults, MostOfTheMemoryIsTaken) {
   expect_factors(Context(), 16384, 512);
 }
 
+// Each size of tile leaves memory in StarPU's cache that no other can use.
+void fill_cache(const Context& context) {
+  for (Index tile = 1000; tile < 1008; ++tile)
+    plrnt(Mat(context, 8 * tile, 8 * tile, {.tile = tile}), 1);
+}
+
+TEST_F(GpuFaults, FreedTilesLeaveTheMemoryToTheProgram) {
+  if (world_size() > 1 || !ANOLE_OWN_STARPU) GTEST_SKIP();
+  const Variable limit("STARPU_LIMIT_CUDA_MEM", "4096");
+  const Context context({.cpus = 0});
+  expect_works(context);
+  const double before = cli::used_gpu_memory();
+  fill_cache(context);
+  EXPECT_NEAR(cli::used_gpu_memory() - before, 1024, 200) << "MiB, of 3900 that the tiles took";
+}
+
+TEST_F(GpuFaults, WorkspacesTakeTheMemoryOfFreedTiles) {
+  if (world_size() > 1 || !ANOLE_OWN_STARPU) GTEST_SKIP();
+  constexpr Index n = 4000;
+  const auto factor = [](const Mat& a) {
+    laset(Uplo::General, 1, n + 1, a);
+    Pivots pivots;
+    EXPECT_EQ(getrf(a, pivots), 0);
+    Reflectors<double> reflectors;
+    laset(Uplo::General, 0, 2, a);
+    geqrf(a, reflectors);
+    EXPECT_NEAR(lantr(Norm::One, Uplo::Upper, Diag::NonUnit, a), 2, 1e-13);
+  };
+  for (const Layout& layout : {Layout{}, Layout{.tile = 2000}}) {  // direct calls, then tasks
+    factor(Mat(Context({.cpus = 0}), n, n, layout));               // loads the kernels
+    const Context context({.cpus = 0});
+    const Mat a(context, n, n, layout);
+    plrnt(a, 1);
+    fill_cache(context);
+    const auto taken = take_all_but(16);
+    factor(a);
+  }
+}
+
 TEST_F(GpuFaults, AllMemoryIsTakenForASecond) {
   if (world_size() > 1) GTEST_SKIP() << "the ranks share the GPU";
   const Variable limit("STARPU_LIMIT_CUDA_MEM", "2048");

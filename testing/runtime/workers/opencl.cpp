@@ -227,6 +227,19 @@ TEST_F(FourDevices, FactorizationsStayResidentAndMoveWhatRanksWould) {
   }
 }
 
+TEST_F(FourDevices, AQuarterOfTheMemoryIsKeptForTheLatestShapes) {
+  if (!ANOLE_OWN_STARPU) GTEST_SKIP() << "this needs the patched StarPU";
+  const Context context(devices_alone);
+  const auto use_and_free = [&](Index side) {
+    const Matrix<double> a(context, nt * side, nt * side, {.tile = side});
+    laset(Uplo::General, 1, 1, a);
+  };
+  use_and_free(tile);
+  EXPECT_THAT(of_each(&Activity::tiles), Each((1 << 20) / tile_bytes));
+  use_and_free(tile + 1);
+  EXPECT_THAT(of_each(&Activity::tiles), Each(0));
+}
+
 TEST_F(FourDevices, SolversAreRight) { expect_all_solve(Context(devices_alone), 330, 40); }
 
 TEST_F(Opencl, DevicesWorkBesideACore) {
