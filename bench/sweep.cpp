@@ -77,8 +77,9 @@ bool names(const std::string& name, char precision, const Series& series) {
 // Whether both contenders' matrices fit on the GPU, with some room to work.
 bool fits(const SweepPoint& point) {
   const double element = point.precision == 's' ? 4 : point.precision == 'd' ? 8 : 16;
-  const auto [rows, cols, inner] = point.sides;
+  auto [rows, cols, inner] = point.sides;
   const Operation operation = point.operation;
+  if (operation >= Operation::Eigenvalues) inner = cols;  // for the vectors
   const bool factors = operation >= Operation::Potrf && operation <= Operation::Geqrf;
   const double elements = 1.0 * rows * cols + (factors ? 0 : 1.0 * rows * inner) +
                           (operation == Operation::Gemm ? 1.0 * inner * cols : 0);
