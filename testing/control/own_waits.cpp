@@ -29,9 +29,15 @@ class Blocker {
   std::atomic<bool> running_ = false, free_ = false;
 };
 
-// Each rank has two workers whatever its cores, and one queue, so no task waits behind the blocker.
+// Each rank has two workers and one queue, so no task waits behind the blocker.
 class LifecycleOwnWaits : public ::testing::Test {
  protected:
+  void SetUp() override {
+    bool too_few = own.cpus() < 2;
+    combine(&too_few, sizeof too_few);
+    if (too_few) GTEST_SKIP() << "a rank is bound to one core";
+  }
+
   const bool stopped = (stop(), true);
   const Variable scheduler{"STARPU_SCHED", "eager"};
   Context own{{.cpus = 2}};
