@@ -5,16 +5,18 @@
 
 #include "runtime/starpu/device_homes.hpp"
 
+// Weak, so that an unpatched StarPU can take the place of ours.
+// NOLINTNEXTLINE(readability-redundant-declaration)
+extern "C" [[gnu::weak]] std::size_t starpu_memchunk_trim_cache(unsigned memory_node,
+                                                                std::size_t keep);
+
 namespace anole::runtime::starpu {
 namespace {
 
 // Returns the bytes that are left.
-double keep([[maybe_unused]] unsigned node, [[maybe_unused]] std::size_t bytes) {
-#ifdef ANOLE_PATCHED_STARPU
+double keep(unsigned node, std::size_t bytes) {
+  if (starpu_memchunk_trim_cache == nullptr) return 0;
   return static_cast<double>(starpu_memchunk_trim_cache(node, bytes));
-#else
-  return 0;
-#endif
 }
 
 double cached_on(unsigned node) { return keep(node, SIZE_MAX); }
