@@ -109,7 +109,6 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
 namespace anole::testing {
 namespace {
 
-using ::testing::AllOf;
 using ::testing::Each;
 using ::testing::Ge;
 using ::testing::HasSubstr;
@@ -197,11 +196,13 @@ TEST_F(FourDevices, ProductsRunAtTheirOutputUnderAnyScheduler) {
     const auto [a, b] = std::pair(spread(context, values, tile), spread(context, values, tile));
     const Matrix<double> c(context, n, n, {.tile = tile});
     gemm(1, a, b, 0, c);
-    // Each needs half of A and half of B, and keeps only its own quarters for long.
+    // Each needs half of A and half of B.
     EXPECT_THAT(of_each(&Activity::bytes_in, tile_bytes), Each(4 * share)) << scheduler;
     EXPECT_THAT(of_each(&Activity::products), Each(ledger[devices[0]].products)) << scheduler;
-    EXPECT_THAT(of_each(&Activity::most_tiles), Each(AllOf(Ge(3 * share), Le(4 * share))))
-        << scheduler;
+    // A copy goes once both its readers are done, so only the one that is ahead keeps it for long.
+    const std::vector<double> shares = of_each(&Activity::most_tiles, share);
+    EXPECT_THAT(shares, Each(Ge(3))) << scheduler;
+    EXPECT_LE(std::accumulate(shares.begin(), shares.end(), 0.0), 4 * 4) << scheduler;
     EXPECT_LE(in_ulps(load(c) - values * values, norm(values) * norm(values)), 1);
   }
 }
