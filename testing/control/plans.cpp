@@ -15,7 +15,12 @@ auto column(const Plan& plan, Index Load::*field, Index unit = 1) {
   return values;
 }
 
-TEST(Plans, CholeskyOnTwoRanks) {
+// Figures that are worked out for native products. With int8's limits lifted, a plan has others.
+class NativePlans : public ::testing::Test {
+  const Variable math_{"ANOLE_MATH", "native"};
+};
+
+TEST_F(NativePlans, CholeskyOnTwoRanks) {
   constexpr Index tile = sizeof(double) * 10 * 10;
   Plan plan(2);
   const Matrix<double> a(plan.context(), 30, 30, {.tile = 10, .grid = {2, 1}});
@@ -32,7 +37,7 @@ TEST(Plans, CholeskyOnTwoRanks) {
   EXPECT_THAT(column(plan, &Load::memory, tile), ElementsAre(4, 2));
 }
 
-TEST(Plans, PacingBoundsTheCopiesOfPanels) {
+TEST_F(NativePlans, PacingBoundsTheCopiesOfPanels) {
   constexpr Index side = 2048;
   const Plan plan(4);
   const Layout layout{.tile = side, .grid = {2, 2}};
@@ -145,7 +150,7 @@ TEST(Plans, TheDefaultGridFollowsTheHosts) {
   EXPECT_EQ(grid_rows(64, 4), 4);
 }
 
-TEST(Plans, PredictionsWhereOneResourceDecides) {
+TEST_F(NativePlans, PredictionsWhereOneResourceDecides) {
   constexpr Index n = 16000;
   constexpr double flops = 2.0 * n * n * n;
   const auto predict = [](double bandwidth, Index tile, auto routine) {
