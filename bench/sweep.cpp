@@ -55,7 +55,7 @@ std::vector<Series> all_series() {
                      }});
     }
   }
-  const auto tall = [](int n) { return Sides{32 * n, n}; };
+  const auto tall = [](int n) { return Sides{32 * n, n, n}; };
   all.insert(all.end(), {{"heevd", Eigenvectors, "vectors", square, 16384},
                          {"heevd", Eigenvalues, "values", square, 16384},
                          {"heevdx", LowestTenth, "tenth", square, 16384},
@@ -77,9 +77,8 @@ bool names(const std::string& name, char precision, const Series& series) {
 // Whether both contenders' matrices fit on the GPU, with some room to work.
 bool fits(const SweepPoint& point) {
   const double element = point.precision == 's' ? 4 : point.precision == 'd' ? 8 : 16;
-  auto [rows, cols, inner] = point.sides;
+  const auto [rows, cols, inner] = point.sides;
   const Operation operation = point.operation;
-  if (operation >= Operation::Eigenvalues) inner = cols;  // for the vectors
   const bool factors = operation >= Operation::Potrf && operation <= Operation::Geqrf;
   const double elements = 1.0 * rows * cols + (factors ? 0 : 1.0 * rows * inner) +
                           (operation == Operation::Gemm ? 1.0 * inner * cols : 0);
