@@ -19,8 +19,12 @@ set(preload ${here}/preload.sh ${Python_EXECUTABLE})
 anole_test(dropin.numpy.brief LIGHT ENVIRONMENT STARPU_NCUDA=0 COMMAND ${preload} numpy -k "not TestCond")
 foreach(package numpy scipy)
   anole_test(dropin.${package} LABELS long ENVIRONMENT STARPU_NCUDA=0 COMMAND ${preload} ${package})
-  anole_test(gpu.dropin.${package} GPU LABELS long ENVIRONMENT STARPU_NCPU=0 COMMAND ${preload} ${package})
 endforeach()
+set(on_gpu GPU LABELS long ENVIRONMENT STARPU_NCPU=0 COMMAND ${preload})
+anole_test(gpu.dropin.scipy ${on_gpu} scipy)
+# test_rcond expects rounding errors to give a matrix of rank 3 the rank 4, and a GPU's are too small.
+# dropin.rank checks the same threshold.
+anole_test(gpu.dropin.numpy ${on_gpu} numpy -k "not test_rcond")
 foreach(way wheel sdist git)
   anole_test(python.install.${way} LABELS packaging long
              COMMAND ${here}/../packaging/python.sh ${PROJECT_SOURCE_DIR} ${way})

@@ -1,6 +1,6 @@
 /* A LAPACK program that checks its own results. It is built with 32-bit and with 64-bit integers.
  *
- *   dropin_lapack [solve|invert|query|eigenvalues]...
+ *   dropin_lapack [solve|invert|rank|query|eigenvalues]...
  */
 #include <fenv.h>
 #include <math.h>
@@ -14,6 +14,8 @@ typedef INTEGER Int;
 void dgesv_(Int* n, Int* nrhs, double* a, Int* lda, Int* ipiv, double* b, Int* ldb, Int* info);
 void dpotrf_(const char* uplo, Int* n, double* a, Int* lda, Int* info, size_t);
 void dpotri_(const char* uplo, Int* n, double* a, Int* lda, Int* info, size_t);
+void dgelsd_(Int* m, Int* n, Int* nrhs, double* a, Int* lda, double* b, Int* ldb, double* s,
+             double* rcond, Int* rank, double* work, Int* lwork, Int* iwork, Int* info);
 void ssyevd_(const char* job, const char* uplo, Int* n, float* a, Int* lda, float* w, float* work,
              Int* lwork, Int* iwork, Int* liwork, Int* info, size_t, size_t);
 void cheevd_(const char* job, const char* uplo, Int* n, void* a, Int* lda, float* w, void* work,
@@ -62,6 +64,29 @@ static void invert(void) {
   }
 }
 
+/* Singular values on either side of the unit roundoff, which stands in for an rcond out of range.
+ */
+static Int rank_at(double rcond) {
+  enum { order = 4, room = 2000 };
+  double a[order][order] = {{1}, {0, 1e-8}, {0, 0, 1.5e-16}, {0, 0, 0, 8e-17}};
+  double b[order] = {1};
+  double values[order];
+  double work[room];
+  Int iwork[room];
+  Int n = order;
+  Int rank = -1;
+  Int info = -1;
+  dgelsd_(&n, &n, &(Int){1}, a[0], &n, b, &n, values, &rcond, &rank, work, &(Int){room}, iwork,
+          &info);
+  require(info == 0, "dgelsd");
+  return rank;
+}
+
+static void rank(void) {
+  require(rank_at(1e-12) == 2, "the rank at an rcond in range");
+  require(rank_at(-1) == 3 && rank_at(0) == 3 && rank_at(1) == 3, "the rank at one out of range");
+}
+
 /* The nearest float to this length is below it. */
 enum { large = 2896, least_work = 1 + 6 * large + 2 * large * large };
 
@@ -96,6 +121,7 @@ int main(int argc, char** argv) {
   for (int k = 1; k < argc; ++k) {
     if (strcmp(argv[k], "solve") == 0) solve();
     if (strcmp(argv[k], "invert") == 0) invert();
+    if (strcmp(argv[k], "rank") == 0) rank();
     if (strcmp(argv[k], "query") == 0) query();
     if (strcmp(argv[k], "eigenvalues") == 0) eigenvalues();
   }

@@ -27,6 +27,13 @@ case $2 in
         dropin_lapack invert
     done
     ;;
+  rank)
+    dropin_lapack rank
+    for tile in '' 2; do
+      expect 0 '^dgelsd served 4 ' "${preloaded[@]}" ANOLE_DROPIN_MIN=0 CHAMELEON_TILE_SIZE=$tile \
+        dropin_lapack rank
+    done
+    ;;
   helpers)
     # Their own calls of LAPACK must be forwarded, or they would wait for the call that they are in.
     export ANOLE_DROPIN_MIN=0 STARPU_NCUDA=0 STARPU_NCPU=2 OPENBLAS_NUM_THREADS=2
