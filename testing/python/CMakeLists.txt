@@ -23,7 +23,7 @@ endforeach()
 set(on_gpu GPU LABELS long ENVIRONMENT STARPU_NCPU=0 COMMAND ${preload})
 anole_test(gpu.dropin.scipy ${on_gpu} scipy)
 # test_rcond expects rounding errors to give a matrix of rank 3 the rank 4, and a GPU's are too small.
-# dropin.rank checks the same threshold.
+# gpu.dropin.rank checks the same threshold.
 anole_test(gpu.dropin.numpy ${on_gpu} numpy -k "not test_rcond")
 foreach(way wheel sdist git)
   anole_test(python.install.${way} LABELS packaging long
