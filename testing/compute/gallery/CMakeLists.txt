@@ -27,7 +27,7 @@ anole_test(sweep.gallery.tournament RANKS 4 LABELS long
            ENVIRONMENT ANOLE_PIVOTING=tournament STARPU_NCUDA=0
            COMMAND anole_gallery --gtest_filter=Gallery/d.getrf:Gallery/d.gesv)
 anole_test(gpu.gallery GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_TEST_CASES=4 COMMAND anole_gallery)
-anole_test(gallery.auto LIGHT ENVIRONMENT ANOLE_RUNTIME=serial ANOLE_TEST_CASES=3 ANOLE_TEST_TILINGS=3 ${auto}
+anole_test(gallery.auto LIGHT ENVIRONMENT ANOLE_RUNTIME=serial ANOLE_TEST_CASES=3 ANOLE_TEST_TILE=15 ${auto}
            COMMAND anole_gallery --gtest_filter=Gallery/s.*)
 
 foreach(precision s d c z)

@@ -4,9 +4,9 @@
 //
 // ANOLE_TEST_CASES takes a sample of so many matrices for each routine and precision, which
 // ANOLE_TEST_SEED chooses. ANOLE_TEST_ORDER is the length of their shorter side, and
-// ANOLE_TEST_TILINGS=3 leaves out the smallest tiles. With ANOLE_INT8_MIN=0 it leaves out the
-// single ones, and the errors must also be within twice those of native products, in the geometric
-// mean.
+// ANOLE_TEST_TILE is the one tile size to run. With ANOLE_INT8_MIN=0, single tiles are left out,
+// and a case that has int8 products is checked again without them. Its errors must be within twice
+// the native ones, in the geometric mean.
 #include "testing/compute/gallery/routines.hpp"
 
 namespace anole::testing {
@@ -105,12 +105,8 @@ struct Excess {
   int count = 0;
 
   template <Scalar T>
-  void add(const Routine<T>& routine, const Problem<Wide<T>>& p, Index tile,
-           const Results<Wide<T>>& ours) {
-    const Math math = context().math();
-    context().set_math(Math::Native);
-    const auto native = by_anole(routine, p, tile);
-    context().set_math(math);
+  void add(const Routine<T>& routine, const Problem<Wide<T>>& p, const Results<Wide<T>>& ours,
+           const Results<Wide<T>>& native) {
     if (ours.info != 0 || native.info != 0) return;
     const Errors plain = routine.measure(p, native);
     for (const auto& [name, error] : routine.measure(p, ours)) {
@@ -121,7 +117,31 @@ struct Excess {
   [[nodiscard]] double mean() const { return std::exp(logarithms / std::max(count, 1)); }
 };
 
-// Returns the number of errors that could be compared, on rank 0.
+// Returns the number of errors that could be compared.
+template <Scalar T>
+int check(const Routine<T>& routine, const Problem<Wide<T>>& p, const Results<Wide<T>>& ours,
+          const Results<Wide<T>>& theirs, const Errors& bounds) {
+  if (ours.info != theirs.info) {
+    EXPECT_TRUE(routine.may_fail() && p.numerically_singular())
+        << "info is " << ours.info << ", but LAPACK's is " << theirs.info;
+  }
+  if (ours.info != 0 || theirs.info != 0) return 0;
+  // Where LAPACK's solution is noise, it is by chance that it has stayed in range.
+  const bool noise = std::string_view(routine.name).starts_with("mixed")
+                         ? p.numerically_singular() || !std::isfinite(norm(theirs.a, 'M'))
+                         : bounds.contains(forward_error) && bounds.at(forward_error) > 0.1;
+  int compared = 0;
+  for (const auto& [name, error] : routine.measure(p, ours)) {
+    if (noise && !std::isfinite(error)) continue;
+    ++compared;
+    if (error <= allowed_factor * std::max(bounds.at(name), epsilon<T>)) continue;
+    ADD_FAILURE() << fmt::format("{} is {:.1e}, but LAPACK's is {:.1e}", name, error,
+                                 bounds.at(name));
+  }
+  return compared;
+}
+
+// Checks one problem in each tile size. Returns the count of all checks, on rank 0.
 template <Scalar T>
 int compare(const Routine<T>& routine, const Problem<Wide<T>>& p, const std::vector<Index>& tiles,
             Excess& excess) {
@@ -130,27 +150,19 @@ int compare(const Routine<T>& routine, const Problem<Wide<T>>& p, const std::vec
   const auto bounds = judge ? bounds_from(routine.measure, p, theirs) : std::nullopt;
   int compared = 0;
   for (const Index tile : tiles) {
+    SCOPED_TRACE(fmt::format("tile {}", tile));
     const Index before = context().int8_counts().int8;
     const auto ours = by_anole(routine, p, tile);
-    if (world_size() == 1 && context().int8_counts().int8 > before)
-      excess.add(routine, p, tile, ours);
-    if (!bounds) continue;
-    if (ours.info != theirs.info) {
-      EXPECT_TRUE(routine.may_fail() && p.numerically_singular())
-          << "tile " << tile << ": info is " << ours.info << ", but LAPACK's is " << theirs.info;
-    }
-    if (ours.info != 0 || theirs.info != 0) continue;
-    // Where LAPACK's solution is noise, it is by chance that it has stayed in range.
-    const bool noise = std::string_view(routine.name).starts_with("mixed")
-                           ? p.numerically_singular() || !std::isfinite(norm(theirs.a, 'M'))
-                           : bounds->contains(forward_error) && bounds->at(forward_error) > 0.1;
-    for (const auto& [name, error] : routine.measure(p, ours)) {
-      if (noise && !std::isfinite(error)) continue;
-      ++compared;
-      if (error <= allowed_factor * std::max(bounds->at(name), epsilon<T>)) continue;
-      ADD_FAILURE() << fmt::format("tile {}: {} is {:.1e}, but LAPACK's is {:.1e}", tile, name,
-                                   error, bounds->at(name));
-    }
+    if (bounds) compared += check(routine, p, ours, theirs, *bounds);
+    if (world_size() > 1 || context().int8_counts().int8 == before) continue;
+
+    SCOPED_TRACE("without int8");
+    const Math math = context().math();
+    context().set_math(Math::Native);
+    const auto native = by_anole(routine, p, tile);
+    context().set_math(math);
+    if (bounds) check(routine, p, native, theirs, *bounds);
+    excess.add(routine, p, ours, native);
   }
   return compared;
 }
@@ -182,9 +194,9 @@ struct Gallery : ::testing::Test {
       SCOPED_TRACE(fmt::format("{}, {} x {}, {}, {} scale", family.name, p.a.rows, p.a.cols,
                                p.uplo == Uplo::Lower ? "lower" : "upper", scale_names[k % scales]));
       std::vector<Index> tiles{0, std::max(p.a.rows, p.a.cols), (order + 2) / 3, order / 10};
-      tiles.resize(number_in("ANOLE_TEST_TILINGS", 4));
       const int left_out = number_in("ANOLE_INT8_MIN", 1) == 0 ? 2 : world_size() > 1 ? 1 : 0;
       tiles.erase(tiles.begin(), tiles.begin() + left_out);
+      if (const Index only = number_in("ANOLE_TEST_TILE", -1); only >= 0) tiles = {only};
       compared = compare(routine, p, tiles, excess) > 0 || compared;
       combine(&compared, sizeof compared);
     }
