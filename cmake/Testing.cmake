@@ -1,4 +1,4 @@
-# anole_test(<name> [RANKS n] [GPU] [LIGHT] [LABELS ...] [ENVIRONMENT ...] COMMAND ...)
+# anole_test(<name> [RANKS n] [TIMEOUT seconds] [GPU] [LIGHT] [LABELS ...] [ENVIRONMENT ...] COMMAND ...)
 #
 # A GPU test reports as skipped on a machine without one. A test of more ranks than the build allows
 # is left out. Scripts find the programs on the PATH, and the launcher in MPIRUN. Only LIGHT tests
@@ -29,7 +29,7 @@ set(ANOLE_TEST_ENVIRONMENT
   STARPU_HOME=${PROJECT_BINARY_DIR}/starpu-home ANOLE_TUNING_DIR=/dev/null POCL_SIGFPE_HANDLER=0)
 
 function(anole_test name)
-  cmake_parse_arguments(test "GPU;LIGHT" RANKS "LABELS;ENVIRONMENT;COMMAND" ${ARGN})
+  cmake_parse_arguments(test "GPU;LIGHT" "RANKS;TIMEOUT" "LABELS;ENVIRONMENT;COMMAND" ${ARGN})
   if(test_RANKS GREATER 1 AND NOT ANOLE_USE_MPI OR test_GPU AND NOT ANOLE_USE_CUDA)
     return()
   endif()
@@ -44,7 +44,9 @@ function(anole_test name)
     list(APPEND test_LABELS gpu)
   endif()
   set(seconds 600)
-  if(long IN_LIST test_LABELS)
+  if(test_TIMEOUT)
+    set(seconds ${test_TIMEOUT})
+  elseif(long IN_LIST test_LABELS)
     set(seconds 3600)
   endif()
   add_test(NAME ${name} COMMAND env ${test_COMMAND})

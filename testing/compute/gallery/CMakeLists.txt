@@ -34,8 +34,9 @@ foreach(precision s d c z)
   set(whole LABELS long COMMAND anole_gallery --gtest_filter=Gallery/${precision}.*)
   anole_test(sweep.gallery.${precision}.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 ${whole})
   anole_test(sweep.gallery.${precision}.np4 RANKS 4 ENVIRONMENT STARPU_NCUDA=0 ${whole})
-  anole_test(gpu.sweep.gallery.${precision} GPU ENVIRONMENT STARPU_NCPU=0 ${whole})
-  anole_test(gpu.sweep.gallery.${precision}.auto GPU ENVIRONMENT STARPU_NCPU=0 ${auto} ${whole})
+  set(on_gpu GPU TIMEOUT 14400 ENVIRONMENT STARPU_NCPU=0) # the smallest tiles can take over an hour
+  anole_test(gpu.sweep.gallery.${precision} ${on_gpu} ${whole})
+  anole_test(gpu.sweep.gallery.${precision}.auto ${on_gpu} ${auto} ${whole})
 endforeach()
 # Tiles so large that the libraries' blocked kernels run.
 set(large ANOLE_TEST_ORDER=300 ANOLE_TEST_CASES=6 LABELS long COMMAND anole_gallery --gtest_filter=Gallery*)

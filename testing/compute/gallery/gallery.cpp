@@ -3,10 +3,10 @@
 // accurate.
 //
 // ANOLE_TEST_CASES takes a sample of so many matrices for each routine and precision, which
-// ANOLE_TEST_SEED chooses. ANOLE_TEST_ORDER is the length of their shorter side, and
-// ANOLE_TEST_TILE is the one tile size to run. With ANOLE_INT8_MIN=0, single tiles are left out,
-// and a case that has int8 products is checked again without them. Its errors must be within twice
-// the native ones, in the geometric mean.
+// ANOLE_TEST_SEED chooses, after skipping ANOLE_TEST_SKIP of them. ANOLE_TEST_ORDER is the length
+// of their shorter side, and ANOLE_TEST_TILE is the one tile size to run. With ANOLE_INT8_MIN=0,
+// single tiles are left out, and a case that has int8 products is checked again without them. Its
+// errors must be within twice the native ones, in the geometric mean.
 #include "testing/compute/gallery/routines.hpp"
 
 namespace anole::testing {
@@ -181,6 +181,8 @@ struct Gallery : ::testing::Test {
     const std::uint64_t seed =
         number_in("ANOLE_TEST_SEED", 0) + sizeof(T) + std::hash<std::string>{}(routine.name);
     std::ranges::shuffle(cases, std::mt19937_64(seed));
+    const Index skipped = std::min<Index>(number_in("ANOLE_TEST_SKIP", 0), std::ssize(cases));
+    cases.erase(cases.begin(), cases.begin() + skipped);
     const Index wanted = number_in("ANOLE_TEST_CASES", std::ssize(cases));
 
     // A sample goes on until it has compared something.
