@@ -30,11 +30,12 @@ anole_test(gpu.gallery GPU ENVIRONMENT STARPU_NCPU=0 ANOLE_TEST_CASES=4 COMMAND 
 anole_test(gallery.auto LIGHT ENVIRONMENT ANOLE_RUNTIME=serial ANOLE_TEST_CASES=3 ANOLE_TEST_TILE=15 ${auto}
            COMMAND anole_gallery --gtest_filter=Gallery/s.*)
 
+# Extrapolated from some routines, a sweep in int8 takes over an hour on an H100.
+set(on_gpu GPU TIMEOUT 14400 ENVIRONMENT STARPU_NCPU=0)
 foreach(precision s d c z)
   set(whole LABELS long COMMAND anole_gallery --gtest_filter=Gallery/${precision}.*)
   anole_test(sweep.gallery.${precision}.np1 RANKS 1 ENVIRONMENT STARPU_NCUDA=0 ${whole})
   anole_test(sweep.gallery.${precision}.np4 RANKS 4 ENVIRONMENT STARPU_NCUDA=0 ${whole})
-  set(on_gpu GPU TIMEOUT 14400 ENVIRONMENT STARPU_NCPU=0) # the smallest tiles can take over an hour
   anole_test(gpu.sweep.gallery.${precision} ${on_gpu} ${whole})
   anole_test(gpu.sweep.gallery.${precision}.auto ${on_gpu} ${auto} ${whole})
 endforeach()

@@ -141,7 +141,8 @@ int check(const Routine<T>& routine, const Problem<Wide<T>>& p, const Results<Wi
   return compared;
 }
 
-// Checks one problem in each tile size. Returns the count of all checks, on rank 0.
+// Checks one problem in each tile size. Returns the number of errors compared, on rank 0, without
+// those of the native reruns.
 template <Scalar T>
 int compare(const Routine<T>& routine, const Problem<Wide<T>>& p, const std::vector<Index>& tiles,
             Excess& excess) {
