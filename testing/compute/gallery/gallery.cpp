@@ -88,10 +88,20 @@ Results<Wide<T>> by_anole(const Routine<T>& routine, const Problem<Wide<T>>& p, 
   return o.results(info);
 }
 
+// A run that has failed has no errors.
+struct Measured {
+  Index info;
+  Errors errors;
+
+  template <Scalar W>
+  Measured(auto measure, const Problem<W>& p, const Results<W>& results)
+      : info(results.info), errors(info == 0 ? measure(p, results) : Errors{}) {}
+};
+
 // LAPACK's errors, which bound ours. There are none if it has overflowed.
 template <Scalar W>
 std::optional<Errors> bounds_from(auto measure, const Problem<W>& p, const Results<W>& theirs) {
-  const Errors errors = theirs.info == 0 ? measure(p, theirs) : Errors{};
+  const Errors errors = Measured(measure, p, theirs).errors;
   const bool finite =
       theirs.info == 0
           ? std::ranges::all_of(errors, [](auto& e) { return std::isfinite(e.second); })
@@ -105,12 +115,11 @@ struct Excess {
   int count = 0;
 
   template <Scalar T>
-  void add(const Routine<T>& routine, const Problem<Wide<T>>& p, const Results<Wide<T>>& ours,
-           const Results<Wide<T>>& native) {
+  void add(const Measured& ours, const Measured& native) {
     if (ours.info != 0 || native.info != 0) return;
-    const Errors plain = routine.measure(p, native);
-    for (const auto& [name, error] : routine.measure(p, ours)) {
-      const double ratio = std::max(error, epsilon<T>) / std::max(plain.at(name), epsilon<T>);
+    for (const auto& [name, error] : ours.errors) {
+      const double ratio =
+          std::max(error, epsilon<T>) / std::max(native.errors.at(name), epsilon<T>);
       if (std::isnormal(ratio)) logarithms += std::log(ratio), ++count;
     }
   }
@@ -119,7 +128,7 @@ struct Excess {
 
 // Returns the number of errors that could be compared.
 template <Scalar T>
-int check(const Routine<T>& routine, const Problem<Wide<T>>& p, const Results<Wide<T>>& ours,
+int check(const Routine<T>& routine, const Problem<Wide<T>>& p, const Measured& ours,
           const Results<Wide<T>>& theirs, const Errors& bounds) {
   if (ours.info != theirs.info) {
     EXPECT_TRUE(routine.may_fail() && p.numerically_singular())
@@ -131,7 +140,7 @@ int check(const Routine<T>& routine, const Problem<Wide<T>>& p, const Results<Wi
                          ? p.numerically_singular() || !std::isfinite(norm(theirs.a, 'M'))
                          : bounds.contains(forward_error) && bounds.at(forward_error) > 0.1;
   int compared = 0;
-  for (const auto& [name, error] : routine.measure(p, ours)) {
+  for (const auto& [name, error] : ours.errors) {
     if (noise && !std::isfinite(error)) continue;
     ++compared;
     if (error <= allowed_factor * std::max(bounds.at(name), epsilon<T>)) continue;
@@ -153,17 +162,20 @@ int compare(const Routine<T>& routine, const Problem<Wide<T>>& p, const std::vec
   for (const Index tile : tiles) {
     SCOPED_TRACE(fmt::format("tile {}", tile));
     const Index before = context().int8_counts().int8;
-    const auto ours = by_anole(routine, p, tile);
+    const auto results = by_anole(routine, p, tile);
+    const bool rerun = world_size() == 1 && context().int8_counts().int8 > before;
+    if (!bounds && !rerun) continue;
+    const Measured ours(routine.measure, p, results);
     if (bounds) compared += check(routine, p, ours, theirs, *bounds);
-    if (world_size() > 1 || context().int8_counts().int8 == before) continue;
+    if (!rerun) continue;
 
     SCOPED_TRACE("without int8");
     const Math math = context().math();
     context().set_math(Math::Native);
-    const auto native = by_anole(routine, p, tile);
+    const Measured native(routine.measure, p, by_anole(routine, p, tile));
     context().set_math(math);
     if (bounds) check(routine, p, native, theirs, *bounds);
-    excess.add(routine, p, ours, native);
+    excess.add<T>(ours, native);
   }
   return compared;
 }
