@@ -35,13 +35,10 @@ anole_test(versus.groups LIGHT COMMAND versus_workers groups 500 200 2)
 
 set(suite anole_worker_tests --gtest_filter=Opencl*)
 set(kernels anole_tests --gtest_filter=Blas*:Cholesky*:Elementwise*:Generator*:Lu*:Qr*:Coherence*)
-find_file(ANOLE_NVIDIA_ICD nvidia.icd PATHS /etc/OpenCL/vendors)
-if(ANOLE_NVIDIA_ICD)
-  set(card OCL_ICD_VENDORS=${ANOLE_NVIDIA_ICD} STARPU_NOPENCL=1)
-  anole_test(gpu.opencl GPU ENVIRONMENT ${card} COMMAND ${suite})
-  anole_test(gpu.opencl.kernels GPU ENVIRONMENT ${card} STARPU_NCUDA=0 STARPU_NCPU=0
-             COMMAND ${kernels})
-endif()
+# The variables that hide CUDA's GPU are set only after the search for one.
+set(card GPU COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with_card.sh)
+anole_test(gpu.opencl ${card} ${suite})
+anole_test(gpu.opencl.kernels ${card} env STARPU_NCUDA=0 STARPU_NCPU=0 ${kernels})
 
 find_file(ANOLE_POCL_ICD pocl.icd PATHS /etc/OpenCL/vendors)
 if(NOT ANOLE_POCL_ICD)
