@@ -115,6 +115,9 @@ def main() -> None:
     for n in options.orders:
         for name in options.only:
             (ours, result), (theirs, expected) = duel(options.peer, name, n, options.runs)
+            if (options.peer, name) == ("torch", "svd"):
+                # PyTorch's Jacobi method misses the bound at n = 8192, so LAPACK is the reference.
+                result, expected = result.cpu().numpy(), scipy.linalg.svdvals(operands(n)[1])
             right = float(abs(result - expected).max()) <= 1e-12 * float(abs(expected).max())
             failures += not right
             print(
